@@ -1,0 +1,163 @@
+//! Reads and writes, and the places in a variable that they touch.
+
+use super::VarId;
+
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub place: Place,
+    pub purpose: Purpose,
+    pub certainty: Certainty,
+    /// What a write puts there, where that is known.
+    pub value: Option<Value>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Constant(String),
+    /// All of another variable, with any gaps that it has.
+    Variable(VarId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// A read for its value.
+    Evaluate,
+    /// A read of a message that goes out whole.
+    Send,
+    /// A read that does not fault on an unset variable.
+    Inspect,
+    Copy,
+    /// A copy whose source may be there for its side effect.
+    CopyOfCall,
+    Receive,
+    Response,
+    Catch,
+    Counter,
+    Extension,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Certainty {
+    /// Code that is not understood names the variable.
+    Guessed,
+    /// The step may complete without it: a short circuit, or a copy that ignores a missing source.
+    Conditional,
+    Sure,
+}
+
+/// A variable, or something inside it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub variable: VarId,
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Segment {
+    Part(String),
+    /// An element, or an attribute if the name starts with `@`. Namespaces are left out.
+    Child(String, Selector),
+    /// Somewhere below. It is always last.
+    Any,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Selector {
+    All,
+    Position(u32),
+    /// `[key = 'value']`
+    Key(String, String),
+    Computed,
+}
+
+/// Whether two places can share a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlap {
+    Never,
+    Maybe,
+    Surely,
+}
+
+impl Access {
+    pub fn new(place: Place, purpose: Purpose) -> Self {
+        Access { place, purpose, certainty: Certainty::Sure, value: None }
+    }
+
+    pub fn at_most(mut self, certainty: Certainty) -> Self {
+        if certainty < self.certainty {
+            self.certainty = certainty;
+        }
+        self
+    }
+
+    pub fn is_write(&self) -> bool {
+        !matches!(self.purpose, Purpose::Evaluate | Purpose::Send | Purpose::Inspect)
+    }
+}
+
+impl Place {
+    pub fn whole(variable: VarId) -> Self {
+        Place { variable, segments: Vec::new() }
+    }
+
+    pub fn then(mut self, segment: Segment) -> Self {
+        if self.segments.last() != Some(&Segment::Any) {
+            self.segments.push(segment);
+        }
+        self
+    }
+
+    pub fn part(&self) -> Option<&str> {
+        if let Some(Segment::Part(part)) = self.segments.first() { Some(part) } else { None }
+    }
+
+    /// Whether it names the same node each time.
+    pub fn is_exact(&self) -> bool {
+        !self.segments.iter().any(|segment| matches!(segment, Segment::Any | Segment::Child(_, Selector::Computed)))
+    }
+
+    pub fn overlap(&self, other: &Place) -> Overlap {
+        if self.variable != other.variable {
+            return Overlap::Never;
+        }
+        let pairs = self.segments.iter().zip(&other.segments);
+        pairs.map(|(mine, theirs)| mine.overlap(theirs)).min().unwrap_or(Overlap::Surely)
+    }
+}
+
+impl Segment {
+    pub fn overlap(&self, other: &Segment) -> Overlap {
+        match (self, other) {
+            (Segment::Part(mine), Segment::Part(theirs)) if mine == theirs => Overlap::Surely,
+            (Segment::Child(mine, left), Segment::Child(theirs, right)) if mine == theirs => left.overlap(right),
+            (Segment::Part(_), Segment::Part(_)) | (Segment::Child(..), Segment::Child(..)) => Overlap::Never,
+            _ => Overlap::Maybe,
+        }
+    }
+}
+
+impl Selector {
+    fn overlap(&self, other: &Selector) -> Overlap {
+        match (self, other) {
+            (Selector::All, _) | (_, Selector::All) => Overlap::Surely,
+            (Selector::Computed, _) | (_, Selector::Computed) => Overlap::Maybe,
+            _ if self == other => Overlap::Surely,
+            (Selector::Position(_), Selector::Position(_)) => Overlap::Never,
+            (Selector::Key(mine, _), Selector::Key(theirs, _)) if mine == theirs => Overlap::Never,
+            _ => Overlap::Maybe,
+        }
+    }
+}
+
+impl std::fmt::Display for Segment {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Segment::Part(part) => write!(out, ".{part}"),
+            Segment::Child(name, Selector::All) => write!(out, "/{name}"),
+            Segment::Child(name, Selector::Position(position)) => write!(out, "/{name}[{position}]"),
+            Segment::Child(name, Selector::Key(key, value)) => write!(out, "/{name}[{key}='{value}']"),
+            Segment::Child(name, Selector::Computed) => write!(out, "/{name}[…]"),
+            Segment::Any => out.write_str("/…"),
+        }
+    }
+}

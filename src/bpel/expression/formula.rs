@@ -1,0 +1,102 @@
+//! Conditions as formulas of and, or and not.
+
+use xpath_eval::{EqualityOp, Expr, PrimaryExpr, RelationalOp};
+
+use super::constant::{Template, constant};
+use super::{Environment, Walker, call, literal, primary, unwrapped};
+use crate::bpel::{Formula, LinkId, Place, Segment};
+
+/// A test with no `and`, `or` or `not` at its top.
+#[derive(Clone)]
+pub struct Atom {
+    /// Equal for two tests that must agree while their variables keep their values.
+    pub key: String,
+    pub reads: Vec<Place>,
+    /// It stands for the opposite of a comparison, such as `a = b` for `a != b`. Both are false if a path selects nothing.
+    pub loose: bool,
+    template: Option<Template>,
+}
+
+impl Atom {
+    /// The outcome of the test after this constant is written to this place, if that settles it.
+    pub fn outcome_given(&self, place: &Place, constant: &str) -> Option<bool> {
+        let settles = place.is_exact() && self.reads.iter().all(|read| read == place);
+        self.template.as_ref().filter(|_| settles)?.truth_given(constant, is_element(place))
+    }
+}
+
+fn is_element(place: &Place) -> bool {
+    place.segments.iter().any(|segment| !matches!(segment, Segment::Part(_)))
+}
+
+pub fn condition(expression: &Expr, environment: &mut dyn Environment) -> Formula<Atom> {
+    connectives(expression, &mut |test| test_formula(test, environment))
+}
+
+/// A join condition, in which `$name` and `getLinkStatus('name')` are links.
+pub fn join_condition(expression: &Expr, link: &impl Fn(&str) -> Option<LinkId>) -> Formula<LinkId> {
+    connectives(expression, &mut |test| {
+        let status = |name| link(name).map_or(Formula::Unknown, Formula::Leaf);
+        match (test, primary(test), call(test)) {
+            (_, Some(PrimaryExpr::Variable(name)), _) => status(&name.local),
+            (_, _, Some(("getLinkStatus", [name]))) => literal(name).map_or(Formula::Unknown, status),
+            (Expr::Equality(left, operator, right), ..) => {
+                let (left, right) = (join_condition(left, link), join_condition(right, link));
+                let equal = match (left.constant(), right.constant(), &left, &right) {
+                    (Some(true), ..) => right,
+                    (_, Some(true), ..) => left,
+                    (Some(false), ..) => right.negated(),
+                    (_, Some(false), ..) => left.negated(),
+                    (.., Formula::Leaf(_), Formula::Leaf(_)) => {
+                        left.clone().and(right.clone()).or(left.or(right).negated())
+                    }
+                    _ => Formula::Unknown,
+                };
+                if *operator == EqualityOp::Eq { equal } else { equal.negated() }
+            }
+            _ => Formula::Unknown,
+        }
+    })
+}
+
+fn connectives<Leaf>(expression: &Expr, test: &mut dyn FnMut(&Expr) -> Formula<Leaf>) -> Formula<Leaf> {
+    match (unwrapped(expression), call(expression)) {
+        (Expr::And(left, right), _) => connectives(left, test).and(connectives(right, test)),
+        (Expr::Or(left, right), _) => connectives(left, test).or(connectives(right, test)),
+        (_, Some(("not", [inner]))) => connectives(inner, test).negated(),
+        (_, Some(("boolean", [inner]))) => connectives(inner, test),
+        (other, _) => constant(other).map_or_else(|| test(other), |value| Formula::Constant(value.truth)),
+    }
+}
+
+fn test_formula(test: &Expr, environment: &mut dyn Environment) -> Formula<Atom> {
+    let (test, negated) = normal_form(test);
+    let mut walker = Walker::new(environment);
+    walker.read(&test, None);
+    if walker.volatile || (walker.reads.is_empty() && walker.calls_out) {
+        return Formula::Unknown;
+    }
+    let reads: Vec<_> = walker.reads.into_iter().map(|read| read.place).collect();
+    let loose = negated && reads.iter().any(is_element);
+    let atom = Formula::Leaf(Atom { key: format!("{test:?}{reads:?}"), template: Template::of(&test), reads, loose });
+    if negated { atom.negated() } else { atom }
+}
+
+/// Writes every comparison with `=` or `<`, and says whether that took a negation.
+fn normal_form(test: &Expr) -> (Expr, bool) {
+    let bare = |operand: &Expr| Box::new(unwrapped(operand).clone());
+    let less = |left, right| Expr::Relational(bare(left), RelationalOp::Lt, bare(right));
+    match test {
+        Expr::Equality(left, operator, right) => {
+            let mut operands = [bare(left), bare(right)];
+            operands.sort_by_cached_key(|operand| format!("{operand:?}"));
+            let [left, right] = operands;
+            (Expr::Equality(left, EqualityOp::Eq, right), *operator == EqualityOp::Ne)
+        }
+        Expr::Relational(left, RelationalOp::Lt, right) => (less(left, right), false),
+        Expr::Relational(left, RelationalOp::Gt, right) => (less(right, left), false),
+        Expr::Relational(left, RelationalOp::Ge, right) => (less(left, right), true),
+        Expr::Relational(left, RelationalOp::Le, right) => (less(right, left), true),
+        _ => (test.clone(), false),
+    }
+}

@@ -1,0 +1,248 @@
+//! Walks an XPath expression for the places that it touches.
+
+use xpath_eval::{
+    Axis, EqualityOp, Expr, FilterExpr, FunctionCall, LocationPath, NodeTest, PathExpr, PrimaryExpr, Step,
+};
+
+use super::{Environment, functions, lexical, literal, parse, primary, unwrapped};
+use crate::bpel::{Access, Certainty, Place, Purpose, Segment, Selector};
+
+pub struct Walker<'a> {
+    environment: &'a mut dyn Environment,
+    pub reads: Vec<Access>,
+    /// Whether it calls a function that is unknown, and so may have a side effect.
+    pub calls_out: bool,
+    /// Whether it calls a function whose result changes by itself.
+    pub volatile: bool,
+    certainty: Certainty,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(environment: &'a mut dyn Environment) -> Self {
+        Walker { environment, reads: Vec::new(), calls_out: false, volatile: false, certainty: Certainty::Sure }
+    }
+
+    /// Records all that evaluating the expression reads. Relative paths start at `context`.
+    pub fn read(&mut self, expression: &Expr, context: Option<&Place>) {
+        if let Some(place) = self.select(expression, context) {
+            // The context was read on the way here, so this cannot be the read that faults.
+            let relative = matches!(unwrapped(expression), Expr::Path(PathExpr::Location(_)));
+            self.record(place, if relative { Purpose::Inspect } else { Purpose::Evaluate });
+        }
+    }
+
+    /// The place that the expression selects, if it is one. Records what is read on the way there.
+    pub fn select(&mut self, expression: &Expr, context: Option<&Place>) -> Option<Place> {
+        match expression {
+            Expr::Path(PathExpr::Location(path)) => return self.follow_from(context.cloned(), path),
+            Expr::Path(PathExpr::Filter(filter)) => return self.filter(filter, context),
+            Expr::Path(PathExpr::FilterLocation(filter, path)) => {
+                let start = self.filter(filter, context);
+                return self.follow(start, &path.steps);
+            }
+            Expr::Negate(inner) => self.read(inner, context),
+            Expr::Or(left, right) | Expr::And(left, right) => {
+                self.read(left, context);
+                let outer = std::mem::replace(&mut self.certainty, Certainty::Conditional);
+                self.read(right, context);
+                self.certainty = outer;
+            }
+            Expr::Equality(left, _, right)
+            | Expr::Relational(left, _, right)
+            | Expr::Additive(left, _, right)
+            | Expr::Multiplicative(left, _, right)
+            | Expr::Union(left, right) => {
+                self.read(left, context);
+                self.read(right, context);
+            }
+        }
+        None
+    }
+
+    /// The place that a query selects inside `base`. An absolute path starts with the name of `base` itself.
+    pub fn query(&mut self, base: Place, query: &Expr) -> Place {
+        match query {
+            Expr::Path(PathExpr::Location(path)) if path.is_absolute => {
+                let names_root = path.steps.first().is_none_or(|root| root.axis == Axis::Child);
+                let steps = if names_root { path.steps.get(1..).unwrap_or_default() } else { &path.steps };
+                self.follow(Some(base.clone()), steps)
+            }
+            _ => self.select(query, Some(&base)),
+        }
+        .unwrap_or_else(|| base.then(Segment::Any))
+    }
+
+    /// The place at which a variable holds a property, or anywhere in it if no alias says.
+    pub fn property(&mut self, variable: &str, property: &str) -> Place {
+        let whole = self.environment.place(variable, None);
+        let Some((part, query)) = self.environment.alias(whole.variable, property) else {
+            return whole.then(Segment::Any);
+        };
+        let base = self.environment.place(variable, part.as_deref());
+        match query.map(|query| parse(&query)) {
+            None => base,
+            // An alias is not in the process, so its query cannot see variables.
+            Some(Ok(query)) => Walker::new(&mut NoVariables(whole)).query(base, &query),
+            Some(Err(_)) => base.then(Segment::Any),
+        }
+    }
+
+    fn record(&mut self, place: Place, purpose: Purpose) {
+        self.reads.push(Access::new(place, purpose).at_most(self.certainty));
+    }
+
+    fn filter(&mut self, filter: &FilterExpr, context: Option<&Place>) -> Option<Place> {
+        let mut place = match &filter.primary {
+            PrimaryExpr::Variable(name) => Some(self.environment.reference(&name.local)),
+            PrimaryExpr::Parenthesized(inner) => self.select(inner, context),
+            PrimaryExpr::Function(function) => self.function(function, context),
+            PrimaryExpr::Literal(_) | PrimaryExpr::Number(_) => None,
+        };
+        self.predicates(&filter.predicates, place.as_ref());
+        if let Some(Segment::Child(_, selector)) = place.as_mut().and_then(|place| place.segments.last_mut())
+            && !filter.predicates.is_empty()
+        {
+            *selector = Selector::Computed;
+        }
+        place
+    }
+
+    fn follow_from(&mut self, context: Option<Place>, path: &LocationPath) -> Option<Place> {
+        self.follow(context.map(|place| if path.is_absolute { anywhere_in_part(place) } else { place }), &path.steps)
+    }
+
+    fn follow(&mut self, mut place: Option<Place>, steps: &[Step]) -> Option<Place> {
+        for step in steps {
+            let child = |selector| match (step.axis, &step.node_test) {
+                (Axis::Child, NodeTest::QName(name)) => Segment::Child(name.local.clone(), selector),
+                (Axis::Attribute, NodeTest::QName(name)) => Segment::Child(format!("@{}", name.local), selector),
+                _ => Segment::Any,
+            };
+            let advance = |place: Place, selector| match (step.axis, &step.node_test) {
+                (Axis::SelfAxis, _) => place,
+                (Axis::Child, NodeTest::Text) => place,
+                (Axis::Child | Axis::Attribute | Axis::Descendant | Axis::DescendantOrSelf, _) => {
+                    place.then(child(selector))
+                }
+                _ => anywhere_in_part(place),
+            };
+            if !step.predicates.is_empty() {
+                let candidates = place.clone().map(|place| advance(place, Selector::All));
+                self.predicates(&step.predicates, candidates.as_ref());
+            }
+            place = place.map(|place| advance(place, selector(&step.predicates)));
+        }
+        place
+    }
+
+    fn predicates(&mut self, predicates: &[Expr], candidates: Option<&Place>) {
+        predicates.iter().for_each(|predicate| self.read(predicate, candidates));
+    }
+
+    fn function(&mut self, function: &FunctionCall, context: Option<&Place>) -> Option<Place> {
+        let (name, arguments) = (function.name.local.as_str(), function.args.as_slice());
+        match (arguments.first().and_then(literal), arguments.get(1).and_then(literal)) {
+            (Some(variable), Some(property)) if functions::reads_a_property(name) => {
+                return Some(self.property(variable, property));
+            }
+            (Some(variable), _) if functions::names_a_variable(name) => {
+                let place = self.named_place(variable, &arguments[1..], context);
+                if name.ends_with("Data") {
+                    return Some(place);
+                }
+                self.record(place, Purpose::Evaluate);
+                return None;
+            }
+            _ => {}
+        }
+        let volatile = functions::is_volatile(name);
+        let unknown = !volatile && !functions::is_pure(name);
+        self.volatile |= volatile;
+        self.calls_out |= unknown;
+        for argument in arguments {
+            self.read(argument, context);
+            if let Some(variable) =
+                literal(argument).filter(|_| unknown).and_then(|name| self.environment.declared(name))
+            {
+                self.reads.push(Access::new(Place::whole(variable), Purpose::Inspect).at_most(Certainty::Guessed));
+            }
+        }
+        None
+    }
+
+    /// The place of `getVariableData(variable, part, query)`. A variable without parts takes its query second.
+    fn named_place(&mut self, variable: &str, mut rest: &[Expr], context: Option<&Place>) -> Place {
+        let part = rest.first().and_then(literal).filter(|part| !part.contains(['/', ':', '[']));
+        if part.is_some() {
+            rest = &rest[1..];
+        }
+        let base = self.environment.place(variable, part.filter(|part| !part.is_empty()));
+        match (rest, rest.first().and_then(literal).map(parse)) {
+            ([], _) => base,
+            ([_], Some(Ok(query @ Expr::Path(PathExpr::Location(LocationPath { is_absolute: true, .. }))))) => {
+                self.query(base, &query)
+            }
+            _ => {
+                for argument in rest {
+                    self.read(argument, context);
+                    self.guess_in_strings(argument);
+                }
+                base.then(Segment::Any)
+            }
+        }
+    }
+
+    /// A query that is put together from strings may name variables in them.
+    fn guess_in_strings(&mut self, expression: &Expr) {
+        match primary(expression) {
+            Some(PrimaryExpr::Literal(text)) => {
+                let reads = lexical::dollar_reads(text, self.environment);
+                self.reads.extend(reads.into_iter().map(|read| read.at_most(Certainty::Guessed)));
+            }
+            Some(PrimaryExpr::Function(function)) => function.args.iter().for_each(|it| self.guess_in_strings(it)),
+            _ => {}
+        }
+    }
+}
+
+/// Where a path may lead once it has gone up or sideways.
+fn anywhere_in_part(mut place: Place) -> Place {
+    place.segments.truncate(usize::from(place.part().is_some()));
+    place.then(Segment::Any)
+}
+
+fn selector(predicates: &[Expr]) -> Selector {
+    let only = match predicates {
+        [] => return Selector::All,
+        [only] => only,
+        _ => return Selector::Computed,
+    };
+    if let Some(PrimaryExpr::Number(position)) = primary(only) {
+        return Selector::Position(*position as u32);
+    }
+    if let Expr::Equality(key, EqualityOp::Eq, value) = only
+        && let (Expr::Path(PathExpr::Location(path)), Some(value)) = (&**key, literal(value))
+        && let [Step { axis, node_test: NodeTest::QName(name), .. }] = path.steps.as_slice()
+    {
+        let marker = if *axis == Axis::Attribute { "@" } else { "" };
+        return Selector::Key(format!("{marker}{}", name.local), value.to_owned());
+    }
+    Selector::Computed
+}
+
+/// An environment in which every name means anywhere in one variable.
+struct NoVariables(Place);
+
+impl Environment for NoVariables {
+    fn declared(&self, _: &str) -> Option<crate::bpel::VarId> {
+        None
+    }
+
+    fn place(&mut self, _: &str, _: Option<&str>) -> Place {
+        self.0.clone().then(Segment::Any)
+    }
+
+    fn alias(&self, _: crate::bpel::VarId, _: &str) -> Option<(Option<String>, Option<String>)> {
+        None
+    }
+}

@@ -1,0 +1,319 @@
+//! A process, the same for every version of BPEL.
+
+use std::ops::Range;
+
+use super::{Access, Atom};
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VarId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct QName {
+    pub namespace: String,
+    pub local: String,
+}
+
+pub struct Process {
+    /// The process as a scope.
+    pub root: Activity,
+    pub variables: Vec<Variable>,
+    pub links: Vec<Link>,
+    pub not_understood: Vec<Gap>,
+}
+
+/// Something that the analysis could not take into account.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    pub span: Span,
+    pub what: String,
+}
+
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub origin: Origin,
+    pub content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Declared,
+    /// Declared by a catch, an event handler or a forEach.
+    Implicit,
+    /// Its value lives outside the process, where others write and read it.
+    External,
+    Undeclared,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    /// The parts are unknown where the WSDL is missing.
+    Message {
+        name: QName,
+        parts: Option<Vec<String>>,
+    },
+    Element(QName),
+    Type(QName),
+    Unknown,
+}
+
+pub struct Link {
+    pub name: String,
+    /// Where it is declared, if it is.
+    pub declaration: Option<Span>,
+    /// The numbers of the activities that name it. A proper link has one of each.
+    pub sources: Vec<u32>,
+    pub targets: Vec<u32>,
+    /// The kind of construct whose boundary it crosses, among those that are closed to links.
+    pub crosses: Option<&'static str>,
+}
+
+/// Where an element lies in the source.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub start_tag: Span,
+    pub end: usize,
+}
+
+pub struct Activity {
+    /// Its name in WS-BPEL 2.0, whatever the version.
+    pub kind: &'static str,
+    /// The name of its element, as the user knows it.
+    pub element: String,
+    pub name: Option<String>,
+    pub extent: Extent,
+    /// Activities are numbered from the outside in: this is its number, then those of all that it contains.
+    pub numbers: Range<u32>,
+    /// Whether it is, or contains, an activity that creates the instance.
+    pub starts: bool,
+    pub join: Option<Join>,
+    pub sources: Vec<LinkSource>,
+    pub body: Body,
+}
+
+pub struct Join {
+    pub links: Vec<LinkId>,
+    pub condition: Formula<LinkId>,
+    pub suppresses_failure: bool,
+}
+
+pub struct LinkSource {
+    pub link: LinkId,
+    pub span: Span,
+    pub condition: Option<Condition>,
+}
+
+/// Activities that run one after another, or the branches of a flow.
+#[derive(Default)]
+pub struct Block {
+    pub activities: Vec<Activity>,
+    pub numbers: Range<u32>,
+}
+
+/// One indivisible step. It reads before it writes.
+#[derive(Clone, Default)]
+pub struct Step {
+    pub span: Span,
+    pub accesses: Vec<Access>,
+}
+
+pub struct Condition {
+    pub step: Step,
+    pub formula: Formula<Atom>,
+}
+
+#[derive(Clone)]
+pub enum Formula<Leaf> {
+    Constant(bool),
+    Unknown,
+    Leaf(Leaf),
+    Not(Box<Self>),
+    And(Box<Self>, Box<Self>),
+    Or(Box<Self>, Box<Self>),
+}
+
+pub enum Body {
+    /// An activity that only reads and writes.
+    Basic(Step),
+    Receive(Step),
+    Invoke {
+        request: Step,
+        response: Option<Step>,
+    },
+    Assign(Vec<Step>),
+    Throw {
+        step: Step,
+        fault: Fault,
+    },
+    Rethrow,
+    Exit,
+    Compensate {
+        target: Option<String>,
+    },
+    Sequence(Block),
+    Flow {
+        links: Vec<LinkId>,
+        branches: Block,
+    },
+    If(Vec<Alternative>),
+    While {
+        condition: Condition,
+        body: Block,
+    },
+    RepeatUntil {
+        condition: Condition,
+        body: Block,
+    },
+    ForEach(Box<ForEach>),
+    Pick {
+        timers: Step,
+        branches: Vec<Handler>,
+    },
+    Scope(Box<Scope>),
+    /// An extension that is not understood, with any standard activities inside it.
+    Opaque {
+        step: Step,
+        nested: Block,
+    },
+}
+
+/// A branch of an `if`. The `else` has no condition.
+pub struct Alternative {
+    pub extent: Extent,
+    pub condition: Option<Condition>,
+    pub body: Block,
+}
+
+pub struct ForEach {
+    pub bounds: Step,
+    /// The number of passes, where the bounds are constant.
+    pub passes: Option<u64>,
+    pub parallel: bool,
+    pub has_completion_condition: bool,
+    /// One pass, which starts by writing the counter.
+    pub pass: Handler,
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub variables: Vec<VarId>,
+    pub initialisers: Vec<Step>,
+    pub isolated: bool,
+    pub exits_on_standard_fault: bool,
+    pub catches: Vec<Catch>,
+    pub events: Vec<EventHandler>,
+    pub compensation: Option<Handler>,
+    pub termination: Option<Handler>,
+    pub body: Block,
+}
+
+/// A block that is entered by a step of its own: a handler, a branch of a pick, or a pass of a forEach.
+pub struct Handler {
+    pub kind: &'static str,
+    pub extent: Extent,
+    pub variables: Vec<VarId>,
+    pub entry: Step,
+    pub body: Block,
+}
+
+pub struct EventHandler {
+    /// What is evaluated when the handler is installed.
+    pub timers: Vec<Step>,
+    pub repeats: bool,
+    pub handler: Handler,
+}
+
+/// With neither a name nor data, it is a `catchAll`.
+pub struct Catch {
+    pub name: Option<QName>,
+    pub data: Option<Content>,
+    /// Who raises a fault of that name.
+    pub raiser: Raiser,
+    pub handler: Handler,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fault {
+    pub name: QName,
+    pub data: Option<Content>,
+    pub raiser: Raiser,
+}
+
+/// Whose namespace a fault's name is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Raiser {
+    Standard,
+    Engine,
+    Application,
+}
+
+impl Process {
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.0 as usize]
+    }
+
+    pub fn link(&self, id: LinkId) -> &Link {
+        &self.links[id.0 as usize]
+    }
+}
+
+impl Block {
+    pub fn starts(&self) -> bool {
+        self.activities.iter().any(|activity| activity.starts)
+    }
+}
+
+impl<Leaf> Formula<Leaf> {
+    pub fn constant(&self) -> Option<bool> {
+        if let Formula::Constant(value) = self { Some(*value) } else { None }
+    }
+
+    pub fn can_be(&self, outcome: bool) -> bool {
+        self.constant() != Some(!outcome)
+    }
+
+    pub fn negated(self) -> Self {
+        self.constant().map_or_else(|| Formula::Not(Box::new(self)), |value| Formula::Constant(!value))
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        match (self.constant(), other.constant()) {
+            (Some(false), _) | (_, Some(true)) => self,
+            (Some(true), _) | (_, Some(false)) => other,
+            _ => Formula::And(Box::new(self), Box::new(other)),
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        match (self.constant(), other.constant()) {
+            (Some(true), _) | (_, Some(false)) => self,
+            (Some(false), _) | (_, Some(true)) => other,
+            _ => Formula::Or(Box::new(self), Box::new(other)),
+        }
+    }
+
+    pub fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Leaf)) {
+        match self {
+            Formula::Constant(_) | Formula::Unknown => {}
+            Formula::Leaf(leaf) => visit(leaf),
+            Formula::Not(inner) => inner.visit_leaves(visit),
+            Formula::And(left, right) | Formula::Or(left, right) => {
+                left.visit_leaves(visit);
+                right.visit_leaves(visit);
+            }
+        }
+    }
+}
+
+impl Fault {
+    pub const STANDARD_NAMESPACE: &str = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
+
+    pub fn join_failure() -> Fault {
+        let name = QName { namespace: Fault::STANDARD_NAMESPACE.to_owned(), local: "joinFailure".to_owned() };
+        Fault { name, data: None, raiser: Raiser::Standard }
+    }
+}

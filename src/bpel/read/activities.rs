@@ -1,0 +1,211 @@
+//! Activities: what all of them share, and the body of each kind.
+
+use super::expressions::Written;
+use super::links::Closed;
+use super::{Node, Reader};
+use crate::bpel::expression::{self, Environment};
+use crate::bpel::xml::Element;
+use crate::bpel::{
+    Access, Activity, Alternative, Block, Body, Content, ForEach, Handler, Origin, Place, Purpose, Step,
+};
+
+const KINDS: [&str; 22] = [
+    "assign",
+    "compensate",
+    "compensateScope",
+    "empty",
+    "exit",
+    "flow",
+    "forEach",
+    "if",
+    "invoke",
+    "pick",
+    "receive",
+    "repeatUntil",
+    "reply",
+    "rethrow",
+    "scope",
+    "sequence",
+    "throw",
+    "validate",
+    "wait",
+    "while",
+    "extensionActivity",
+    "opaqueActivity",
+];
+
+/// The standard's elements that can stand beside an activity without being one.
+const COMPANIONS: &str = "\
+    documentation extensions import partnerLinks partners messageExchanges variables containers correlationSets \
+    faultHandlers compensationHandler terminationHandler eventHandlers targets sources target source links condition \
+    elseif else then case otherwise correlations fromParts fromPart toParts toPart for until repeatEvery \
+    startCounterValue finalCounterValue completionCondition iterator joinCondition catch catchAll";
+
+/// The name in 2.0 of the activity that has this element name.
+pub fn kind_of(element: &str) -> Option<&'static str> {
+    match element {
+        "switch" => Some("if"),
+        "terminate" => Some("exit"),
+        _ => KINDS.into_iter().find(|&kind| kind == element),
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// The activities directly inside an element.
+    pub(super) fn block(&mut self, parent: Node<'a>) -> Block {
+        let first = self.activity_count;
+        let activities = self.activity_elements(parent).into_iter().map(|child| self.activity(child)).collect();
+        Block { activities, numbers: first..self.activity_count }
+    }
+
+    pub(super) fn activity_elements(&self, parent: Node<'a>) -> Vec<Node<'a>> {
+        let is_standard =
+            |child: Node<'a>| self.is_bpel(child) && !COMPANIONS.split(' ').any(|name| name == child.local());
+        // A vendor's element is an activity only where one is expected.
+        let has_room = matches!(parent.local(), "sequence" | "flow") || !parent.elements().any(is_standard);
+        let is_foreign = |child: Node<'a>| has_room && self.is_bpel(parent) && self.could_be_activity(child);
+        parent.elements().filter(|&child| is_standard(child) || is_foreign(child)).collect()
+    }
+
+    pub(super) fn activity(&mut self, element: Node<'a>) -> Activity {
+        let wrapped = element.elements().find(|&child| !self.is_bpel(child) && element.local() == "extensionActivity");
+        let node = wrapped.unwrap_or(element);
+        let kind = match kind_of(node.local()).filter(|_| self.is_bpel(node)) {
+            _ if node == self.root => "process",
+            kind => kind.unwrap_or("extensionActivity"),
+        };
+        let inherited = self.suppresses_join_failure;
+        self.suppresses_join_failure = node.flag("suppressJoinFailure").unwrap_or(inherited);
+        let (number, starts_before) = (self.take_number(), self.start_count);
+        let holders = if node == element { vec![node] } else { vec![element, node] };
+        let (join, sources) = (self.join(&holders, number), self.link_sources(&holders, number));
+
+        let has_handlers = kind == "invoke" && self.has_inline_handlers(node);
+        let body = if has_handlers { self.invoke_in_scope(node) } else { self.body(kind, node) };
+        self.suppresses_join_failure = inherited;
+        Activity {
+            kind: if has_handlers { "scope" } else { kind },
+            name: node.value("name").or(element.value("name")).map(str::to_owned),
+            starts: self.start_count > starts_before,
+            join,
+            sources,
+            ..self.bare_activity(kind, node, number, body)
+        }
+    }
+
+    /// An activity without links, once its body has been read.
+    pub(super) fn bare_activity(&self, kind: &'static str, node: Node<'a>, number: u32, body: Body) -> Activity {
+        Activity {
+            kind,
+            element: node.local().to_owned(),
+            name: node.value("name").map(str::to_owned),
+            extent: node.extent(),
+            numbers: number..self.activity_count,
+            starts: false,
+            join: None,
+            sources: Vec::new(),
+            body,
+        }
+    }
+
+    pub(super) fn take_number(&mut self) -> u32 {
+        self.activity_count += 1;
+        self.activity_count - 1
+    }
+
+    fn body(&mut self, kind: &str, node: Node<'a>) -> Body {
+        match kind {
+            "process" | "scope" => Body::Scope(Box::new(self.scope(node))),
+            "sequence" => Body::Sequence(self.block(node)),
+            "flow" => self.flow(node),
+            "if" => Body::If(self.alternatives(node)),
+            "while" => Body::While { condition: self.required_condition(node), body: self.loop_body(node) },
+            "repeatUntil" => Body::RepeatUntil { condition: self.required_condition(node), body: self.loop_body(node) },
+            "forEach" => Body::ForEach(Box::new(self.for_each(node))),
+            "pick" => self.pick(node),
+            "receive" => Body::Receive(self.receive(node)),
+            "reply" => Body::Basic(self.reply(node)),
+            "invoke" => self.invoke(node),
+            "assign" => Body::Assign(self.assign(node)),
+            "throw" => self.throw(node),
+            "rethrow" => Body::Rethrow,
+            "exit" => Body::Exit,
+            "compensate" | "compensateScope" => {
+                Body::Compensate { target: node.value("target").or(node.value("scope")).map(str::to_owned) }
+            }
+            "validate" => Body::Basic(self.validate(node)),
+            "wait" | "empty" => {
+                let mut step = self.evaluations(node, &["for", "until"]);
+                step.accesses.extend(self.extension_accesses(node));
+                Body::Basic(step)
+            }
+            _ => self.extension_activity(node),
+        }
+    }
+
+    fn loop_body(&mut self, node: Node<'a>) -> Block {
+        self.closed_to_links("loop", Closed::BothWays, |reader| reader.block(node))
+    }
+
+    fn alternatives(&mut self, node: Node<'a>) -> Vec<Alternative> {
+        let mut alternatives = Vec::new();
+        if node.local() == "if" {
+            let condition = Some(self.required_condition(node));
+            let holder = self.child(node, "then").unwrap_or(node);
+            // The first branch has no element of its own, so it is known by its condition.
+            let mut extent = self.child(node, "condition").unwrap_or(node).extent();
+            let body = self.block(holder);
+            extent.end = body.activities.last().map_or(extent.end, |last| last.extent.end);
+            alternatives.push(Alternative { extent, condition, body });
+        }
+        for branch in [self.all(node, "elseif"), self.all(node, "case")].concat() {
+            let condition = Some(self.required_condition(branch));
+            alternatives.push(Alternative { extent: branch.extent(), condition, body: self.block(branch) });
+        }
+        for branch in [self.all(node, "else"), self.all(node, "otherwise")].concat() {
+            alternatives.push(Alternative { extent: branch.extent(), condition: None, body: self.block(branch) });
+        }
+        alternatives
+    }
+
+    fn for_each(&mut self, node: Node<'a>) -> ForEach {
+        let range = self.child(node, "iterator").unwrap_or(node);
+        let completion = self.child(node, "completionCondition").and_then(|it| self.child(it, "branches"));
+        let mut bounds = Step { span: node.span(), accesses: self.extension_accesses(node) };
+        let mut number = |reader: &mut Self, written: Option<Written<'a>>| {
+            let evaluation = reader.evaluate(&written?);
+            bounds.accesses.extend(evaluation.reads);
+            expression::constant(&evaluation.syntax?).map(|value| value.number).filter(|number| number.is_finite())
+        };
+        let first = number(self, self.written(range, "startCounterValue"));
+        let last = number(self, self.written(range, "finalCounterValue"));
+        number(self, completion.map(Written::inside));
+
+        self.variable_names.open();
+        let counter =
+            node.value("counterName").map(|name| self.declare(node, name, Origin::Implicit, Content::Unknown));
+        let accesses =
+            counter.map(|counter| Access::new(Place::whole(counter), Purpose::Counter)).into_iter().collect();
+        let (entry, body) = (Step { span: node.span(), accesses }, self.loop_body(node));
+        self.variable_names.close();
+        ForEach {
+            bounds,
+            passes: first.zip(last).map(|(first, last)| (last - first + 1.0) as u64),
+            parallel: node.is_set("parallel"),
+            has_completion_condition: completion.is_some(),
+            pass: Handler {
+                kind: "forEach",
+                extent: node.extent(),
+                variables: counter.into_iter().collect(),
+                entry,
+                body,
+            },
+        }
+    }
+
+    fn validate(&mut self, node: Node<'a>) -> Step {
+        let names = node.value("variables").unwrap_or_default().split_whitespace().filter(|&name| name != "##opaque");
+        let accesses = names.map(|name| Access::new(self.at(node).place(name, None), Purpose::Evaluate)).collect();
+        Step { span: node.span(), accesses }
+    }
+}

@@ -1,0 +1,170 @@
+//! Assigns: the from-spec and the to-spec of each copy.
+
+use xpath_eval::{Expr, PathExpr};
+
+use super::expressions::{Evaluation, Written};
+use super::{Node, Reader, Version};
+use crate::bpel::expression::{self, Environment, Walker};
+use crate::bpel::xml::Element;
+use crate::bpel::{Access, Certainty, Content, Place, Purpose, Segment, Step, Value, VarId};
+
+/// What a from-spec reads and yields.
+#[derive(Default)]
+pub struct From {
+    pub reads: Vec<Access>,
+    value: Option<Value>,
+    calls_out: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn assign(&mut self, node: Node<'a>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        for child in node.elements() {
+            match child.local() {
+                "copy" if self.is_bpel(child) => steps.push(self.copy(child)),
+                "extensionAssignOperation" => {
+                    steps.extend(child.elements().filter_map(|it| self.extension_operation(it)))
+                }
+                _ => steps.extend(self.extension_operation(child)),
+            }
+        }
+        if node.is_set("validate") {
+            let written = steps.iter().flat_map(|step| &step.accesses).filter(|access| access.is_write());
+            let accesses =
+                written.map(|write| Access::new(Place::whole(write.place.variable), Purpose::Inspect)).collect();
+            steps.push(Step { span: node.span(), accesses });
+        }
+        steps
+    }
+
+    pub(super) fn initialiser(&mut self, declaration: Node<'a>, variable: VarId) -> Option<Step> {
+        let mut from = self.from(declaration.child("from")?);
+        let write = from.write_to(Place::whole(variable));
+        from.reads.push(write);
+        Some(Step { span: declaration.span(), accesses: from.reads })
+    }
+
+    fn copy(&mut self, node: Node<'a>) -> Step {
+        // Vendors put these attributes in their own namespaces, and on the assign as well.
+        let has = |name: &str| {
+            let mut attributes = node.ancestors().take(2).flat_map(|holder| holder.attributes());
+            attributes.any(|attribute| attribute.name() == name && matches!(attribute.value(), "yes" | "true"))
+        };
+        let excuses_unset = has("ignoreUninitializedFromVariable");
+        let mut from = node.child("from").or(node.child("opaqueFrom")).map(|from| self.from(from)).unwrap_or_default();
+        if excuses_unset {
+            from.reads.iter_mut().for_each(|read| read.purpose = Purpose::Inspect);
+        }
+        let may_skip = (excuses_unset || has("ignoreMissingFromData")) && !from.reads.is_empty();
+        let destination = node.child("to").and_then(|to| self.destination(to, &mut from.reads));
+        let write = destination.map(|place| from.write_to(place));
+        from.reads.extend(write.map(|write| if may_skip { write.at_most(Certainty::Conditional) } else { write }));
+        Step { span: node.range().into(), accesses: from.reads }
+    }
+
+    pub(super) fn from(&mut self, node: Node<'a>) -> From {
+        let mut reads = Vec::new();
+        if let Some(place) = self.named_place(node, &mut reads) {
+            let value = place.segments.is_empty().then_some(Value::Variable(place.variable));
+            reads.insert(0, Access::new(place, Purpose::Evaluate));
+            return From { reads, value, calls_out: false };
+        }
+        if node.value("partnerLink").is_some() || node.is_set("opaque") || node.local() == "opaqueFrom" {
+            return From::default();
+        }
+        let Some(written) = self.copied_expression(node) else {
+            let literal = node.child("literal").unwrap_or(node);
+            let value = literal.elements().next().is_none().then(|| Value::Constant(literal.own_text()));
+            return From { value, ..From::default() };
+        };
+        let Evaluation { syntax, reads, calls_out } = self.evaluate(&written);
+        let value = syntax.as_ref().and_then(expression::constant).map(|constant| Value::Constant(constant.text));
+        From { reads, value, calls_out }
+    }
+
+    /// The expression of a from-spec, or None where it holds a literal. In 1.1 all content is literal.
+    fn copied_expression(&self, node: Node<'a>) -> Option<Written<'a>> {
+        if let Some(written) = self.written(node, "expression") {
+            return Some(written);
+        }
+        let written = Written::inside(node);
+        let has_markup = node.elements().any(|child| child.local() != "documentation");
+        let is_expression = match self.version {
+            _ if node.child("literal").is_some() => false,
+            _ if node.value("expressionLanguage").is_some() => true,
+            _ if has_markup => false,
+            Version::One => false,
+            Version::Mixed => expression::parse(&written.text).is_ok(),
+            Version::Two => true,
+        };
+        is_expression.then_some(written)
+    }
+
+    /// The place that a to-spec writes. What it reads to find that place is added to `reads`.
+    pub(super) fn destination(&mut self, node: Node<'a>, reads: &mut Vec<Access>) -> Option<Place> {
+        let first = reads.len();
+        let place = self.named_place(node, reads).or_else(|| self.computed_place(node, reads))?;
+        // The engine creates the destination before it looks inside it.
+        for read in reads[first..].iter_mut().filter(|read| read.place.variable == place.variable) {
+            read.purpose = Purpose::Inspect;
+        }
+        Some(place)
+    }
+
+    fn computed_place(&mut self, node: Node<'a>, reads: &mut Vec<Access>) -> Option<Place> {
+        if node.value("partnerLink").is_some() || node.value("variable") == Some("##opaque") {
+            return None;
+        }
+        let written = self.written(node, "expression").unwrap_or_else(|| Written::inside(node));
+        let mut found = match self.parse(&written) {
+            Some(syntax) => {
+                let mut visible = self.at(node);
+                let mut walker = Walker::new(&mut visible);
+                let place = walker.select(&syntax, None);
+                if place.is_some() {
+                    reads.append(&mut walker.reads);
+                    return place;
+                }
+                walker.reads
+            }
+            None => self.scan(&written),
+        };
+        // The variable that a destination starts with is the one that is written.
+        let leading = (!found.is_empty()).then(|| found.remove(0));
+        reads.append(&mut found);
+        leading.map(|read| read.place.then(Segment::Any))
+    }
+
+    /// The place that the attributes `variable`, `part`, `property` and a query name together.
+    pub(super) fn named_place(&mut self, node: Node<'a>, reads: &mut Vec<Access>) -> Option<Place> {
+        let variable = node.value("variable").or(node.value("container")).filter(|&name| name != "##opaque")?;
+        if let Some(property) = node.value("property") {
+            return Some(Walker::new(&mut self.at(node)).property(variable, property));
+        }
+        let base = self.at(node).place(variable, node.value("part").or(node.value("header")));
+        let attribute = || node.value("query").map(|text| Written { node, text: text.to_owned() });
+        let query = node.child("query").map(Written::inside).or_else(attribute);
+        let Some(written) = query.filter(|written| !written.text.trim().is_empty()) else { return Some(base) };
+        let Some(syntax) = self.parse(&written) else {
+            reads.extend(self.scan(&written));
+            return Some(base.then(Segment::Any));
+        };
+        // Engines disagree on where such a query starts.
+        let is_absolute = matches!(&syntax, Expr::Path(PathExpr::Location(path)) if path.is_absolute);
+        let lacks_part = base.segments.is_empty() && matches!(self.content_of(base.variable), Content::Message { .. });
+        let base = if lacks_part || (written.node == node && !is_absolute) { base.then(Segment::Any) } else { base };
+
+        let mut visible = self.at(written.node);
+        let mut walker = Walker::new(&mut visible);
+        let place = walker.query(base, &syntax);
+        reads.append(&mut walker.reads);
+        Some(place)
+    }
+}
+
+impl From {
+    pub fn write_to(&self, place: Place) -> Access {
+        let purpose = if self.calls_out { Purpose::CopyOfCall } else { Purpose::Copy };
+        Access { value: self.value.clone(), ..Access::new(place, purpose) }
+    }
+}

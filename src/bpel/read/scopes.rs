@@ -1,0 +1,151 @@
+//! Scopes, their handlers, and the faults that those catch.
+
+use super::links::Closed;
+use super::{Node, Reader, Version, version_of};
+use crate::bpel::xml::Element;
+use crate::bpel::{
+    Access, Block, Body, Catch, Content, EventHandler, Fault, Handler, Origin, Place, Purpose, QName, Raiser, Scope,
+    Step, VarId,
+};
+
+/// Namespaces of the faults that engines raise on their own, beside the standard's.
+const ENGINE_NAMESPACES: [&str; 5] =
+    ["schemas.oracle.com", "ode.apache.org", "www.apache.org/ode", "www.ibm.com/xmlns", "www.sun.com/wsbpel"];
+
+impl<'a> Reader<'a> {
+    pub(super) fn scope(&mut self, node: Node<'a>) -> Scope {
+        let inherited = self.exits_on_standard_fault;
+        self.exits_on_standard_fault = node.flag("exitOnStandardFault").unwrap_or(inherited);
+        self.variable_names.open();
+        let (variables, mut initialisers) = self.declarations(node);
+        let accesses = self.extension_accesses(node);
+        initialisers.extend((!accesses.is_empty()).then(|| Step { span: node.span(), accesses }));
+        let body = self.block(node);
+        let scope = Scope {
+            variables,
+            initialisers,
+            isolated: ["isolated", "variableAccessSerializable", "containerAccessSerializable"]
+                .iter()
+                .any(|it| node.is_set(it)),
+            ..self.handlers_around(node, body)
+        };
+        self.variable_names.close();
+        self.exits_on_standard_fault = inherited;
+        scope
+    }
+
+    pub(super) fn has_inline_handlers(&self, invoke: Node<'a>) -> bool {
+        ["catch", "catchAll", "faultHandlers", "compensationHandler"]
+            .iter()
+            .any(|name| self.child(invoke, name).is_some())
+    }
+
+    /// An invoke with handlers of its own is a scope around a plain invoke.
+    pub(super) fn invoke_in_scope(&mut self, node: Node<'a>) -> Body {
+        let (number, call) = (self.take_number(), self.invoke(node));
+        let invoke = self.bare_activity("invoke", node, number, call);
+        let body = Block { numbers: invoke.numbers.clone(), activities: vec![invoke] };
+        Body::Scope(Box::new(self.handlers_around(node, body)))
+    }
+
+    fn handlers_around(&mut self, node: Node<'a>, body: Block) -> Scope {
+        let events = ["onEvent", "onMessage", "onAlarm"].map(|name| self.listed(node, "eventHandlers", name)).concat();
+        let catches = ["catch", "catchAll"].map(|name| self.listed(node, "faultHandlers", name)).concat();
+        let mut plain = |kind, construct, closed| {
+            let handler = self.child(node, kind)?;
+            Some(
+                self.closed_to_links(construct, closed, |reader| reader.handler(kind, handler, |_| Default::default())),
+            )
+        };
+        Scope {
+            compensation: plain("compensationHandler", "compensation handler", Closed::BothWays),
+            termination: plain("terminationHandler", "termination handler", Closed::Inward),
+            events: events.into_iter().map(|event| self.event_handler(event)).collect(),
+            catches: catches.into_iter().map(|catch| self.catch(catch)).collect(),
+            exits_on_standard_fault: self.exits_on_standard_fault,
+            body,
+            ..Scope::default()
+        }
+    }
+
+    /// A handler with names of its own, which `entry` declares and writes.
+    pub(super) fn handler(
+        &mut self,
+        kind: &'static str,
+        node: Node<'a>,
+        entry: impl FnOnce(&mut Self) -> (Vec<VarId>, Vec<Access>),
+    ) -> Handler {
+        self.variable_names.open();
+        let (variables, accesses) = entry(self);
+        let body = self.block(node);
+        self.variable_names.close();
+        Handler { kind, extent: node.extent(), variables, entry: Step { span: node.span(), accesses }, body }
+    }
+
+    fn event_handler(&mut self, node: Node<'a>) -> EventHandler {
+        let is_alarm = node.local() == "onAlarm";
+        let timers = is_alarm.then(|| self.evaluations(node, &["for", "until", "repeatEvery"])).into_iter().collect();
+        let handler = self.closed_to_links("event handler", Closed::BothWays, |reader| match is_alarm {
+            true => reader.handler("onAlarm", node, |_| Default::default()),
+            false => reader.handler("onEvent", node, |reader| (reader.event_variables(node), reader.inbound(node))),
+        });
+        EventHandler { timers, repeats: !is_alarm || self.written(node, "repeatEvery").is_some(), handler }
+    }
+
+    fn event_variables(&mut self, node: Node<'a>) -> Vec<VarId> {
+        let whole = node.value("variable").map(|name| (node, name, self.content(node, "messageType", "element")));
+        let parts = self.listed(node, "fromParts", "fromPart").into_iter();
+        let parts = parts.filter_map(|part| Some((part, part.value("toVariable")?, Content::Unknown)));
+        let names: Vec<_> = whole.into_iter().chain(parts).collect();
+        names.into_iter().filter_map(|(node, name, content)| self.handler_variable(node, name, content)).collect()
+    }
+
+    /// In 2.0 a handler declares its variable. Before that it writes an existing one, unless it gives a type.
+    fn handler_variable(&mut self, node: Node<'a>, name: &str, content: Content) -> Option<VarId> {
+        let is_new =
+            self.version == Version::Two || content != Content::Unknown || self.variable_names.get(name).is_none();
+        is_new.then(|| self.declare(node, name, Origin::Implicit, content))
+    }
+
+    fn catch(&mut self, node: Node<'a>) -> Catch {
+        let mut data = None;
+        let entry = |reader: &mut Self| {
+            let Some(name) = node.value("faultVariable").or(node.value("faultContainer")) else {
+                return Default::default();
+            };
+            let declared =
+                reader.handler_variable(node, name, reader.content(node, "faultMessageType", "faultElement"));
+            let variable = reader.variable_names.get(name);
+            data = variable.map(|variable| reader.content_of(variable).clone());
+            let write = variable.map(|variable| Access::new(Place::whole(variable), Purpose::Catch));
+            (declared.into_iter().collect(), write.into_iter().collect())
+        };
+        let kind = if node.local() == "catch" { "catch" } else { "catchAll" };
+        let handler = self.closed_to_links("fault handler", Closed::Inward, |reader| reader.handler(kind, node, entry));
+        let (name, raiser) = fault_name(node).unzip();
+        Catch { name, data, raiser: raiser.unwrap_or(Raiser::Engine), handler }
+    }
+
+    pub(super) fn throw(&mut self, node: Node<'a>) -> Body {
+        let read = self.whole(node, &["faultVariable", "faultContainer"], Purpose::Evaluate);
+        let data = read.as_ref().map(|read| self.content_of(read.place.variable).clone());
+        let unnamed = || (QName { namespace: String::new(), local: String::new() }, Raiser::Application);
+        let (name, raiser) = fault_name(node).unwrap_or_else(unnamed);
+        Body::Throw {
+            step: Step { span: node.span(), accesses: read.into_iter().collect() },
+            fault: Fault { name, data, raiser },
+        }
+    }
+}
+
+/// The standard's faults get one namespace, whatever the version.
+fn fault_name(node: Node<'_>) -> Option<(QName, Raiser)> {
+    let name = node.qname("faultName")?;
+    Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
+        (QName { namespace: Fault::STANDARD_NAMESPACE.to_owned(), ..name }, Raiser::Standard)
+    } else if ENGINE_NAMESPACES.iter().any(|engine| name.namespace.contains(engine)) {
+        (name, Raiser::Engine)
+    } else {
+        (name, Raiser::Application)
+    })
+}

@@ -1,0 +1,143 @@
+//! Bytes to an XML tree within the limits, and shorthand for reading that tree.
+
+use roxmltree::{Document, Error, Node};
+
+use super::{Extent, QName};
+use crate::source::{Position, Source, Span};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+const MAX_DEPTH: usize = 1000;
+
+/// Why a file cannot be analysed.
+#[derive(Debug)]
+pub struct InputError {
+    pub cause: String,
+    pub position: Option<Position>,
+}
+
+impl InputError {
+    pub fn new(cause: impl Into<String>) -> Self {
+        InputError { cause: cause.into(), position: None }
+    }
+
+    pub fn at(source: &Source, offset: usize, cause: impl Into<String>) -> Self {
+        InputError { cause: cause.into(), position: Some(source.position(offset)) }
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Source::decode(bytes).map_err(|cause| InputError::new(format!("cannot decode the file: {cause}")))
+}
+
+pub fn parse(source: &Source) -> Result<Document<'_>, InputError> {
+    let document = Document::parse(source.text()).map_err(|error| explain(source, &error))?;
+    let mut open_until: Vec<usize> = Vec::new();
+    for range in document.descendants().filter(Node::is_element).map(|element| element.range()) {
+        while open_until.pop_if(|end| *end <= range.start).is_some() {}
+        open_until.push(range.end);
+        if open_until.len() > MAX_DEPTH {
+            return Err(InputError::at(source, range.start, "elements nest deeper than the limit of 1,000 levels"));
+        }
+    }
+    Ok(document)
+}
+
+fn explain(source: &Source, error: &Error) -> InputError {
+    let text = source.text();
+    match error {
+        Error::DtdDetected => InputError::at(source, text.find("<!DOCTYPE").unwrap_or(0), "a DOCTYPE is not allowed"),
+        _ if text.trim().is_empty() => InputError::at(source, 0, "the file is empty"),
+        Error::NoRootNode | Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
+            InputError::at(source, text.trim_end().len(), format!("malformed XML: {error}"))
+        }
+        _ => {
+            let at = error.pos();
+            let cause = format!("malformed XML: {}", error.to_string().replace(&format!(" at {at}"), ""));
+            InputError { cause, position: Some(Position { line: at.row as usize, column: at.col as usize }) }
+        }
+    }
+}
+
+pub trait Element<'a>: Copy {
+    fn local(self) -> &'a str;
+    fn namespace(self) -> &'a str;
+    fn elements(self) -> impl Iterator<Item = Self>;
+    /// An attribute without a namespace, trimmed. An empty one counts as absent.
+    fn value(self, name: &str) -> Option<&'a str>;
+    /// The text directly inside, across comments and CDATA sections.
+    fn own_text(self) -> String;
+    fn resolve(self, name: &str) -> QName;
+    fn extent(self) -> Extent;
+
+    /// Children by local name, in any namespace.
+    fn all(self, local: &str) -> impl Iterator<Item = Self> {
+        self.elements().filter(move |child| child.local() == local)
+    }
+
+    fn child(self, local: &str) -> Option<Self> {
+        self.all(local).next()
+    }
+
+    fn flag(self, name: &str) -> Option<bool> {
+        self.value(name).map(|value| matches!(value, "yes" | "true"))
+    }
+
+    fn is_set(self, name: &str) -> bool {
+        self.flag(name) == Some(true)
+    }
+
+    fn qname(self, name: &str) -> Option<QName> {
+        self.value(name).map(|value| self.resolve(value))
+    }
+
+    fn span(self) -> Span {
+        self.extent().start_tag
+    }
+}
+
+impl<'a> Element<'a> for Node<'a, 'a> {
+    fn local(self) -> &'a str {
+        self.tag_name().name()
+    }
+
+    fn namespace(self) -> &'a str {
+        self.tag_name().namespace().unwrap_or_default().trim()
+    }
+
+    fn elements(self) -> impl Iterator<Item = Self> {
+        self.children().filter(Node::is_element)
+    }
+
+    fn value(self, name: &str) -> Option<&'a str> {
+        let attribute = self.attributes().find(|attribute| attribute.name() == name && attribute.namespace().is_none());
+        attribute.map(|attribute| attribute.value().trim()).filter(|value| !value.is_empty())
+    }
+
+    fn own_text(self) -> String {
+        self.children().filter(Node::is_text).filter_map(|text| text.text()).collect()
+    }
+
+    fn resolve(self, name: &str) -> QName {
+        let (prefix, local) = name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
+        let namespace = self.lookup_namespace_uri(prefix).or(prefix).unwrap_or_default();
+        QName { namespace: namespace.trim().to_owned(), local: local.to_owned() }
+    }
+
+    fn extent(self) -> Extent {
+        let range = self.range();
+        let mut quote = None;
+        let closes_tag = |character: char| {
+            match quote {
+                Some(open) if open == character => quote = None,
+                None if matches!(character, '"' | '\'') => quote = Some(character),
+                _ => {}
+            }
+            quote.is_none() && character == '>'
+        };
+        let length = self.document().input_text()[range.clone()].find(closes_tag).map_or(range.len(), |at| at + 1);
+        Extent { start_tag: (range.start..range.start + length).into(), end: range.end }
+    }
+}

@@ -1,0 +1,134 @@
+//! Reads and checks the attributes of a relation.
+
+use super::program::{Finding, Level, OnDemand, Program, Relation, Role, template_pieces};
+use super::syntax::{Argument, Attribute};
+use super::{Checked, mistake, suggestion};
+
+const ATTRIBUTES: [&str; 5] = ["rule", "related", "chain", "on_demand", "internal"];
+
+pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
+    let keys = Keys { attribute, arity: relation.columns.len() };
+    let nodes = relation.columns_of("Node").count();
+    let require = |holds: bool, message: &str| if holds { Ok(()) } else { mistake(attribute.line, message) };
+    let role = match attribute.name.as_str() {
+        "internal" => {
+            relation.internal = true;
+            return keys.only(&[]);
+        }
+        "on_demand" => {
+            require(
+                relation.unit == 0 && nodes == 2 && keys.arity == 2,
+                "only an input of two nodes can be on demand",
+            )?;
+            relation.on_demand = Some(if keys.get("lookup").is_some() { OnDemand::Lookup } else { OnDemand::Test });
+            return keys.only(&["lookup"]);
+        }
+        "rule" => {
+            require(nodes > 0, "a finding needs a `Node` column to point at")?;
+            Role::Finding(keys.finding()?)
+        }
+        "related" => {
+            keys.only(&["of", "message", "repeat"])?;
+            let attached = nodes > 1 || (nodes == 1 && relation.columns_of("Var").next().is_some());
+            require(attached, "a related place needs a `Node`, after the finding's `Node` or beside its `Var`")?;
+            Role::Related {
+                of: keys.required("of")?,
+                message: keys.required("message")?,
+                repeat: keys.get("repeat").is_some(),
+            }
+        }
+        "chain" => {
+            keys.only(&["of", "message"])?;
+            require(nodes == 2, "a chain is a relation of two nodes")?;
+            Role::Chain { of: keys.required("of")?, message: keys.required("message")? }
+        }
+        other => {
+            return mistake(attribute.line, format!("unknown attribute `{other}`{}", suggestion(other, ATTRIBUTES)));
+        }
+    };
+    require(relation.role.replace(role).is_none(), "a relation takes only one of `rule`, `related` and `chain`")
+}
+
+/// Evidence must be for a rule of its own file, and no two files may share a rule id.
+pub fn check_rule_id(program: &Program, relation: &Relation) -> Checked<()> {
+    let mut findings = program.relations.iter().filter_map(|other| match &other.role {
+        Some(Role::Finding(finding)) => Some((finding.id.as_str(), other.unit)),
+        _ => None,
+    });
+    match &relation.role {
+        Some(Role::Finding(Finding { id, .. })) => {
+            match findings.find(|&(other, unit)| other == id && unit < relation.unit) {
+                Some((_, unit)) => {
+                    mistake(relation.line, format!("rule `{id}` is already in {}", program.units[unit].path))
+                }
+                None => Ok(()),
+            }
+        }
+        Some(Role::Related { of, .. } | Role::Chain { of, .. })
+            if !findings.any(|found| found == (of, relation.unit)) =>
+        {
+            mistake(relation.line, format!("this file has no rule `{of}`"))
+        }
+        _ => Ok(()),
+    }
+}
+
+struct Keys<'a> {
+    attribute: &'a Attribute,
+    arity: usize,
+}
+
+impl Keys<'_> {
+    fn finding(&self) -> Checked<Finding> {
+        self.only(&["id", "severity", "message", "label", "help", "fold"])?;
+        let severity = match self.required("severity")?.as_str() {
+            "error" => Level::Error,
+            "warning" => Level::Warning,
+            "note" => Level::Note,
+            other => return mistake(self.attribute.line, format!("severity `{other}` is not error, warning or note")),
+        };
+        let fold = match self.get("fold") {
+            None => None,
+            Some(Argument::Columns(columns)) => Some(self.existing(columns.clone())?),
+            Some(_) => return mistake(self.attribute.line, "`fold` takes a list of columns, such as [1]"),
+        };
+        let (id, message) = (self.required("id")?, self.required("message")?);
+        Ok(Finding { id, severity, message, label: self.text("label")?, help: self.text("help")?, fold })
+    }
+
+    fn get(&self, key: &str) -> Option<&Argument> {
+        self.attribute.arguments.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    fn only(&self, known: &[&str]) -> Checked<()> {
+        match self.attribute.arguments.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+            Some((key, _)) => {
+                mistake(self.attribute.line, format!("unknown key `{key}`{}", suggestion(key, known.iter().copied())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn text(&self, key: &str) -> Checked<Option<String>> {
+        match self.get(key) {
+            None => Ok(None),
+            Some(Argument::Text(text)) => {
+                self.existing(template_pieces(text).filter_map(|(_, column)| column).collect())?;
+                Ok(Some(text.clone()))
+            }
+            Some(_) => mistake(self.attribute.line, format!("`{key}` takes a string")),
+        }
+    }
+
+    fn required(&self, key: &str) -> Checked<String> {
+        self.text(key)?
+            .map_or_else(|| mistake(self.attribute.line, format!("`{}` needs `{key}`", self.attribute.name)), Ok)
+    }
+
+    fn existing(&self, columns: Vec<usize>) -> Checked<Vec<usize>> {
+        match columns.iter().find(|&&column| column >= self.arity) {
+            Some(column) => mistake(self.attribute.line, format!("there is no column {column}: columns count from 0")),
+            None => Ok(columns),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Rule files after checking: names resolved, types known, bodies in an order that can run.
+
+use super::syntax::{Clause, Type};
+
+/// The file that declares the input relations. It is always unit 0.
+pub const SCHEMA: &str = "rules/schema.dl";
+/// The folder whose files may export relations and use lattices.
+pub const LIBRARY: &str = "rules/lib/";
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub relations: Vec<Relation>,
+    pub units: Vec<Unit>,
+    /// Every string constant. A constant's value is its index.
+    pub texts: Vec<String>,
+}
+
+/// One file. It runs as a whole, after the files whose relations it reads.
+#[derive(Debug)]
+pub struct Unit {
+    pub path: String,
+    pub docs: String,
+    pub clauses: Vec<Clause>,
+    /// The relations of other files that it reads.
+    pub inputs: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct Relation {
+    pub name: String,
+    pub unit: usize,
+    pub line: usize,
+    pub docs: String,
+    pub columns: Vec<Type>,
+    pub public: bool,
+    /// Visible only to the built-in files, so that it is free to change.
+    pub internal: bool,
+    pub lattice: bool,
+    pub on_demand: Option<OnDemand>,
+    pub role: Option<Role>,
+}
+
+/// How a relation that is never stored is best asked.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnDemand {
+    /// With both arguments bound.
+    Test,
+    /// With the first bound, since it has few partners.
+    Lookup,
+}
+
+/// What the tuples of a relation mean to the user.
+#[derive(Debug)]
+pub enum Role {
+    Finding(Finding),
+    Related { of: String, message: String, repeat: bool },
+    Chain { of: String, message: String },
+}
+
+#[derive(Debug)]
+pub struct Finding {
+    pub id: String,
+    pub severity: Level,
+    pub message: String,
+    pub label: Option<String>,
+    pub help: Option<String>,
+    pub fold: Option<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Relation {
+    /// The columns that hold this kind of id.
+    pub fn columns_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = usize> + 'a {
+        (0..self.columns.len()).filter(move |&column| matches!(&self.columns[column], Type::Id(name) if name == id))
+    }
+}
+
+/// Splits a message into pieces of text, each with the `{N}` that follows it.
+pub fn template_pieces(template: &str) -> impl Iterator<Item = (&str, Option<usize>)> {
+    template.split_inclusive('}').map(|piece| {
+        let placeholder = piece.strip_suffix('}').and_then(|open| open.rsplit_once('{'));
+        match placeholder.map(|(text, column)| (text, column.parse())) {
+            Some((text, Ok(column))) => (text, Some(column)),
+            _ => (piece, None),
+        }
+    })
+}

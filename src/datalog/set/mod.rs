@@ -1,0 +1,174 @@
+//! The set lattice of the rule language: a set of ids that may differ from one scenario to another.
+//!
+//! A scenario gives each decision an outcome, and says whether doubtful assumptions are allowed. A set is a handle
+//! into a store that its thread owns, so it is cheap to copy and to compare, and equal sets are equal handles.
+
+mod diagram;
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::ops::{BitAnd, BitOr, Range, Sub};
+
+use diagram::{EMPTY, FULL, Operator, Store};
+
+thread_local! {
+    static STORE: RefCell<Store> = RefCell::new(Store::new());
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Set(pub u32);
+
+impl Set {
+    pub fn nothing() -> Set {
+        Set(EMPTY)
+    }
+
+    pub fn everything() -> Set {
+        Set(FULL)
+    }
+
+    /// Everything where doubtful assumptions are allowed, and otherwise nothing.
+    pub fn doubtful() -> Set {
+        made(Store::doubtful)
+    }
+
+    pub fn only(element: u32) -> Set {
+        made(|store| store.only(element))
+    }
+
+    pub fn range(elements: Range<u32>) -> Set {
+        made(|store| store.range(elements))
+    }
+
+    /// Everything where the decision has this outcome (0 or 1), and otherwise nothing.
+    pub fn when(decision: u32, outcome: u32) -> Set {
+        made(|store| store.when(decision, outcome != 0))
+    }
+
+    /// What the set holds for any outcome of these decisions.
+    pub fn forget(self, decisions: Set) -> Set {
+        if decisions == Set::nothing() { self } else { made(|store| store.forget(self.0, decisions.0)) }
+    }
+
+    /// What the set holds for any outcome of any decision.
+    pub fn anyway(self) -> Set {
+        made(|store| store.anyway(self.0))
+    }
+
+    /// Everything in the scenarios where the set is not empty.
+    pub fn scenarios(self) -> Set {
+        made(|store| store.scenarios(self.0))
+    }
+
+    pub fn some(self) -> bool {
+        self != Set::nothing()
+    }
+
+    /// Whether the set holds the element in some scenario.
+    pub fn has(self, element: u32) -> bool {
+        STORE.with_borrow_mut(|store| store.has(self.0, element))
+    }
+
+    /// The elements that a finite set holds in some scenario.
+    pub fn elements(self) -> Vec<u32> {
+        STORE.with_borrow_mut(|store| store.elements(self.0))
+    }
+}
+
+fn made(make: impl FnOnce(&mut Store) -> u32) -> Set {
+    Set(STORE.with_borrow_mut(make))
+}
+
+impl BitAnd for Set {
+    type Output = Set;
+
+    fn bitand(self, other: Set) -> Set {
+        made(|store| store.combine(Operator::And, self.0, other.0))
+    }
+}
+
+impl BitOr for Set {
+    type Output = Set;
+
+    fn bitor(self, other: Set) -> Set {
+        made(|store| store.combine(Operator::Or, self.0, other.0))
+    }
+}
+
+impl Sub for Set {
+    type Output = Set;
+
+    fn sub(self, other: Set) -> Set {
+        made(|store| store.combine(Operator::Minus, self.0, other.0))
+    }
+}
+
+impl PartialOrd for Set {
+    fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
+        match ((*self - *other).some(), (*other - *self).some()) {
+            (false, false) => Some(Ordering::Equal),
+            (false, true) => Some(Ordering::Less),
+            (true, false) => Some(Ordering::Greater),
+            (true, true) => None,
+        }
+    }
+}
+
+impl ascent::Lattice for Set {
+    fn meet_mut(&mut self, other: Set) -> bool {
+        let met = *self & other;
+        std::mem::replace(self, met) != met
+    }
+
+    fn join_mut(&mut self, other: Set) -> bool {
+        let joined = *self | other;
+        std::mem::replace(self, joined) != joined
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    fn sorted(set: Set) -> BTreeSet<u32> {
+        set.elements().into_iter().collect()
+    }
+
+    #[test]
+    fn agrees_with_ordinary_sets() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut set, mut model) = (Set::nothing(), BTreeSet::new());
+        for _ in 0..2000 {
+            let (start, length) = (random.u32(0..300), random.u32(0..60));
+            let (range, members): (_, BTreeSet<_>) =
+                (Set::range(start..start + length), (start..start + length).collect());
+            (set, model) = match random.u8(0..20) {
+                0 => (set & range, &model & &members),
+                1..6 => (set - range, &model - &members),
+                6..12 => (set | Set::only(start), &model | &BTreeSet::from([start])),
+                _ => (set | range, &model | &members),
+            };
+            assert_eq!(sorted(set), model);
+            assert_eq!(set.has(start + length), model.contains(&(start + length)));
+        }
+    }
+
+    #[test]
+    fn scenarios_exclude_each_other_until_forgotten() {
+        let set = (Set::only(7) & Set::when(3, 1)) | (Set::only(8) & Set::when(3, 0) & Set::doubtful());
+        assert_eq!(sorted(set & Set::when(3, 1)), [7].into());
+        assert_eq!(sorted(set.forget(Set::only(3)) & Set::when(3, 1)), [7, 8].into());
+        assert_eq!(set.forget(Set::only(4)), set);
+        assert_eq!(set.anyway() - Set::doubtful(), Set::only(7) - Set::doubtful());
+        assert_eq!((set & Set::only(7)).scenarios(), Set::when(3, 1));
+    }
+
+    #[test]
+    fn a_set_too_intricate_to_keep_loses_no_element() {
+        let set = (0..200).fold(Set::nothing(), |set, element| set | (Set::only(element) & Set::when(element, 1)));
+        assert_eq!(sorted(set), (0..200).collect());
+        assert!((0..200).all(|element| (set & Set::when(element, 1)).has(element)));
+    }
+}

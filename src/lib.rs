@@ -1,0 +1,4 @@
+mod bpel;
+mod datalog;
+mod source;
+mod xcfg;

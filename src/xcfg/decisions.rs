@@ -1,0 +1,257 @@
+//! Chooses what the analyses keep track of along a path: link statuses, conditions that must agree, and whether a
+//! compensation handler is installed.
+//!
+//! Leaving a decision out is always safe, since it only lets more paths through. Keeping one is safe only if no
+//! thread can carry an outcome that another thread has since changed.
+
+use rustc_hash::FxHashMap;
+
+use super::{ConstructId, Gate, Lanes, NodeId, Xcfg};
+use crate::bpel::{Access, Atom, Certainty, Formula, Overlap, Value, VarId};
+
+/// A test of a variable with more writes than this is not followed from one construct to another.
+const MAX_WRITES: usize = 500;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DecisionId(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct TermId(pub u32);
+
+#[derive(Default)]
+pub struct Decisions {
+    pub all: Vec<Decision>,
+    pub terms: Vec<Term>,
+    /// Control passes the node only if the term has this value.
+    pub assumptions: Vec<(NodeId, TermId, bool)>,
+}
+
+#[derive(Default)]
+pub struct Decision {
+    /// Nodes after which the earlier outcome no longer counts.
+    pub forgotten_at: Vec<NodeId>,
+    /// Nodes that control passes only with this outcome.
+    pub decided_at: Vec<(NodeId, bool)>,
+    /// Nodes that write a constant which gives this outcome.
+    pub preset_at: Vec<(NodeId, bool)>,
+}
+
+pub enum Term {
+    Free,
+    Outcome { decision: DecisionId, loose: bool },
+    Not(TermId),
+    And(TermId, TermId),
+    Or(TermId, TermId),
+}
+
+/// What the lowering has seen that may be worth tracking.
+#[derive(Default)]
+pub struct Candidates<'p> {
+    pub tests: Vec<Test<'p>>,
+    /// By `LinkId`: the nodes that are passed only with one status.
+    pub links: Vec<Vec<(NodeId, bool)>>,
+    pub installations: Vec<Decision>,
+}
+
+pub struct Test<'p> {
+    /// The node that evaluates the condition, and the one that is passed if it has this outcome.
+    pub evaluated_at: NodeId,
+    pub node: NodeId,
+    pub formula: &'p Formula<Atom>,
+    pub outcome: bool,
+    pub is_loop_test: bool,
+}
+
+type Write<'p> = (NodeId, &'p Access);
+
+struct Chooser<'g> {
+    graph: &'g Xcfg<'g>,
+    lanes: Lanes,
+    /// Each with the node that first mentions it, which fixes its place in the diagrams of sets.
+    chosen: Vec<(NodeId, Decision)>,
+    /// Which of those an atom stands for, by its key and the node that evaluates it.
+    atoms: FxHashMap<(&'g str, NodeId), usize>,
+}
+
+pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions {
+    let mut chooser = Chooser { graph, lanes: Lanes::new(graph), chosen: Vec::new(), atoms: FxHashMap::default() };
+    chooser.choose_links(candidates.links);
+    for installation in candidates.installations {
+        let tests: Vec<_> = installation.decided_at.iter().map(|&(node, _)| node).collect();
+        chooser.keep_if_safe(installation, &tests);
+    }
+    chooser.choose_atoms(&candidates.tests);
+    chooser.finish(&candidates.tests)
+}
+
+impl<'g> Chooser<'g> {
+    fn choose_links(&mut self, statuses: Vec<Vec<(NodeId, bool)>>) {
+        let reached = if statuses.is_empty() { Vec::new() } else { reachable(self.graph) };
+        for ((link, nodes), decided_at) in self.graph.process.links.iter().zip(&self.graph.links).zip(statuses) {
+            let is_set_once = link.declaration.is_some() && link.crosses.is_none() && nodes.held_by.is_none();
+            if let [source] = nodes.sources[..]
+                && is_set_once
+                && nodes.status.iter().all(|status| reached[status.0 as usize])
+            {
+                let forgotten_at = vec![nodes.opened, self.graph.owner(nodes.opened).end];
+                self.chosen.push((source.node, Decision { forgotten_at, decided_at, preset_at: Vec::new() }));
+            }
+        }
+    }
+
+    fn choose_atoms(&mut self, tests: &'g [Test<'g>]) {
+        let mut writes: FxHashMap<VarId, Vec<Write<'g>>> = FxHashMap::default();
+        for id in self.graph.node_ids() {
+            for write in self.graph.node(id).accesses.iter().filter(|access| access.is_write()) {
+                writes.entry(write.place.variable).or_default().push((id, write));
+            }
+        }
+        let mut uses: Vec<(&Atom, &Test<'_>)> = Vec::new();
+        for test in tests {
+            test.formula.visit_leaves(&mut |atom| uses.push((atom, test)));
+        }
+        uses.sort_by_key(|&(atom, test)| (&atom.key, test.evaluated_at));
+        uses.dedup_by_key(|&mut (atom, test)| (&atom.key, test.evaluated_at));
+        for uses in uses.chunk_by(|one, other| one.0.key == other.0.key) {
+            if !self.track_everywhere(uses, &writes) {
+                self.track_within_activities(uses);
+            }
+        }
+    }
+
+    fn track_everywhere(&mut self, uses: &[(&'g Atom, &Test<'_>)], writes: &FxHashMap<VarId, Vec<Write<'g>>>) -> bool {
+        let (graph, atom) = (self.graph, uses[0].0);
+        let mut decision = Decision::default();
+        for read in &atom.reads {
+            let writes = writes.get(&read.variable).map_or(&[][..], Vec::as_slice);
+            if writes.len() > MAX_WRITES
+                || graph.process.variable(read.variable).origin == crate::bpel::Origin::External
+            {
+                return false;
+            }
+            for &(node, write) in writes.iter().filter(|(_, write)| write.place.overlap(read) != Overlap::Never) {
+                decision.forgotten_at.push(node);
+                if let (Some(Value::Constant(constant)), Certainty::Sure) = (&write.value, write.certainty) {
+                    decision
+                        .preset_at
+                        .extend(atom.outcome_given(&write.place, constant).map(|outcome| (node, outcome)));
+                }
+            }
+        }
+        // A loop that writes nothing of its condition would never end, which is a claim too strong to build on.
+        let changes = |test: &Test<'_>| {
+            decision.forgotten_at.iter().any(|&it| graph.contains(graph.node(test.evaluated_at).owner, it))
+        };
+        let places: Vec<_> = uses
+            .iter()
+            .filter(|(_, test)| !test.is_loop_test || changes(test))
+            .map(|(_, test)| test.evaluated_at)
+            .collect();
+        let Some(&last) = places.last().filter(|_| places.len() > 1 || !decision.preset_at.is_empty()) else {
+            return false;
+        };
+        let Some(index) = self.keep_if_safe(decision, &places) else { return false };
+
+        let owner = graph.node(last).owner;
+        let needed_until = graph.outward(owner).filter(|&it| graph.construct(it).repeats).last().unwrap_or(owner);
+        self.chosen[index].1.forgotten_at.push(graph.construct(needed_until).last);
+        self.atoms.extend(places.into_iter().map(|place| ((atom.key.as_str(), place), index)));
+        true
+    }
+
+    /// The conditions of one `if`, or of the links out of one activity, are evaluated together: no write comes between.
+    fn track_within_activities(&mut self, uses: &[(&'g Atom, &Test<'_>)]) {
+        let graph = self.graph;
+        let occasion = |test: &Test<'_>| (graph.node(test.evaluated_at).owner, graph.node(test.evaluated_at).role);
+        for together in
+            uses.chunk_by(|one, other| occasion(one.1) == occasion(other.1)).filter(|together| together.len() > 1)
+        {
+            let first = together[0].1.evaluated_at;
+            let mut forgotten_at = vec![first, graph.owner(first).last];
+            forgotten_at
+                .extend(self.lanes.of(graph, first).iter().flat_map(|lane| &graph.construct(lane.construct).forks));
+            self.atoms.extend(
+                together.iter().map(|(atom, test)| ((atom.key.as_str(), test.evaluated_at), self.chosen.len())),
+            );
+            self.chosen.push((first, Decision { forgotten_at, ..Decision::default() }));
+        }
+    }
+
+    /// Keeps a decision that changes where it is forgotten, if each parallel construct in which it changes uses it
+    /// in one branch only. The other branches then start without it.
+    fn keep_if_safe(&mut self, mut decision: Decision, tests: &[NodeId]) -> Option<usize> {
+        let graph = self.graph;
+        let lanes_of =
+            |nodes: &[NodeId]| nodes.iter().flat_map(|&node| self.lanes.of(graph, node)).copied().collect::<Vec<_>>();
+        let mut branches: FxHashMap<ConstructId, usize> = FxHashMap::default();
+        for lane in lanes_of(&decision.forgotten_at) {
+            let has_links = graph.construct(lane.construct).linked && graph.construct(lane.construct).kind == "flow";
+            if has_links
+                || graph.construct(lane.child).overlaps_itself
+                || *branches.entry(lane.construct).or_insert(lane.branch) != lane.branch
+            {
+                return None;
+            }
+        }
+        if lanes_of(tests).iter().any(|lane| branches.get(&lane.construct).is_some_and(|&branch| branch != lane.branch))
+        {
+            return None;
+        }
+        decision.forgotten_at.extend(branches.keys().flat_map(|&construct| &graph.construct(construct).forks));
+        self.chosen.push((*tests.first()?, decision));
+        Some(self.chosen.len() - 1)
+    }
+
+    fn finish(self, tests: &[Test<'_>]) -> Decisions {
+        let mut chosen: Vec<_> = self.chosen.into_iter().enumerate().collect();
+        chosen.sort_by_key(|(_, (first, _))| *first);
+        let ids: FxHashMap<usize, DecisionId> =
+            chosen.iter().zip(0..).map(|((index, _), id)| (*index, DecisionId(id))).collect();
+        let mut decisions =
+            Decisions { all: chosen.into_iter().map(|(_, (_, decision))| decision).collect(), ..Decisions::default() };
+        for test in tests {
+            let decision_of =
+                |atom: &Atom| self.atoms.get(&(atom.key.as_str(), test.evaluated_at)).map(|index| ids[index]);
+            let mut is_tracked = false;
+            test.formula.visit_leaves(&mut |atom| is_tracked |= decision_of(atom).is_some());
+            if is_tracked {
+                let term = decisions.add_term(test.formula, &decision_of);
+                decisions.assumptions.push((test.node, term, test.outcome));
+            }
+        }
+        decisions
+    }
+}
+
+impl Decisions {
+    fn add_term(&mut self, formula: &Formula<Atom>, decision_of: &impl Fn(&Atom) -> Option<DecisionId>) -> TermId {
+        let term = match formula {
+            Formula::Constant(_) | Formula::Unknown => Term::Free,
+            Formula::Leaf(atom) => {
+                decision_of(atom).map_or(Term::Free, |decision| Term::Outcome { decision, loose: atom.loose })
+            }
+            Formula::Not(inner) => Term::Not(self.add_term(inner, decision_of)),
+            Formula::And(left, right) => Term::And(self.add_term(left, decision_of), self.add_term(right, decision_of)),
+            Formula::Or(left, right) => Term::Or(self.add_term(left, decision_of), self.add_term(right, decision_of)),
+        };
+        self.terms.push(term);
+        TermId(self.terms.len() as u32 - 1)
+    }
+}
+
+/// The nodes that some path reaches when no decision is tracked.
+fn reachable(graph: &Xcfg<'_>) -> Vec<bool> {
+    let successors = graph.successors();
+    let mut reached = vec![false; graph.nodes.len()];
+    let mut pending = vec![graph.constructs[0].start];
+    while let Some(node) = pending.pop() {
+        let is_open =
+            graph.node(node).gate.is_none_or(|(Gate::Awaits(first, second) | Gate::Requires(first, second))| {
+                reached[first.0 as usize] && reached[second.0 as usize]
+            });
+        if is_open && !std::mem::replace(&mut reached[node.0 as usize], true) {
+            pending.extend(&successors[node.0 as usize]);
+        }
+    }
+    reached
+}

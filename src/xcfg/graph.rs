@@ -1,0 +1,263 @@
+//! The graph's nodes and edges, and the tree of constructs that own them.
+
+use std::ops::Range;
+
+use super::Decisions;
+use crate::bpel::{Access, Activity, Extent, Process, VarId};
+use crate::source::Span;
+
+/// Ids follow the order of execution within each construct. [`Node::rank`] follows the document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConstructId(pub u32);
+
+pub struct Xcfg<'p> {
+    pub process: &'p Process,
+    pub nodes: Vec<Node<'p>>,
+    pub edges: Vec<Edge>,
+    /// The process comes first, and a construct before those that it contains.
+    pub constructs: Vec<Construct<'p>>,
+    /// By `LinkId`.
+    pub links: Vec<LinkNodes>,
+    pub declarations: Vec<(VarId, NodeId)>,
+    /// Inside parallel constructs: the first node cannot happen until the second has, whatever the choices.
+    pub waits: Vec<(NodeId, NodeId)>,
+    pub decisions: Decisions,
+    /// The nodes by rank: those that users see in document order, then the helpers.
+    pub by_rank: Vec<NodeId>,
+    /// Every node, after its predecessors unless they lie on a cycle with it.
+    pub sweep: Vec<NodeId>,
+}
+
+pub struct Node<'p> {
+    pub owner: ConstructId,
+    pub role: Role,
+    pub span: Span,
+    pub accesses: &'p [Access],
+    pub gate: Option<Gate>,
+    /// Constructs in which nothing more will run once this node is passed.
+    pub settles: Vec<ConstructId>,
+    /// Constructs that may have been stopped at any point when this node is reached.
+    pub interrupts: Vec<ConstructId>,
+    pub rank: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Start,
+    Copy,
+    Response,
+    Condition,
+    Initialiser,
+    Timer,
+    Transition,
+    End,
+    /// The activity's turn has come, and it waits for its links.
+    Join,
+    Skip,
+    JoinFailure,
+    /// Where the path that skipped an activity meets the path that ran it.
+    Resume,
+    /// A fault has stopped a scope or a parallel construct.
+    Faulted,
+    Declaration,
+    Helper,
+}
+
+#[derive(Clone, Copy)]
+pub enum Gate {
+    /// Two threads of control meet.
+    Awaits(NodeId, NodeId),
+    /// Control comes from the first, provided that the second was passed at some earlier time.
+    Requires(NodeId, NodeId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub kind: EdgeKind,
+    /// False for an edge that only draws what helper nodes carry.
+    pub carries: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EdgeKind {
+    Sequence,
+    Choice,
+    Concurrency,
+    Compensation,
+    Termination,
+    /// Taken in place of completing the node, so without its writes.
+    Fault,
+    /// The same, by a weak cause.
+    Weak,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Class {
+    Activity,
+    /// A branch of a choice, or a pass of a forEach.
+    Branch,
+    Handler,
+}
+
+pub struct Construct<'p> {
+    pub class: Class,
+    pub kind: &'static str,
+    /// The activity that it is, or belongs to.
+    pub activity: &'p Activity,
+    pub extent: Extent,
+    pub parent: Option<ConstructId>,
+    pub children: Vec<ConstructId>,
+    pub start: NodeId,
+    pub end: NodeId,
+    /// The last node before control moves on, after any links are set.
+    pub last: NodeId,
+    /// Where its parallel branches begin. Empty unless it has some.
+    pub forks: Vec<NodeId>,
+    /// Which of its parent's parallel branches it lies in.
+    pub branch: Option<usize>,
+    /// Something other than structure orders its branches, such as a link.
+    pub linked: bool,
+    /// Several instances of it can be under way at once.
+    pub overlaps_itself: bool,
+    /// It can run its body more than once.
+    pub repeats: bool,
+    pub isolated: bool,
+    /// The standard supplies it: it has no element.
+    pub implicit: bool,
+    /// For a compensation handler, the nodes that call it and the node at which its scope completed.
+    pub callers: Vec<NodeId>,
+    pub snapshot: Option<NodeId>,
+    /// The ranks of its own visible nodes and of those that it contains.
+    pub ranks: Range<u32>,
+}
+
+#[derive(Clone, Default)]
+pub struct LinkNodes {
+    pub declaration: Option<NodeId>,
+    /// The start of its flow, or of the process if it has none.
+    pub opened: NodeId,
+    /// Passed when its status becomes false, and true.
+    pub status: [NodeId; 2],
+    pub sources: Vec<LinkEnd>,
+    pub targets: Vec<LinkEnd>,
+    /// The isolated scope that holds it back until it ends.
+    pub held_by: Option<ConstructId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LinkEnd {
+    pub activity: ConstructId,
+    /// The node that sets the link, or that waits for it.
+    pub node: NodeId,
+}
+
+impl<'p> Xcfg<'p> {
+    pub fn node(&self, id: NodeId) -> &Node<'p> {
+        &self.nodes[id.0 as usize]
+    }
+
+    pub fn construct(&self, id: ConstructId) -> &Construct<'p> {
+        &self.constructs[id.0 as usize]
+    }
+
+    pub fn owner(&self, id: NodeId) -> &Construct<'p> {
+        self.construct(self.node(id).owner)
+    }
+
+    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    pub fn construct_ids(&self) -> impl Iterator<Item = ConstructId> + use<> {
+        (0..self.constructs.len() as u32).map(ConstructId)
+    }
+
+    /// The nodes that users see, in document order.
+    pub fn visible(&self) -> &[NodeId] {
+        self.within(ConstructId(0))
+    }
+
+    pub fn within(&self, construct: ConstructId) -> &[NodeId] {
+        let ranks = &self.construct(construct).ranks;
+        &self.by_rank[ranks.start as usize..ranks.end as usize]
+    }
+
+    pub fn visible_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| [edge.from, edge.to].iter().all(|&end| self.node(end).role != Role::Helper))
+    }
+
+    pub fn contains(&self, construct: ConstructId, node: NodeId) -> bool {
+        self.construct(construct).ranks.contains(&self.owner(node).ranks.start)
+    }
+
+    /// The construct, then those around it from the inside out.
+    pub fn outward(&self, construct: ConstructId) -> impl Iterator<Item = ConstructId> {
+        std::iter::successors(Some(construct), |&inner| self.construct(inner).parent)
+    }
+
+    /// For each node, the nodes that its state flows on to.
+    pub fn successors(&self) -> Vec<Vec<NodeId>> {
+        let mut successors = vec![Vec::new(); self.nodes.len()];
+        for edge in self.edges.iter().filter(|edge| edge.carries) {
+            successors[edge.from.0 as usize].push(edge.to);
+        }
+        for id in self.node_ids() {
+            if let Some(Gate::Awaits(first, second) | Gate::Requires(first, second)) = self.node(id).gate {
+                successors[first.0 as usize].push(id);
+                successors[second.0 as usize].push(id);
+            }
+        }
+        successors
+    }
+}
+
+impl Role {
+    /// Whether the node is work that its activity does, as opposed to the plumbing around it.
+    pub fn is_step(self) -> bool {
+        use Role::*;
+        matches!(self, Start | Copy | Response | Condition | Initialiser | Timer | Transition | End)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Start => "start",
+            Role::Copy => "copy",
+            Role::Response => "response",
+            Role::Condition => "condition",
+            Role::Initialiser => "initialiser",
+            Role::Timer => "timer",
+            Role::Transition => "transition",
+            Role::End => "end",
+            Role::Join => "join",
+            Role::Skip => "skip",
+            Role::JoinFailure => "join-failure",
+            Role::Resume => "resume",
+            Role::Faulted => "faulted",
+            Role::Declaration => "declaration",
+            Role::Helper => "helper",
+        }
+    }
+}
+
+impl EdgeKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            EdgeKind::Sequence => "sequence",
+            EdgeKind::Choice => "choice",
+            EdgeKind::Concurrency => "concurrency",
+            EdgeKind::Compensation => "compensation",
+            EdgeKind::Termination => "termination",
+            EdgeKind::Fault => "fault",
+            EdgeKind::Weak => "weak",
+        }
+    }
+
+    pub fn is_fault(self) -> bool {
+        matches!(self, EdgeKind::Fault | EdgeKind::Weak)
+    }
+}

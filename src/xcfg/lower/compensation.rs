@@ -1,0 +1,114 @@
+//! Compensation handlers, each built once and called from wherever its scope is compensated.
+
+use super::faults::Raised;
+use super::{Builder, Tail};
+use crate::bpel::Scope;
+use crate::xcfg::decisions::Decision;
+use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
+
+#[derive(Clone)]
+pub struct Routine<'p> {
+    scope_name: Option<&'p str>,
+    handler: ConstructId,
+    /// The helper that calls feed, and the node at which the scope completed.
+    entry: NodeId,
+    completed: NodeId,
+    exit: Tail,
+    faults: Vec<Raised>,
+    /// Its scope may complete several times, or in any order with its siblings.
+    unordered: bool,
+    /// The index of the candidate decision that says whether it is installed.
+    installation: Option<usize>,
+}
+
+impl<'p> Builder<'p> {
+    /// The handler of the current scope, unless compensating that scope does nothing.
+    pub(super) fn compensation_handler(&mut self, scope: &'p Scope, completed: NodeId) -> Option<Routine<'p>> {
+        let outside = || self.open.iter().rev().skip(1).map(|&construct| self.graph.construct(construct));
+        let is_owner = |kind| matches!(kind, "scope" | "process");
+        let unordered = outside()
+            .take_while(|it| !is_owner(it.kind))
+            .any(|it| it.repeats || !it.forks.is_empty() || it.class == Class::Handler);
+        let is_once = !unordered && outside().all(|construct| !construct.repeats);
+        let handler = match &scope.compensation {
+            Some(handler) => self.open_part(Class::Handler, handler.kind, handler.extent),
+            None if self.compensable.is_empty() || self.open.len() == 1 => return None,
+            None => self.open_implicit_handler("compensationHandler"),
+        };
+        self.construct().snapshot = Some(completed);
+        let entry = self.helper(&[]);
+        if self.open.len() == 2 {
+            // In 1.1 an engine may compensate an instance that has completed.
+            self.feed(Tail::at(completed).by(EdgeKind::Weak), entry);
+        }
+        self.tail = Tail::at(entry);
+        let frame = self.framed(|builder| builder.handler_or_default(scope.compensation.as_ref()));
+        let (exit, faults) = (self.tail, self.collect(frame.escapes));
+        self.close_part();
+
+        let installation = is_once.then(|| {
+            self.candidates.installations.push(Decision::default());
+            self.candidates.installations.len() - 1
+        });
+        self.set_installed(installation, completed, true);
+        let scope_name = self.construct().activity.name.as_deref();
+        Some(Routine { scope_name, handler, entry, completed, exit, faults, unordered, installation })
+    }
+
+    pub(super) fn uninstall(&mut self, routines: &[Routine<'p>], node: NodeId) {
+        routines.iter().for_each(|routine| self.set_installed(routine.installation, node, false));
+    }
+
+    fn set_installed(&mut self, installation: Option<usize>, node: NodeId, installed: bool) {
+        if let Some(index) = installation {
+            self.candidates.installations[index].forgotten_at.push(node);
+            self.candidates.installations[index].decided_at.push((node, installed));
+        }
+    }
+
+    /// Runs the handler of the named scope, or all handlers in reverse order, and appends an end node.
+    pub(super) fn compensate(&mut self, target: Option<&str>) {
+        let caller = self.tail;
+        let mut routines = self.compensable.clone();
+        routines.retain(|routine| target.is_none() || routine.scope_name == target);
+        if routines.iter().any(|routine| routine.unordered) {
+            let hub = self.append_helper();
+            for routine in &routines {
+                let returned = self.call(routine, caller.node, hub);
+                self.feed(Tail::at(returned), hub);
+            }
+        } else {
+            for routine in routines.iter().rev() {
+                let [absent, installed] = [false, true].map(|installed| {
+                    let node = self.helper(&[self.tail]);
+                    routine
+                        .installation
+                        .inspect(|&index| self.candidates.installations[index].decided_at.push((node, installed)));
+                    node
+                });
+                let called = self.helper(&[Tail::at(installed)]);
+                self.set_installed(routine.installation, called, false);
+                let returned = self.call(routine, caller.node, called);
+                self.tail = caller.via(self.helper(&[Tail::at(absent), Tail::at(returned)]));
+            }
+        }
+        let end = self.append(Role::End);
+        for routine in routines.iter().filter(|routine| routine.exit.live) {
+            self.draw(routine.exit.node, end, EdgeKind::Compensation);
+        }
+    }
+
+    /// Returns the node that is passed when the handler comes back to this call.
+    fn call(&mut self, routine: &Routine<'p>, caller: NodeId, state: NodeId) -> NodeId {
+        let called = self.gate(Gate::Requires(state, routine.completed));
+        self.feed(Tail::at(called), routine.entry);
+        self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);
+        self.construct_mut(routine.handler).callers.push(caller);
+        for (class, faulted) in routine.faults.clone() {
+            let gate = self.gate(Gate::Requires(faulted, called));
+            self.raise(Tail::at(faulted).by(EdgeKind::Fault).via(gate), class);
+        }
+        let exit = self.state(routine.exit);
+        self.gate(Gate::Requires(exit, called))
+    }
+}

@@ -1,0 +1,167 @@
+//! Faults on their way out, and the catches that each can reach.
+
+use super::{Builder, Tail};
+use crate::bpel::{Catch, Content, Fault, Raiser};
+use crate::xcfg::{EdgeKind, Gate, NodeId, Role};
+
+#[derive(Clone, PartialEq)]
+pub enum FaultClass {
+    Named(Fault),
+    /// Whatever a partner answers, declared or not.
+    Any,
+    /// One that the engine raises on its own, such as selectionFailure.
+    Engine,
+}
+
+/// A class of faults, and the node that all of them pass.
+pub type Raised = (FaultClass, NodeId);
+
+/// What leaves the part of the process that is being built.
+#[derive(Default)]
+pub struct Frame {
+    pub escapes: Vec<(FaultClass, Tail)>,
+    /// Nodes to feed if this part is terminated from outside.
+    pub stops: Vec<NodeId>,
+}
+
+impl<'p> Builder<'p> {
+    pub(super) fn framed(&mut self, build: impl FnOnce(&mut Self)) -> Frame {
+        let outer = std::mem::take(&mut self.frame);
+        build(self);
+        std::mem::replace(&mut self.frame, outer)
+    }
+
+    pub(super) fn raise(&mut self, from: Tail, class: FaultClass) {
+        self.frame.escapes.push((class, from));
+    }
+
+    pub(super) fn may_fail(&mut self, node: NodeId) {
+        if !self.before_start {
+            self.raise(Tail::at(node).by(EdgeKind::Weak), FaultClass::Engine);
+        }
+    }
+
+    /// Gathers escaping faults at one node for each class.
+    pub(super) fn collect(&mut self, escapes: Vec<(FaultClass, Tail)>) -> Vec<Raised> {
+        let mut collected: Vec<Raised> = Vec::new();
+        for (class, tail) in escapes {
+            let known = collected.iter().find(|(other, _)| *other == class).map(|&(_, node)| node);
+            let node = known.unwrap_or_else(|| {
+                let node = self.node(Role::Faulted);
+                collected.push((class, node));
+                node
+            });
+            self.connect(tail, node);
+        }
+        collected
+    }
+
+    pub(super) fn rethrow(&mut self) {
+        let node = self.append(Role::Start);
+        let caught = self.caught.clone().unwrap_or_else(|| vec![(FaultClass::Any, node)]);
+        self.raise_again(caught);
+    }
+
+    /// Ends the path by raising whichever of these faults led to it.
+    pub(super) fn raise_again(&mut self, faults: Vec<Raised>) {
+        let here = self.state(self.tail);
+        for (class, raised) in faults {
+            let gate = self.gate(Gate::Requires(here, raised));
+            self.raise(self.tail.by(EdgeKind::Fault).via(gate), class);
+        }
+        self.tail.live = false;
+    }
+}
+
+/// Where the faults of one class go in a scope.
+pub struct Dispatch {
+    /// Indices of catches, each with the kind of edge that leads there.
+    pub catches: Vec<(usize, EdgeKind)>,
+    /// The edge to the default handler, if some of them get past every catch.
+    pub default: Option<EdgeKind>,
+}
+
+pub fn dispatch(class: &FaultClass, catches: &[Catch], exits_on_standard_fault: bool) -> Dispatch {
+    let exits = |raiser, name: &str| exits_on_standard_fault && raiser == Raiser::Standard && name != "joinFailure";
+    let mut candidates: Vec<_> =
+        (0..catches.len()).filter_map(|index| Some((fit(class, &catches[index])?, index))).collect();
+    candidates.retain(|&(_, index)| {
+        catches[index].name.as_ref().is_none_or(|name| !exits(catches[index].raiser, &name.local))
+    });
+    candidates.sort_by_key(|(fit, index)| (fit.rank, *index));
+
+    let mut dispatch = Dispatch { catches: Vec::new(), default: Some(EdgeKind::Fault) };
+    if matches!(class, FaultClass::Named(fault) if exits(fault.raiser, &fault.name.local)) {
+        return Dispatch { default: None, ..dispatch };
+    }
+    for (fit, index) in candidates {
+        let Some(remaining) = dispatch.default else { break };
+        dispatch.catches.push((index, if fit.chance == Chance::Unlikely { EdgeKind::Weak } else { remaining }));
+        dispatch.default = match fit.chance {
+            Chance::Certain => None,
+            Chance::Likely => Some(EdgeKind::Weak),
+            Chance::Possible | Chance::Unlikely => Some(remaining),
+        };
+    }
+    dispatch
+}
+
+/// The class of what a catch has caught, for a rethrow.
+pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
+    match (class, &catch.name, &catch.data) {
+        (FaultClass::Named(_), ..) | (_, None, _) | (_, _, None) => class.clone(),
+        (_, Some(name), Some(data)) => {
+            FaultClass::Named(Fault { name: name.clone(), data: Some(data.clone()), raiser: catch.raiser })
+        }
+    }
+}
+
+struct Fit {
+    /// The standard's order of preference.
+    rank: u8,
+    chance: Chance,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chance {
+    Certain,
+    /// Not catching it would need a weak assumption.
+    Likely,
+    Possible,
+    Unlikely,
+}
+
+fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
+    let rank = match (&catch.name, &catch.data) {
+        (Some(_), Some(_)) => 0,
+        (Some(_), None) => 1,
+        (None, Some(_)) => 2,
+        (None, None) => return Some(Fit { rank: 3, chance: Chance::Certain }),
+    };
+    let chance = match class {
+        FaultClass::Any if catch.raiser == Raiser::Standard => Chance::Unlikely,
+        FaultClass::Engine if catch.raiser == Raiser::Application => return None,
+        FaultClass::Any | FaultClass::Engine => Chance::Possible,
+        FaultClass::Named(fault) if catch.name.as_ref().is_some_and(|name| *name != fault.name) => return None,
+        FaultClass::Named(fault) => match (&fault.data, &catch.data) {
+            (_, None) => Chance::Certain,
+            // Engines attach data of their own to their faults.
+            (None, Some(_)) if catch.name.is_some() && fault.raiser != Raiser::Application => Chance::Possible,
+            (None, Some(_)) => return None,
+            (Some(thrown), Some(wanted)) => data_fit(thrown, wanted)?,
+        },
+    };
+    Some(Fit { rank, chance })
+}
+
+fn data_fit(thrown: &Content, wanted: &Content) -> Option<Chance> {
+    match (thrown, wanted) {
+        (Content::Unknown, _) | (_, Content::Unknown) => Some(Chance::Likely),
+        _ if thrown == wanted => Some(Chance::Certain),
+        // A message of one part is also caught by the element of that part.
+        (Content::Message { parts, .. }, Content::Element(_)) if parts.as_ref().is_none_or(|it| it.len() == 1) => {
+            Some(Chance::Likely)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,160 @@
+//! Links: joins, transition conditions and dead-path elimination.
+
+use std::ops::Range;
+
+use super::faults::FaultClass;
+use super::{Builder, Tail};
+use crate::bpel::{Activity, Fault, Formula, Join, LinkId, Process};
+use crate::xcfg::{EdgeKind, Gate, LinkEnd, NodeId, Role};
+
+/// Each link with the number of an activity that is its source, in order.
+pub fn by_source(process: &Process) -> Vec<(u32, LinkId)> {
+    let links = process.links.iter().zip(0..);
+    let mut pairs: Vec<_> =
+        links.flat_map(|(link, id)| link.sources.iter().map(move |&source| (source, LinkId(id)))).collect();
+    pairs.sort();
+    pairs
+}
+
+impl<'p> Builder<'p> {
+    pub(super) fn create_link_statuses(&mut self) {
+        for link in 0..self.graph.links.len() {
+            let status = [self.helper(&[]), self.helper(&[])];
+            self.graph.links[link].status = status;
+            self.link_inputs.push(status);
+            self.candidates.links[link].extend([(status[0], false), (status[1], true)]);
+        }
+        // Until a flow claims it, a link belongs to the process, whose start comes next.
+        let start = NodeId(self.graph.nodes.len() as u32);
+        self.graph.links.iter_mut().for_each(|link| link.opened = start);
+    }
+
+    fn links_from(&self, activities: &Range<u32>) -> &[(u32, LinkId)] {
+        let index_of = |number: u32| self.links_by_source.partition_point(|&(source, _)| source < number);
+        &self.links_by_source[index_of(activities.start)..index_of(activities.end)]
+    }
+
+    pub(super) fn has_links_in(&self, activities: &Range<u32>) -> bool {
+        !self.links_from(activities).is_empty()
+    }
+
+    /// The links from these activities to others.
+    pub(super) fn links_out_of(&self, activities: &Range<u32>) -> Vec<LinkId> {
+        let leaves =
+            |link: &LinkId| self.graph.process.link(*link).targets.iter().any(|target| !activities.contains(target));
+        self.links_from(activities).iter().map(|&(_, link)| link).filter(leaves).collect()
+    }
+
+    pub(super) fn falsify_links_out_of(&mut self, dead: &[&Range<u32>]) {
+        let links: Vec<_> = dead.iter().flat_map(|activities| self.links_out_of(activities)).collect();
+        if !links.is_empty() {
+            self.tail = self.setting(self.tail, &links, false);
+        }
+    }
+
+    /// The path from `tail` on which these links get this status.
+    fn setting(&mut self, tail: Tail, links: &[LinkId], status: bool) -> Tail {
+        let node = self.helper(&[tail]);
+        for &link in links {
+            self.candidates.links[link.0 as usize].push((node, status));
+            self.feed(Tail::at(node), self.link_inputs[link.0 as usize][usize::from(status)]);
+        }
+        tail.via(node)
+    }
+
+    /// Waits for the links into an activity. Returns the path that skips it, if a false join does that.
+    pub(super) fn join(&mut self, activity: &'p Activity, join: &'p Join) -> Option<Tail> {
+        let (turn, target) = (self.append(Role::Join), self.current());
+        for link in &join.links {
+            self.graph.links[link.0 as usize].targets.push(LinkEnd { activity: target, node: turn });
+        }
+        let mut needed = vec![turn];
+        if !matches!((&join.links[..], &join.condition), ([_], Formula::Leaf(_))) {
+            for link in &join.links {
+                let known = self.helper(&self.graph.links[link.0 as usize].status.map(Tail::at));
+                needed.push(known);
+            }
+        }
+        let ready = self.all_of(&needed);
+        let [refused, entered] = [false, true].map(|outcome| {
+            let condition = self.when(&join.condition, outcome, ready);
+            Tail::at(turn).by(EdgeKind::Choice).via(self.gate(Gate::Awaits(ready, condition)))
+        });
+
+        self.tail = refused;
+        let skipped = if join.suppresses_failure {
+            let skip = self.append(Role::Skip);
+            self.node_mut(skip).settles.push(target);
+            self.falsify_links_out_of(&[&activity.numbers]);
+            Some(self.tail)
+        } else {
+            let failure = self.append(Role::JoinFailure);
+            self.raise(Tail::at(failure).by(EdgeKind::Fault), FaultClass::Named(Fault::join_failure()));
+            None
+        };
+        self.tail = entered;
+        skipped
+    }
+
+    /// A node that is passed when a join condition has this outcome.
+    fn when(&mut self, condition: &Formula<LinkId>, outcome: bool, ready: NodeId) -> NodeId {
+        match condition {
+            Formula::Leaf(link) => self.graph.links[link.0 as usize].status[usize::from(outcome)],
+            Formula::Not(inner) => self.when(inner, !outcome, ready),
+            Formula::And(left, right) | Formula::Or(left, right) => {
+                let sides = [self.when(left, outcome, ready), self.when(right, outcome, ready)];
+                let needs_both = matches!(condition, Formula::And(..)) == outcome;
+                if needs_both { self.all_of(&sides) } else { self.helper(&sides.map(Tail::at)) }
+            }
+            _ if condition.can_be(outcome) => ready,
+            _ => self.helper(&[]),
+        }
+    }
+
+    /// Evaluates the transition conditions of an activity that has completed, and then sets its links.
+    pub(super) fn set_links(&mut self, activity: &'p Activity) {
+        let mut evaluations = Vec::new();
+        for source in &activity.sources {
+            let evaluated = source
+                .condition
+                .as_ref()
+                .map(|condition| (condition, self.fallible(Role::Transition, &condition.step)));
+            evaluations.push(evaluated);
+        }
+        let end = LinkEnd { activity: self.current(), node: self.tail.node };
+        for (source, evaluated) in activity.sources.iter().zip(evaluations) {
+            self.graph.links[source.link.0 as usize].sources.push(end);
+            let Some((condition, node)) = evaluated else {
+                self.tail = self.setting(self.tail, &[source.link], true);
+                continue;
+            };
+            let outcomes = [false, true].map(|status| {
+                let path = self.assuming(self.tail, node, condition, status);
+                self.setting(path, &[source.link], status)
+            });
+            let either = self.helper(&outcomes);
+            self.tail = self.tail.via(either);
+        }
+    }
+
+    /// Diverts the links that leave an isolated scope, and returns each with the nodes that it fed until now.
+    pub(super) fn hold_links(&mut self, scope: &Activity) -> Vec<(LinkId, [NodeId; 2])> {
+        let leaving = self.links_out_of(&(scope.numbers.start + 1..scope.numbers.end));
+        let hold = |link: LinkId| {
+            self.graph.links[link.0 as usize].held_by = self.open.last().copied();
+            let inner = [self.helper(&[]), self.helper(&[])];
+            (link, std::mem::replace(&mut self.link_inputs[link.0 as usize], inner))
+        };
+        leaving.into_iter().map(hold).collect()
+    }
+
+    pub(super) fn release_links(&mut self, held: Vec<(LinkId, [NodeId; 2])>, scope_end: NodeId) {
+        for (link, outer) in held.into_iter().rev() {
+            let inner = std::mem::replace(&mut self.link_inputs[link.0 as usize], outer);
+            for (inner, outer) in inner.into_iter().zip(outer) {
+                let released = self.gate(Gate::Awaits(scope_end, inner));
+                self.feed(Tail::at(released), outer);
+            }
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Lowers a process to its graph, in one walk that appends nodes to the end of a path.
+
+mod activities;
+mod choices;
+mod compensation;
+mod faults;
+mod links;
+mod parallel;
+mod scopes;
+
+use super::decisions::{self, Candidates};
+use super::{Class, Construct, ConstructId, Edge, EdgeKind, Gate, LinkNodes, Node, NodeId, Role, Xcfg, numbering};
+use crate::bpel::{Activity, Extent, LinkId, Process, Step, VarId};
+use crate::source::Span;
+
+pub fn lower(process: &Process) -> Xcfg<'_> {
+    let mut builder = Builder {
+        graph: Xcfg {
+            process,
+            nodes: Vec::new(),
+            edges: Vec::new(),
+            constructs: Vec::new(),
+            links: vec![LinkNodes::default(); process.links.len()],
+            declarations: Vec::new(),
+            waits: Vec::new(),
+            decisions: Default::default(),
+            by_rank: Vec::new(),
+            sweep: Vec::new(),
+        },
+        tail: Tail { live: false, ..Tail::at(NodeId(0)) },
+        open: Vec::new(),
+        frame: Default::default(),
+        candidates: Candidates { links: vec![Vec::new(); process.links.len()], ..Candidates::default() },
+        link_inputs: Vec::new(),
+        links_by_source: links::by_source(process),
+        routines: Vec::new(),
+        compensable: Vec::new(),
+        caught: None,
+        late_handlers: Vec::new(),
+        parallel_depth: 0,
+        before_start: false,
+    };
+    builder.activity(&process.root);
+    let Builder { mut graph, candidates, .. } = builder;
+    numbering::number(&mut graph);
+    graph.decisions = decisions::choose(&graph, candidates);
+    graph
+}
+
+/// The end of the path that is being built.
+#[derive(Clone, Copy)]
+struct Tail {
+    /// The last node that users see.
+    node: NodeId,
+    /// The last helper after it, from which the state really comes.
+    via: Option<NodeId>,
+    /// The kind of the next edge.
+    kind: EdgeKind,
+    /// False after a throw and the like: the next node gets no edge.
+    live: bool,
+}
+
+impl Tail {
+    fn at(node: NodeId) -> Tail {
+        Tail { node, via: None, kind: EdgeKind::Sequence, live: true }
+    }
+
+    fn by(self, kind: EdgeKind) -> Tail {
+        Tail { kind, ..self }
+    }
+
+    fn via(self, helper: NodeId) -> Tail {
+        Tail { via: Some(helper), ..self }
+    }
+}
+
+struct Builder<'p> {
+    graph: Xcfg<'p>,
+    tail: Tail,
+    /// The constructs that are being built, the innermost last.
+    open: Vec<ConstructId>,
+    frame: faults::Frame,
+    candidates: Candidates<'p>,
+    /// By `LinkId`: the nodes that its source feeds to make it false, and true.
+    link_inputs: Vec<[NodeId; 2]>,
+    links_by_source: Vec<(u32, LinkId)>,
+    /// The compensation handlers found so far directly inside the scope that is being built.
+    routines: Vec<compensation::Routine<'p>>,
+    /// Those that a `compensate` can call from here.
+    compensable: Vec<compensation::Routine<'p>>,
+    /// The faults that a `rethrow` can raise from here.
+    caught: Option<Vec<faults::Raised>>,
+    late_handlers: Vec<parallel::LateHandlers<'p>>,
+    parallel_depth: usize,
+    /// No fault has a weak cause until the instance exists.
+    before_start: bool,
+}
+
+impl<'p> Builder<'p> {
+    fn current(&self) -> ConstructId {
+        *self.open.last().expect("every node lies in the process")
+    }
+
+    fn construct(&mut self) -> &mut Construct<'p> {
+        self.construct_mut(self.current())
+    }
+
+    fn construct_mut(&mut self, id: ConstructId) -> &mut Construct<'p> {
+        &mut self.graph.constructs[id.0 as usize]
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> &mut Node<'p> {
+        &mut self.graph.nodes[id.0 as usize]
+    }
+
+    fn open_construct(
+        &mut self,
+        class: Class,
+        kind: &'static str,
+        activity: &'p Activity,
+        extent: Extent,
+    ) -> ConstructId {
+        let (id, parent) = (ConstructId(self.graph.constructs.len() as u32), self.open.last().copied());
+        self.graph.constructs.push(Construct {
+            class,
+            kind,
+            activity,
+            extent,
+            parent,
+            children: Vec::new(),
+            start: NodeId(0),
+            end: NodeId(0),
+            last: NodeId(0),
+            forks: Vec::new(),
+            branch: None,
+            linked: false,
+            overlaps_itself: false,
+            repeats: false,
+            isolated: false,
+            implicit: false,
+            callers: Vec::new(),
+            snapshot: None,
+            ranks: 0..0,
+        });
+        if let Some(parent) = parent {
+            self.construct_mut(parent).children.push(id);
+        }
+        self.open.push(id);
+        id
+    }
+
+    /// Opens a branch or a handler of the current activity.
+    fn open_part(&mut self, class: Class, kind: &'static str, extent: Extent) -> ConstructId {
+        let activity = self.construct().activity;
+        self.open_construct(class, kind, activity, extent)
+    }
+
+    fn close_part(&mut self) {
+        self.construct().end = self.tail.node;
+        self.close_construct();
+    }
+
+    fn close_construct(&mut self) {
+        self.construct().last = self.tail.via.unwrap_or(self.tail.node);
+        self.open.pop();
+    }
+
+    /// A node of the current construct, without edges.
+    fn node(&mut self, role: Role) -> NodeId {
+        let (owner, span) = (self.current(), self.construct().extent.start_tag);
+        let (settles, interrupts) = (Vec::new(), Vec::new());
+        self.graph.nodes.push(Node { owner, role, span, accesses: &[], gate: None, settles, interrupts, rank: 0 });
+        NodeId(self.graph.nodes.len() as u32 - 1)
+    }
+
+    fn declaration(&mut self, span: Span) -> NodeId {
+        let node = self.node(Role::Declaration);
+        self.node_mut(node).span = span;
+        node
+    }
+
+    fn declare(&mut self, variables: &[VarId]) {
+        for &variable in variables {
+            let node = self.declaration(self.graph.process.variable(variable).span);
+            self.graph.declarations.push((variable, node));
+        }
+    }
+
+    fn append(&mut self, role: Role) -> NodeId {
+        self.merge(role, &[self.tail])
+    }
+
+    fn append_step(&mut self, role: Role, step: &'p Step) -> NodeId {
+        let id = self.append(role);
+        let node = self.node_mut(id);
+        (node.span, node.accesses) = (step.span, &step.accesses);
+        id
+    }
+
+    /// Appends a node that any one of these paths reaches.
+    fn merge(&mut self, role: Role, tails: &[Tail]) -> NodeId {
+        let (node, current) = (self.node(role), self.current());
+        for &tail in tails {
+            self.connect(tail, node);
+            self.wait(node, tail.node);
+        }
+        match role {
+            Role::Start => self.construct().start = node,
+            Role::End if self.parallel_depth > 0 => self.node_mut(node).settles.push(current),
+            _ => {}
+        }
+        self.tail = Tail::at(node);
+        node
+    }
+
+    fn wait(&mut self, node: NodeId, earlier: NodeId) {
+        if self.parallel_depth > 0 {
+            self.graph.waits.push((node, earlier));
+        }
+    }
+
+    fn connect(&mut self, tail: Tail, to: NodeId) {
+        if tail.live && tail.via.is_some() {
+            self.draw(tail.node, to, tail.kind);
+        }
+        self.feed(tail, to);
+    }
+
+    /// Passes on the state at the end of a path.
+    fn feed(&mut self, tail: Tail, to: NodeId) {
+        if tail.live {
+            self.graph.edges.push(Edge { from: tail.via.unwrap_or(tail.node), to, kind: tail.kind, carries: true });
+        }
+    }
+
+    fn draw(&mut self, from: NodeId, to: NodeId, kind: EdgeKind) {
+        self.graph.edges.push(Edge { from, to, kind, carries: false });
+    }
+
+    /// A helper that any one of these paths reaches.
+    fn helper(&mut self, tails: &[Tail]) -> NodeId {
+        let helper = self.node(Role::Helper);
+        tails.iter().for_each(|&tail| self.feed(tail, helper));
+        helper
+    }
+
+    fn append_helper(&mut self) -> NodeId {
+        let helper = self.helper(&[self.tail]);
+        self.tail = self.tail.via(helper);
+        helper
+    }
+
+    /// The node after which the state is that at the end of the path.
+    fn state(&mut self, tail: Tail) -> NodeId {
+        if tail.live { tail.via.unwrap_or(tail.node) } else { self.helper(&[]) }
+    }
+
+    fn gate(&mut self, gate: Gate) -> NodeId {
+        let node = self.node(Role::Helper);
+        self.node_mut(node).gate = Some(gate);
+        node
+    }
+
+    /// A node that needs all of these, as a balanced tree of gates.
+    fn all_of(&mut self, nodes: &[NodeId]) -> NodeId {
+        if let [only] = nodes {
+            return *only;
+        }
+        let (left, right) = nodes.split_at(nodes.len() / 2);
+        let gate = Gate::Awaits(self.all_of(left), self.all_of(right));
+        self.gate(gate)
+    }
+}

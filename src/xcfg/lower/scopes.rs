@@ -1,0 +1,178 @@
+//! Scopes, with their fault and termination handlers.
+
+use std::ops::Range;
+
+use super::faults::{self, Raised};
+use super::{Builder, Tail};
+use crate::bpel::{Activity, Handler, Scope};
+use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
+
+impl<'p> Builder<'p> {
+    pub(super) fn scope(&mut self, activity: &'p Activity, scope: &'p Scope) {
+        let start = self.append(Role::Start);
+        self.construct().isolated = scope.isolated;
+        self.declare(&scope.variables);
+        for initialiser in &scope.initialisers {
+            let node = self.append_step(Role::Initialiser, initialiser);
+            if !activity.starts {
+                self.may_fail(node);
+            }
+        }
+        let entered = self.tail;
+        let held = if scope.isolated { self.hold_links(activity) } else { Vec::new() };
+
+        let siblings = std::mem::take(&mut self.routines);
+        let body = self.framed(|builder| {
+            if scope.events.is_empty() { builder.block(&scope.body) } else { builder.body_with_events(scope) }
+        });
+        self.frame.stops.extend(body.stops);
+        let children = std::mem::take(&mut self.routines);
+        self.uninstall(&children, start);
+        let compensable_outside = std::mem::replace(&mut self.compensable, children);
+
+        let (running, completed) = (self.construct().children.clone(), self.append_helper());
+        let mut choices = vec![(completed, None)];
+        self.falsify_links_out_of(&handler_activities(scope, None));
+        let mut ends = vec![self.tail];
+        let raised = self.collect(body.escapes);
+        for &(_, faulted) in &raised {
+            self.node_mut(faulted).settles.clone_from(&running);
+        }
+        self.fault_handlers(scope, raised, &mut choices, &mut ends);
+        self.termination_handler(scope, entered);
+        self.settle_unused_handlers(&choices, &running);
+
+        let end = self.merge(Role::End, &ends);
+        self.release_links(held, end);
+        let routine = self.compensation_handler(scope, completed);
+        self.compensable = compensable_outside;
+        self.routines = siblings;
+        self.routines.extend(routine);
+        self.tail = Tail::at(end);
+    }
+
+    /// Adds to `choices` the node at which each catch is chosen, and to `ends` the path out of it.
+    fn fault_handlers(
+        &mut self,
+        scope: &'p Scope,
+        raised: Vec<Raised>,
+        choices: &mut Vec<(NodeId, Option<ConstructId>)>,
+        ends: &mut Vec<Tail>,
+    ) {
+        let body_end = ends[0].node;
+        let mut arrivals = vec![Vec::new(); scope.catches.len()];
+        let mut unhandled = Vec::new();
+        for (class, faulted) in raised {
+            let dispatch = faults::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
+            for (catch, kind) in dispatch.catches {
+                arrivals[catch].push((faults::narrowed(&class, &scope.catches[catch]), Tail::at(faulted).by(kind)));
+            }
+            unhandled.extend(dispatch.default.map(|kind| (class, Tail::at(faulted).by(kind))));
+        }
+
+        let unfinished = self.links_out_of(&scope.body.numbers);
+        for (catch, arrivals) in scope.catches.iter().zip(arrivals) {
+            let tails: Vec<_> = arrivals.iter().map(|&(_, tail)| tail).collect();
+            let chosen = self.helper(&tails);
+            self.tail = Tail::at(chosen);
+            for link in &unfinished {
+                self.feed(self.tail, self.link_inputs[link.0 as usize][0]);
+            }
+            self.falsify_links_out_of(&handler_activities(scope, Some(&catch.handler)));
+            let entry = self.state(self.tail);
+            let handler = self.open_part(Class::Handler, catch.handler.kind, catch.handler.extent);
+            choices.push((chosen, Some(handler)));
+            let caught_outside =
+                self.caught.replace(arrivals.into_iter().map(|(class, tail)| (class, tail.node)).collect());
+            self.tail = Tail::at(entry);
+            self.left_to_finish(|builder| builder.handler_body(&catch.handler));
+            self.caught = caught_outside;
+            let start = self.construct().start;
+            tails.iter().for_each(|tail| self.draw(tail.node, start, tail.kind));
+            self.wait(start, body_end);
+            self.close_part();
+            ends.push(self.tail);
+        }
+
+        // The fault goes on at once, so another branch will hardly get to act on these links.
+        for link in &unfinished {
+            unhandled
+                .iter()
+                .for_each(|&(_, tail)| self.feed(tail.by(EdgeKind::Weak), self.link_inputs[link.0 as usize][0]));
+        }
+        self.default_fault_handler(unhandled);
+    }
+
+    /// Compensates the scopes inside, and passes the fault on.
+    fn default_fault_handler(&mut self, unhandled: Vec<(faults::FaultClass, Tail)>) {
+        if self.compensable.is_empty() || unhandled.is_empty() {
+            self.frame.escapes.extend(unhandled);
+            return;
+        }
+        self.open_implicit_handler("catchAll");
+        self.merge(Role::Start, &unhandled.iter().map(|&(_, tail)| tail).collect::<Vec<_>>());
+        self.compensate(None);
+        self.raise_again(unhandled.into_iter().map(|(class, tail)| (class, tail.node)).collect());
+        self.close_part();
+    }
+
+    fn termination_handler(&mut self, scope: &'p Scope, entered: Tail) {
+        match &scope.termination {
+            Some(handler) => self.open_part(Class::Handler, handler.kind, handler.extent),
+            None if self.compensable.is_empty() || self.parallel_depth == 0 => return,
+            None => self.open_implicit_handler("terminationHandler"),
+        };
+        let (stop, started) = (self.helper(&[]), self.state(entered));
+        self.frame.stops.push(stop);
+        self.tail = entered.by(EdgeKind::Termination).via(self.gate(Gate::Requires(stop, started)));
+        // Its faults go nowhere.
+        self.framed(|builder| builder.handler_or_default(scope.termination.as_ref()));
+        let outermost = self.open.iter().copied().find(|&construct| !self.graph.construct(construct).forks.is_empty());
+        let start = self.construct().start;
+        self.node_mut(start).interrupts.extend(outermost);
+        self.close_part();
+    }
+
+    pub(super) fn open_implicit_handler(&mut self, kind: &'static str) -> ConstructId {
+        let extent = self.construct().extent;
+        let handler = self.open_part(Class::Handler, kind, extent);
+        self.construct().implicit = true;
+        handler
+    }
+
+    /// The default compensation and termination handlers compensate the scopes inside.
+    pub(super) fn handler_or_default(&mut self, handler: Option<&'p Handler>) {
+        if let Some(handler) = handler {
+            return self.handler_body(handler);
+        }
+        self.append(Role::Start);
+        self.compensate(None);
+    }
+
+    /// A fault handler that is running is not terminated.
+    fn left_to_finish(&mut self, build: impl FnOnce(&mut Self)) {
+        let frame = self.framed(build);
+        self.frame.escapes.extend(frame.escapes);
+    }
+
+    fn settle_unused_handlers(&mut self, choices: &[(NodeId, Option<ConstructId>)], running: &[ConstructId]) {
+        if self.parallel_depth == 0 {
+            return;
+        }
+        let handlers = self.construct().children[running.len()..].to_vec();
+        for &(node, chosen) in choices {
+            self.node_mut(node)
+                .settles
+                .extend(running.iter().chain(&handlers).filter(|&&construct| Some(construct) != chosen));
+        }
+    }
+}
+
+/// The activities of the fault and termination handlers, except the one that runs.
+fn handler_activities<'p>(scope: &'p Scope, except: Option<&Handler>) -> Vec<&'p Range<u32>> {
+    let handlers = scope.catches.iter().map(|catch| &catch.handler).chain(&scope.termination);
+    handlers
+        .filter(|&handler| except.is_none_or(|running| !std::ptr::eq(handler, running)))
+        .map(|handler| &handler.body.numbers)
+        .collect()
+}

@@ -1,0 +1,17 @@
+//! The extended control flow graph, and which nodes come before, exclude or run beside which.
+//!
+//! It is an and-or graph. An ordinary node is reached over any one edge, while a gate needs both of its inputs.
+//! Gates and the other helper nodes carry the analyses, and are hidden from the edges that users see.
+
+mod decisions;
+mod graph;
+mod lanes;
+mod lower;
+mod numbering;
+mod order;
+
+pub use decisions::{DecisionId, Decisions, Term, TermId};
+pub use graph::*;
+pub use lanes::Lanes;
+pub use lower::lower;
+pub use order::Order;
