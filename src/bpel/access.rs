@@ -116,6 +116,13 @@ impl Place {
         !self.segments.iter().any(|segment| matches!(segment, Segment::Any | Segment::Child(_, Selector::Computed)))
     }
 
+    /// Whether writing here leaves nothing of the other place. Text copied to an element leaves its attributes.
+    pub fn replaces(&self, other: &Place) -> bool {
+        let below = other.segments.strip_prefix(&self.segments[..]).filter(|_| self.variable == other.variable);
+        self.is_exact()
+            && below.is_some_and(|below| !matches!(below, [Segment::Child(name, _)] if name.starts_with('@')))
+    }
+
     pub fn overlap(&self, other: &Place) -> Overlap {
         if self.variable != other.variable {
             return Overlap::Never;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Access, Atom};
+use super::{Access, Atom, Place};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,7 +103,6 @@ pub struct Join {
 
 pub struct LinkSource {
     pub link: LinkId,
-    pub span: Span,
     pub condition: Option<Condition>,
 }
 
@@ -122,6 +121,8 @@ pub struct Step {
 }
 
 pub struct Condition {
+    /// As written, on one line.
+    pub text: String,
     pub step: Step,
     pub formula: Formula<Atom>,
 }
@@ -254,6 +255,14 @@ pub enum Raiser {
 impl Process {
     pub fn variable(&self, id: VarId) -> &Variable {
         &self.variables[id.0 as usize]
+    }
+
+    /// A place as a user would write it.
+    pub fn describe(&self, place: &Place) -> String {
+        place
+            .segments
+            .iter()
+            .fold(self.variable(place.variable).name.clone(), |text, segment| format!("{text}{segment}"))
     }
 
     pub fn link(&self, id: LinkId) -> &Link {

@@ -20,6 +20,12 @@ impl InputError {
         InputError { cause: cause.into(), position: None }
     }
 
+    /// The error as a line that starts with the file and the place.
+    pub fn about(&self, file: &str) -> String {
+        let place = self.position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
+        format!("{file}{place}: {}", self.cause)
+    }
+
     pub fn at(source: &Source, offset: usize, cause: impl Into<String>) -> Self {
         InputError { cause: cause.into(), position: Some(source.position(offset)) }
     }

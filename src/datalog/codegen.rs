@@ -4,33 +4,36 @@
 
 use std::collections::HashSet;
 
-use super::compiler::program::{Program, Relation};
+use super::compiler::Program;
+use super::compiler::program::Relation;
 use super::compiler::syntax::{Aggregator, Atom, Clause, Expr, Literal, Type};
 
-/// One typed method for each stored input relation, and a constant for each that is on demand.
+/// A constant for each input relation, and a typed method for each that is stored.
 /// The module that includes this defines `Inputs` and gives each id type a name.
 pub fn inputs(program: &Program) -> String {
-    let mut methods = String::new();
+    let mut items = String::new();
     for (index, relation) in program.relations.iter().enumerate().filter(|(_, relation)| relation.unit == 0) {
+        items += &format!("pub const {}: usize = {index};\n", relation.name.to_uppercase());
         if relation.on_demand.is_some() {
-            methods += &format!("pub const {}: usize = {index};\n", relation.name.to_uppercase());
             continue;
         }
         let (parameters, values): (Vec<_>, Vec<_>) = (relation.columns.iter().enumerate())
             .map(|(at, column)| match column {
                 Type::Text => (format!("c{at}: &str"), format!("self.database.intern(c{at})")),
                 Type::Number => (format!("c{at}: u32"), format!("c{at}")),
+                Type::Set(_) => (format!("c{at}: Set"), format!("c{at}.0")),
+                Type::Id(name) if name == "Node" => (format!("c{at}: Node"), format!("self.rank(c{at})")),
                 _ => (format!("c{at}: {column}"), format!("c{at}.0")),
             })
             .unzip();
-        methods += &format!(
-            "pub fn {}(&mut self, {}) {{ let row = [{}]; self.database.insert({index}, &row); }}\n",
+        items += &format!(
+            "pub fn {}(&mut self, {}) {{ if self.wants({index}) {{ let row = [{}]; self.database.insert({index}, &row); }} }}\n",
             relation.name,
             parameters.join(", "),
             values.join(", "),
         );
     }
-    format!("impl Inputs {{\n{methods}}}\n")
+    format!("impl Inputs<'_> {{\n{items}}}\n")
 }
 
 /// `UNITS`: for each file, a function that derives its relations from a database that holds its inputs.
@@ -72,7 +75,9 @@ fn unit_function(program: &Program, index: usize) -> String {
 }
 
 fn signature(relation: &Relation) -> String {
-    format!("r_{}({})", relation.name, per_column(relation, |_| "u32,".to_owned(), |_| "Set,".to_owned()))
+    let columns =
+        joined(&relation.columns, |column| if matches!(column, Type::Set(_)) { "Set" } else { "u32" }.to_owned());
+    format!("r_{}({columns})", relation.name)
 }
 
 fn per_column(relation: &Relation, plain: impl Fn(usize) -> String, set: impl Fn(usize) -> String) -> String {
@@ -124,15 +129,21 @@ impl<'a> ClauseWriter<'a> {
         }
     }
 
-    /// An atom for ascent to join. The variable that an aggregate ranges over gets a name of its own.
+    /// An atom for ascent to join. The variable that an aggregate ranges over gets a name of its own, and so does
+    /// a new variable's second appearance, which ascent cannot compare.
     fn stored(&self, atom: &Atom, local: Option<&str>) -> String {
-        let arguments = joined(&atom.arguments, |argument| match argument {
+        let mut tests = String::new();
+        let arguments = joined(atom.arguments.iter().enumerate(), |(at, argument)| match argument {
             Expr::Wildcard => "_".to_owned(),
             Expr::Variable(name) if local == Some(name) => "each".to_owned(),
+            Expr::Variable(name) if !self.bound.contains(name.as_str()) && atom.arguments[..at].contains(argument) => {
+                tests += &format!(", if again_{at}_{name} == v_{name}");
+                format!("again_{at}_{name}")
+            }
             Expr::Variable(name) => format!("v_{name}"),
             constant => self.value(constant),
         });
-        format!("r_{}({arguments})", atom.name)
+        format!("r_{}({arguments}){tests}", atom.name)
     }
 
     fn aggregate(&self, result: &str, function: &Aggregator, atom: &Atom) -> String {

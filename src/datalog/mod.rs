@@ -6,5 +6,5 @@ pub mod compiler;
 mod database;
 mod set;
 
-pub use database::{Database, Oracle, Table};
+pub use database::{Database, Oracle};
 pub use set::Set;

@@ -169,6 +169,24 @@ impl<'p> Xcfg<'p> {
         self.construct(self.node(id).owner)
     }
 
+    /// The name of the node's activity, or else of its element.
+    pub fn title(&self, id: NodeId) -> &'p str {
+        let owner = self.owner(id);
+        match owner.class {
+            Class::Handler => owner.kind,
+            Class::Activity | Class::Branch => owner.activity.name.as_deref().unwrap_or(&owner.activity.element),
+        }
+    }
+
+    /// The role of the node, as users know it.
+    pub fn role_name(&self, id: NodeId) -> &'static str {
+        match (self.node(id).role, self.owner(id).class) {
+            (Role::Start, Class::Branch) => "branch",
+            (Role::Start, Class::Handler) => "handler",
+            (role, _) => role.name(),
+        }
+    }
+
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.nodes.len() as u32).map(NodeId)
     }
@@ -223,7 +241,7 @@ impl Role {
         matches!(self, Start | Copy | Response | Condition | Initialiser | Timer | Transition | End)
     }
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Role::Start => "start",
             Role::Copy => "copy",

@@ -9,9 +9,11 @@ mod lanes;
 mod lower;
 mod numbering;
 mod order;
+mod pending;
 
 pub use decisions::{DecisionId, Decisions, Term, TermId};
 pub use graph::*;
-pub use lanes::Lanes;
+pub use lanes::{Lane, Lanes};
 pub use lower::lower;
 pub use order::Order;
+pub use pending::Pending;

@@ -13,7 +13,7 @@ pub fn number(graph: &mut Xcfg<'_>) {
     for (rank, id) in (0..).zip(&graph.by_rank) {
         graph.nodes[id.0 as usize].rank = rank;
     }
-    graph.sweep = reverse_postorder(graph.successors());
+    graph.sweep = reverse_postorder(graph.successors(), graph.constructs[0].start);
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -48,11 +48,11 @@ fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId
 }
 
 /// The search takes the latest successor first, which puts the body of a loop before its exit.
-fn reverse_postorder(mut successors: Vec<Vec<NodeId>>) -> Vec<NodeId> {
+fn reverse_postorder(mut successors: Vec<Vec<NodeId>>, start: NodeId) -> Vec<NodeId> {
     successors.iter_mut().for_each(|successors| successors.sort());
     let mut seen = vec![false; successors.len()];
     let mut order = Vec::with_capacity(successors.len());
-    for root in (0..successors.len() as u32).map(NodeId) {
+    for root in [start].into_iter().chain((0..successors.len() as u32).map(NodeId)) {
         let mut path = Vec::from_iter((!std::mem::replace(&mut seen[root.0 as usize], true)).then_some(root));
         while let Some(&node) = path.last() {
             match successors[node.0 as usize].pop() {

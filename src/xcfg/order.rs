@@ -5,8 +5,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Class, ConstructId, Gate, Lanes, NodeId, Xcfg};
-use crate::datalog::Set;
+use super::{Class, ConstructId, Lanes, NodeId, Pending, Xcfg};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
@@ -23,7 +22,7 @@ pub struct Order<'g> {
     /// For each construct, the nearest compensation handler and isolated scope that it is or lies in.
     handlers: Vec<Option<ConstructId>>,
     isolations: Vec<Option<ConstructId>>,
-    open: OnceCell<Vec<Set>>,
+    open: OnceCell<Pending>,
 }
 
 impl<'g> Order<'g> {
@@ -148,8 +147,8 @@ impl<'g> Order<'g> {
         if !self.graph.construct(first.1).parent.is_some_and(|parallel| self.graph.construct(parallel).linked) {
             return Relation::Unordered;
         }
-        let open = self.open.get_or_init(|| open_sets(self.graph));
-        let may_follow = |late: NodeId, early: NodeId| open[early.0 as usize].has(self.graph.node(late).rank);
+        let open = self.open.get_or_init(|| Pending::new(self.graph, |ranks| ranks));
+        let may_follow = |late: NodeId, early: NodeId| open.at(early).has(self.graph.node(late).rank);
         match (may_follow(first.0, second.0), may_follow(second.0, first.0)) {
             (true, true) => Relation::Unordered,
             (false, true) => Relation::Before,
@@ -176,29 +175,4 @@ impl<'g> Order<'g> {
     fn outlives_the_stop(&self, place: (NodeId, ConstructId)) -> bool {
         self.path_to(place).any(|construct| construct.class == Class::Handler && construct.branch.is_none())
     }
-}
-
-/// For each node, the ranks of the nodes that may not have run yet when it is reached, in one pass of any loop.
-fn open_sets(graph: &Xcfg<'_>) -> Vec<Set> {
-    let mut incoming = vec![Vec::new(); graph.nodes.len()];
-    for edge in graph.edges.iter().filter(|edge| edge.carries) {
-        incoming[edge.to.0 as usize].push(edge);
-    }
-    let ranks = |construct| Set::range(graph.construct(construct).ranks.clone());
-    let (mut entering, mut leaving) =
-        (vec![Set::nothing(); graph.nodes.len()], vec![Set::nothing(); graph.nodes.len()]);
-    for &id in &graph.sweep {
-        let (node, at) = (graph.node(id), id.0 as usize);
-        entering[at] = match node.gate {
-            Some(Gate::Awaits(first, second)) => leaving[first.0 as usize] & leaving[second.0 as usize],
-            Some(Gate::Requires(first, _)) => leaving[first.0 as usize],
-            None => incoming[at].iter().fold(Set::nothing(), |open, edge| {
-                open | if edge.kind.is_fault() { entering[edge.from.0 as usize] } else { leaving[edge.from.0 as usize] }
-            }),
-        };
-        let is_fork = graph.owner(id).forks.first() == Some(&id);
-        let opened = if is_fork { entering[at] | ranks(node.owner) } else { entering[at] };
-        leaving[at] = node.settles.iter().fold(opened - Set::only(node.rank), |open, &settled| open - ranks(settled));
-    }
-    entering
 }

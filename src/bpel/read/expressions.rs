@@ -102,7 +102,8 @@ impl<'a> Reader<'a> {
             syntax.map_or(Formula::Unknown, |syntax| expression::condition(&syntax, &mut self.at(written.node)));
         let is_element_of_its_own = written.node.local().to_lowercase().ends_with("condition");
         let span = if is_element_of_its_own { written.node.range().into() } else { written.node.span() };
-        Condition { step: Step { span, accesses: reads }, formula }
+        let text = written.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Condition { text, step: Step { span, accesses: reads }, formula }
     }
 
     /// The `condition` of an element that must have one.

@@ -68,7 +68,6 @@ impl<'a> Reader<'a> {
         let sources: Vec<_> = holders.iter().flat_map(|&holder| self.listed(holder, "sources", "source")).collect();
         let read = |source: Node<'a>| LinkSource {
             link: self.attach(source, activity),
-            span: source.span(),
             condition: self.written(source, "transitionCondition").map(|written| self.condition(&written)),
         };
         sources.into_iter().map(read).collect()

@@ -58,7 +58,7 @@ impl Checker {
     fn declare(&mut self, path: &str, declaration: Declaration) -> Checked<()> {
         let Declaration { name, line, docs, public, lattice, columns, attributes } = declaration;
         let has_set = columns.iter().any(|column| matches!(column, Type::Set(_)));
-        if (public || lattice || has_set) && !path.starts_with(LIBRARY) {
+        if (public || lattice || (has_set && path != SCHEMA)) && !path.starts_with(LIBRARY) {
             return mistake(line, format!("`pub`, lattices and sets are only for files in {LIBRARY}"));
         }
         if lattice && !matches!(columns.last(), Some(Type::Set(_))) {

@@ -80,7 +80,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        self.only(&["id", "severity", "message", "label", "help", "fold"])?;
+        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold"])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
             "warning" => Level::Warning,
@@ -93,7 +93,15 @@ impl Keys<'_> {
             Some(_) => return mistake(self.attribute.line, "`fold` takes a list of columns, such as [1]"),
         };
         let (id, message) = (self.required("id")?, self.required("message")?);
-        Ok(Finding { id, severity, message, label: self.text("label")?, help: self.text("help")?, fold })
+        Ok(Finding {
+            id,
+            severity,
+            message,
+            label: self.text("label")?,
+            evidence: self.text("evidence")?,
+            help: self.text("help")?,
+            fold,
+        })
     }
 
     fn get(&self, key: &str) -> Option<&Argument> {

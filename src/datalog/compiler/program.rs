@@ -35,6 +35,7 @@ pub struct Relation {
     pub public: bool,
     /// Visible only to the built-in files, so that it is free to change.
     pub internal: bool,
+    #[allow(dead_code, reason = "only build.rs reads it")]
     pub lattice: bool,
     pub on_demand: Option<OnDemand>,
     pub role: Option<Role>,
@@ -63,6 +64,8 @@ pub struct Finding {
     pub severity: Level,
     pub message: String,
     pub label: Option<String>,
+    /// The label of the places in its further `Node` columns.
+    pub evidence: Option<String>,
     pub help: Option<String>,
     pub fold: Option<Vec<usize>>,
 }
@@ -72,6 +75,30 @@ pub enum Level {
     Note,
     Warning,
     Error,
+}
+
+impl Program {
+    /// These files and all that they read, each after those that it reads.
+    pub fn schedule(&self, wanted: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut order = Vec::new();
+        wanted.into_iter().for_each(|unit| self.add_to_schedule(unit, &mut order));
+        order
+    }
+
+    fn add_to_schedule(&self, unit: usize, order: &mut Vec<usize>) {
+        if !order.contains(&unit) {
+            self.units[unit].inputs.iter().for_each(|&input| self.add_to_schedule(self.relations[input].unit, order));
+            order.push(unit);
+        }
+    }
+}
+
+impl Role {
+    pub fn rule_id(&self) -> &str {
+        match self {
+            Role::Finding(Finding { id, .. }) | Role::Related { of: id, .. } | Role::Chain { of: id, .. } => id,
+        }
+    }
 }
 
 impl Relation {
@@ -90,4 +117,14 @@ pub fn template_pieces(template: &str) -> impl Iterator<Item = (&str, Option<usi
             _ => (piece, None),
         }
     })
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Level::Note => "note",
+            Level::Warning => "warning",
+            Level::Error => "error",
+        })
+    }
 }

@@ -1,0 +1,45 @@
+//! The shortest cycle in a rule's `#[chain]` relations.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::findings::Tuple;
+use crate::datalog::compiler::program::Role;
+
+pub struct Chain {
+    /// The steps out of each node, each with its message.
+    steps: FxHashMap<u32, Vec<(&'static str, Tuple)>>,
+}
+
+impl Chain {
+    pub fn new(tuples: Vec<(&'static Role, Tuple)>) -> Self {
+        let mut steps: FxHashMap<u32, Vec<_>> = FxHashMap::default();
+        for (role, tuple) in tuples {
+            if let Role::Chain { message, .. } = role {
+                steps.entry(tuple.nodes()[0]).or_default().push((message.as_str(), tuple));
+            }
+        }
+        Chain { steps }
+    }
+
+    /// The steps from the node back to itself, or none.
+    pub fn cycle_through(&self, start: u32) -> Vec<(&'static str, &Tuple)> {
+        let mut arrived_by = FxHashMap::default();
+        let mut queue = VecDeque::from([start]);
+        while let Some(node) = queue.pop_front().filter(|_| !arrived_by.contains_key(&start)) {
+            for (message, tuple) in self.steps.get(&node).into_iter().flatten() {
+                let next = tuple.nodes()[1];
+                arrived_by.entry(next).or_insert_with(|| {
+                    queue.push_back(next);
+                    (*message, tuple)
+                });
+            }
+        }
+        let previous =
+            |(_, tuple): &(_, &Tuple)| Some(tuple.nodes()[0]).filter(|&it| it != start).map(|it| arrived_by[&it]);
+        let mut cycle: Vec<_> = std::iter::successors(arrived_by.get(&start).copied(), previous).collect();
+        cycle.reverse();
+        cycle
+    }
+}

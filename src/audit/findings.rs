@@ -1,0 +1,194 @@
+//! Folds the tuples of a rule into findings, and attaches their evidence.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::chain::Chain;
+use super::{Analysis, Finding, PROGRAM, Place, Related, RelatedKind, Rule, Severity, fingerprint};
+use crate::datalog::compiler::program::{self, Relation, Role};
+use crate::source::Source;
+use crate::xcfg::{self, Class, NodeId};
+
+/// The findings of these rules, in the order of the source.
+pub fn collect(analysis: &Analysis<'_>, source: &Source, rules: &[&'static Rule]) -> Vec<Finding> {
+    let mut findings: Vec<(NodeId, Finding)> = Vec::new();
+    for &rule in rules {
+        let groups = folded(analysis, rule);
+        if !groups.is_empty() {
+            let writer = Writer::new(analysis, source, rule);
+            findings.extend(groups.into_iter().map(|group| writer.finding(group)));
+        }
+    }
+    findings.sort_by_key(|(_, finding)| (finding.place.span.start, Reverse(finding.severity), finding.rule.id));
+    findings.dedup_by(|(_, one), (_, other)| {
+        (one.rule, &one.place, &one.message, &one.related) == (other.rule, &other.place, &other.message, &other.related)
+    });
+    fingerprint::assign(analysis.graph, findings)
+}
+
+/// A row, and the relation that it is a row of.
+pub struct Tuple {
+    pub relation: &'static Relation,
+    pub row: Vec<u32>,
+}
+
+impl Tuple {
+    pub fn nodes(&self) -> Vec<u32> {
+        self.relation.columns_of("Node").map(|column| self.row[column]).collect()
+    }
+
+    fn variable(&self) -> Option<u32> {
+        self.relation.columns_of("Var").next().map(|column| self.row[column])
+    }
+}
+
+/// A tuple of a `#[rule]` relation.
+type Claim = (&'static program::Finding, Tuple);
+
+/// Every tuple of the rule's file whose relation has a role, with that role.
+pub fn tuples(analysis: &Analysis<'_>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'static Role, Tuple)> {
+    let mut tuples = Vec::new();
+    for (index, relation) in PROGRAM.relations.iter().enumerate().filter(|(_, relation)| relation.unit == rule.unit) {
+        if let Some(role) = relation.role.as_ref().filter(|role| wanted(role) && role.rule_id() == rule.id) {
+            tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { relation, row })));
+        }
+    }
+    tuples
+}
+
+/// The claims that make up each finding, the most severe and then the first place in front.
+fn folded(analysis: &Analysis<'_>, rule: &Rule) -> Vec<Vec<Claim>> {
+    let mut groups: BTreeMap<Vec<(String, u32)>, Vec<Claim>> = BTreeMap::new();
+    let mut alone = Vec::new();
+    for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Finding(_))) {
+        let Role::Finding(metadata) = role else { continue };
+        match &metadata.fold {
+            Some(columns) => {
+                let key = columns.iter().map(|&at| (tuple.relation.columns[at].to_string(), tuple.row[at])).collect();
+                groups.entry(key).or_default().push((metadata, tuple));
+            }
+            None => alone.push(vec![(metadata, tuple)]),
+        }
+    }
+    for group in groups.values_mut() {
+        group.sort_by_cached_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.nodes()[0]));
+        // What rests on a weak assumption is no repeat of a firm defect.
+        let is_firm = group[0].0.severity > Severity::Note;
+        group.retain(|(metadata, _)| !is_firm || metadata.severity > Severity::Note);
+    }
+    groups.into_values().chain(alone).collect()
+}
+
+/// What a `#[related]` tuple has in common with its finding: the leading nodes, and the variable.
+type Anchor = (Vec<u32>, Option<u32>);
+
+struct Writer<'a> {
+    analysis: &'a Analysis<'a>,
+    source: &'a Source,
+    rule: &'static Rule,
+    related: FxHashMap<Anchor, Vec<(&'static Role, Tuple)>>,
+    chain: Chain,
+}
+
+impl<'a> Writer<'a> {
+    fn new(analysis: &'a Analysis<'a>, source: &'a Source, rule: &'static Rule) -> Self {
+        let mut related: FxHashMap<Anchor, Vec<_>> = FxHashMap::default();
+        for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Related { .. })) {
+            let mut leading = tuple.nodes();
+            leading.pop();
+            related.entry((leading, tuple.variable())).or_default().push((role, tuple));
+        }
+        let chain = Chain::new(tuples(analysis, rule, |role| matches!(role, Role::Chain { .. })));
+        Writer { analysis, source, rule, related, chain }
+    }
+
+    fn finding(&self, group: Vec<Claim>) -> (NodeId, Finding) {
+        let (metadata, tuple) = &group[0];
+        let (nodes, message) = (tuple.nodes(), self.fill(&metadata.message, tuple));
+        let place = self.place(nodes[0]);
+
+        let mut related = self.cycle(nodes[0]);
+        related.extend(self.attached(tuple, RelatedKind::Evidence));
+        let label = self.fill(metadata.evidence.as_deref().unwrap_or("related to this"), tuple);
+        let further = nodes[1..].iter().filter(|&&node| node != nodes[0]);
+        related.extend(further.map(|&node| self.related(RelatedKind::Evidence, label.clone(), node)));
+        related.extend(self.repeats(&group, &place, &message));
+
+        let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
+        let variable = tuple.relation.columns_of("Var").next();
+        let finding = Finding {
+            rule: self.rule,
+            severity: metadata.severity,
+            message,
+            variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at], tuple.row[at])),
+            place,
+            fingerprint: String::new(),
+            label: optional(&metadata.label),
+            help: optional(&metadata.help),
+            related,
+        };
+        (self.analysis.node(nodes[0]), finding)
+    }
+
+    fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
+        let mut repeats = Vec::new();
+        for (metadata, tuple) in group {
+            let own = self.fill(&metadata.message, tuple);
+            let label = if own == message { "the same here".to_owned() } else { own };
+            repeats.push(self.related(RelatedKind::Repeat, label, tuple.nodes()[0]));
+            repeats.extend(self.attached(tuple, RelatedKind::Repeat));
+        }
+        let mut seen = FxHashSet::from_iter([place.span]);
+        repeats.retain(|repeat| seen.insert(repeat.place.span));
+        repeats.sort_by_key(|repeat| repeat.place.span);
+        repeats
+    }
+
+    /// The `#[related]` places of one kind that belong to a tuple.
+    fn attached(&self, finding: &Tuple, kind: RelatedKind) -> Vec<Related> {
+        let (nodes, mut places) = (finding.nodes(), Vec::new());
+        let variables = [None].into_iter().chain(finding.variable().map(Some));
+        for anchor in variables.flat_map(|variable| (0..=nodes.len()).map(move |length| (length, variable))) {
+            for (role, tuple) in self.related.get(&(nodes[..anchor.0].to_vec(), anchor.1)).into_iter().flatten() {
+                if let (Role::Related { message, repeat, .. }, Some(&node)) = (role, tuple.nodes().last())
+                    && *repeat == (kind == RelatedKind::Repeat)
+                {
+                    places.push(self.related(kind, self.fill(message, tuple), node));
+                }
+            }
+        }
+        places.dedup();
+        places
+    }
+
+    /// The steps of the shortest cycle through the node, apart from those within one activity.
+    fn cycle(&self, node: u32) -> Vec<Related> {
+        let owner = |node: u32| self.analysis.graph.node(self.analysis.node(node)).owner;
+        let mut steps = self.chain.cycle_through(node);
+        let is_inner = |tuple: &Tuple| tuple.row.len() == 2 && owner(tuple.row[0]) == owner(tuple.row[1]);
+        steps.retain(|(_, tuple)| !is_inner(tuple));
+        let step = |(number, (message, tuple)): (u32, (&str, &Tuple))| {
+            self.related(RelatedKind::Evidence, format!("{number}. {}", self.fill(message, tuple)), tuple.nodes()[0])
+        };
+        (1..).zip(steps).map(step).collect()
+    }
+
+    fn fill(&self, template: &str, tuple: &Tuple) -> String {
+        self.analysis.fill(template, tuple.relation, &tuple.row)
+    }
+
+    fn related(&self, kind: RelatedKind, message: String, node: u32) -> Related {
+        Related { kind, message, place: self.place(node) }
+    }
+
+    fn place(&self, node: u32) -> Place {
+        let (graph, id) = (self.analysis.graph, self.analysis.node(node));
+        let (node, owner) = (graph.node(id), graph.owner(id));
+        let is_activity = node.role != xcfg::Role::Declaration && (owner.class != Class::Handler || owner.implicit);
+        let position = self.source.position(node.span.start);
+        let activity = owner.activity.name.clone().filter(|_| is_activity);
+        Place { activity, line: position.line, column: position.column, span: node.span }
+    }
+}

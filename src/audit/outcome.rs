@@ -1,0 +1,68 @@
+//! What an audit yields. The serialised fields are the JSON format.
+
+use serde::{Serialize, Serializer};
+
+use super::Rule;
+pub use crate::datalog::compiler::program::Level as Severity;
+use crate::source::{Source, Span};
+
+pub struct Audit {
+    pub source: Source,
+    pub profile: &'static str,
+    /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
+    pub properties: [Option<bool>; 3],
+    pub not_understood: Vec<NotUnderstood>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct NotUnderstood {
+    pub what: String,
+    pub line: usize,
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    #[serde(serialize_with = "as_text")]
+    pub rule: &'static Rule,
+    #[serde(serialize_with = "as_text")]
+    pub severity: Severity,
+    pub message: String,
+    pub variable: Option<String>,
+    #[serde(flatten)]
+    pub place: Place,
+    pub fingerprint: String,
+    #[serde(skip)]
+    pub label: Option<String>,
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Place {
+    pub activity: Option<String>,
+    pub line: usize,
+    pub column: usize,
+    #[serde(skip)]
+    pub span: Span,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct Related {
+    pub kind: RelatedKind,
+    pub message: String,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RelatedKind {
+    Evidence,
+    /// The same defect again, folded into the finding.
+    Repeat,
+}
+
+fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}

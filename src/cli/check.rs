@@ -1,0 +1,88 @@
+//! `check`: audits files and folders.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::{Disk, Failure, Status, complain, discovery};
+use crate::audit::{self, Auditor, Preset, Severity};
+use crate::report::summary::Summary;
+use crate::report::{json, short, text};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Processes, or folders to search for *.bpel
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to show the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Hide, but count, what is less severe
+    #[arg(long, value_enum, default_value_t = Threshold::Warning, value_name = "SEVERITY")]
+    min_severity: Threshold,
+    /// Which packs to run
+    #[arg(long, value_enum, default_value_t = Preset::Default)]
+    preset: Preset,
+    /// Run only these rules or packs, in place of the preset
+    #[arg(long, value_delimiter = ',', value_name = "ID")]
+    select: Vec<String>,
+    /// Do not run these rules or packs
+    #[arg(long, value_delimiter = ',', value_name = "ID")]
+    ignore: Vec<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// On the source, with evidence and a fix
+    Text,
+    /// One line each, with the summary on standard error
+    Short,
+    /// One document, for programs
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Threshold {
+    Error,
+    Warning,
+    Note,
+}
+
+pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let rules = audit::select(arguments.preset, &arguments.select, &arguments.ignore).map_err(Failure::Refused)?;
+    let least = match arguments.min_severity {
+        Threshold::Error => Severity::Error,
+        Threshold::Warning => Severity::Warning,
+        Threshold::Note => Severity::Note,
+    };
+    let (mut auditor, mut summary, mut files) = (Auditor::new(&Disk), Summary::default(), Vec::new());
+    for (path, problem) in discovery::processes(&arguments.paths) {
+        let name = path.display().to_string();
+        let mut audit = match problem.map_or_else(|| auditor.audit(&path, &rules), Err) {
+            Ok(audit) => audit,
+            Err(error) => {
+                complain(&error.about(&name));
+                summary.failed += 1;
+                files.push(json::File::failed(name, &error));
+                continue;
+            }
+        };
+        let hidden = audit.findings.extract_if(.., |finding| finding.severity < least).count();
+        summary.add(&name, &audit, hidden);
+        match arguments.format {
+            Format::Text => text::write(out, &name, &audit)?,
+            Format::Short => short::write(out, &name, &audit)?,
+            Format::Json => files.push(json::File::analysed(name, audit, hidden)),
+        }
+        out.flush()?;
+    }
+    match arguments.format {
+        Format::Text => summary.write(out)?,
+        Format::Short => summary.write(&mut io::stderr())?,
+        Format::Json => json::write(out, &files)?,
+    }
+    Ok(match summary.failed {
+        0 if summary.has_findings() => Status::Findings,
+        0 => Status::Clean,
+        _ => Status::Failed,
+    })
+}

@@ -1,0 +1,46 @@
+//! Reads processes and their imports from the local file system, and from nowhere else.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::bpel::{Loader, MAX_FILE_BYTES};
+
+pub struct Disk;
+
+impl Loader for Disk {
+    fn locate(&self, importer: &Path, location: &str) -> io::Result<PathBuf> {
+        let location = location.strip_prefix("file:").unwrap_or(location).replace('\\', "/");
+        if location.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) {
+            return Err(io::Error::other("not a local file"));
+        }
+        let decoded = percent_encoding::percent_decode_str(&location).decode_utf8_lossy();
+        // Two leading slashes would name a network share on Windows.
+        let local =
+            decoded.strip_prefix("//").map_or(decoded.to_string(), |rest| format!("/{}", rest.trim_start_matches('/')));
+        let file = folder_of(importer).join(local).canonicalize().ok().filter(|file| file.is_file());
+        file.ok_or_else(|| io::Error::other("not found"))
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn beside(&self, process: &Path) -> Vec<PathBuf> {
+        let entries = fs::read_dir(folder_of(process)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let wsdl = entries.filter(|file| has_extension(file, "wsdl") && file.is_file());
+        let mut files: Vec<_> = wsdl.filter_map(|file| file.canonicalize().ok()).collect();
+        files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
+        files
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

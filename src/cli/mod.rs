@@ -1,0 +1,70 @@
+//! The commands. All file discovery and printing happens here.
+
+mod check;
+mod discovery;
+mod disk;
+mod facts;
+mod graph;
+mod rules;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+pub use disk::Disk;
+
+use crate::report::printable;
+
+/// Finds data-flow defects, deadlocks and dead code in BPEL processes.
+///
+/// The exit status is 0 for nothing to report, 1 for findings, and 2 where an input could not be analysed.
+#[derive(Parser)]
+#[command(name = "bpel-audit", version)]
+enum Command {
+    /// Audit files and folders
+    Check(check::Arguments),
+    /// List the rules, or explain one
+    Rules(rules::Arguments),
+    /// Show the relations that rules see for a process
+    Facts(facts::Arguments),
+    /// Show the extended control flow graph of a process
+    Graph(graph::Arguments),
+}
+
+#[derive(Clone, Copy)]
+enum Status {
+    Clean = 0,
+    Findings = 1,
+    Failed = 2,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub fn run() -> ExitCode {
+    let command = Command::parse();
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    let result = match command {
+        Command::Check(arguments) => check::run(arguments, &mut out),
+        Command::Rules(arguments) => rules::run(arguments, &mut out),
+        Command::Facts(arguments) => facts::run(arguments, &mut out),
+        Command::Graph(arguments) => graph::run(arguments, &mut out),
+    };
+    let status = result.and_then(|status| Ok(out.flush().map(|()| status)?)).unwrap_or_else(|failure| {
+        if !matches!(&failure, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
+            complain(&failure.to_string());
+        }
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn complain(message: &str) {
+    // If standard error is closed too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "error: {}", printable(message));
+}

@@ -1,0 +1,87 @@
+//! Variables, and the reads and writes of each node.
+
+use super::Paths;
+use super::inputs::{Access, Inputs};
+use crate::bpel::{self, Certainty, Content, Origin, Purpose, Value, VarId};
+use crate::xcfg::NodeId;
+
+impl Inputs<'_> {
+    pub fn add_variables(&mut self, paths: &Paths) {
+        let graph = self.graph;
+        for (variable, id) in graph.process.variables.iter().zip((0..).map(VarId)) {
+            self.variable_name(id, &variable.name);
+            self.variable_origin(id, origin_name(variable.origin));
+            paths.parts(id).iter().for_each(|&part| self.message_part(id, part));
+            match &variable.content {
+                Content::Message { parts: None, .. } => self.undefined_message(id),
+                Content::Message { parts: Some(parts), .. } if parts.is_empty() => self.empty_message(id),
+                _ => {}
+            }
+        }
+        graph.declarations.iter().for_each(|&(variable, node)| self.variable_declaration(node, variable));
+    }
+
+    /// Accesses are numbered in the order of their nodes, so those of one construct are a range.
+    pub fn add_accesses(&mut self, paths: &Paths) {
+        let graph = self.graph;
+        let all = graph.visible().iter().flat_map(|&node| graph.node(node).accesses.iter().map(move |it| (node, it)));
+        for ((node, access), id) in all.zip((0..).map(Access)) {
+            let (path, variable) = (paths.id(&access.place), access.place.variable);
+            self.access(node, path, variable);
+            self.purpose(id, purpose_name(access.purpose));
+            self.certainty(id, certainty_name(access.certainty));
+            if access.is_write() {
+                self.def(node, variable);
+                self.write(node, path, id);
+                self.add_whole_copy(node, access, paths);
+            } else {
+                self.uses(node, variable);
+                self.read(node, path, id);
+            }
+        }
+    }
+
+    fn add_whole_copy(&mut self, node: NodeId, write: &bpel::Access, paths: &Paths) {
+        let (Some(Value::Variable(from)), to) = (&write.value, write.place.variable) else { return };
+        if !write.place.segments.is_empty() {
+            return;
+        }
+        self.copies_whole(node, *from, to);
+        let content = |variable| &self.graph.process.variable(variable).content;
+        if content(*from) == content(to) && paths.parts(to).len() > 1 {
+            paths.parts(*from).iter().zip(paths.parts(to)).for_each(|(&from, &to)| self.copies_part(node, from, to));
+        }
+    }
+}
+
+fn origin_name(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Declared => "declared",
+        Origin::Implicit => "implicit",
+        Origin::External => "external",
+        Origin::Undeclared => "undeclared",
+    }
+}
+
+fn purpose_name(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Evaluate => "evaluate",
+        Purpose::Send => "send",
+        Purpose::Inspect => "inspect",
+        Purpose::Copy => "copy",
+        Purpose::CopyOfCall => "call",
+        Purpose::Receive => "receive",
+        Purpose::Response => "response",
+        Purpose::Catch => "catch",
+        Purpose::Counter => "counter",
+        Purpose::Extension => "extension",
+    }
+}
+
+fn certainty_name(certainty: Certainty) -> &'static str {
+    match certainty {
+        Certainty::Guessed => "guessed",
+        Certainty::Conditional => "conditional",
+        Certainty::Sure => "sure",
+    }
+}

@@ -1,0 +1,38 @@
+//! One typed method for each relation of `rules/schema.dl`, so that the compiler checks the facts against it.
+
+use crate::bpel::{LinkId as Link, VarId as Var};
+use crate::datalog::{Database, Set};
+use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Term, Xcfg};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Path(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Access(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Branch(pub u32);
+
+pub struct Inputs<'a> {
+    pub graph: &'a Xcfg<'a>,
+    pub wanted: &'a [bool],
+    pub database: &'a mut Database,
+}
+
+impl Inputs<'_> {
+    pub fn wants(&self, relation: usize) -> bool {
+        self.wanted[relation]
+    }
+
+    /// Rules know a node by its rank, so that nodes compare in document order.
+    fn rank(&self, node: Node) -> u32 {
+        self.graph.node(node).rank
+    }
+}
+
+#[allow(dead_code, reason = "few relations need their constant")]
+mod generated {
+    use super::*;
+
+    include!(concat!(env!("OUT_DIR"), "/inputs.rs"));
+}

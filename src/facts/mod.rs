@@ -1,0 +1,32 @@
+//! The graph as relations. It states what the process is, never what is wrong with it.
+
+mod accesses;
+mod inputs;
+mod links;
+mod oracle;
+mod parallel;
+mod paths;
+mod structure;
+mod wiring;
+
+pub use oracle::GraphOracle;
+pub use paths::Paths;
+
+use crate::datalog::Database;
+use crate::xcfg::{Order, Xcfg};
+use inputs::Inputs;
+
+/// Fills the input relations for which `wanted` is true, and returns the paths that they speak of.
+pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &mut Database) -> Paths {
+    let mut inputs = Inputs { graph, wanted, database };
+    let paths = Paths::new(graph);
+    inputs.add_structure();
+    inputs.add_links();
+    inputs.add_variables(&paths);
+    inputs.add_accesses(&paths);
+    inputs.add_paths(&paths);
+    inputs.add_wiring();
+    inputs.add_parallelism(order);
+    database.remove_duplicates();
+    paths
+}

@@ -1,0 +1,132 @@
+//! The places that a process touches, and which of them meet.
+
+use rustc_hash::FxHashMap;
+
+use super::inputs::{Inputs, Path};
+use crate::bpel::{Content, Overlap, Place, QName, Segment, VarId};
+use crate::xcfg::Xcfg;
+
+/// Each place once. The first ones are the whole variables, in their order.
+#[derive(Default)]
+pub struct Paths {
+    places: Vec<Place>,
+    ids: FxHashMap<Place, Path>,
+    /// By variable: the parts of its message.
+    parts: Vec<Vec<Path>>,
+}
+
+impl Paths {
+    pub fn new(graph: &Xcfg<'_>) -> Self {
+        let (process, mut paths) = (graph.process, Paths::default());
+        let variables = (0..process.variables.len() as u32).map(VarId);
+        for variable in variables.clone() {
+            paths.intern(&Place::whole(variable));
+        }
+
+        let mut named_parts: FxHashMap<&QName, Vec<String>> = FxHashMap::default();
+        for access in graph.visible().iter().flat_map(|&node| graph.node(node).accesses) {
+            let place = &access.place;
+            if let Some(part) = place.part() {
+                paths.intern(&part_of(place.variable, part));
+                if let Content::Message { name, parts: None } = &process.variable(place.variable).content {
+                    let known = named_parts.entry(name).or_default();
+                    known.extend((!known.iter().any(|it| it == part)).then(|| part.to_owned()));
+                }
+            }
+            paths.intern(place);
+        }
+        for variable in variables {
+            let names = match &process.variable(variable).content {
+                Content::Message { name, parts } => parts.as_ref().or(named_parts.get(name)),
+                _ => None,
+            };
+            let parts = names.into_iter().flatten().map(|name| paths.intern(&part_of(variable, name))).collect();
+            paths.parts.push(parts);
+        }
+        paths
+    }
+
+    pub fn place(&self, path: u32) -> &Place {
+        &self.places[path as usize]
+    }
+
+    pub(super) fn id(&self, place: &Place) -> Path {
+        self.ids[place]
+    }
+
+    pub(super) fn parts(&self, variable: VarId) -> &[Path] {
+        &self.parts[variable.0 as usize]
+    }
+
+    fn intern(&mut self, place: &Place) -> Path {
+        self.ids.get(place).copied().unwrap_or_else(|| {
+            let id = Path(self.places.len() as u32);
+            self.places.push(place.clone());
+            self.ids.insert(place.clone(), id);
+            id
+        })
+    }
+
+    fn all(&self) -> impl Iterator<Item = (Path, &Place)> {
+        (0..).map(Path).zip(&self.places)
+    }
+
+    /// The names on the way to a place. Two places can meet only if those of one start with those of the other.
+    fn trail<'a>(&self, place: &'a Place) -> Vec<&'a str> {
+        let name = |segment: &'a Segment| match segment {
+            Segment::Part(name) | Segment::Child(name, _) => Some(name.as_str()),
+            Segment::Any => None,
+        };
+        let skips_its_part = place.part().is_none() && !self.parts(place.variable).is_empty();
+        if skips_its_part { Vec::new() } else { place.segments.iter().map_while(name).collect() }
+    }
+}
+
+fn part_of(variable: VarId, part: &str) -> Place {
+    Place::whole(variable).then(Segment::Part(part.to_owned()))
+}
+
+impl Inputs<'_> {
+    pub fn add_paths(&mut self, paths: &Paths) {
+        let mut by_trail: FxHashMap<(VarId, Vec<&str>), Vec<(Path, &Place)>> = FxHashMap::default();
+        for (id, place) in paths.all() {
+            by_trail.entry((place.variable, paths.trail(place))).or_default().push((id, place));
+            self.path_variable(id, place.variable);
+            match place.part() {
+                Some(part) => self.in_part(id, paths.id(&part_of(place.variable, part))),
+                None if place.segments.is_empty() => self.whole(id, place.variable),
+                None => {}
+            }
+        }
+        for (id, place) in paths.all() {
+            let mut key = (place.variable, paths.trail(place));
+            loop {
+                for &(other_id, other) in by_trail.get(&key).into_iter().flatten() {
+                    self.relate((id, place), (other_id, other));
+                    self.relate((other_id, other), (id, place));
+                }
+                if key.1.pop().is_none() {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn relate(&mut self, (id, place): (Path, &Place), (other_id, other): (Path, &Place)) {
+        let overlap = place.overlap(other);
+        if overlap == Overlap::Never {
+            return;
+        }
+        self.overlaps(id, other_id);
+        if overlap == Overlap::Surely {
+            self.surely_overlaps(id, other_id);
+        }
+        let is_the_message = match (&self.graph.process.variable(place.variable).content, &place.segments[..]) {
+            (Content::Message { parts: Some(parts), .. }, [Segment::Part(part)]) => parts == std::slice::from_ref(part),
+            _ => false,
+        };
+        if place.replaces(other) || (is_the_message && other.segments.is_empty()) {
+            self.kills(id, other_id);
+        }
+    }
+}

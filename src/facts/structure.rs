@@ -1,0 +1,68 @@
+//! Activities, their nesting, edges and branches.
+
+use super::inputs::{Branch, Inputs};
+use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
+
+impl Inputs<'_> {
+    pub fn add_structure(&mut self) {
+        let graph = self.graph;
+        graph.visible().iter().for_each(|&node| self.add_node(node));
+        for construct in &graph.constructs {
+            self.ends_at(construct.start, construct.end);
+            if let Some(parent) = construct.parent {
+                self.parent(construct.start, graph.construct(parent).start);
+            }
+            if construct.implicit {
+                self.implicit(construct.start);
+            }
+            if construct.isolated {
+                self.isolated(construct.start);
+            }
+            if construct.class == Class::Activity && matches!(construct.kind, "if" | "pick" | "flow") {
+                self.add_branches(construct);
+            }
+        }
+        for edge in graph.visible_edges() {
+            if edge.kind == EdgeKind::Weak {
+                self.weak_edge(edge.from, edge.to);
+            } else {
+                self.edge(edge.from, edge.to);
+                self.edge_kind(edge.from, edge.to, edge.kind.name());
+            }
+        }
+    }
+
+    fn add_node(&mut self, id: NodeId) {
+        let (node, owner) = (self.graph.node(id), self.graph.owner(id));
+        self.role(id, self.graph.role_name(id));
+        self.step_of(id, owner.start);
+        if !node.role.is_step() {
+            return;
+        }
+        self.activity(id, owner.kind);
+        if owner.class == Class::Branch && node.role == Role::Start {
+            self.activity(id, owner.activity.kind);
+        }
+        if let Some(name) = owner.activity.name.as_deref().filter(|_| owner.class != Class::Handler) {
+            self.name(id, name);
+        }
+    }
+
+    fn add_branches(&mut self, choice: &Construct<'_>) {
+        let (graph, children) = (self.graph, &choice.children);
+        let (Some(first), Some(last)) = (children.first(), children.last()) else { return };
+        self.first_branch(choice.start, Branch(first.0));
+        self.last_branch(choice.start, Branch(last.0));
+        children.windows(2).for_each(|pair| self.next_branch(Branch(pair[0].0), Branch(pair[1].0)));
+        for &child in children {
+            // An activity with links is entered at its join, and left where a skip comes back.
+            let (nodes, branch) = (graph.within(child), Branch(child.0));
+            let resume = nodes.last().filter(|&&last| graph.node(last).role == Role::Resume);
+            self.branch_start(nodes[0], branch);
+            self.branch_end(resume.copied().unwrap_or(graph.construct(child).end), branch);
+            if choice.kind != "flow" && self.wants(Inputs::CHOICE_BRANCH) {
+                nodes.iter().for_each(|&node| self.choice_branch(choice.start, branch, node));
+            }
+        }
+    }
+}

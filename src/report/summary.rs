@@ -1,0 +1,89 @@
+//! The last lines of a run: the verdict on each property, and what was counted, hidden or not understood.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::{counted, printable};
+use crate::audit::{Audit, PROPERTIES, Severity};
+
+/// How many different things that were not understood are named.
+const MAX_GAPS: usize = 8;
+
+#[derive(Default)]
+pub struct Summary {
+    pub analysed: usize,
+    pub failed: usize,
+    shown: BTreeMap<Severity, usize>,
+    hidden: usize,
+    /// For each property, in how many processes it holds and fails.
+    verdicts: [(usize, usize); 3],
+    /// Each thing that was not understood, with how often and where first.
+    gaps: BTreeMap<String, (usize, String)>,
+}
+
+impl Summary {
+    pub fn add(&mut self, path: &str, audit: &Audit, hidden: usize) {
+        self.analysed += 1;
+        self.hidden += hidden;
+        audit.findings.iter().for_each(|finding| *self.shown.entry(finding.severity).or_default() += 1);
+        for ((holds, fails), verdict) in self.verdicts.iter_mut().zip(audit.properties) {
+            *holds += usize::from(verdict == Some(true));
+            *fails += usize::from(verdict == Some(false));
+        }
+        for gap in &audit.not_understood {
+            self.gaps.entry(gap.what.clone()).or_insert_with(|| (0, format!("{path}:{}", gap.line))).0 += 1;
+        }
+    }
+
+    pub fn has_findings(&self) -> bool {
+        !self.shown.is_empty()
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.analysed > 0 {
+            let shown: Vec<_> =
+                self.shown.iter().rev().map(|(severity, &count)| counted(count, &severity.to_string())).collect();
+            let shown = if shown.is_empty() { "nothing to report".to_owned() } else { shown.join(", ") };
+            writeln!(out, "Analysed {}: {shown}.", counted(self.analysed, "process"))?;
+            for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {
+                writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
+            }
+        }
+        if self.hidden > 0 {
+            writeln!(out, "Hid {}; --min-severity note shows all.", counted(self.hidden, "finding"))?;
+        }
+        self.write_gaps(out)?;
+        if self.failed > 0 {
+            writeln!(out, "Could not analyse {}.", counted(self.failed, "file"))?;
+        }
+        Ok(())
+    }
+
+    fn verdict(&self, (holds, fails): (usize, usize)) -> String {
+        match (holds, fails) {
+            (0, 0) => "not checked".to_owned(),
+            (_, 0) if self.failed > 0 => "holds in what was analysed".to_owned(),
+            (_, 0) => "holds".to_owned(),
+            _ if self.analysed == 1 => "fails".to_owned(),
+            _ => format!("fails in {fails} of {}", self.analysed),
+        }
+    }
+
+    fn write_gaps(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.gaps.is_empty() {
+            return Ok(());
+        }
+        let total = self.gaps.values().map(|(count, _)| count).sum();
+        writeln!(out, "Did not understand {}, and guessed there:", counted(total, "place"))?;
+        let mut gaps: Vec<_> = self.gaps.iter().collect();
+        gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
+        for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
+            let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            writeln!(out, "  {} ({}{more})", printable(what), printable(first))?;
+        }
+        if gaps.len() > MAX_GAPS {
+            writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;
+        }
+        Ok(())
+    }
+}

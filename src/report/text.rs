@@ -1,0 +1,120 @@
+//! Findings on their source, drawn by ariadne.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
+
+use super::{counted, is_active, printable, short};
+use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
+use crate::source::{Source, Span};
+
+/// ariadne draws whole lines, so a finding on a longer one is listed without its source.
+const MAX_LINE_BYTES: usize = 600;
+/// How many lines of one element are shown.
+const MAX_ELEMENT_LINES: usize = 6;
+const MAX_RELATED: usize = 12;
+
+struct Mark<'a> {
+    place: &'a Place,
+    message: String,
+    color: Color,
+}
+
+pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
+    if audit.findings.is_empty() {
+        return Ok(());
+    }
+    let name = printable(path);
+    let mut cache = (name.as_str(), ariadne::Source::from(defused(audit.source.text())));
+    for finding in &audit.findings {
+        let (marks, left_out) = marks(finding);
+        let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
+        let help = finding.help.as_deref().map(printable);
+        if marks.iter().all(|mark| !lines(&audit.source, mark.place.span).is_empty()) {
+            let kind = format!("{}[{}]", finding.severity, finding.rule);
+            let start = finding.place.span.start;
+            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name.as_str(), start..start))
+                .with_config(Config::new().with_index_type(IndexType::Byte))
+                .with_message(printable(&finding.message))
+                .with_labels(labels(&name, &audit.source, &marks));
+            report.with_notes(note);
+            report.with_helps(help);
+            report.finish().write(&mut cache, &mut *out)?;
+        } else {
+            short::write_finding(out, path, finding)?;
+            for Mark { place, message, .. } in &marks[1..] {
+                writeln!(out, "  {name}:{}:{}: {message}", place.line, place.column)?;
+            }
+            note.into_iter().chain(help).try_for_each(|line| writeln!(out, "  {line}"))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// The finding's own place and then the related ones, each once, with how many more there are.
+fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
+    let color = match finding.severity {
+        Severity::Error => Color::Red,
+        Severity::Warning => Color::Yellow,
+        Severity::Note => Color::Cyan,
+    };
+    let mut marks =
+        vec![Mark { place: &finding.place, message: printable(finding.label.as_deref().unwrap_or("here")), color }];
+    let mut left_out = 0;
+    for related in &finding.related {
+        let (message, is_evidence) = (printable(&related.message), related.kind == RelatedKind::Evidence);
+        let is_full = marks.len() > MAX_RELATED;
+        match marks.iter_mut().find(|mark| mark.place.span == related.place.span) {
+            Some(mark) if is_evidence => mark.message += &format!("; {message}"),
+            Some(_) => {}
+            None if is_full => left_out += 1,
+            None => marks.push(Mark {
+                place: &related.place,
+                message,
+                color: if is_evidence { Color::Blue } else { color },
+            }),
+        }
+    }
+    (marks, left_out)
+}
+
+/// ariadne hides the middle of a span of several lines, so each line gets a label, and the last has the message.
+fn labels<'a>(name: &'a str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(&'a str, Range<usize>)>> {
+    let mut labels = Vec::new();
+    for mark in marks {
+        let mut lines = lines(source, mark.place.span).into_iter().peekable();
+        while let Some(line) = lines.next() {
+            let label = Label::new((name, line.clone())).with_color(mark.color);
+            labels.push((line.start, if lines.peek().is_none() { label.with_message(&mark.message) } else { label }));
+        }
+    }
+    labels.sort_by_key(|(start, _)| *start);
+    labels.into_iter().map(|(_, label)| label).collect()
+}
+
+/// The first lines of a span without their indentation, up to one that is too long to draw.
+fn lines(source: &Source, span: Span) -> Vec<Range<usize>> {
+    let numbers = (source.line_of(span.start)..=source.line_of(span.end)).take(MAX_ELEMENT_LINES);
+    let drawable =
+        numbers.map(|line| source.line_span(line)).take_while(|line| line.end - line.start <= MAX_LINE_BYTES);
+    let trimmed = drawable.map(|line| {
+        let end = line.end.min(span.end);
+        end - source.text()[line.start.max(span.start)..end].trim_start().len()..end
+    });
+    trimmed.filter(|line| !line.is_empty()).collect()
+}
+
+/// The text with a question mark for each byte of a character that a terminal would act on.
+fn defused(text: &str) -> String {
+    let mut defused = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' | '\t' => defused.push(character),
+            _ if is_active(character) => defused.extend(std::iter::repeat_n('?', character.len_utf8())),
+            _ => defused.push(character),
+        }
+    }
+    defused
+}
