@@ -137,8 +137,9 @@ impl<'a> Writer<'a> {
         for (metadata, tuple) in group {
             let own = self.fill(&metadata.message, tuple);
             let label = if own == message { "the same here".to_owned() } else { own };
-            repeats.push(self.related(RelatedKind::Repeat, label, tuple.nodes()[0]));
-            repeats.extend(self.attached(tuple, RelatedKind::Repeat));
+            let places = [self.related(RelatedKind::Repeat, label, tuple.nodes()[0])];
+            let places = places.into_iter().chain(self.attached(tuple, RelatedKind::Repeat));
+            repeats.extend(places.map(|place| Related { severity: Some(metadata.severity.to_string()), ..place }));
         }
         let mut seen = FxHashSet::from_iter([place.span]);
         repeats.retain(|repeat| seen.insert(repeat.place.span));
@@ -180,7 +181,7 @@ impl<'a> Writer<'a> {
     }
 
     fn related(&self, kind: RelatedKind, message: String, node: u32) -> Related {
-        Related { kind, message, place: self.place(node) }
+        Related { kind, severity: None, message, place: self.place(node) }
     }
 
     fn place(&self, node: u32) -> Place {

@@ -50,6 +50,9 @@ pub struct Place {
 #[derive(PartialEq, Serialize)]
 pub struct Related {
     pub kind: RelatedKind,
+    /// That of a repeat, which may be lower than the finding's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub severity: Option<String>,
     pub message: String,
     #[serde(flatten)]
     pub place: Place,

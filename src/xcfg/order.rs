@@ -5,7 +5,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Class, ConstructId, Lanes, NodeId, Pending, Xcfg};
+use super::{Class, ConstructId, Lanes, NodeId, Pending, Role, Xcfg};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
@@ -82,7 +82,10 @@ impl<'g> Order<'g> {
     }
 
     fn isolation(&self, node: NodeId) -> Option<ConstructId> {
-        self.isolations[self.graph.node(node).owner.0 as usize]
+        let node = self.graph.node(node);
+        // A scope's own links are outside it.
+        let is_outside = matches!(node.role, Role::Join | Role::Transition | Role::Skip | Role::JoinFailure);
+        self.isolations[node.owner.0 as usize].filter(|&scope| !is_outside || scope != node.owner)
     }
 
     /// One answer for each place from which a compensation handler that holds one of the nodes is called.

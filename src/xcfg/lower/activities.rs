@@ -55,7 +55,7 @@ impl<'p> Builder<'p> {
             Body::Receive(step) => drop(self.fallible(Role::Start, step)),
             Body::Invoke { request, response } => {
                 let send = self.append_step(Role::Start, request);
-                self.raise(Tail::at(send).by(EdgeKind::Fault), FaultClass::Any);
+                self.raise(Tail::at(send).by(EdgeKind::Fault), FaultClass::ANY);
                 if let Some(response) = response {
                     self.append_step(Role::Response, response);
                 }
@@ -106,7 +106,7 @@ impl<'p> Builder<'p> {
     /// Nothing is known of when it runs what is inside it, so all of that is reached only weakly.
     fn opaque(&mut self, step: &'p Step, nested: &'p Block) {
         let start = self.append_step(Role::Start, step);
-        self.raise(Tail::at(start).by(EdgeKind::Weak), FaultClass::Any);
+        self.raise(Tail::at(start).by(EdgeKind::Weak), FaultClass::ANY);
         if nested.activities.is_empty() {
             return;
         }

@@ -1,16 +1,22 @@
 //! Faults on their way out, and the catches that each can reach.
 
 use super::{Builder, Tail};
-use crate::bpel::{Catch, Content, Fault, Raiser};
+use crate::bpel::{Catch, Content, Fault, QName, Raiser};
 use crate::xcfg::{EdgeKind, Gate, NodeId, Role};
 
 #[derive(Clone, PartialEq)]
 pub enum FaultClass {
     Named(Fault),
-    /// Whatever a partner answers, declared or not.
-    Any,
+    /// Whatever a partner answers, declared or not, apart from the names that have been caught on the way.
+    AnyBut(Vec<QName>),
+    /// A partner's fault of this name, with any data or none.
+    Called(QName),
     /// One that the engine raises on its own, such as selectionFailure.
     Engine,
+}
+
+impl FaultClass {
+    pub const ANY: FaultClass = FaultClass::AnyBut(Vec::new());
 }
 
 /// A class of faults, and the node that all of them pass.
@@ -58,7 +64,7 @@ impl<'p> Builder<'p> {
 
     pub(super) fn rethrow(&mut self) {
         let node = self.append(Role::Start);
-        let caught = self.caught.clone().unwrap_or_else(|| vec![(FaultClass::Any, node)]);
+        let caught = self.caught.clone().unwrap_or_else(|| vec![(FaultClass::ANY, node)]);
         self.raise_again(caught);
     }
 
@@ -108,12 +114,21 @@ pub fn dispatch(class: &FaultClass, catches: &[Catch], exits_on_standard_fault: 
 
 /// The class of what a catch has caught, for a rethrow.
 pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
-    match (class, &catch.name, &catch.data) {
-        (FaultClass::Named(_), ..) | (_, None, _) | (_, _, None) => class.clone(),
-        (_, Some(name), Some(data)) => {
-            FaultClass::Named(Fault { name: name.clone(), data: Some(data.clone()), raiser: catch.raiser })
-        }
+    match (class, catch.name.clone(), catch.data.clone()) {
+        (FaultClass::Named(_), ..) | (_, None, _) | (FaultClass::Engine, _, None) => class.clone(),
+        (_, Some(name), None) => FaultClass::Called(name),
+        (_, Some(name), data) => FaultClass::Named(Fault { name, data, raiser: catch.raiser }),
     }
+}
+
+/// The class of what gets past the catches that name a fault.
+pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
+    let FaultClass::AnyBut(caught) = class else { return class.clone() };
+    let names = catches.iter().filter(|catch| catch.data.is_none()).filter_map(|catch| catch.name.as_ref());
+    let mut caught: Vec<_> = caught.iter().chain(names).cloned().collect();
+    caught.sort();
+    caught.dedup();
+    FaultClass::AnyBut(caught)
 }
 
 struct Fit {
@@ -139,9 +154,15 @@ fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
         (None, None) => return Some(Fit { rank: 3, chance: Chance::Certain }),
     };
     let chance = match class {
-        FaultClass::Any if catch.raiser == Raiser::Standard => Chance::Unlikely,
+        // In 1.1 a fault with data gets past a catch without.
+        FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
+            catch.data.as_ref().map(|_| Chance::Unlikely)?
+        }
+        FaultClass::AnyBut(_) if catch.raiser == Raiser::Standard => Chance::Unlikely,
+        FaultClass::Called(called) if catch.name.as_ref().is_some_and(|name| name != called) => return None,
+        FaultClass::Called(_) if catch.data.is_none() => Chance::Certain,
         FaultClass::Engine if catch.raiser == Raiser::Application => return None,
-        FaultClass::Any | FaultClass::Engine => Chance::Possible,
+        FaultClass::AnyBut(_) | FaultClass::Called(_) | FaultClass::Engine => Chance::Possible,
         FaultClass::Named(fault) if catch.name.as_ref().is_some_and(|name| *name != fault.name) => return None,
         FaultClass::Named(fault) => match (&fault.data, &catch.data) {
             (_, None) => Chance::Certain,

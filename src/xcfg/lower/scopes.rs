@@ -64,10 +64,11 @@ impl<'p> Builder<'p> {
         let mut unhandled = Vec::new();
         for (class, faulted) in raised {
             let dispatch = faults::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
+            let rest = faults::remaining(&class, &scope.catches);
             for (catch, kind) in dispatch.catches {
-                arrivals[catch].push((faults::narrowed(&class, &scope.catches[catch]), Tail::at(faulted).by(kind)));
+                arrivals[catch].push((faults::narrowed(&rest, &scope.catches[catch]), Tail::at(faulted).by(kind)));
             }
-            unhandled.extend(dispatch.default.map(|kind| (class, Tail::at(faulted).by(kind))));
+            unhandled.extend(dispatch.default.map(|kind| (rest, Tail::at(faulted).by(kind))));
         }
 
         let unfinished = self.links_out_of(&scope.body.numbers);

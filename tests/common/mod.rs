@@ -1,0 +1,119 @@
+//! Runs the command as a user would.
+#![allow(dead_code, reason = "each test crate uses a part of this")]
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+
+use serde::Deserialize;
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Outcome {
+    let output = Command::new(env!("CARGO_BIN_EXE_bpel-audit")).args(arguments).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// The JSON report on a file or a folder, notes included.
+pub fn audit(path: impl AsRef<Path>, options: &[&str]) -> Vec<File> {
+    #[derive(Deserialize)]
+    struct Report {
+        files: Vec<File>,
+    }
+    let fixed = ["check", "--format", "json", "--min-severity", "note", path.as_ref().to_str().unwrap()];
+    let outcome = run(fixed.iter().chain(options));
+    serde_json::from_str::<Report>(&outcome.stdout).unwrap_or_else(|error| panic!("{error}: {}", outcome.stderr)).files
+}
+
+/// The report on a process that is given as bytes.
+pub fn audit_bytes(bytes: impl AsRef<[u8]>, options: &[&str]) -> File {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("process.bpel"), bytes).unwrap();
+    audit(folder.path(), options).remove(0)
+}
+
+/// A WS-BPEL 2.0 process with simple variables of these names, which runs `body` after its start activity.
+pub fn process(variables: &[&str], body: &str) -> String {
+    let declare = |name: &&str| format!(r#"<variable name="{name}" type="xsd:int"/>"#);
+    let variables: String = ["start"].iter().chain(variables).map(declare).collect();
+    format!(
+        r#"<process name="P" targetNamespace="urn:p" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable"
+  xmlns:p="urn:p" xmlns:xsd="http://www.w3.org/2001/XMLSchema">
+<variables>{variables}</variables>
+<sequence>
+<receive name="Start" partnerLink="client" operation="start" variable="start" createInstance="yes"/>
+{body}
+</sequence>
+</process>"#
+    )
+}
+
+#[derive(Debug, Deserialize)]
+pub struct File {
+    pub path: String,
+    pub status: String,
+    pub error: Option<String>,
+    pub profile: Option<String>,
+    pub properties: serde_json::Value,
+    pub not_understood: Vec<Gap>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Gap {
+    pub what: String,
+    pub line: usize,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Finding {
+    pub rule: String,
+    pub severity: String,
+    pub message: String,
+    pub variable: Option<String>,
+    pub fingerprint: String,
+    #[serde(flatten)]
+    pub place: Place,
+    pub related: Vec<Related>,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Related {
+    pub kind: String,
+    pub message: String,
+    pub severity: Option<String>,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+#[derive(Debug, Deserialize, PartialEq)]
+pub struct Place {
+    pub activity: Option<String>,
+    pub line: usize,
+    pub column: usize,
+}
+
+impl File {
+    pub fn of<'a>(&'a self, rule: &'a str) -> impl Iterator<Item = &'a Finding> {
+        self.findings.iter().filter(move |finding| finding.rule == rule)
+    }
+}
+
+impl Finding {
+    /// Its own place and those that were folded into it, each with its severity.
+    pub fn places(&self) -> impl Iterator<Item = (&Place, &str)> {
+        let repeats = self.related.iter().filter(|related| related.kind == "repeat");
+        [(&self.place, &*self.severity)]
+            .into_iter()
+            .chain(repeats.map(|it| (&it.place, it.severity.as_deref().unwrap())))
+    }
+
+    pub fn evidence(&self) -> impl Iterator<Item = &Related> {
+        self.related.iter().filter(|related| related.kind == "evidence")
+    }
+}

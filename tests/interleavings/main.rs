@@ -1,0 +1,161 @@
+//! Compares the rules with an interpreter that runs every interleaving of random processes.
+//!
+//! `PROCESSES=1000 cargo test --release --test interleavings -- --nocapture` runs the whole set and prints the figures.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod generate;
+mod interpreter;
+mod model;
+mod threads;
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use common::{File, Place};
+use interpreter::{Observed, explore};
+use model::{Id, Process, Var};
+
+const QUICK_SHARE: u64 = 250;
+
+#[derive(Default)]
+struct Ratio {
+    part: usize,
+    whole: usize,
+}
+
+impl Ratio {
+    /// Counts how many of `whole` are in `part`.
+    fn add<T: Ord>(&mut self, part: &BTreeSet<T>, whole: &BTreeSet<T>) {
+        self.part += whole.intersection(part).count();
+        self.whole += whole.len();
+    }
+
+    fn require(&self, percent: usize, what: &str) {
+        println!("{what}: {} of {}", self.part, self.whole);
+        assert!(self.whole > 0 && self.part * 100 >= self.whole * percent, "{what}: under {percent}%");
+    }
+}
+
+#[derive(Default)]
+struct Score {
+    true_unset_reads: Ratio,
+    true_races: Ratio,
+    found_dead: Ratio,
+    found_unused: Ratio,
+    errors: Ratio,
+    /// Each claim that must never be wrong, and was.
+    faults: Vec<String>,
+}
+
+#[test]
+fn the_rules_agree_with_every_interleaving() {
+    let count = std::env::var("PROCESSES").map_or(QUICK_SHARE, |count| count.parse().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let processes: Vec<_> = (0..count).map(generate::process).collect();
+    for (seed, process) in processes.iter().enumerate() {
+        std::fs::write(folder.path().join(format!("{seed:08}.bpel")), process.to_bpel()).unwrap();
+    }
+    let reports = common::audit(folder.path(), &[]);
+    assert_eq!(reports.len(), processes.len());
+
+    let mut score = Score::default();
+    for (seed, (process, report)) in processes.iter().zip(&reports).enumerate() {
+        assert_eq!((&*report.status, report.not_understood.len()), ("analysed", 0), "seed {seed}: {report:?}");
+        let known = score.faults.len();
+        score.judge(process, report, &explore(process, false), &explore(process, true));
+        if score.faults.len() > known {
+            println!("seed {seed}: {:?}\n{}", &score.faults[known..], process.to_bpel());
+        }
+    }
+    score.true_unset_reads.require(95, "reported unset reads that are true");
+    score.true_races.require(95, "reported racing accesses that are true");
+    score.found_dead.require(90, "dead activities that are found");
+    score.found_unused.require(90, "unused writes that are found");
+    score.errors.require(90, "reads that always fail and are errors");
+    assert_eq!(score.faults, [""; 0]);
+}
+
+impl Score {
+    fn judge(&mut self, process: &Process, report: &File, strong: &Observed, weak: &Observed) {
+        const LOUD: &[&str] = &["error", "warning"];
+        let bpel = process.to_bpel();
+        let accesses = |rule: &str, severities: &[&str]| accesses(&bpel, report, rule, severities);
+        let unset = accesses("uninitialized-read", LOUD);
+        self.require_none("missed unset read", &strong.unset_reads - &unset);
+        self.true_unset_reads.add(&strong.unset_reads, &unset);
+
+        for (rule, truth) in [("write-write-race", &strong.write_write), ("read-write-race", &strong.read_write)] {
+            let racing = accesses(rule, LOUD);
+            self.require_none(&format!("missed {rule}"), truth - &racing);
+            self.true_races.add(truth, &racing);
+        }
+
+        let errors = accesses("uninitialized-read", &["error"]);
+        self.require_none("error on a read that can work", &errors & &weak.set_reads);
+        self.errors.add(&errors, &(&strong.unset_reads - &weak.set_reads));
+        for finding in report.findings.iter().filter(|it| it.severity == "error" && it.rule != "uninitialized-read") {
+            let id = activity(&finding.place);
+            let is_right =
+                finding.rule == "join-failure" && weak.failed_joins.contains(&id) && !weak.started.contains(&id);
+            self.require_none("wrong error", BTreeSet::from_iter((!is_right).then_some(&finding.message)));
+        }
+        let failing =
+            report.of("join-failure").filter(|it| it.severity != "note").map(|it| activity(&it.place)).collect();
+        self.require_none("missed join failure", &strong.failed_joins - &failing);
+
+        let dead = called_dead(process, &bpel, report);
+        self.require_none("live activity called dead", &dead & &weak.started);
+        self.found_dead.add(&dead, &(&(0..process.activities.len()).collect() - &weak.started));
+
+        let unused = accesses("unused-write", &["warning", "note"]);
+        self.require_none("used write called unused", &unused & &weak.used_writes);
+        self.found_unused.add(&unused, &(&weak.writes - &weak.used_writes));
+    }
+
+    fn require_none<T: Debug>(&mut self, what: &str, wrong: BTreeSet<T>) {
+        self.faults.extend(wrong.into_iter().map(|it| format!("{what} {it:?}")));
+    }
+}
+
+/// The activities and generated variables on which a rule fires with one of these severities.
+fn accesses(bpel: &str, report: &File, rule: &str, severities: &[&str]) -> BTreeSet<(Id, Var)> {
+    let mut found = BTreeSet::new();
+    for finding in report.of(rule) {
+        let Some(variable) = finding.variable.as_ref().and_then(|name| name.strip_prefix('v')) else { continue };
+        let places = finding.places().filter(|(_, severity)| severities.contains(severity));
+        found.extend(places.map(|(place, _)| (reader_or_writer(bpel, place), variable.parse().unwrap())));
+    }
+    found
+}
+
+/// The activities that are reported as dead, with all that they and the dead handlers contain.
+fn called_dead(process: &Process, bpel: &str, report: &File) -> BTreeSet<Id> {
+    let mut outermost: Vec<_> =
+        report.of("unreachable-activity").flat_map(|it| it.places()).map(|(it, _)| activity(it)).collect();
+    for finding in report.of("dead-catch").chain(report.of("dead-compensation")) {
+        outermost.push(number_after(r#"name="a"#, bpel, &finding.place));
+    }
+    outermost.into_iter().flat_map(|id| id..process.activities[id].end).collect()
+}
+
+fn reader_or_writer(bpel: &str, place: &Place) -> Id {
+    if text_at(bpel, place).starts_with("<transitionCondition") {
+        number_after("> ", bpel, place) - 1
+    } else {
+        activity(place)
+    }
+}
+
+fn text_at<'a>(bpel: &'a str, place: &Place) -> &'a str {
+    &bpel.lines().nth(place.line - 1).unwrap()[place.column - 1..]
+}
+
+fn number_after(marker: &str, bpel: &str, place: &Place) -> usize {
+    let (_, rest) = text_at(bpel, place).split_once(marker).unwrap();
+    rest.split(|character: char| !character.is_ascii_digit()).next().unwrap().parse().unwrap()
+}
+
+fn activity(place: &Place) -> Id {
+    place.activity.as_ref().unwrap()[1..].parse().unwrap()
+}
