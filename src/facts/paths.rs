@@ -88,7 +88,7 @@ fn part_of(variable: VarId, part: &str) -> Place {
 
 impl Inputs<'_> {
     pub fn add_paths(&mut self, paths: &Paths) {
-        let mut by_trail: FxHashMap<(VarId, Vec<&str>), Vec<(Path, &Place)>> = FxHashMap::default();
+        let mut by_trail: FxHashMap<_, Vec<(Path, &Place)>> = FxHashMap::default();
         for (id, place) in paths.all() {
             by_trail.entry((place.variable, paths.trail(place))).or_default().push((id, place));
             self.path_variable(id, place.variable);

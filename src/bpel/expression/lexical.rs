@@ -48,7 +48,7 @@ pub fn dollar_reads(text: &str, environment: &mut dyn Environment) -> Vec<Access
                 let (name, following) = after.split_at(after.find(|it| !is_name_character(it)).unwrap_or(after.len()));
                 if binds(&piece[..at], following) {
                     bound.push(name);
-                } else if !bound.contains(&name) {
+                } else if !bound.contains(&name) && !following.starts_with(':') {
                     reads.extend(read_of(
                         name,
                         if quoted { Certainty::Guessed } else { Certainty::Conditional },

@@ -93,6 +93,11 @@ impl<'a> Walker<'a> {
 
     fn filter(&mut self, filter: &FilterExpr, context: Option<&Place>) -> Option<Place> {
         let mut place = match &filter.primary {
+            // A name with a prefix is the engine's own, such as `$ode:pid`.
+            PrimaryExpr::Variable(name) if name.prefix.is_some() => {
+                self.volatile = true;
+                None
+            }
             PrimaryExpr::Variable(name) => Some(self.environment.reference(&name.local)),
             PrimaryExpr::Parenthesized(inner) => self.select(inner, context),
             PrimaryExpr::Function(function) => self.function(function, context),

@@ -29,6 +29,12 @@ impl<'a> Reader<'a> {
                 (node, self.declare(node, name, origin, self.content(node, "messageType", "element")))
             })
             .collect();
+        // ODE reads and writes the key of an external variable along with it.
+        for key in declared.iter().flat_map(|(node, _)| node.attributes()).filter(|it| it.name() == "relates-to") {
+            if let Some(variable) = self.variable_names.get(key.value()) {
+                self.variables[variable.0 as usize].origin = Origin::External;
+            }
+        }
         let initialisers = declared.iter().filter_map(|&(node, variable)| self.initialiser(node, variable)).collect();
         (declared.into_iter().map(|(_, variable)| variable).collect(), initialisers)
     }

@@ -149,7 +149,8 @@ impl<'p> Builder<'p> {
         let known = self.construct().children.len();
         let frame = self.framed(build);
         let mut overlaps_itself = false;
-        for child in self.construct().children[known..].to_vec() {
+        let children = self.construct().children[known..].to_vec();
+        for child in children {
             self.construct_mut(child).branch = Some(index);
             overlaps_itself |= self.graph.construct(child).overlaps_itself;
         }
