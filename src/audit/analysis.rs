@@ -65,6 +65,7 @@ impl<'g> Analysis<'g> {
             Type::Id(kind) if kind == "Var" => process.variable(VarId(value)).name.clone(),
             Type::Id(kind) if kind == "Path" => process.describe(self.paths.place(value)),
             Type::Id(kind) if kind == "Link" => process.link(LinkId(value)).name.clone(),
+            Type::Id(kind) if kind == "Channel" => process.channels[value as usize].name.clone(),
             _ => value.to_string(),
         }
     }

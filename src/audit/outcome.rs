@@ -8,17 +8,27 @@ use crate::source::{Source, Span};
 
 pub struct Audit {
     pub source: Source,
-    pub profile: &'static str,
     /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
     pub properties: [Option<bool>; 3],
-    pub not_understood: Vec<NotUnderstood>,
+    pub coverage: Coverage,
     pub findings: Vec<Finding>,
+}
+
+/// What the analysis assumed, and what it lacked.
+#[derive(Default, Serialize)]
+pub struct Coverage {
+    pub profile: Option<&'static str>,
+    pub not_understood: Vec<NotUnderstood>,
+    /// Those whose message, element or type has no definition, so that their parts and paths are not checked.
+    pub undefined_variables: Vec<String>,
 }
 
 #[derive(Serialize)]
 pub struct NotUnderstood {
     pub what: String,
     pub line: usize,
+    #[serde(skip)]
+    pub is_import: bool,
 }
 
 #[derive(Serialize)]

@@ -18,7 +18,8 @@ pub fn time(path: &Path, loader: &dyn Loader) -> Result<[Duration; 5], String> {
     let mut lap = || std::mem::replace(&mut started, Instant::now()).elapsed();
 
     let source = bpel::decode(&bytes).map_err(|error| error.cause)?;
-    let process = bpel::read_process(&source, path, &mut Imports::default(), loader).map_err(|error| error.cause)?;
+    let process =
+        bpel::read_process(&source, path, None, &mut Imports::default(), loader).map_err(|error| error.cause)?;
     let read = lap();
     let graph = xcfg::lower(&process);
     let lower = lap();

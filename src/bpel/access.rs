@@ -1,12 +1,13 @@
-//! Reads and writes, and the places in a variable that they touch.
+//! Reads and writes.
 
-use super::VarId;
+use super::{Name, Place, Segment, VarId};
 
 #[derive(Clone, Debug)]
 pub struct Access {
     pub place: Place,
     pub purpose: Purpose,
     pub certainty: Certainty,
+    pub manner: Manner,
     /// What a write puts there, where that is known.
     pub value: Option<Value>,
 }
@@ -16,6 +17,23 @@ pub enum Value {
     Constant(String),
     /// All of another variable, with any gaps that it has.
     Variable(VarId),
+    /// A literal element.
+    Element(Tree),
+}
+
+/// The children of an element. The name of an attribute starts with `@`.
+#[derive(Clone, Debug, Default)]
+pub struct Tree(pub Vec<(Name, Tree)>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Manner {
+    Plain,
+    /// A read that must select one node, such as the whole source of a copy.
+    Sole,
+    /// A read whose path is itself a condition.
+    Truth,
+    /// A write that creates any elements that are missing on its path.
+    Creating,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +51,9 @@ pub enum Purpose {
     Response,
     Catch,
     Counter,
+    /// An extension that changes its destination in place.
     Extension,
+    Removal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -45,42 +65,9 @@ pub enum Certainty {
     Sure,
 }
 
-/// A variable, or something inside it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub variable: VarId,
-    pub segments: Vec<Segment>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Segment {
-    Part(String),
-    /// An element, or an attribute if the name starts with `@`. Namespaces are left out.
-    Child(String, Selector),
-    /// Somewhere below. It is always last.
-    Any,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Selector {
-    All,
-    Position(u32),
-    /// `[key = 'value']`
-    Key(String, String),
-    Computed,
-}
-
-/// Whether two places can share a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Overlap {
-    Never,
-    Maybe,
-    Surely,
-}
-
 impl Access {
     pub fn new(place: Place, purpose: Purpose) -> Self {
-        Access { place, purpose, certainty: Certainty::Sure, value: None }
+        Access { place, purpose, certainty: Certainty::Sure, manner: Manner::Plain, value: None }
     }
 
     pub fn at_most(mut self, certainty: Certainty) -> Self {
@@ -91,80 +78,24 @@ impl Access {
     }
 
     pub fn is_write(&self) -> bool {
-        !matches!(self.purpose, Purpose::Evaluate | Purpose::Send | Purpose::Inspect)
+        self.purpose.is_write()
     }
 }
 
-impl Place {
-    pub fn whole(variable: VarId) -> Self {
-        Place { variable, segments: Vec::new() }
-    }
-
-    pub fn then(mut self, segment: Segment) -> Self {
-        if self.segments.last() != Some(&Segment::Any) {
-            self.segments.push(segment);
-        }
-        self
-    }
-
-    pub fn part(&self) -> Option<&str> {
-        if let Some(Segment::Part(part)) = self.segments.first() { Some(part) } else { None }
-    }
-
-    /// Whether it names the same node each time.
-    pub fn is_exact(&self) -> bool {
-        !self.segments.iter().any(|segment| matches!(segment, Segment::Any | Segment::Child(_, Selector::Computed)))
-    }
-
-    /// Whether writing here leaves nothing of the other place. Text copied to an element leaves its attributes.
-    pub fn replaces(&self, other: &Place) -> bool {
-        let below = other.segments.strip_prefix(&self.segments[..]).filter(|_| self.variable == other.variable);
-        self.is_exact()
-            && below.is_some_and(|below| !matches!(below, [Segment::Child(name, _)] if name.starts_with('@')))
-    }
-
-    pub fn overlap(&self, other: &Place) -> Overlap {
-        if self.variable != other.variable {
-            return Overlap::Never;
-        }
-        let pairs = self.segments.iter().zip(&other.segments);
-        pairs.map(|(mine, theirs)| mine.overlap(theirs)).min().unwrap_or(Overlap::Surely)
+impl Purpose {
+    pub fn is_write(self) -> bool {
+        !matches!(self, Purpose::Evaluate | Purpose::Send | Purpose::Inspect)
     }
 }
 
-impl Segment {
-    pub fn overlap(&self, other: &Segment) -> Overlap {
-        match (self, other) {
-            (Segment::Part(mine), Segment::Part(theirs)) if mine == theirs => Overlap::Surely,
-            (Segment::Child(mine, left), Segment::Child(theirs, right)) if mine == theirs => left.overlap(right),
-            (Segment::Part(_), Segment::Part(_)) | (Segment::Child(..), Segment::Child(..)) => Overlap::Never,
-            _ => Overlap::Maybe,
-        }
-    }
-}
-
-impl Selector {
-    fn overlap(&self, other: &Selector) -> Overlap {
-        match (self, other) {
-            (Selector::All, _) | (_, Selector::All) => Overlap::Surely,
-            (Selector::Computed, _) | (_, Selector::Computed) => Overlap::Maybe,
-            _ if self == other => Overlap::Surely,
-            (Selector::Position(_), Selector::Position(_)) => Overlap::Never,
-            (Selector::Key(mine, _), Selector::Key(theirs, _)) if mine == theirs => Overlap::Never,
-            _ => Overlap::Maybe,
-        }
-    }
-}
-
-impl std::fmt::Display for Segment {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Segment::Part(part) => write!(out, ".{part}"),
-            Segment::Child(name, Selector::All) => write!(out, "/{name}"),
-            Segment::Child(name, Selector::Position(position)) => write!(out, "/{name}[{position}]"),
-            Segment::Child(name, Selector::Key(key, value)) => write!(out, "/{name}[{key}='{value}']"),
-            Segment::Child(name, Selector::Computed) => write!(out, "/{name}[…]"),
-            Segment::Any => out.write_str("/…"),
+impl Tree {
+    /// Whether a path from this element can select something.
+    pub fn has(&self, path: &[Segment]) -> bool {
+        match path {
+            [Segment::Child(wanted, _), rest @ ..] => {
+                self.0.iter().any(|(name, tree)| name.matches(wanted) && tree.has(rest))
+            }
+            _ => true,
         }
     }
 }

@@ -3,16 +3,23 @@
 //! Only this module knows XML, XPath, WSDL, versions and vendors.
 
 mod access;
+mod conversation;
+mod definitions;
 mod expression;
-mod imports;
+mod formula;
 mod model;
+mod place;
+mod profile;
 mod read;
-mod wsdl;
 mod xml;
 
 pub use access::*;
+pub use conversation::*;
+pub use definitions::{Definitions, Imports, Loader, Outline, Type};
 pub use expression::Atom;
-pub use imports::{Imports, Loader};
+pub use formula::Formula;
 pub use model::*;
+pub use place::*;
+pub use profile::Profile;
 pub use read::read_process;
 pub use xml::{InputError, MAX_FILE_BYTES, decode};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Access, Atom, Place};
+use super::{Access, Atom, Channel, Definitions, Formula, Operation, Place, Profile, Signal};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,11 @@ pub struct Process {
     pub root: Activity,
     pub variables: Vec<Variable>,
     pub links: Vec<Link>,
+    pub channels: Vec<Channel>,
+    pub definitions: Definitions,
+    pub profile: Profile,
+    /// It is in BPEL4WS 1.0 or 1.1.
+    pub is_legacy: bool,
     pub not_understood: Vec<Gap>,
 }
 
@@ -30,6 +35,7 @@ pub struct Process {
 pub struct Gap {
     pub span: Span,
     pub what: String,
+    pub is_import: bool,
 }
 
 pub struct Variable {
@@ -91,8 +97,11 @@ pub struct Activity {
     /// Whether it is, or contains, an activity that creates the instance.
     pub starts: bool,
     pub join: Option<Join>,
+    pub skip: Option<Condition>,
     pub sources: Vec<LinkSource>,
     pub body: Body,
+    /// What is logged when it completes.
+    pub trace: Option<Step>,
 }
 
 pub struct Join {
@@ -118,6 +127,19 @@ pub struct Block {
 pub struct Step {
     pub span: Span,
     pub accesses: Vec<Access>,
+    pub operation: Option<Operation>,
+    pub signals: Vec<Signal>,
+    pub timers: Vec<Timer>,
+}
+
+/// A duration or a deadline that is a constant.
+#[derive(Clone)]
+pub struct Timer {
+    /// `for`, `until` or `repeatEvery`.
+    pub clause: &'static str,
+    pub written: String,
+    /// The type of XML Schema for time that accepts its value.
+    pub valid_as: Option<&'static str>,
 }
 
 pub struct Condition {
@@ -125,16 +147,6 @@ pub struct Condition {
     pub text: String,
     pub step: Step,
     pub formula: Formula<Atom>,
-}
-
-#[derive(Clone)]
-pub enum Formula<Leaf> {
-    Constant(bool),
-    Unknown,
-    Leaf(Leaf),
-    Not(Box<Self>),
-    And(Box<Self>, Box<Self>),
-    Or(Box<Self>, Box<Self>),
 }
 
 pub enum Body {
@@ -151,6 +163,10 @@ pub enum Body {
         fault: Fault,
     },
     Rethrow,
+    /// Starts an enclosing scope again: the one of this name, or the nearest.
+    Replay {
+        scope: Option<String>,
+    },
     Exit,
     Compensate {
         target: Option<String>,
@@ -202,6 +218,7 @@ pub struct ForEach {
 #[derive(Default)]
 pub struct Scope {
     pub variables: Vec<VarId>,
+    pub start: Step,
     pub initialisers: Vec<Step>,
     pub isolated: bool,
     pub exits_on_standard_fault: bool,
@@ -209,6 +226,8 @@ pub struct Scope {
     pub events: Vec<EventHandler>,
     pub compensation: Option<Handler>,
     pub termination: Option<Handler>,
+    /// Subprocesses, which stand apart from the body.
+    pub subprocesses: Vec<Handler>,
     pub body: Block,
 }
 
@@ -270,51 +289,21 @@ impl Process {
     }
 }
 
-impl Block {
-    pub fn starts(&self) -> bool {
-        self.activities.iter().any(|activity| activity.starts)
+impl QName {
+    pub fn new(namespace: &str, local: &str) -> Self {
+        QName { namespace: namespace.to_owned(), local: local.to_owned() }
     }
 }
 
-impl<Leaf> Formula<Leaf> {
-    pub fn constant(&self) -> Option<bool> {
-        if let Formula::Constant(value) = self { Some(*value) } else { None }
+impl Step {
+    pub fn new(span: Span, accesses: Vec<Access>) -> Self {
+        Step { span, accesses, ..Step::default() }
     }
+}
 
-    pub fn can_be(&self, outcome: bool) -> bool {
-        self.constant() != Some(!outcome)
-    }
-
-    pub fn negated(self) -> Self {
-        self.constant().map_or_else(|| Formula::Not(Box::new(self)), |value| Formula::Constant(!value))
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        match (self.constant(), other.constant()) {
-            (Some(false), _) | (_, Some(true)) => self,
-            (Some(true), _) | (_, Some(false)) => other,
-            _ => Formula::And(Box::new(self), Box::new(other)),
-        }
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        match (self.constant(), other.constant()) {
-            (Some(true), _) | (_, Some(false)) => self,
-            (Some(false), _) | (_, Some(true)) => other,
-            _ => Formula::Or(Box::new(self), Box::new(other)),
-        }
-    }
-
-    pub fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Leaf)) {
-        match self {
-            Formula::Constant(_) | Formula::Unknown => {}
-            Formula::Leaf(leaf) => visit(leaf),
-            Formula::Not(inner) => inner.visit_leaves(visit),
-            Formula::And(left, right) | Formula::Or(left, right) => {
-                left.visit_leaves(visit);
-                right.visit_leaves(visit);
-            }
-        }
+impl Block {
+    pub fn starts(&self) -> bool {
+        self.activities.iter().any(|activity| activity.starts)
     }
 }
 
@@ -322,7 +311,7 @@ impl Fault {
     pub const STANDARD_NAMESPACE: &str = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
 
     pub fn join_failure() -> Fault {
-        let name = QName { namespace: Fault::STANDARD_NAMESPACE.to_owned(), local: "joinFailure".to_owned() };
+        let name = QName::new(Fault::STANDARD_NAMESPACE, "joinFailure");
         Fault { name, data: None, raiser: Raiser::Standard }
     }
 }

@@ -129,7 +129,7 @@ impl<'a> Element<'a> for Node<'a, 'a> {
     fn resolve(self, name: &str) -> QName {
         let (prefix, local) = name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
         let namespace = self.lookup_namespace_uri(prefix).or(prefix).unwrap_or_default();
-        QName { namespace: namespace.trim().to_owned(), local: local.to_owned() }
+        QName::new(namespace.trim(), local)
     }
 
     fn extent(self) -> Extent {

@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Disk, Failure, Status, complain, discovery};
+use super::reading::Reading;
+use super::{Failure, Status, complain, discovery};
 use crate::audit::{self, Auditor, Preset, Severity};
 use crate::report::summary::Summary;
 use crate::report::{json, short, text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Processes, or folders to search for *.bpel
+    /// Processes, or folders to search for *.bpel and *.sbpel
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to show the findings
@@ -28,6 +29,8 @@ pub struct Arguments {
     /// Do not run these rules or packs
     #[arg(long, value_delimiter = ',', value_name = "ID")]
     ignore: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -54,7 +57,9 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         Threshold::Warning => Severity::Warning,
         Threshold::Note => Severity::Note,
     };
-    let (mut auditor, mut summary, mut files) = (Auditor::new(&Disk), Summary::default(), Vec::new());
+    let disk = arguments.reading.disk();
+    let mut auditor = Auditor::new(&disk, arguments.reading.profile);
+    let (mut summary, mut files) = (Summary::default(), Vec::new());
     for (path, problem) in discovery::processes(&arguments.paths) {
         let name = path.display().to_string();
         let mut audit = match problem.map_or_else(|| auditor.audit(&path, &rules), Err) {

@@ -46,5 +46,5 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 fn is_process(path: &Path) -> bool {
-    super::disk::has_extension(path, "bpel")
+    ["bpel", "sbpel"].iter().any(|extension| super::disk::has_extension(path, extension))
 }

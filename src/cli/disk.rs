@@ -6,20 +6,39 @@ use std::path::{Path, PathBuf};
 
 use crate::bpel::{Loader, MAX_FILE_BYTES};
 
-pub struct Disk;
+#[derive(Default)]
+pub struct Disk {
+    /// Prefixes of locations, each with the file or folder that stands for it.
+    mappings: Vec<(String, PathBuf)>,
+}
+
+impl Disk {
+    pub fn new(mappings: Vec<(String, PathBuf)>) -> Self {
+        Disk { mappings }
+    }
+
+    /// Where the longest prefix that fits puts a location.
+    fn mapped(&self, location: &str) -> Option<PathBuf> {
+        let fitting =
+            self.mappings.iter().filter_map(|(prefix, target)| Some((location.strip_prefix(prefix)?, target)));
+        let (rest, target) = fitting.min_by_key(|(rest, _)| rest.len())?;
+        Some(if rest.is_empty() { target.clone() } else { target.join(as_path(rest).trim_start_matches('/')) })
+    }
+}
 
 impl Loader for Disk {
     fn locate(&self, importer: &Path, location: &str) -> io::Result<PathBuf> {
-        let location = location.strip_prefix("file:").unwrap_or(location).replace('\\', "/");
-        if location.split_once(':').is_some_and(|(scheme, _)| scheme.len() > 1 && !scheme.contains('/')) {
-            return Err(io::Error::other("not a local file"));
-        }
-        let decoded = percent_encoding::percent_decode_str(&location).decode_utf8_lossy();
-        // Two leading slashes would name a network share on Windows.
-        let local =
-            decoded.strip_prefix("//").map_or(decoded.to_string(), |rest| format!("/{}", rest.trim_start_matches('/')));
-        let file = folder_of(importer).join(local).canonicalize().ok().filter(|file| file.is_file());
-        file.ok_or_else(|| io::Error::other("not found"))
+        let local = as_path(location.strip_prefix("file:").unwrap_or(location));
+        let file = match (self.mapped(location), local.split_once(':')) {
+            (Some(mapped), _) => mapped,
+            (None, Some((scheme, _))) if scheme.len() > 1 && !scheme.contains('/') => {
+                return Err(io::Error::other("not a local file"));
+            }
+            // Two leading slashes would name a network share on Windows.
+            _ if local.starts_with("//") => Path::new("/").join(local.trim_start_matches('/')),
+            _ => folder_of(importer).join(local),
+        };
+        file.canonicalize().ok().filter(|file| file.is_file()).ok_or_else(|| io::Error::other("not found"))
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -35,6 +54,10 @@ impl Loader for Disk {
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
+}
+
+fn as_path(location: &str) -> String {
+    percent_encoding::percent_decode_str(location).decode_utf8_lossy().replace('\\', "/")
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Disk, Failure, Status};
-use crate::audit::{Analysis, Auditor, PROGRAM};
+use super::reading::Reading;
+use super::{Failure, Status};
+use crate::audit::{Analysis, PROGRAM};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::suggestion;
 use crate::report::facts::Listing;
@@ -20,16 +21,17 @@ pub struct Arguments {
     /// Write one tab-separated NAME.facts for each relation into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let relations = chosen(&arguments.relation)?;
-    let listed = Auditor::new(&Disk).inspect(&arguments.file, |source, graph| {
+    let listings = arguments.reading.inspect(&arguments.file, |source, graph| {
         let units = relations.iter().map(|&relation| PROGRAM.relations[relation].unit);
         let analysis = Analysis::new(graph, units, &relations).derived();
         relations.iter().map(|&relation| Listing::new(&analysis, source, relation)).collect::<Vec<_>>()
-    });
-    let (_, listings) = listed.map_err(|error| Failure::Refused(error.about(&arguments.file.display().to_string())))?;
+    })?;
     match arguments.out {
         Some(folder) => save(&listings, &folder)
             .map_err(|error| Failure::Refused(format!("cannot write to {}: {error}", folder.display())))?,

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::{Disk, Failure, Status};
-use crate::audit::Auditor;
+use super::reading::Reading;
+use super::{Failure, Status};
 use crate::report::dot;
 use crate::report::graph_json::Graph;
 
@@ -15,6 +15,8 @@ pub struct Arguments {
     /// How to write the graph
     #[arg(long, value_enum, default_value_t = Format::Dot)]
     format: Format,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -25,8 +27,8 @@ enum Format {
     Json,
 }
 
-pub fn run(Arguments { file, format }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let drawn = Auditor::new(&Disk).inspect(&file, |source, graph| -> io::Result<Vec<u8>> {
+pub fn run(Arguments { file, format, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let drawn = reading.inspect(&file, |source, graph| -> io::Result<Vec<u8>> {
         let (graph, mut text) = (Graph::new(graph, source), Vec::new());
         match format {
             Format::Dot => dot::write(&mut text, &graph)?,
@@ -34,7 +36,6 @@ pub fn run(Arguments { file, format }: Arguments, out: &mut dyn Write) -> Result
         }
         Ok(text)
     });
-    let (_, text) = drawn.map_err(|error| Failure::Refused(error.about(&file.display().to_string())))?;
-    out.write_all(&text?)?;
+    out.write_all(&drawn??)?;
     Ok(Status::Clean)
 }

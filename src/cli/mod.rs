@@ -5,6 +5,7 @@ mod discovery;
 mod disk;
 mod facts;
 mod graph;
+mod reading;
 mod rules;
 
 use std::io::{self, BufWriter, Write};

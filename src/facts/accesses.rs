@@ -2,7 +2,7 @@
 
 use super::Paths;
 use super::inputs::{Access, Inputs};
-use crate::bpel::{self, Certainty, Content, Origin, Purpose, Value, VarId};
+use crate::bpel::{self, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
 use crate::xcfg::NodeId;
 
 impl Inputs<'_> {
@@ -21,35 +21,48 @@ impl Inputs<'_> {
         graph.declarations.iter().for_each(|&(variable, node)| self.variable_declaration(node, variable));
     }
 
-    /// Accesses are numbered in the order of their nodes, so those of one construct are a range.
+    /// Accesses and signals are numbered in the order of their nodes, so those of one construct are a range.
     pub fn add_accesses(&mut self, paths: &Paths) {
-        let graph = self.graph;
-        let all = graph.visible().iter().flat_map(|&node| graph.node(node).accesses.iter().map(move |it| (node, it)));
-        for ((node, access), id) in all.zip((0..).map(Access)) {
-            let (path, variable) = (paths.id(&access.place), access.place.variable);
-            self.access(node, path, variable);
-            self.purpose(id, purpose_name(access.purpose));
-            self.certainty(id, certainty_name(access.certainty));
-            if access.is_write() {
-                self.def(node, variable);
-                self.write(node, path, id);
-                self.add_whole_copy(node, access, paths);
-            } else {
-                self.uses(node, variable);
-                self.read(node, path, id);
-            }
+        let (graph, mut ids) = (self.graph, (0..).map(Access));
+        for &node in graph.visible() {
+            graph.node(node).accesses().iter().zip(&mut ids).for_each(|(it, id)| self.add_access(node, it, id, paths));
+            graph.node(node).signals().iter().zip(&mut ids).for_each(|(it, id)| self.add_signal(node, it, id));
         }
     }
 
-    fn add_whole_copy(&mut self, node: NodeId, write: &bpel::Access, paths: &Paths) {
-        let (Some(Value::Variable(from)), to) = (&write.value, write.place.variable) else { return };
-        if !write.place.segments.is_empty() {
-            return;
+    fn add_access(&mut self, node: NodeId, access: &bpel::Access, id: Access, paths: &Paths) {
+        let (path, variable) = (paths.id(&access.place), access.place.variable);
+        self.access(node, path, variable);
+        self.purpose(id, purpose_name(access.purpose));
+        self.certainty(id, certainty_name(access.certainty));
+        self.manner(id, manner_name(access.manner));
+        if !access.is_write() {
+            self.uses(node, variable);
+            return self.read(node, path, id);
         }
-        self.copies_whole(node, *from, to);
+        self.def(node, variable);
+        self.write(node, path, id);
+        match &access.value {
+            Some(Value::Constant(text)) => {
+                self.constant(id, text);
+                self.literal(id);
+            }
+            Some(Value::Element(tree)) => {
+                self.literal(id);
+                paths.within(path, tree).into_iter().for_each(|below| self.gives(id, below));
+            }
+            Some(Value::Variable(from)) if access.place.segments.is_empty() => {
+                self.add_whole_copy(node, *from, variable, paths)
+            }
+            _ => {}
+        }
+    }
+
+    fn add_whole_copy(&mut self, node: NodeId, from: VarId, to: VarId, paths: &Paths) {
+        self.copies_whole(node, from, to);
         let content = |variable| &self.graph.process.variable(variable).content;
-        if content(*from) == content(to) && paths.parts(to).len() > 1 {
-            paths.parts(*from).iter().zip(paths.parts(to)).for_each(|(&from, &to)| self.copies_part(node, from, to));
+        if content(from) == content(to) && paths.parts(to).len() > 1 {
+            paths.parts(from).iter().zip(paths.parts(to)).for_each(|(&from, &to)| self.copies_part(node, from, to));
         }
     }
 }
@@ -75,6 +88,7 @@ fn purpose_name(purpose: Purpose) -> &'static str {
         Purpose::Catch => "catch",
         Purpose::Counter => "counter",
         Purpose::Extension => "extension",
+        Purpose::Removal => "removal",
     }
 }
 
@@ -83,5 +97,14 @@ fn certainty_name(certainty: Certainty) -> &'static str {
         Certainty::Guessed => "guessed",
         Certainty::Conditional => "conditional",
         Certainty::Sure => "sure",
+    }
+}
+
+fn manner_name(manner: Manner) -> &'static str {
+    match manner {
+        Manner::Plain => "plain",
+        Manner::Sole => "sole",
+        Manner::Truth => "truth",
+        Manner::Creating => "creating",
     }
 }

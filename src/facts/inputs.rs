@@ -1,6 +1,6 @@
 //! One typed method for each relation of `rules/schema.dl`, so that the compiler checks the facts against it.
 
-use crate::bpel::{LinkId as Link, VarId as Var};
+use crate::bpel::{ChannelId as Channel, LinkId as Link, VarId as Var};
 use crate::datalog::{Database, Set};
 use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Term, Xcfg};
 

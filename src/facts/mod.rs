@@ -1,11 +1,13 @@
 //! The graph as relations. It states what the process is, never what is wrong with it.
 
 mod accesses;
+mod conversations;
 mod inputs;
 mod links;
 mod oracle;
 mod parallel;
 mod paths;
+mod schemas;
 mod structure;
 mod wiring;
 
@@ -25,6 +27,8 @@ pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &
     inputs.add_variables(&paths);
     inputs.add_accesses(&paths);
     inputs.add_paths(&paths);
+    inputs.add_schemas(&paths);
+    inputs.add_channels();
     inputs.add_wiring();
     inputs.add_parallelism(order);
     database.remove_duplicates();

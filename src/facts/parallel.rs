@@ -19,7 +19,7 @@ impl Inputs<'_> {
             if let Some(outermost) = lanes.iter().map(|lane| lane.construct).min() {
                 self.region(node, graph.construct(outermost).start);
             }
-            if !graph.node(node).accesses.is_empty() {
+            if !graph.node(node).accesses().is_empty() {
                 lanes.iter().for_each(|lane| self.add_lane(node, lane, order, &declared_at));
             }
         }
@@ -38,7 +38,7 @@ impl Inputs<'_> {
         if !graph.construct(lane.child).overlaps_itself {
             return;
         }
-        for variable in graph.node(node).accesses.iter().map(|access| access.place.variable) {
+        for variable in graph.node(node).accesses().iter().map(|access| access.place.variable) {
             if declared_at[variable.0 as usize].is_none_or(|declaration| !graph.contains(lane.child, declaration)) {
                 self.shared_by_instances(node, variable, fork, branch, order.is_isolated_in(node, lane.child).into());
             }
@@ -83,7 +83,8 @@ impl<'g> AccessRanges<'g> {
     fn new(graph: &'g Xcfg<'g>) -> Self {
         let mut first = vec![0];
         for (rank, &node) in graph.visible().iter().enumerate() {
-            first.push(first[rank] + graph.node(node).accesses.len() as u32);
+            let node = graph.node(node);
+            first.push(first[rank] + (node.accesses().len() + node.signals().len()) as u32);
         }
         let ranges = AccessRanges { graph, first, compensating: Set::nothing() };
         let handlers = graph.construct_ids().filter(|&id| graph.construct(id).snapshot.is_some());

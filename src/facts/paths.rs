@@ -3,14 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Inputs, Path};
-use crate::bpel::{Content, Overlap, Place, QName, Segment, VarId};
+use crate::bpel::{Content, Overlap, Place, QName, Segment, Tree, VarId};
 use crate::xcfg::Xcfg;
 
-/// Each place once. The first ones are the whole variables, in their order.
+/// Each place once, after the places above it. The first ones are the whole variables, in their order.
 #[derive(Default)]
 pub struct Paths {
     places: Vec<Place>,
     ids: FxHashMap<Place, Path>,
+    parents: Vec<Option<Path>>,
+    children: Vec<Vec<Path>>,
     /// By variable: the parts of its message.
     parts: Vec<Vec<Path>>,
 }
@@ -24,14 +26,15 @@ impl Paths {
         }
 
         let mut named_parts: FxHashMap<&QName, Vec<String>> = FxHashMap::default();
-        for access in graph.visible().iter().flat_map(|&node| graph.node(node).accesses) {
+        for access in graph.visible().iter().flat_map(|&node| graph.node(node).accesses()) {
             let place = &access.place;
-            if let Some(part) = place.part() {
-                paths.intern(&part_of(place.variable, part));
-                if let Content::Message { name, parts: None } = &process.variable(place.variable).content {
-                    let known = named_parts.entry(name).or_default();
-                    known.extend((!known.iter().any(|it| it == part)).then(|| part.to_owned()));
-                }
+            if let (Some(part), Content::Message { name, parts: None }) =
+                (place.part(), &process.variable(place.variable).content)
+            {
+                let known = named_parts.entry(name).or_default();
+                // A property is named in parentheses, and is no part of the definition.
+                let is_new = !part.starts_with('(') && !known.iter().any(|it| it == part);
+                known.extend(is_new.then(|| part.to_owned()));
             }
             paths.intern(place);
         }
@@ -60,21 +63,53 @@ impl Paths {
 
     fn intern(&mut self, place: &Place) -> Path {
         self.ids.get(place).copied().unwrap_or_else(|| {
+            let above = place
+                .segments
+                .split_last()
+                .map(|(_, above)| Place { variable: place.variable, segments: above.to_vec() });
+            let parent = above.map(|above| self.intern(&above));
             let id = Path(self.places.len() as u32);
+            parent.into_iter().for_each(|parent| self.children[parent.0 as usize].push(id));
+            self.parents.push(parent);
+            self.children.push(Vec::new());
             self.places.push(place.clone());
             self.ids.insert(place.clone(), id);
             id
         })
     }
 
-    fn all(&self) -> impl Iterator<Item = (Path, &Place)> {
+    pub(super) fn parent(&self, path: Path) -> Option<Path> {
+        self.parents[path.0 as usize]
+    }
+
+    pub(super) fn has_children(&self, path: Path) -> bool {
+        !self.children[path.0 as usize].is_empty()
+    }
+
+    /// The paths below this one at which the tree has a node.
+    pub(super) fn within(&self, path: Path, tree: &Tree) -> Vec<Path> {
+        let depth = self.place(path.0).segments.len();
+        let (mut found, mut pending) = (Vec::new(), vec![path]);
+        while let Some(parent) = pending.pop() {
+            for &child in
+                self.children[parent.0 as usize].iter().filter(|it| tree.has(&self.place(it.0).segments[depth..]))
+            {
+                found.push(child);
+                pending.push(child);
+            }
+        }
+        found
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (Path, &Place)> {
         (0..).map(Path).zip(&self.places)
     }
 
     /// The names on the way to a place. Two places can meet only if those of one start with those of the other.
     fn trail<'a>(&self, place: &'a Place) -> Vec<&'a str> {
         let name = |segment: &'a Segment| match segment {
-            Segment::Part(name) | Segment::Child(name, _) => Some(name.as_str()),
+            Segment::Part(name) => Some(name.as_str()),
+            Segment::Child(name, _) => Some(name.local.as_str()),
             Segment::Any => None,
         };
         let skips_its_part = place.part().is_none() && !self.parts(place.variable).is_empty();
@@ -92,6 +127,14 @@ impl Inputs<'_> {
         for (id, place) in paths.all() {
             by_trail.entry((place.variable, paths.trail(place))).or_default().push((id, place));
             self.path_variable(id, place.variable);
+            paths.parent(id).into_iter().for_each(|parent| self.path_parent(id, parent));
+            match place.segments.last() {
+                Some(Segment::Child(name, _)) if name.is_attribute() => self.path_attribute(id),
+                Some(Segment::Child(name, _)) => {
+                    self.path_element(id, &name.local, name.namespace.as_deref().unwrap_or("*"))
+                }
+                _ => {}
+            }
             match place.part() {
                 Some(part) => self.in_part(id, paths.id(&part_of(place.variable, part))),
                 None if place.segments.is_empty() => self.whole(id, place.variable),

@@ -1,27 +1,18 @@
 //! Activities, their nesting, edges and branches.
 
 use super::inputs::{Branch, Inputs};
+use crate::bpel::Body;
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl Inputs<'_> {
     pub fn add_structure(&mut self) {
         let graph = self.graph;
-        graph.visible().iter().for_each(|&node| self.add_node(node));
-        for construct in &graph.constructs {
-            self.ends_at(construct.start, construct.end);
-            if let Some(parent) = construct.parent {
-                self.parent(construct.start, graph.construct(parent).start);
-            }
-            if construct.implicit {
-                self.implicit(construct.start);
-            }
-            if construct.isolated {
-                self.isolated(construct.start);
-            }
-            if construct.class == Class::Activity && matches!(construct.kind, "if" | "pick" | "flow") {
-                self.add_branches(construct);
-            }
+        self.profile(graph.process.profile.name());
+        if graph.process.is_legacy {
+            self.legacy();
         }
+        graph.visible().iter().for_each(|&node| self.add_node(node));
+        graph.constructs.iter().for_each(|construct| self.add_construct(construct));
         for edge in graph.visible_edges() {
             if edge.kind == EdgeKind::Weak {
                 self.weak_edge(edge.from, edge.to);
@@ -29,6 +20,32 @@ impl Inputs<'_> {
                 self.edge(edge.from, edge.to);
                 self.edge_kind(edge.from, edge.to, edge.kind.name());
             }
+        }
+    }
+
+    fn add_construct(&mut self, construct: &Construct<'_>) {
+        let (graph, start) = (self.graph, construct.start);
+        let last = &graph.owner(construct.end).activity.body;
+        let stops = matches!(last, Body::Throw { .. } | Body::Rethrow | Body::Exit | Body::Replay { .. });
+        if !stops || graph.node(construct.end).role == Role::Resume {
+            self.ends_at(start, construct.end);
+        }
+        construct.parent.into_iter().for_each(|parent| self.parent(start, graph.construct(parent).start));
+        if construct.implicit {
+            self.implicit(start);
+        }
+        if construct.isolated {
+            self.isolated(start);
+        }
+        if construct.class != Class::Activity {
+            return;
+        }
+        self.element(start, &construct.activity.element);
+        if construct.activity.skip.as_ref().is_some_and(|condition| !condition.formula.can_be(false)) {
+            self.switched_off(start);
+        }
+        if matches!(construct.kind, "if" | "pick" | "flow") {
+            self.add_branches(construct);
         }
     }
 
@@ -40,6 +57,9 @@ impl Inputs<'_> {
             return;
         }
         self.activity(id, owner.kind);
+        for timer in node.step.iter().flat_map(|step| &step.timers) {
+            self.timer(id, timer.clause, &timer.written, timer.valid_as.unwrap_or_default());
+        }
         if owner.class == Class::Branch && node.role == Role::Start {
             self.activity(id, owner.activity.kind);
         }

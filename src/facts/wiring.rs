@@ -36,6 +36,7 @@ impl Inputs<'_> {
             decision.preset_at.iter().for_each(|&(node, outcome)| self.presets(node, id, outcome.into()));
         }
         decisions.assumptions.iter().for_each(|&(node, term, value)| self.assumes(node, term, value.into()));
+        decisions.followed.iter().for_each(|&(node, variable, settled)| self.followed(node, variable, settled.into()));
         for (term, id) in decisions.terms.iter().zip((0..).map(TermId)) {
             match *term {
                 Term::Free => self.term_free(id),

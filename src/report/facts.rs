@@ -22,7 +22,7 @@ impl Listing {
                 let line = source.line_of(analysis.graph.node(analysis.node(value)).span.start);
                 format!("{}@{line}#{value}", analysis.show(column, value))
             }
-            Type::Id(kind) if matches!(kind.as_str(), "Var" | "Path" | "Link") => {
+            Type::Id(kind) if matches!(kind.as_str(), "Var" | "Path" | "Link" | "Channel") => {
                 format!("{}#{value}", analysis.show(column, value))
             }
             Type::Id(kind) => format!("{}#{value}", kind.to_lowercase()),

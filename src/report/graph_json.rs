@@ -74,7 +74,7 @@ impl<'a> Graph<'a> {
 fn node<'a>(graph: &Xcfg<'a>, source: &Source, id: NodeId) -> Node<'a> {
     let (node, owner) = (graph.node(id), graph.owner(id));
     let places = |is_write: bool| {
-        let accesses = node.accesses.iter().filter(|access| access.is_write() == is_write);
+        let accesses = node.accesses().iter().filter(|access| access.is_write() == is_write);
         let mut places: Vec<_> = accesses.map(|access: &Access| graph.process.describe(&access.place)).collect();
         places.sort();
         places.dedup();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::audit::{Audit, Finding, NotUnderstood, PROPERTIES};
+use crate::audit::{Audit, Coverage, Finding, PROPERTIES};
 use crate::bpel::InputError;
 
 #[derive(Serialize)]
@@ -12,10 +12,10 @@ pub struct File {
     path: String,
     status: &'static str,
     error: Option<String>,
-    profile: Option<&'static str>,
     #[serde(serialize_with = "by_name")]
     properties: [Option<bool>; 3],
-    not_understood: Vec<NotUnderstood>,
+    #[serde(flatten)]
+    coverage: Coverage,
     /// How many findings lie below the least severity that was asked for.
     hidden: usize,
     findings: Vec<Finding>,
@@ -23,31 +23,13 @@ pub struct File {
 
 impl File {
     pub fn analysed(path: String, audit: Audit, hidden: usize) -> Self {
-        let Audit { profile, properties, not_understood, findings, .. } = audit;
-        File {
-            path,
-            status: "analysed",
-            error: None,
-            profile: Some(profile),
-            properties,
-            not_understood,
-            hidden,
-            findings,
-        }
+        let Audit { properties, coverage, findings, .. } = audit;
+        File { path, status: "analysed", error: None, properties, coverage, hidden, findings }
     }
 
     pub fn failed(path: String, error: &InputError) -> Self {
-        let (error, not_understood, findings) = (Some(error.about(&path)), Vec::new(), Vec::new());
-        File {
-            path,
-            status: "failed",
-            error,
-            profile: None,
-            properties: [None; 3],
-            not_understood,
-            hidden: 0,
-            findings,
-        }
+        let (error, coverage) = (Some(error.about(&path)), Coverage::default());
+        File { path, status: "failed", error, properties: [None; 3], coverage, hidden: 0, findings: Vec::new() }
     }
 }
 

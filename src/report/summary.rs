@@ -17,9 +17,13 @@ pub struct Summary {
     hidden: usize,
     /// For each property, in how many processes it holds and fails.
     verdicts: [(usize, usize); 3],
-    /// Each thing that was not understood, with how often and where first.
-    gaps: BTreeMap<String, (usize, String)>,
+    guessed: Gaps,
+    missing_imports: Gaps,
+    undefined_variables: usize,
 }
+
+/// Each thing that was lacking, with how often and where first.
+type Gaps = BTreeMap<String, (usize, String)>;
 
 impl Summary {
     pub fn add(&mut self, path: &str, audit: &Audit, hidden: usize) {
@@ -30,8 +34,10 @@ impl Summary {
             *holds += usize::from(verdict == Some(true));
             *fails += usize::from(verdict == Some(false));
         }
-        for gap in &audit.not_understood {
-            self.gaps.entry(gap.what.clone()).or_insert_with(|| (0, format!("{path}:{}", gap.line))).0 += 1;
+        self.undefined_variables += audit.coverage.undefined_variables.len();
+        for gap in &audit.coverage.not_understood {
+            let gaps = if gap.is_import { &mut self.missing_imports } else { &mut self.guessed };
+            gaps.entry(gap.what.clone()).or_insert_with(|| (0, format!("{path}:{}", gap.line))).0 += 1;
         }
     }
 
@@ -52,7 +58,20 @@ impl Summary {
         if self.hidden > 0 {
             writeln!(out, "Hid {}; --min-severity note shows all.", counted(self.hidden, "finding"))?;
         }
-        self.write_gaps(out)?;
+        let total = |gaps: &Gaps| gaps.values().map(|(count, _)| count).sum();
+        if !self.guessed.is_empty() {
+            writeln!(out, "Did not understand {}, and guessed there:", counted(total(&self.guessed), "place"))?;
+            write_gaps(out, &self.guessed)?;
+        }
+        if !self.missing_imports.is_empty() {
+            let imports = counted(total(&self.missing_imports), "import");
+            writeln!(out, "Could not read {imports}; --import-map PREFIX=DIR says where such files are:")?;
+            write_gaps(out, &self.missing_imports)?;
+        }
+        if self.undefined_variables > 0 {
+            let variables = counted(self.undefined_variables, "variable");
+            writeln!(out, "Found no definition for {variables}, whose parts and paths went unchecked.")?;
+        }
         if self.failed > 0 {
             writeln!(out, "Could not analyse {}.", counted(self.failed, "file"))?;
         }
@@ -68,22 +87,17 @@ impl Summary {
             _ => format!("fails in {fails} of {}", self.analysed),
         }
     }
+}
 
-    fn write_gaps(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.gaps.is_empty() {
-            return Ok(());
-        }
-        let total = self.gaps.values().map(|(count, _)| count).sum();
-        writeln!(out, "Did not understand {}, and guessed there:", counted(total, "place"))?;
-        let mut gaps: Vec<_> = self.gaps.iter().collect();
-        gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
-        for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
-            let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-            writeln!(out, "  {} ({}{more})", printable(what), printable(first))?;
-        }
-        if gaps.len() > MAX_GAPS {
-            writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;
-        }
-        Ok(())
+fn write_gaps(out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {
+    let mut gaps: Vec<_> = gaps.iter().collect();
+    gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
+    for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
+        let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+        writeln!(out, "  {} ({}{more})", printable(what), printable(first))?;
     }
+    if gaps.len() > MAX_GAPS {
+        writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;
+    }
+    Ok(())
 }

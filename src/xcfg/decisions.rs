@@ -24,6 +24,8 @@ pub struct Decisions {
     pub terms: Vec<Term>,
     /// Control passes the node only if the term has this value.
     pub assumptions: Vec<(NodeId, TermId, bool)>,
+    /// The node has a test of the variable that is followed along the run, and whether each write settles that test.
+    pub followed: Vec<(NodeId, VarId, bool)>,
 }
 
 #[derive(Default)]
@@ -71,10 +73,17 @@ struct Chooser<'g> {
     chosen: Vec<(NodeId, Decision)>,
     /// Which of those an atom stands for, by its key and the node that evaluates it.
     atoms: FxHashMap<(&'g str, NodeId), usize>,
+    followed: Vec<(NodeId, VarId, bool)>,
 }
 
 pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions {
-    let mut chooser = Chooser { graph, lanes: Lanes::new(graph), chosen: Vec::new(), atoms: FxHashMap::default() };
+    let mut chooser = Chooser {
+        graph,
+        lanes: Lanes::new(graph),
+        chosen: Vec::new(),
+        atoms: FxHashMap::default(),
+        followed: Vec::new(),
+    };
     chooser.choose_links(candidates.links);
     for installation in candidates.installations {
         let tests: Vec<_> = installation.decided_at.iter().map(|&(node, _)| node).collect();
@@ -102,7 +111,7 @@ impl<'g> Chooser<'g> {
     fn choose_atoms(&mut self, tests: &'g [Test<'g>]) {
         let mut writes: FxHashMap<VarId, Vec<Write<'g>>> = FxHashMap::default();
         for id in self.graph.node_ids() {
-            for write in self.graph.node(id).accesses.iter().filter(|access| access.is_write()) {
+            for write in self.graph.node(id).accesses().iter().filter(|access| access.is_write()) {
                 writes.entry(write.place.variable).or_default().push((id, write));
             }
         }
@@ -150,7 +159,11 @@ impl<'g> Chooser<'g> {
         let Some(&last) = places.last().filter(|_| places.len() > 1 || !decision.preset_at.is_empty()) else {
             return false;
         };
+        let is_settled = decision.preset_at.len() == decision.forgotten_at.len();
         let Some(index) = self.keep_if_safe(decision, &places) else { return false };
+        for &place in &places {
+            self.followed.extend(atom.reads.iter().map(|read| (place, read.variable, is_settled)));
+        }
 
         let owner = graph.node(last).owner;
         let needed_until = graph.outward(owner).filter(|&it| graph.construct(it).repeats).last().unwrap_or(owner);
@@ -207,8 +220,11 @@ impl<'g> Chooser<'g> {
         chosen.sort_by_key(|(_, (first, _))| *first);
         let ids: FxHashMap<usize, DecisionId> =
             chosen.iter().zip(0..).map(|((index, _), id)| (*index, DecisionId(id))).collect();
-        let mut decisions =
-            Decisions { all: chosen.into_iter().map(|(_, (_, decision))| decision).collect(), ..Decisions::default() };
+        let mut decisions = Decisions {
+            all: chosen.into_iter().map(|(_, (_, decision))| decision).collect(),
+            followed: self.followed,
+            ..Decisions::default()
+        };
         for test in tests {
             let decision_of =
                 |atom: &Atom| self.atoms.get(&(atom.key.as_str(), test.evaluated_at)).map(|index| ids[index]);

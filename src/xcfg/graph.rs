@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Decisions;
-use crate::bpel::{Access, Activity, Extent, Process, VarId};
+use crate::bpel::{Access, Activity, Extent, Process, Signal, Step, VarId};
 use crate::source::Span;
 
 /// Ids follow the order of execution within each construct. [`Node::rank`] follows the document.
@@ -35,7 +35,7 @@ pub struct Node<'p> {
     pub owner: ConstructId,
     pub role: Role,
     pub span: Span,
-    pub accesses: &'p [Access],
+    pub step: Option<&'p Step>,
     pub gate: Option<Gate>,
     /// Constructs in which nothing more will run once this node is passed.
     pub settles: Vec<ConstructId>,
@@ -53,6 +53,8 @@ pub enum Role {
     Initialiser,
     Timer,
     Transition,
+    SkipCondition,
+    Trace,
     End,
     /// The activity's turn has come, and it waits for its links.
     Join,
@@ -234,11 +236,24 @@ impl<'p> Xcfg<'p> {
     }
 }
 
+impl<'p> Node<'p> {
+    pub fn accesses(&self) -> &'p [Access] {
+        self.step.map_or(&[], |step| &step.accesses)
+    }
+
+    pub fn signals(&self) -> &'p [Signal] {
+        self.step.map_or(&[], |step| &step.signals)
+    }
+}
+
 impl Role {
     /// Whether the node is work that its activity does, as opposed to the plumbing around it.
     pub fn is_step(self) -> bool {
         use Role::*;
-        matches!(self, Start | Copy | Response | Condition | Initialiser | Timer | Transition | End)
+        matches!(
+            self,
+            Start | Copy | Response | Condition | Initialiser | Timer | Transition | SkipCondition | Trace | End
+        )
     }
 
     fn name(self) -> &'static str {
@@ -250,6 +265,8 @@ impl Role {
             Role::Initialiser => "initialiser",
             Role::Timer => "timer",
             Role::Transition => "transition",
+            Role::SkipCondition => "skip-condition",
+            Role::Trace => "trace",
             Role::End => "end",
             Role::Join => "join",
             Role::Skip => "skip",

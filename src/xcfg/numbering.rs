@@ -25,8 +25,8 @@ enum Item {
 fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId>]) {
     let construct = graph.construct(id);
     let offset_of = |node: NodeId| match graph.node(node).role {
-        Role::Start | Role::Join => 0,
-        Role::End | Role::Resume | Role::Faulted => usize::MAX,
+        Role::Start | Role::Join | Role::SkipCondition => 0,
+        Role::End | Role::Trace | Role::Resume | Role::Faulted => usize::MAX,
         _ => graph.node(node).span.start,
     };
     let nodes = own_nodes[id.0 as usize].iter().map(|&node| (offset_of(node), Item::Node(node)));

@@ -84,7 +84,8 @@ impl<'g> Order<'g> {
     fn isolation(&self, node: NodeId) -> Option<ConstructId> {
         let node = self.graph.node(node);
         // A scope's own links are outside it.
-        let is_outside = matches!(node.role, Role::Join | Role::Transition | Role::Skip | Role::JoinFailure);
+        let is_outside =
+            matches!(node.role, Role::Join | Role::SkipCondition | Role::Transition | Role::Skip | Role::JoinFailure);
         self.isolations[node.owner.0 as usize].filter(|&scope| !is_outside || scope != node.owner)
     }
 

@@ -1,4 +1,4 @@
-//! Finds variables in code for which there is no parser here: XPath 2.0, XQuery, Java, JavaScript and extensions.
+//! Finds variables in code for which there is no parser here: XPath 2.0, XQuery and unknown extensions.
 
 use super::{Environment, functions};
 use crate::bpel::{Access, Certainty, Place, Purpose, Segment, VarId};
@@ -19,13 +19,15 @@ fn is_name_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-' | '.')
 }
 
+/// Everything in the text that could be a name, with and without what follows a dot or a dash.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty());
+    words.flat_map(|word| [word].into_iter().chain(word.split('.')).chain(word.split(['.', '-'])))
+}
+
 /// The declared variables that any word of the text names, in order and without repeats.
 pub fn named_variables(text: &str, environment: &dyn Environment) -> Vec<VarId> {
-    let words = text.split(|character| !is_name_character(character));
-    let mut variables: Vec<_> = (words
-        .flat_map(|word| [word].into_iter().chain(word.split('.')).chain(word.split(['.', '-']))))
-    .filter_map(|word| environment.declared(word))
-    .collect();
+    let mut variables: Vec<_> = words(text).filter_map(|word| environment.declared(word)).collect();
     variables.sort();
     variables.dedup();
     variables

@@ -1,15 +1,16 @@
 //! What expressions read, and what can be known of their value.
 
+mod condition;
 mod constant;
-mod formula;
 mod functions;
 pub mod lexical;
+pub mod script;
 mod xpath;
 
 use xpath_eval::{Expr, FilterExpr, FunctionCall, PathExpr, PrimaryExpr};
 
+pub use condition::{Atom, condition, join_condition};
 pub use constant::constant;
-pub use formula::{Atom, condition, join_condition};
 pub use xpath::Walker;
 
 use super::{Place, VarId};
@@ -27,6 +28,9 @@ pub trait Environment {
 
     /// The part and the query at which a variable holds a property.
     fn alias(&self, variable: VarId, property: &str) -> Option<(Option<String>, Option<String>)>;
+
+    /// The namespace of a prefix, if that is known.
+    fn namespace(&self, prefix: &str) -> Option<String>;
 
     /// The place that `$name` or `$name.part` stands for.
     fn reference(&mut self, name: &str) -> Place {

@@ -4,8 +4,8 @@ use xpath_eval::{
     Axis, EqualityOp, Expr, FilterExpr, FunctionCall, LocationPath, NodeTest, PathExpr, PrimaryExpr, Step,
 };
 
-use super::{Environment, functions, lexical, literal, parse, primary, unwrapped};
-use crate::bpel::{Access, Certainty, Place, Purpose, Segment, Selector};
+use super::{Environment, call, functions, lexical, literal, parse, primary, unwrapped};
+use crate::bpel::{Access, Certainty, Manner, Name, Place, Purpose, Segment, Selector};
 
 pub struct Walker<'a> {
     environment: &'a mut dyn Environment,
@@ -24,11 +24,34 @@ impl<'a> Walker<'a> {
 
     /// Records all that evaluating the expression reads. Relative paths start at `context`.
     pub fn read(&mut self, expression: &Expr, context: Option<&Place>) {
-        if let Some(place) = self.select(expression, context) {
-            // The context was read on the way here, so this cannot be the read that faults.
-            let relative = matches!(unwrapped(expression), Expr::Path(PathExpr::Location(_)));
-            self.record(place, if relative { Purpose::Inspect } else { Purpose::Evaluate });
+        self.read_as(expression, context, Manner::Plain);
+    }
+
+    /// The same, where the expression is used in this manner if it is a path.
+    pub fn read_as(&mut self, expression: &Expr, context: Option<&Place>, manner: Manner) {
+        match (manner, unwrapped(expression), call(expression)) {
+            (Manner::Truth, Expr::Or(left, right) | Expr::And(left, right), _) => {
+                self.short_circuit(left, right, context, manner)
+            }
+            (Manner::Truth, _, Some(("not" | "boolean", [inner]))) => self.read_as(inner, context, manner),
+            (_, bare, _) => {
+                let Some(place) = self.select(expression, context) else { return };
+                // The context was read on the way here, so a relative path cannot be the read that faults.
+                let purpose = if matches!(bare, Expr::Path(PathExpr::Location(_))) {
+                    Purpose::Inspect
+                } else {
+                    Purpose::Evaluate
+                };
+                self.reads.push(Access { manner, ..Access::new(place, purpose).at_most(self.certainty) });
+            }
         }
+    }
+
+    fn short_circuit(&mut self, left: &Expr, right: &Expr, context: Option<&Place>, manner: Manner) {
+        self.read_as(left, context, manner);
+        let outer = std::mem::replace(&mut self.certainty, Certainty::Conditional);
+        self.read_as(right, context, manner);
+        self.certainty = outer;
     }
 
     /// The place that the expression selects, if it is one. Records what is read on the way there.
@@ -41,12 +64,7 @@ impl<'a> Walker<'a> {
                 return self.follow(start, &path.steps);
             }
             Expr::Negate(inner) => self.read(inner, context),
-            Expr::Or(left, right) | Expr::And(left, right) => {
-                self.read(left, context);
-                let outer = std::mem::replace(&mut self.certainty, Certainty::Conditional);
-                self.read(right, context);
-                self.certainty = outer;
-            }
+            Expr::Or(left, right) | Expr::And(left, right) => self.short_circuit(left, right, context, Manner::Plain),
             Expr::Equality(left, _, right)
             | Expr::Relational(left, _, right)
             | Expr::Additive(left, _, right)
@@ -118,11 +136,8 @@ impl<'a> Walker<'a> {
 
     fn follow(&mut self, mut place: Option<Place>, steps: &[Step]) -> Option<Place> {
         for step in steps {
-            let child = |selector| match (step.axis, &step.node_test) {
-                (Axis::Child, NodeTest::QName(name)) => Segment::Child(name.local.clone(), selector),
-                (Axis::Attribute, NodeTest::QName(name)) => Segment::Child(format!("@{}", name.local), selector),
-                _ => Segment::Any,
-            };
+            let name = self.name_in(step);
+            let child = |selector| name.clone().map_or(Segment::Any, |name| Segment::Child(name, selector));
             let advance = |place: Place, selector| match (step.axis, &step.node_test) {
                 (Axis::SelfAxis, _) => place,
                 (Axis::Child, NodeTest::Text) => place,
@@ -140,6 +155,17 @@ impl<'a> Walker<'a> {
         place
     }
 
+    /// The child or attribute that a step names.
+    fn name_in(&self, step: &Step) -> Option<Name> {
+        let (marker, name) = match (step.axis, &step.node_test) {
+            (Axis::Child, NodeTest::QName(name)) => ("", name),
+            (Axis::Attribute, NodeTest::QName(name)) => ("@", name),
+            _ => return None,
+        };
+        let namespace = name.prefix.as_ref().map_or(Some(String::new()), |prefix| self.environment.namespace(prefix));
+        Some(Name { local: format!("{marker}{}", name.local), namespace })
+    }
+
     fn predicates(&mut self, predicates: &[Expr], candidates: Option<&Place>) {
         predicates.iter().for_each(|predicate| self.read(predicate, candidates));
     }
@@ -151,7 +177,12 @@ impl<'a> Walker<'a> {
                 return Some(self.property(variable, property));
             }
             (Some(variable), _) if functions::names_a_variable(name) => {
-                let place = self.named_place(variable, &arguments[1..], context);
+                let texts: Vec<_> = arguments[1..].iter().map(literal).collect();
+                let place = self.named_place(variable, &texts);
+                for computed in arguments[1..].iter().filter(|argument| literal(argument).is_none()) {
+                    self.read(computed, context);
+                    self.guess_in_strings(computed);
+                }
                 if name.ends_with("Data") {
                     return Some(place);
                 }
@@ -175,35 +206,35 @@ impl<'a> Walker<'a> {
         None
     }
 
-    /// The place of `getVariableData(variable, part, query)`. A variable without parts takes its query second.
-    fn named_place(&mut self, variable: &str, mut rest: &[Expr], context: Option<&Place>) -> Place {
-        let part = rest.first().and_then(literal).filter(|part| !part.contains(['/', ':', '[']));
-        if part.is_some() {
-            rest = &rest[1..];
-        }
+    /// The place of `getVariableData(variable, part, query)`, given those arguments that are plain strings.
+    /// A variable without parts takes its query second.
+    pub fn named_place(&mut self, variable: &str, rest: &[Option<&str>]) -> Place {
+        let part = rest.first().copied().flatten().filter(|part| !part.contains(['/', ':', '[']));
         let base = self.environment.place(variable, part.filter(|part| !part.is_empty()));
-        match (rest, rest.first().and_then(literal).map(parse)) {
-            ([], _) => base,
-            ([_], Some(Ok(query @ Expr::Path(PathExpr::Location(LocationPath { is_absolute: true, .. }))))) => {
-                self.query(base, &query)
-            }
-            _ => {
-                for argument in rest {
-                    self.read(argument, context);
-                    self.guess_in_strings(argument);
+        match rest[usize::from(part.is_some())..] {
+            [] | [Some("")] => base,
+            [Some(query)] => match parse(query) {
+                Ok(query @ Expr::Path(PathExpr::Location(LocationPath { is_absolute: true, .. }))) => {
+                    self.query(base, &query)
                 }
-                base.then(Segment::Any)
-            }
+                _ => {
+                    self.guess_in(query);
+                    base.then(Segment::Any)
+                }
+            },
+            _ => base.then(Segment::Any),
         }
+    }
+
+    fn guess_in(&mut self, query: &str) {
+        let reads = lexical::dollar_reads(query, self.environment);
+        self.reads.extend(reads.into_iter().map(|read| read.at_most(Certainty::Guessed)));
     }
 
     /// A query that is put together from strings may name variables in them.
     fn guess_in_strings(&mut self, expression: &Expr) {
         match primary(expression) {
-            Some(PrimaryExpr::Literal(text)) => {
-                let reads = lexical::dollar_reads(text, self.environment);
-                self.reads.extend(reads.into_iter().map(|read| read.at_most(Certainty::Guessed)));
-            }
+            Some(PrimaryExpr::Literal(text)) => self.guess_in(text),
             Some(PrimaryExpr::Function(function)) => function.args.iter().for_each(|it| self.guess_in_strings(it)),
             _ => {}
         }
@@ -245,6 +276,10 @@ impl Environment for NoVariables {
 
     fn place(&mut self, _: &str, _: Option<&str>) -> Place {
         self.0.clone().then(Segment::Any)
+    }
+
+    fn namespace(&self, _: &str) -> Option<String> {
+        None
     }
 
     fn alias(&self, _: crate::bpel::VarId, _: &str) -> Option<(Option<String>, Option<String>)> {

@@ -1,5 +1,6 @@
 //! Activities: what all of them share, and the body of each kind.
 
+use super::dialects::{abstract_process, open_esb, oracle};
 use super::expressions::Written;
 use super::links::Closed;
 use super::{Node, Reader};
@@ -63,15 +64,19 @@ impl<'a> Reader<'a> {
             |child: Node<'a>| self.is_bpel(child) && !COMPANIONS.split(' ').any(|name| name == child.local());
         // A vendor's element is an activity only where one is expected.
         let has_room = matches!(parent.local(), "sequence" | "flow") || !parent.elements().any(is_standard);
-        let is_foreign = |child: Node<'a>| has_room && self.is_bpel(parent) && self.could_be_activity(child);
+        let is_holder = self.is_bpel(parent) || parent.namespace() == oracle::NAMESPACE;
+        let is_foreign =
+            |child: Node<'a>| oracle::is_activity(child) || (has_room && is_holder && self.could_be_activity(child));
         parent.elements().filter(|&child| is_standard(child) || is_foreign(child)).collect()
     }
 
     pub(super) fn activity(&mut self, element: Node<'a>) -> Activity {
-        let wrapped = element.elements().find(|&child| !self.is_bpel(child) && element.local() == "extensionActivity");
+        let wrapped =
+            element.elements().find(|&child| self.could_be_activity(child) && element.local() == "extensionActivity");
         let node = wrapped.unwrap_or(element);
         let kind = match kind_of(node.local()).filter(|_| self.is_bpel(node)) {
             _ if node == self.root => "process",
+            None if oracle::is_activity(node) && node.local() == "flowN" => "forEach",
             kind => kind.unwrap_or("extensionActivity"),
         };
         let inherited = self.suppresses_join_failure;
@@ -80,6 +85,7 @@ impl<'a> Reader<'a> {
         let holders = if node == element { vec![node] } else { vec![element, node] };
         let (join, sources) = (self.join(&holders, number), self.link_sources(&holders, number));
 
+        let skip = holders.iter().find_map(|&holder| oracle::skip_condition(self, holder));
         let has_handlers = kind == "invoke" && self.has_inline_handlers(node);
         let body = if has_handlers { self.invoke_in_scope(node) } else { self.body(kind, node) };
         self.suppresses_join_failure = inherited;
@@ -88,6 +94,8 @@ impl<'a> Reader<'a> {
             name: node.value("name").or(element.value("name")).map(str::to_owned),
             starts: self.start_count > starts_before,
             join,
+            skip,
+            trace: self.trace(node),
             sources,
             ..self.bare_activity(kind, node, number, body)
         }
@@ -103,9 +111,16 @@ impl<'a> Reader<'a> {
             numbers: number..self.activity_count,
             starts: false,
             join: None,
+            skip: None,
+            trace: None,
             sources: Vec::new(),
             body,
         }
+    }
+
+    fn trace(&mut self, node: Node<'a>) -> Option<Step> {
+        let reads: Vec<_> = open_esb::traces(node).flat_map(|trace| open_esb::traced(self, trace)).collect();
+        (!reads.is_empty()).then(|| Step::new(node.span(), reads))
     }
 
     pub(super) fn take_number(&mut self) -> u32 {
@@ -121,7 +136,7 @@ impl<'a> Reader<'a> {
             "if" => Body::If(self.alternatives(node)),
             "while" => Body::While { condition: self.required_condition(node), body: self.loop_body(node) },
             "repeatUntil" => Body::RepeatUntil { condition: self.required_condition(node), body: self.loop_body(node) },
-            "forEach" => Body::ForEach(Box::new(self.for_each(node))),
+            "forEach" if self.is_bpel(node) => Body::ForEach(Box::new(self.for_each(node))),
             "pick" => self.pick(node),
             "receive" => Body::Receive(self.receive(node)),
             "reply" => Body::Basic(self.reply(node)),
@@ -135,7 +150,7 @@ impl<'a> Reader<'a> {
             }
             "validate" => Body::Basic(self.validate(node)),
             "wait" | "empty" => {
-                let mut step = self.evaluations(node, &["for", "until"]);
+                let mut step = self.timers(node);
                 step.accesses.extend(self.extension_accesses(node));
                 Body::Basic(step)
             }
@@ -171,7 +186,7 @@ impl<'a> Reader<'a> {
     fn for_each(&mut self, node: Node<'a>) -> ForEach {
         let range = self.child(node, "iterator").unwrap_or(node);
         let completion = self.child(node, "completionCondition").and_then(|it| self.child(it, "branches"));
-        let mut bounds = Step { span: node.span(), accesses: self.extension_accesses(node) };
+        let mut bounds = Step::new(node.span(), self.extension_accesses(node));
         let mut number = |reader: &mut Self, written: Option<Written<'a>>| {
             let evaluation = reader.evaluate(&written?);
             bounds.accesses.extend(evaluation.reads);
@@ -181,31 +196,36 @@ impl<'a> Reader<'a> {
         let last = number(self, self.written(range, "finalCounterValue"));
         number(self, completion.map(Written::inside));
 
-        self.variable_names.open();
-        let counter =
-            node.value("counterName").map(|name| self.declare(node, name, Origin::Implicit, Content::Unknown));
-        let accesses =
-            counter.map(|counter| Access::new(Place::whole(counter), Purpose::Counter)).into_iter().collect();
-        let (entry, body) = (Step { span: node.span(), accesses }, self.loop_body(node));
-        self.variable_names.close();
+        let parallel = node.is_set("parallel");
         ForEach {
             bounds,
             passes: first.zip(last).map(|(first, last)| (last - first + 1.0) as u64),
-            parallel: node.is_set("parallel"),
+            parallel,
             has_completion_condition: completion.is_some(),
-            pass: Handler {
-                kind: "forEach",
-                extent: node.extent(),
-                variables: counter.into_iter().collect(),
-                entry,
-                body,
-            },
+            pass: self.pass(node, node.value("counterName"), parallel),
         }
     }
 
-    fn validate(&mut self, node: Node<'a>) -> Step {
-        let names = node.value("variables").unwrap_or_default().split_whitespace().filter(|&name| name != "##opaque");
+    /// One pass of a forEach, which has a counter of its own.
+    pub(super) fn pass(&mut self, node: Node<'a>, counter: Option<&str>, is_parallel: bool) -> Handler {
+        let entry = |reader: &mut Self| {
+            let counter = counter.map(|name| reader.declare(node, name, Origin::Implicit, Content::Unknown));
+            let write = counter.map(|counter| Access::new(Place::whole(counter), Purpose::Counter));
+            (counter.into_iter().collect(), Step::new(node.span(), write.into_iter().collect()))
+        };
+        self.open_channels(node, None, is_parallel);
+        let mut pass = self.closed_to_links("loop", Closed::BothWays, |reader| reader.handler("forEach", node, entry));
+        pass.entry.signals = self.close_channels();
+        pass
+    }
+
+    pub(super) fn validate(&mut self, node: Node<'a>) -> Step {
+        let names = node
+            .value("variables")
+            .unwrap_or_default()
+            .split_whitespace()
+            .filter(|&name| name != abstract_process::OPAQUE);
         let accesses = names.map(|name| Access::new(self.at(node).place(name, None), Purpose::Evaluate)).collect();
-        Step { span: node.span(), accesses }
+        Step::new(node.span(), accesses)
     }
 }

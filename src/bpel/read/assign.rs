@@ -2,11 +2,12 @@
 
 use xpath_eval::{Expr, PathExpr};
 
+use super::dialects::{abstract_process, open_esb};
 use super::expressions::{Evaluation, Written};
 use super::{Node, Reader, Version};
 use crate::bpel::expression::{self, Environment, Walker};
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Certainty, Content, Place, Purpose, Segment, Step, Value, VarId};
+use crate::bpel::{Access, Certainty, Content, Manner, Name, Place, Purpose, Segment, Step, Tree, Value, VarId};
 
 /// What a from-spec reads and yields.
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl<'a> Reader<'a> {
             let written = steps.iter().flat_map(|step| &step.accesses).filter(|access| access.is_write());
             let accesses =
                 written.map(|write| Access::new(Place::whole(write.place.variable), Purpose::Inspect)).collect();
-            steps.push(Step { span: node.span(), accesses });
+            steps.push(Step::new(node.span(), accesses));
         }
         steps
     }
@@ -41,7 +42,7 @@ impl<'a> Reader<'a> {
         let mut from = self.from(declaration.child("from")?);
         let write = from.write_to(Place::whole(variable));
         from.reads.push(write);
-        Some(Step { span: declaration.span(), accesses: from.reads })
+        Some(Step::new(declaration.span(), from.reads))
     }
 
     fn copy(&mut self, node: Node<'a>) -> Step {
@@ -56,28 +57,43 @@ impl<'a> Reader<'a> {
             from.reads.iter_mut().for_each(|read| read.purpose = Purpose::Inspect);
         }
         let may_skip = (excuses_unset || has("ignoreMissingFromData")) && !from.reads.is_empty();
-        let destination = node.child("to").and_then(|to| self.destination(to, &mut from.reads));
-        let write = destination.map(|place| from.write_to(place));
-        from.reads.extend(write.map(|write| if may_skip { write.at_most(Certainty::Conditional) } else { write }));
-        Step { span: node.range().into(), accesses: from.reads }
+        if may_skip {
+            from.reads
+                .iter_mut()
+                .filter(|read| read.manner == Manner::Sole)
+                .for_each(|read| read.manner = Manner::Plain);
+        }
+        let to = node.child("to");
+        if to.is_some_and(abstract_process::is_opaque) {
+            from.reads.extend(abstract_process::any_variable(self, true));
+        } else if let Some(place) = to.and_then(|to| self.destination(to, &mut from.reads)) {
+            let manner =
+                if self.creates_paths || has("insertMissingToData") { Manner::Creating } else { Manner::Plain };
+            let certainty = if may_skip { Certainty::Conditional } else { Certainty::Sure };
+            from.reads.push(Access { manner, certainty, ..from.write_to(place) });
+        }
+        Step::new(node.range().into(), from.reads)
     }
 
     pub(super) fn from(&mut self, node: Node<'a>) -> From {
+        if abstract_process::is_opaque(node) {
+            return From { reads: abstract_process::any_variable(self, false), ..From::default() };
+        }
         let mut reads = Vec::new();
         if let Some(place) = self.named_place(node, &mut reads) {
             let value = place.segments.is_empty().then_some(Value::Variable(place.variable));
-            reads.insert(0, Access::new(place, Purpose::Evaluate));
+            let is_property = open_esb::message_property(node, &place).is_some();
+            let read = Access::new(place, if is_property { Purpose::Inspect } else { Purpose::Evaluate });
+            reads.insert(0, Access { manner: Manner::Sole, ..read });
             return From { reads, value, calls_out: false };
         }
-        if node.value("partnerLink").is_some() || node.is_set("opaque") || node.local() == "opaqueFrom" {
+        if self.attribute(node, "partnerLink").is_some() {
             return From::default();
         }
         let Some(written) = self.copied_expression(node) else {
-            let literal = node.child("literal").unwrap_or(node);
-            let value = literal.elements().next().is_none().then(|| Value::Constant(literal.own_text()));
-            return From { value, ..From::default() };
+            return From { value: literal(node.child("literal").unwrap_or(node)), ..From::default() };
         };
-        let Evaluation { syntax, reads, calls_out } = self.evaluate(&written);
+        let Evaluation { syntax, reads, calls_out } = self.evaluate_as(&written, Manner::Sole);
         let value = syntax.as_ref().and_then(expression::constant).map(|constant| Value::Constant(constant.text));
         From { reads, value, calls_out }
     }
@@ -112,7 +128,7 @@ impl<'a> Reader<'a> {
     }
 
     fn computed_place(&mut self, node: Node<'a>, reads: &mut Vec<Access>) -> Option<Place> {
-        if node.value("partnerLink").is_some() || node.value("variable") == Some("##opaque") {
+        if self.attribute(node, "partnerLink").is_some() {
             return None;
         }
         let written = self.written(node, "expression").unwrap_or_else(|| Written::inside(node));
@@ -130,14 +146,18 @@ impl<'a> Reader<'a> {
             None => self.scan(&written),
         };
         // The variable that a destination starts with is the one that is written.
-        let leading = (!found.is_empty()).then(|| found.remove(0));
+        let offset = |read: &Access| written.text.find(&self.variables[read.place.variable.0 as usize].name);
+        let leading = (0..found.len()).min_by_key(|&index| offset(&found[index])).map(|index| found.remove(index));
         reads.append(&mut found);
         leading.map(|read| read.place.then(Segment::Any))
     }
 
     /// The place that the attributes `variable`, `part`, `property` and a query name together.
     pub(super) fn named_place(&mut self, node: Node<'a>, reads: &mut Vec<Access>) -> Option<Place> {
-        let variable = node.value("variable").or(node.value("container")).filter(|&name| name != "##opaque")?;
+        let variable = self.attribute(node, "variable").filter(|&name| name != abstract_process::OPAQUE)?;
+        if let Some(property) = open_esb::message_property(node, &self.at(node).place(variable, None)) {
+            return Some(property);
+        }
         if let Some(property) = node.value("property") {
             return Some(Walker::new(&mut self.at(node)).property(variable, property));
         }
@@ -167,4 +187,22 @@ impl From {
         let purpose = if self.calls_out { Purpose::CopyOfCall } else { Purpose::Copy };
         Access { value: self.value.clone(), ..Access::new(place, purpose) }
     }
+}
+
+/// The value of a literal, unless it is several elements.
+fn literal(holder: Node<'_>) -> Option<Value> {
+    match holder.elements().collect::<Vec<_>>()[..] {
+        [] => Some(Value::Constant(holder.own_text())),
+        [element] => Some(Value::Element(tree(element))),
+        _ => None,
+    }
+}
+
+fn tree(element: Node<'_>) -> Tree {
+    let name = |local: String, namespace: &str| Name { local, namespace: Some(namespace.to_owned()) };
+    let attribute = |it: roxmltree::Attribute<'_, '_>| {
+        (name(format!("@{}", it.name()), it.namespace().unwrap_or_default()), Tree::default())
+    };
+    let children = element.elements().map(|child| (name(child.local().to_owned(), child.namespace()), tree(child)));
+    Tree(element.attributes().map(attribute).chain(children).collect())
 }

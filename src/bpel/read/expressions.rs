@@ -2,10 +2,12 @@
 
 use xpath_eval::Expr;
 
+use super::dialects::abstract_process;
+use super::extensions::{all_text, guess};
 use super::{Node, Reader};
-use crate::bpel::expression::{self, Walker, lexical};
+use crate::bpel::expression::{self, Walker, lexical, script};
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Certainty, Condition, Formula, Place, Purpose, Step};
+use crate::bpel::{Access, Certainty, Condition, Formula, Manner, Purpose, Step};
 
 /// The text of an expression, and the element that holds it.
 pub struct Written<'a> {
@@ -27,6 +29,8 @@ enum Language {
     XPath1,
     /// XPath 2.0 and XQuery, in which `$name` is still a variable.
     Dollars,
+    /// Java and JavaScript, in which a variable is an identifier.
+    Script,
     Other,
 }
 
@@ -46,7 +50,7 @@ impl<'a> Reader<'a> {
     /// The expression as XPath 1.0. Text that should be that and is not is recorded as not understood.
     pub(super) fn parse(&mut self, written: &Written<'a>) -> Option<Expr> {
         let (language, name) = self.language(written.node);
-        if written.node.is_set("opaque") {
+        if abstract_process::is_opaque(written.node) || language == Language::Script {
             return None;
         }
         let cause = match expression::parse(&written.text) {
@@ -61,49 +65,51 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn evaluate(&mut self, written: &Written<'a>) -> Evaluation {
+        self.evaluate_as(written, Manner::Plain)
+    }
+
+    pub(super) fn evaluate_as(&mut self, written: &Written<'a>, manner: Manner) -> Evaluation {
         let Some(syntax) = self.parse(written) else {
             return Evaluation { syntax: None, reads: self.scan(written), calls_out: true };
         };
         let mut visible = self.at(written.node);
         let mut walker = Walker::new(&mut visible);
-        walker.read(&syntax, None);
+        walker.read_as(&syntax, None, manner);
         Evaluation { reads: walker.reads, calls_out: walker.calls_out, syntax: Some(syntax) }
     }
 
     /// What an expression that cannot be parsed seems to read.
     pub(super) fn scan(&mut self, written: &Written<'a>) -> Vec<Access> {
+        if abstract_process::is_opaque(written.node) {
+            return abstract_process::any_variable(self, false);
+        }
         let (language, _) = self.language(written.node);
         // XQuery may be written with its element constructors as real elements.
         let nested = written.node.elements().filter(|_| written.node.value("name").is_none());
-        let text = nested.fold(written.text.clone(), |text, child| text + " " + &super::extensions::all_text(child));
+        let text = nested.fold(written.text.clone(), |text, child| text + " " + &all_text(child));
         let mut visible = self.at(written.node);
-        let reads = match language {
+        let variables = match language {
             Language::Dollars => return lexical::dollar_reads(&text, &mut visible),
-            Language::XPath1 => lexical::dollar_reads(&text, &mut visible),
-            Language::Other => (lexical::named_variables(&text, &visible).into_iter())
-                .map(|variable| Access::new(Place::whole(variable), Purpose::Evaluate))
-                .collect(),
+            Language::XPath1 => {
+                return lexical::dollar_reads(&text, &mut visible)
+                    .into_iter()
+                    .map(|it| it.at_most(Certainty::Guessed))
+                    .collect();
+            }
+            Language::Script => script::identifiers(&text, &visible),
+            Language::Other => lexical::named_variables(&text, &visible),
         };
-        reads.into_iter().map(|read| read.at_most(Certainty::Guessed)).collect()
-    }
-
-    /// One step that evaluates whichever of these expressions the element has.
-    pub(super) fn evaluations(&mut self, parent: Node<'a>, names: &[&str]) -> Step {
-        let written: Vec<_> = names.iter().filter_map(|name| self.written(parent, name)).collect();
-        Step {
-            span: parent.span(),
-            accesses: written.iter().flat_map(|written| self.evaluate(written).reads).collect(),
-        }
+        variables.into_iter().map(|variable| guess(variable, Purpose::Evaluate)).collect()
     }
 
     pub(super) fn condition(&mut self, written: &Written<'a>) -> Condition {
-        let Evaluation { syntax, reads, .. } = self.evaluate(written);
+        let Evaluation { syntax, reads, .. } = self.evaluate_as(written, Manner::Truth);
         let formula =
             syntax.map_or(Formula::Unknown, |syntax| expression::condition(&syntax, &mut self.at(written.node)));
         let is_element_of_its_own = written.node.local().to_lowercase().ends_with("condition");
         let span = if is_element_of_its_own { written.node.range().into() } else { written.node.span() };
         let text = written.text.split_whitespace().collect::<Vec<_>>().join(" ");
-        Condition { text, step: Step { span, accesses: reads }, formula }
+        Condition { text, step: Step::new(span, reads), formula }
     }
 
     /// The `condition` of an element that must have one.
@@ -119,6 +125,7 @@ impl<'a> Reader<'a> {
         let language = match () {
             () if ["xpath2", "xpath20", "xquery"].iter().any(|marker| lower.contains(marker)) => Language::Dollars,
             () if lower.contains("xpath") => Language::XPath1,
+            () if ["java", "ecmascript", "built-in"].iter().any(|marker| lower.contains(marker)) => Language::Script,
             () => Language::Other,
         };
         (language, name)

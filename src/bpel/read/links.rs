@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
 
     /// The incoming links of an activity. An extension activity may hold them in its wrapper or in itself.
     pub(super) fn join(&mut self, holders: &[Node<'a>], activity: u32) -> Option<Join> {
-        let targets: Vec<_> = holders.iter().flat_map(|&holder| self.listed(holder, "targets", "target")).collect();
+        let targets = self.ends(holders, "targets", "target");
         let links: Vec<_> = targets.iter().map(|&target| self.attach(target, activity)).collect();
         let list = targets.first()?.parent_element()?;
         let written = self
@@ -65,12 +65,20 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn link_sources(&mut self, holders: &[Node<'a>], activity: u32) -> Vec<LinkSource> {
-        let sources: Vec<_> = holders.iter().flat_map(|&holder| self.listed(holder, "sources", "source")).collect();
+        let sources = self.ends(holders, "sources", "source");
         let read = |source: Node<'a>| LinkSource {
             link: self.attach(source, activity),
             condition: self.written(source, "transitionCondition").map(|written| self.condition(&written)),
         };
         sources.into_iter().map(read).collect()
+    }
+
+    /// An extension that is not understood may declare links of its own, and even let them loop.
+    fn ends(&self, holders: &[Node<'a>], wrapper: &str, item: &str) -> Vec<Node<'a>> {
+        let is_ours = |end: &Node<'a>| {
+            !self.is_in_unknown || end.value("linkName").and_then(|it| self.link_names.get(it)).is_some()
+        };
+        holders.iter().flat_map(|&holder| self.listed(holder, wrapper, item)).filter(is_ours).collect()
     }
 
     fn attach(&mut self, end: Node<'a>, activity: u32) -> LinkId {

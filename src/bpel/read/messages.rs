@@ -2,63 +2,81 @@
 
 use super::{Node, Reader};
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Body, Purpose, Step};
+use crate::bpel::{Access, Action, Body, Purpose, Step};
 
 impl<'a> Reader<'a> {
     pub(super) fn receive(&mut self, node: Node<'a>) -> Step {
         self.start_count += usize::from(node.is_set("createInstance"));
-        Step { span: node.span(), accesses: self.inbound(node) }
+        self.inbound(node)
     }
 
     pub(super) fn reply(&mut self, node: Node<'a>) -> Step {
-        let mut accesses = self.outgoing(node, &["variable", "container"]);
-        accesses.extend(self.extension_accesses(node));
-        Step { span: node.span(), accesses }
+        let accesses = [self.outgoing(node, "variable"), self.extension_accesses(node)].concat();
+        self.message_step(node, accesses, Action::Close)
     }
 
     pub(super) fn invoke(&mut self, node: Node<'a>) -> Body {
-        let mut reads = self.outgoing(node, &["inputVariable", "inputContainer"]);
-        let mut writes = self.incoming(node, &["outputVariable", "outputContainer"], Purpose::Response);
-        for access in self.extension_accesses(node) {
-            if access.is_write() { &mut writes } else { &mut reads }.push(access);
-        }
-        let step = |accesses| Step { span: node.span(), accesses };
-        Body::Invoke { request: step(reads), response: (!writes.is_empty()).then(|| step(writes)) }
+        let (request, response) =
+            (self.outgoing(node, "inputVariable"), self.incoming(node, "outputVariable", Purpose::Response));
+        let (mut request, mut response) = split_call(node, [request, response, self.extension_accesses(node)].concat());
+        self.converse(node, None, &mut request);
+        self.correlate(node, &mut request, response.as_mut());
+        Body::Invoke { request, response }
     }
 
     pub(super) fn pick(&mut self, node: Node<'a>) -> Body {
         self.start_count += usize::from(node.is_set("createInstance"));
-        let mut timers = Step { span: node.span(), accesses: Vec::new() };
+        let mut timers = Step::new(node.span(), self.extension_accesses(node));
         let mut branches = Vec::new();
         for message in self.all(node, "onMessage") {
             branches.push(self.handler("onMessage", message, |reader| (Vec::new(), reader.inbound(message))));
         }
         for alarm in self.all(node, "onAlarm") {
-            timers.accesses.extend(self.evaluations(alarm, &["for", "until"]).accesses);
+            let alarm_timers = self.timers(alarm);
+            timers.accesses.extend(alarm_timers.accesses);
+            timers.timers.extend(alarm_timers.timers);
             branches.push(self.handler("onAlarm", alarm, |_| Default::default()));
         }
         Body::Pick { timers, branches }
     }
 
-    /// What a receive, an onMessage or an onEvent writes.
-    pub(super) fn inbound(&mut self, node: Node<'a>) -> Vec<Access> {
-        let mut accesses = self.incoming(node, &["variable", "container"], Purpose::Receive);
-        accesses.extend(self.extension_accesses(node));
+    /// The step of a receive, an onMessage or an onEvent.
+    pub(super) fn inbound(&mut self, node: Node<'a>) -> Step {
+        let accesses = [self.incoming(node, "variable", Purpose::Receive), self.extension_accesses(node)].concat();
+        self.message_step(node, accesses, Action::Open)
+    }
+
+    fn message_step(&mut self, node: Node<'a>, accesses: Vec<Access>, action: Action) -> Step {
+        let mut step = Step::new(node.span(), accesses);
+        self.converse(node, Some(action), &mut step);
+        self.correlate(node, &mut step, None);
+        step
+    }
+
+    pub(super) fn incoming(&mut self, node: Node<'a>, attribute: &str, purpose: Purpose) -> Vec<Access> {
+        let mut accesses = self.whole(node, attribute, purpose);
+        for part in list_items(node, "fromParts", "fromPart") {
+            accesses.extend(self.whole(part, "toVariable", purpose));
+        }
         accesses
     }
 
-    fn incoming(&mut self, node: Node<'a>, attributes: &[&str], purpose: Purpose) -> Vec<Access> {
-        let whole = self.whole(node, attributes, purpose);
-        let parts = self.listed(node, "fromParts", "fromPart").into_iter();
-        whole.into_iter().chain(parts.filter_map(|part| self.whole(part, &["toVariable"], purpose))).collect()
+    pub(super) fn outgoing(&mut self, node: Node<'a>, attribute: &str) -> Vec<Access> {
+        let mut accesses = self.whole(node, attribute, Purpose::Send);
+        for part in list_items(node, "toParts", "toPart") {
+            accesses.extend(self.whole(part, "fromVariable", Purpose::Evaluate));
+        }
+        accesses
     }
+}
 
-    fn outgoing(&mut self, node: Node<'a>, attributes: &[&str]) -> Vec<Access> {
-        let whole = self.whole(node, attributes, Purpose::Send);
-        let parts = self.listed(node, "toParts", "toPart").into_iter();
-        whole
-            .into_iter()
-            .chain(parts.filter_map(|part| self.whole(part, &["fromVariable"], Purpose::Evaluate)))
-            .collect()
-    }
+/// The items of a list in any namespace, since extensions copy the standard's lists into their own.
+fn list_items<'a>(parent: Node<'a>, wrapper: &str, item: &str) -> Vec<Node<'a>> {
+    parent.all(wrapper).chain([parent]).flat_map(|list| list.all(item)).collect()
+}
+
+/// The request of a call, which does the reads, and its response if there is anything to write.
+pub fn split_call(node: Node<'_>, accesses: Vec<Access>) -> (Step, Option<Step>) {
+    let (writes, reads): (Vec<_>, _) = accesses.into_iter().partition(Access::is_write);
+    (Step::new(node.span(), reads), (!writes.is_empty()).then(|| Step::new(node.span(), writes)))
 }

@@ -5,20 +5,24 @@
 
 mod activities;
 mod assign;
+mod conversations;
+mod dialects;
 mod expressions;
 mod extensions;
 mod links;
 mod messages;
 mod names;
 mod scopes;
+mod timers;
 mod variables;
 
 use std::path::Path;
 
-use super::wsdl::Definitions;
 use super::xml::{self, Element, InputError};
-use super::{Body, Gap, Imports, Link, LinkId, Loader, Process, VarId, Variable};
+use super::{Body, Definitions, Gap, Imports, Link, LinkId, Loader, Process, Profile, VarId, Variable};
 use crate::source::Source;
+use conversations::Conversations;
+use dialects::{abstract_process, bpel10, oracle};
 use names::Names;
 
 type Node<'a> = roxmltree::Node<'a, 'a>;
@@ -33,12 +37,12 @@ enum Version {
 }
 
 fn version_of(namespace: &str) -> Option<Version> {
-    match namespace {
-        "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
-        | "http://docs.oasis-open.org/wsbpel/2.0/process/abstract" => Some(Version::Two),
-        "http://schemas.xmlsoap.org/ws/2003/03/business-process/"
-        | "http://schemas.xmlsoap.org/ws/2002/07/business-process/" => Some(Version::One),
-        "http://schemas.xmlsoap.org/ws/2004/03/business-process/" | "" => Some(Version::Mixed),
+    // Some tools leave out the last slash.
+    match namespace.trim_end_matches('/') {
+        "http://docs.oasis-open.org/wsbpel/2.0/process/executable" | abstract_process::NAMESPACE => Some(Version::Two),
+        "http://schemas.xmlsoap.org/ws/2003/03/business-process"
+        | "http://schemas.xmlsoap.org/ws/2002/07/business-process" => Some(Version::One),
+        "http://schemas.xmlsoap.org/ws/2004/03/business-process" | "" => Some(Version::Mixed),
         _ => None,
     }
 }
@@ -46,7 +50,9 @@ fn version_of(namespace: &str) -> Option<Version> {
 struct Reader<'a> {
     root: Node<'a>,
     version: Version,
+    profile: Profile,
     definitions: Definitions,
+    conversations: Conversations<'a>,
     variables: Vec<Variable>,
     variable_names: Names<VarId>,
     links: Vec<Link>,
@@ -58,36 +64,49 @@ struct Reader<'a> {
     start_count: usize,
     suppresses_join_failure: bool,
     exits_on_standard_fault: bool,
+    /// Every destination gets its path created.
+    creates_paths: bool,
+    /// Set inside an extension that is not understood, whose links have rules of their own.
+    is_in_unknown: bool,
 }
 
+/// Without a profile, it is detected.
 pub fn read_process(
     source: &Source,
     path: &Path,
+    profile: Option<Profile>,
     imports: &mut Imports,
     loader: &dyn Loader,
 ) -> Result<Process, InputError> {
     let document = xml::parse(source)?;
     let root = document.root_element();
     let refuse = |cause: String| InputError::at(source, root.range().start, cause);
-    let Some(version) = version_of(root.namespace()).filter(|_| root.local() == "process") else {
+    let version = version_of(root.namespace()).filter(|_| root.local() == "process");
+    let Some(version) = version.or(oracle::subprocess::is_file(root).then_some(Version::Two)) else {
         return Err(refuse(format!("not a BPEL process: the root element is {}", expanded_name(root))));
     };
     let (definitions, missing_imports) = imports.gather(root, path, loader);
+    let namespaces = dialects::declared_namespaces(root);
     let mut reader = Reader {
         root,
         version,
+        profile: profile.unwrap_or_else(|| dialects::detect_profile(&namespaces, path, loader)),
         definitions,
+        conversations: Conversations::default(),
         variables: Vec::new(),
-        variable_names: Names::new(),
+        variable_names: Names::default(),
         links: Vec::new(),
-        link_names: Names::new(),
+        link_names: Names::default(),
         link_barriers: Vec::new(),
         not_understood: missing_imports,
         activity_count: 0,
         start_count: 0,
         suppresses_join_failure: false,
         exits_on_standard_fault: false,
+        creates_paths: dialects::may_create_paths(root, &namespaces),
+        is_in_unknown: false,
     };
+    reader.conversations.is_detached = oracle::subprocess::is_file(root);
     if root.namespace().is_empty() && !root.elements().any(|child| activities::kind_of(child.local()).is_some()) {
         return Err(refuse("not a BPEL process: the root element has no namespace and no BPEL activity".to_owned()));
     }
@@ -101,6 +120,10 @@ pub fn read_process(
         root: process,
         variables: reader.variables,
         links: reader.links,
+        channels: reader.conversations.channels,
+        definitions: reader.definitions,
+        profile: reader.profile,
+        is_legacy: version != Version::Two,
         not_understood: reader.not_understood,
     })
 }
@@ -120,7 +143,8 @@ impl<'a> Reader<'a> {
 
     /// The standard's children of this name.
     fn all(&self, parent: Node<'a>, local: &str) -> Vec<Node<'a>> {
-        parent.all(local).filter(|&child| self.is_bpel(child)).collect()
+        let old = bpel10::spelling(local).unwrap_or(local);
+        parent.elements().filter(|&child| [local, old].contains(&child.local()) && self.is_bpel(child)).collect()
     }
 
     fn child(&self, parent: Node<'a>, local: &str) -> Option<Node<'a>> {
@@ -132,7 +156,12 @@ impl<'a> Reader<'a> {
         self.all(parent, wrapper).into_iter().chain([parent]).flat_map(|list| self.all(list, item)).collect()
     }
 
+    /// An attribute by its name in 2.0 or in 1.0.
+    fn attribute(&self, node: Node<'a>, name: &str) -> Option<&'a str> {
+        node.value(name).or_else(|| node.value(bpel10::spelling(name)?))
+    }
+
     fn give_up_on(&mut self, node: Node<'a>, what: String) {
-        self.not_understood.push(Gap { span: node.span(), what });
+        self.not_understood.push(Gap { span: node.span(), what, is_import: false });
     }
 }

@@ -8,11 +8,13 @@ pub struct Names<Id> {
     undeclared: FxHashMap<String, Id>,
 }
 
-impl<Id: Copy> Names<Id> {
-    pub fn new() -> Self {
+impl<Id> Default for Names<Id> {
+    fn default() -> Self {
         Names { scopes: Vec::new(), undeclared: FxHashMap::default() }
     }
+}
 
+impl<Id: Copy> Names<Id> {
     pub fn open(&mut self) {
         self.scopes.push(FxHashMap::default());
     }
@@ -38,7 +40,28 @@ impl<Id: Copy> Names<Id> {
         self.scopes.iter().enumerate().rev().find_map(|(depth, scope)| Some((*scope.get(name)?, depth)))
     }
 
+    /// What the name means here, and in the outermost scope that declares it.
+    pub fn nearest_and_outermost(&self, name: &str) -> Option<[Id; 2]> {
+        Some([self.get(name)?, *self.scopes.iter().find_map(|scope| scope.get(name))?])
+    }
+
+    /// The declaration, or the id that was invented for want of one.
+    pub fn find(&self, name: &str) -> Option<Id> {
+        self.get(name).or_else(|| self.undeclared.get(name).copied())
+    }
+
     pub fn get_or_invent(&mut self, name: &str, invent: impl FnOnce() -> Id) -> Id {
         self.get(name).unwrap_or_else(|| *self.undeclared.entry(name.to_owned()).or_insert_with(invent))
+    }
+
+    pub fn visible(&self) -> Vec<Id>
+    where
+        Id: Ord,
+    {
+        let mut ids: Vec<_> =
+            self.scopes.iter().flat_map(|scope| scope.keys()).filter_map(|name| self.get(name)).collect();
+        ids.sort();
+        ids.dedup();
+        ids
     }
 }

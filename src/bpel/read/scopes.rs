@@ -1,5 +1,6 @@
 //! Scopes, their handlers, and the faults that those catch.
 
+use super::dialects::{self, oracle};
 use super::links::Closed;
 use super::{Node, Reader, Version, version_of};
 use crate::bpel::xml::Element;
@@ -8,27 +9,26 @@ use crate::bpel::{
     Step, VarId,
 };
 
-/// Namespaces of the faults that engines raise on their own, beside the standard's.
-const ENGINE_NAMESPACES: [&str; 5] =
-    ["schemas.oracle.com", "ode.apache.org", "www.apache.org/ode", "www.ibm.com/xmlns", "www.sun.com/wsbpel"];
-
 impl<'a> Reader<'a> {
     pub(super) fn scope(&mut self, node: Node<'a>) -> Scope {
         let inherited = self.exits_on_standard_fault;
         self.exits_on_standard_fault = node.flag("exitOnStandardFault").unwrap_or(inherited);
         self.variable_names.open();
+        // An onEvent has already taken the channels of its scope.
+        let is_event_scope = node.parent_element().is_some_and(|parent| parent.local() == "onEvent");
+        self.open_channels(node, Some(node).filter(|_| !is_event_scope), false);
         let (variables, mut initialisers) = self.declarations(node);
         let accesses = self.extension_accesses(node);
-        initialisers.extend((!accesses.is_empty()).then(|| Step { span: node.span(), accesses }));
+        initialisers.extend((!accesses.is_empty()).then(|| Step::new(node.span(), accesses)));
         let body = self.block(node);
-        let scope = Scope {
+        let mut scope = Scope {
             variables,
             initialisers,
-            isolated: ["isolated", "variableAccessSerializable", "containerAccessSerializable"]
-                .iter()
-                .any(|it| node.is_set(it)),
+            isolated: node.is_set("isolated") || self.attribute(node, "variableAccessSerializable") == Some("yes"),
+            subprocesses: oracle::subprocess::inline(self, node),
             ..self.handlers_around(node, body)
         };
+        scope.start.signals = self.close_channels();
         self.variable_names.close();
         self.exits_on_standard_fault = inherited;
         scope
@@ -63,6 +63,7 @@ impl<'a> Reader<'a> {
             events: events.into_iter().map(|event| self.event_handler(event)).collect(),
             catches: catches.into_iter().map(|catch| self.catch(catch)).collect(),
             exits_on_standard_fault: self.exits_on_standard_fault,
+            start: Step::new(node.span(), Vec::new()),
             body,
             ..Scope::default()
         }
@@ -73,27 +74,34 @@ impl<'a> Reader<'a> {
         &mut self,
         kind: &'static str,
         node: Node<'a>,
-        entry: impl FnOnce(&mut Self) -> (Vec<VarId>, Vec<Access>),
+        entry: impl FnOnce(&mut Self) -> (Vec<VarId>, Step),
     ) -> Handler {
         self.variable_names.open();
-        let (variables, accesses) = entry(self);
+        let (variables, entry) = entry(self);
         let body = self.block(node);
         self.variable_names.close();
-        Handler { kind, extent: node.extent(), variables, entry: Step { span: node.span(), accesses }, body }
+        Handler { kind, extent: node.extent(), variables, entry: Step { span: node.span(), ..entry }, body }
     }
 
     fn event_handler(&mut self, node: Node<'a>) -> EventHandler {
         let is_alarm = node.local() == "onAlarm";
-        let timers = is_alarm.then(|| self.evaluations(node, &["for", "until", "repeatEvery"])).into_iter().collect();
+        let timers = is_alarm.then(|| self.timers(node)).into_iter().collect();
         let handler = self.closed_to_links("event handler", Closed::BothWays, |reader| match is_alarm {
             true => reader.handler("onAlarm", node, |_| Default::default()),
-            false => reader.handler("onEvent", node, |reader| (reader.event_variables(node), reader.inbound(node))),
+            false => {
+                reader.open_channels(node, reader.child(node, "scope").filter(|_| node.local() == "onEvent"), true);
+                let mut handler =
+                    reader.handler("onEvent", node, |reader| (reader.event_variables(node), reader.inbound(node)));
+                handler.entry.signals.extend(reader.close_channels());
+                handler
+            }
         });
         EventHandler { timers, repeats: !is_alarm || self.written(node, "repeatEvery").is_some(), handler }
     }
 
     fn event_variables(&mut self, node: Node<'a>) -> Vec<VarId> {
-        let whole = node.value("variable").map(|name| (node, name, self.content(node, "messageType", "element")));
+        let whole =
+            self.attribute(node, "variable").map(|name| (node, name, self.content(node, "messageType", "element")));
         let parts = self.listed(node, "fromParts", "fromPart").into_iter();
         let parts = parts.filter_map(|part| Some((part, part.value("toVariable")?, Content::Unknown)));
         let names: Vec<_> = whole.into_iter().chain(parts).collect();
@@ -110,7 +118,7 @@ impl<'a> Reader<'a> {
     fn catch(&mut self, node: Node<'a>) -> Catch {
         let mut data = None;
         let entry = |reader: &mut Self| {
-            let Some(name) = node.value("faultVariable").or(node.value("faultContainer")) else {
+            let Some(name) = reader.attribute(node, "faultVariable") else {
                 return Default::default();
             };
             let declared =
@@ -118,7 +126,7 @@ impl<'a> Reader<'a> {
             let variable = reader.variable_names.get(name);
             data = variable.map(|variable| reader.content_of(variable).clone());
             let write = variable.map(|variable| Access::new(Place::whole(variable), Purpose::Catch));
-            (declared.into_iter().collect(), write.into_iter().collect())
+            (declared.into_iter().collect(), Step::new(node.span(), write.into_iter().collect()))
         };
         let kind = if node.local() == "catch" { "catch" } else { "catchAll" };
         let handler = self.closed_to_links("fault handler", Closed::Inward, |reader| reader.handler(kind, node, entry));
@@ -127,14 +135,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn throw(&mut self, node: Node<'a>) -> Body {
-        let read = self.whole(node, &["faultVariable", "faultContainer"], Purpose::Evaluate);
-        let data = read.as_ref().map(|read| self.content_of(read.place.variable).clone());
-        let unnamed = || (QName { namespace: String::new(), local: String::new() }, Raiser::Application);
-        let (name, raiser) = fault_name(node).unwrap_or_else(unnamed);
-        Body::Throw {
-            step: Step { span: node.span(), accesses: read.into_iter().collect() },
-            fault: Fault { name, data, raiser },
+        if oracle::is_replay(node) {
+            return Body::Replay { scope: None };
         }
+        let reads = self.whole(node, "faultVariable", Purpose::Evaluate);
+        let data = reads.first().map(|read| self.content_of(read.place.variable).clone());
+        let (name, raiser) = fault_name(node).unwrap_or_else(|| (QName::new("", ""), Raiser::Application));
+        Body::Throw { step: Step::new(node.span(), reads), fault: Fault { name, data, raiser } }
     }
 }
 
@@ -143,7 +150,7 @@ fn fault_name(node: Node<'_>) -> Option<(QName, Raiser)> {
     let name = node.qname("faultName")?;
     Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
         (QName { namespace: Fault::STANDARD_NAMESPACE.to_owned(), ..name }, Raiser::Standard)
-    } else if ENGINE_NAMESPACES.iter().any(|engine| name.namespace.contains(engine)) {
+    } else if dialects::is_engine(&name.namespace) {
         (name, Raiser::Engine)
     } else {
         (name, Raiser::Application)

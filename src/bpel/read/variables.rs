@@ -1,5 +1,6 @@
 //! Declares variables, and resolves the names that refer to them.
 
+use super::dialects::{abstract_process, ode, oracle};
 use super::{Node, Reader};
 use crate::bpel::expression::Environment;
 use crate::bpel::xml::Element;
@@ -18,22 +19,13 @@ impl<'a> Reader<'a> {
 
     /// The variables of a scope, and the steps that initialise them.
     pub(super) fn declarations(&mut self, scope: Node<'a>) -> (Vec<VarId>, Vec<Step>) {
-        let nodes =
-            [self.listed(scope, "variables", "variable"), self.listed(scope, "containers", "container")].concat();
-        let named = nodes.into_iter().filter_map(|node| Some((node, node.value("name")?)));
-        let declared: Vec<_> = named
-            .map(|(node, name)| {
-                let is_external =
-                    node.attributes().any(|it| it.namespace().is_some_and(|it| it.ends_with("/externalVariables")));
-                let origin = if is_external { Origin::External } else { Origin::Declared };
-                (node, self.declare(node, name, origin, self.content(node, "messageType", "element")))
-            })
-            .collect();
-        // ODE reads and writes the key of an external variable along with it.
-        for key in declared.iter().flat_map(|(node, _)| node.attributes()).filter(|it| it.name() == "relates-to") {
-            if let Some(variable) = self.variable_names.get(key.value()) {
-                self.variables[variable.0 as usize].origin = Origin::External;
-            }
+        let nodes = self.listed(scope, "variables", "variable");
+        let external = ode::external_variables(&nodes);
+        let mut declared = Vec::new();
+        for (node, name) in nodes.into_iter().filter_map(|node| Some((node, node.value("name")?))) {
+            let is_external = external.contains(&name) || oracle::subprocess::is_parameter(scope, name);
+            let origin = if is_external { Origin::External } else { Origin::Declared };
+            declared.push((node, self.declare(node, name, origin, self.content(node, "messageType", "element"))));
         }
         let initialisers = declared.iter().filter_map(|&(node, variable)| self.initialiser(node, variable)).collect();
         (declared.into_iter().map(|(_, variable)| variable).collect(), initialisers)
@@ -63,10 +55,12 @@ impl<'a> Reader<'a> {
         &self.variables[variable.0 as usize].content
     }
 
-    /// An access to all of the variable that one of these attributes names.
-    pub(super) fn whole(&mut self, node: Node<'a>, attributes: &[&str], purpose: Purpose) -> Option<Access> {
-        let name = attributes.iter().find_map(|attribute| node.value(attribute)).filter(|&name| name != "##opaque")?;
-        Some(Access::new(self.at(node).place(name, None), purpose))
+    /// An access to all of the variable that an attribute names.
+    pub(super) fn whole(&mut self, node: Node<'a>, attribute: &str, purpose: Purpose) -> Vec<Access> {
+        match self.attribute(node, attribute) {
+            Some(abstract_process::OPAQUE) => abstract_process::any_variable(self, purpose.is_write()),
+            name => name.map(|name| Access::new(self.at(node).place(name, None), purpose)).into_iter().collect(),
+        }
     }
 }
 
@@ -89,6 +83,10 @@ impl Environment for Visible<'_, '_> {
             }
             (Some(_), _) => Place::whole(variable).then(Segment::Any),
         }
+    }
+
+    fn namespace(&self, prefix: &str) -> Option<String> {
+        self.node.lookup_namespace_uri(Some(prefix)).map(|uri| uri.trim().to_owned())
     }
 
     fn alias(&self, variable: VarId, property: &str) -> Option<(Option<String>, Option<String>)> {

@@ -2,8 +2,8 @@
 
 use super::faults::FaultClass;
 use super::{Builder, Tail};
-use crate::bpel::{Activity, Block, Body, Handler, Step};
-use crate::xcfg::{Class, EdgeKind, NodeId, Role};
+use crate::bpel::{Activity, Block, Body, Condition, Handler, Step};
+use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn block(&mut self, block: &'p Block) {
@@ -22,13 +22,44 @@ impl<'p> Builder<'p> {
             self.create_link_statuses();
         }
         let skipped = activity.join.as_ref().and_then(|join| self.join(activity, join));
+        let switched_off = activity.skip.as_ref().map(|condition| self.skip_test(activity, condition));
         self.body(activity);
+        if let Some(trace) = &activity.trace {
+            self.append_step(Role::Trace, trace);
+        }
         self.construct().end = self.tail.node;
+        if let Some(switched_off) = switched_off {
+            self.merge(Role::Resume, &[self.tail, switched_off]);
+        }
         self.set_links(activity);
         if let Some(skipped) = skipped {
             self.merge(Role::Resume, &[self.tail, skipped]);
         }
         self.close_construct();
+    }
+
+    /// Evaluates a skip condition, and returns the path that skips. An activity that is switched off for good may be
+    /// switched on again, so it keeps a weak edge.
+    fn skip_test(&mut self, activity: &'p Activity, condition: &'p Condition) -> Tail {
+        let [run, skip] = self.test(Role::SkipCondition, condition);
+        self.tail = skip;
+        let (node, current) = (self.append(Role::Skip), self.current());
+        self.node_mut(node).settles.push(current);
+        self.falsify_links_out_of(&[&(activity.numbers.start + 1..activity.numbers.end)]);
+        let enters = if run.live { run } else { Tail::at(run.node).by(EdgeKind::Weak) };
+        std::mem::replace(&mut self.tail, enters)
+    }
+
+    /// Goes back to the start of an enclosing scope.
+    fn replay(&mut self, name: Option<&str>) {
+        let node = self.append(Role::Start);
+        let is_target = |it: &Construct<'_>| {
+            matches!(it.kind, "scope" | "process") && name.is_none_or(|name| it.activity.name.as_deref() == Some(name))
+        };
+        let target = self.open.iter().copied().rfind(|&it| is_target(self.graph.construct(it))).unwrap_or(self.open[0]);
+        self.construct_mut(target).repeats = true;
+        self.connect(Tail::at(node), self.graph.construct(target).start);
+        self.tail.live = false;
     }
 
     /// The entry and the body of a handler whose construct is open.
@@ -77,6 +108,7 @@ impl<'p> Builder<'p> {
                 self.tail.live = false;
             }
             Body::Rethrow => self.rethrow(),
+            Body::Replay { scope } => self.replay(scope.as_deref()),
             Body::Exit => {
                 let node = self.append(Role::Start);
                 self.may_fail(node);
@@ -111,14 +143,13 @@ impl<'p> Builder<'p> {
             return;
         }
         self.construct().repeats = true;
-        let head = self.append_helper();
-        let around = self.tail;
-        self.tail = around.by(EdgeKind::Weak);
-        self.block(nested);
-        self.feed(self.tail, head);
-        let after = self.tail;
-        self.tail = around;
+        for activity in &nested.activities {
+            self.tail = Tail::at(start).by(EdgeKind::Weak);
+            self.activity(activity);
+            self.connect(self.tail, start);
+        }
+        self.tail = Tail::at(start);
         self.falsify_links_out_of(&[&nested.numbers]);
-        self.merge(Role::End, &[after, self.tail]);
+        self.append(Role::End);
     }
 }

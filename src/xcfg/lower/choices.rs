@@ -27,8 +27,8 @@ impl<'p> Builder<'p> {
     }
 
     /// Evaluates a condition, and returns the paths on which it is false and true.
-    pub(super) fn test(&mut self, condition: &'p Condition) -> [Tail; 2] {
-        let node = self.fallible(Role::Condition, &condition.step);
+    pub(super) fn test(&mut self, role: Role, condition: &'p Condition) -> [Tail; 2] {
+        let node = self.fallible(role, &condition.step);
         [false, true].map(|outcome| self.assuming(Tail::at(node).by(EdgeKind::Choice), node, condition, outcome))
     }
 
@@ -39,7 +39,7 @@ impl<'p> Builder<'p> {
         for alternative in alternatives {
             let unconditional = [Tail { live: false, ..self.tail }, self.tail];
             let [otherwise, taken] =
-                alternative.condition.as_ref().map_or(unconditional, |condition| self.test(condition));
+                alternative.condition.as_ref().map_or(unconditional, |condition| self.test(Role::Condition, condition));
             entries.push(taken);
             self.tail = otherwise;
         }
@@ -124,7 +124,7 @@ impl<'p> Builder<'p> {
     pub(super) fn while_loop(&mut self, condition: &'p Condition, body: &'p Block) {
         self.construct().repeats = true;
         self.append(Role::Start);
-        let [done, again] = self.test(condition);
+        let [done, again] = self.test(Role::Condition, condition);
         self.tail = again;
         self.block(body);
         self.connect(self.tail, again.node);
@@ -135,7 +135,7 @@ impl<'p> Builder<'p> {
         self.construct().repeats = true;
         let start = self.append(Role::Start);
         self.block(body);
-        let [again, done] = self.test(condition);
+        let [again, done] = self.test(Role::Condition, condition);
         self.connect(again, start);
         self.end_loop(done);
     }

@@ -11,8 +11,8 @@ pub struct Routine<'p> {
     scope_name: Option<&'p str>,
     handler: ConstructId,
     /// The helper that calls feed, and the node at which the scope completed.
-    entry: NodeId,
-    completed: NodeId,
+    pub entry: NodeId,
+    pub completed: NodeId,
     exit: Tail,
     faults: Vec<Raised>,
     /// Its scope may complete several times, or in any order with its siblings.

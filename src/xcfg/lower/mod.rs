@@ -169,7 +169,7 @@ impl<'p> Builder<'p> {
     fn node(&mut self, role: Role) -> NodeId {
         let (owner, span) = (self.current(), self.construct().extent.start_tag);
         let (settles, interrupts) = (Vec::new(), Vec::new());
-        self.graph.nodes.push(Node { owner, role, span, accesses: &[], gate: None, settles, interrupts, rank: 0 });
+        self.graph.nodes.push(Node { owner, role, span, step: None, gate: None, settles, interrupts, rank: 0 });
         NodeId(self.graph.nodes.len() as u32 - 1)
     }
 
@@ -193,7 +193,7 @@ impl<'p> Builder<'p> {
     fn append_step(&mut self, role: Role, step: &'p Step) -> NodeId {
         let id = self.append(role);
         let node = self.node_mut(id);
-        (node.span, node.accesses) = (step.span, &step.accesses);
+        (node.span, node.step) = (step.span, Some(step));
         id
     }
 

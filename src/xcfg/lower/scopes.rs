@@ -9,7 +9,7 @@ use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn scope(&mut self, activity: &'p Activity, scope: &'p Scope) {
-        let start = self.append(Role::Start);
+        let start = self.append_step(Role::Start, &scope.start);
         self.construct().isolated = scope.isolated;
         self.declare(&scope.variables);
         for initialiser in &scope.initialisers {
@@ -45,6 +45,7 @@ impl<'p> Builder<'p> {
         let end = self.merge(Role::End, &ends);
         self.release_links(held, end);
         let routine = self.compensation_handler(scope, completed);
+        scope.subprocesses.iter().for_each(|subprocess| self.subprocess(subprocess, entered));
         self.compensable = compensable_outside;
         self.routines = siblings;
         self.routines.extend(routine);
@@ -131,6 +132,19 @@ impl<'p> Builder<'p> {
         let outermost = self.open.iter().copied().find(|&construct| !self.graph.construct(construct).forks.is_empty());
         let start = self.construct().start;
         self.node_mut(start).interrupts.extend(outermost);
+        self.close_part();
+    }
+
+    /// A subprocess shares no state with the graph around it, so nothing leads out of it.
+    fn subprocess(&mut self, subprocess: &'p Handler, entered: Tail) {
+        self.open_part(Class::Handler, subprocess.kind, subprocess.extent);
+        self.tail = entered.by(EdgeKind::Choice);
+        self.append_step(Role::Start, &subprocess.entry);
+        self.framed(|builder| builder.block(&subprocess.body));
+        // Its caller may fail after it has returned.
+        for routine in std::mem::take(&mut self.routines) {
+            self.feed(Tail::at(routine.completed).by(EdgeKind::Weak), routine.entry);
+        }
         self.close_part();
     }
 

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use roxmltree::Node;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Gap;
-use super::wsdl::{Declarations, Definitions};
-use super::xml::{self, Element};
+use super::Definitions;
+use super::wsdl::Declarations;
+use crate::bpel::Gap;
+use crate::bpel::xml::{self, Element};
 
 /// How an audit reaches the files that a process imports.
 pub trait Loader: Sync {
@@ -35,7 +36,7 @@ pub struct Imports {
 
 impl Imports {
     /// The definitions that a process can see, and the imports that could not be read.
-    pub(super) fn gather<'a>(
+    pub(in crate::bpel) fn gather<'a>(
         &mut self,
         root: Node<'a, 'a>,
         path: &Path,
@@ -67,7 +68,7 @@ impl Imports {
                     );
                     definitions.files.push(declarations);
                 }
-                Err(cause) => missing.push(Gap { span, what: format!("import {location}: {cause}") }),
+                Err(cause) => missing.push(Gap { span, what: format!("import {location}: {cause}"), is_import: true }),
             }
         }
         (definitions, missing)

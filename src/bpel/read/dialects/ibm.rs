@@ -1,0 +1,37 @@
+//! IBM WebSphere Process Server and BPM.
+
+use super::Dialect;
+use crate::bpel::expression::script;
+use crate::bpel::read::extensions::{all_text, may_read_and_write};
+use crate::bpel::read::{Node, Reader};
+use crate::bpel::xml::Element;
+use crate::bpel::{Access, Purpose};
+
+pub struct Ibm;
+
+impl Dialect for Ibm {
+    fn owns(&self, namespace: &str) -> bool {
+        namespace.starts_with("http://www.ibm.com/xmlns/")
+    }
+
+    fn is_companion(&self, node: Node<'_>) -> bool {
+        matches!(
+            node.local(),
+            "input" | "output" | "script" | "javaGlobals" | "customProperty" | "adminTask" | "expiration"
+        )
+    }
+
+    fn companion<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
+        let is_invoke = node.parent_element().is_some_and(|holder| holder.local() == "invoke");
+        let purpose = match node.local() {
+            "input" => Purpose::Send,
+            "output" if is_invoke => Purpose::Response,
+            "output" => Purpose::Receive,
+            // In Java the variables are plain identifiers, and a method call may change any of them.
+            "script" => return Some(may_read_and_write(script::identifiers(&all_text(node), &reader.at(node)))),
+            "javaGlobals" | "customProperty" => return Some(Vec::new()),
+            _ => return None,
+        };
+        Some(node.all("parameter").flat_map(|parameter| reader.whole(parameter, "variable", purpose)).collect())
+    }
+}

@@ -1,0 +1,60 @@
+//! Apache ODE, and WSO2 BPS which is built on it.
+
+use super::Dialect;
+use crate::bpel::expression::script;
+use crate::bpel::read::extensions::{all_text, may_read_and_write};
+use crate::bpel::read::{Node, Reader};
+use crate::bpel::xml::Element;
+use crate::bpel::{Access, Body, Purpose, Step};
+
+/// The file that deploys the processes beside it.
+pub const DESCRIPTOR: &str = "deploy.xml";
+const EXTERNAL_VARIABLES: &str = "http://ode.apache.org/externalVariables";
+
+pub struct Ode;
+
+impl Dialect for Ode {
+    fn owns(&self, namespace: &str) -> bool {
+        ["http://ode.apache.org/", "http://www.apache.org/ode/", "http://wso2.org/bps/"]
+            .iter()
+            .any(|it| namespace.starts_with(it))
+    }
+
+    fn is_companion(&self, node: Node<'_>) -> bool {
+        node.local() == "failureHandling"
+    }
+
+    fn activity<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Body> {
+        let mut accesses = Vec::new();
+        match node.local() {
+            "snippet" => accesses = self.operation(reader, node)?,
+            "readProperties" => {
+                for to in node.all("property").flat_map(|property| property.all("to")) {
+                    let place = reader.destination(to, &mut accesses);
+                    accesses.extend(place.map(|place| Access::new(place, Purpose::Extension)));
+                }
+            }
+            _ => return None,
+        }
+        Some(Body::Basic(Step::new(node.span(), accesses)))
+    }
+
+    /// In an E4X snippet the variables are plain identifiers.
+    fn operation<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
+        let code = all_text(node);
+        (node.local() == "snippet").then(|| may_read_and_write(script::identifiers(&code, &reader.at(node))))
+    }
+
+    fn companion<'a>(&self, _: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
+        self.is_companion(node).then(Vec::new)
+    }
+}
+
+/// The names among these declarations whose values a database shares: external variables, and their keys.
+pub fn external_variables<'a>(declarations: &[Node<'a>]) -> Vec<&'a str> {
+    let external = declarations.iter().filter(|node| node.has_attribute((EXTERNAL_VARIABLES, "id")));
+    external
+        .flat_map(|node| [node.value("name"), node.attribute((EXTERNAL_VARIABLES, "relates-to"))])
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,95 @@
+//! Subprocesses, inline or in an `.sbpel` file.
+//!
+//! Each is analysed once, apart from its callers. What it shares with them is external to it, and a call may touch
+//! whichever of the process's variables it names.
+
+use super::NAMESPACE;
+use crate::bpel::expression::lexical;
+use crate::bpel::read::expressions::Written;
+use crate::bpel::read::extensions::{all_text, may_read_and_write};
+use crate::bpel::read::{Node, Reader};
+use crate::bpel::xml::Element;
+use crate::bpel::{Access, Block, Body, Handler, Origin, Purpose, Step, VarId};
+
+pub fn is_file(root: Node<'_>) -> bool {
+    root.namespace() == NAMESPACE && root.local() == "subProcess"
+}
+
+/// Whether a variable that this scope declares gets its value from a caller, or gives it to one.
+pub fn is_parameter(scope: Node<'_>, name: &str) -> bool {
+    let passes_it = |call: Node<'_>| call.all("param").any(|parameter| parameter.value("name") == Some(name));
+    let calls_it =
+        |node: &Node<'_>| node.is_element() && target(*node).is_some_and(|it| Some(it) == scope.value("name"));
+    is_file(scope) || (is_inline(scope) && scope.document().descendants().filter(calls_it).any(passes_it))
+}
+
+/// The inline subprocesses of a process, once its variables are declared.
+pub fn inline<'a>(reader: &mut Reader<'a>, process: Node<'a>) -> Vec<Handler> {
+    process.elements().filter(|&child| is_inline(child)).map(|node| routine(reader, node)).collect()
+}
+
+fn routine<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Handler {
+    let shared = lexical::named_variables(&all_text(node), &reader.at(node));
+    let was_detached = std::mem::replace(&mut reader.conversations.is_detached, true);
+    reader.variable_names.open();
+    for variable in shared {
+        let (name, content) = (reader.variables[variable.0 as usize].name.clone(), reader.content_of(variable).clone());
+        reader.declare(node, &name, Origin::External, content);
+    }
+    let (number, scope) = (reader.take_number(), Body::Scope(Box::new(reader.scope(node))));
+    let scope = reader.bare_activity("scope", node, number, scope);
+    reader.variable_names.close();
+    reader.conversations.is_detached = was_detached;
+    let body = Block { numbers: scope.numbers.clone(), activities: vec![scope] };
+    Handler {
+        kind: "subProcess",
+        extent: node.extent(),
+        variables: Vec::new(),
+        entry: Step::new(node.span(), Vec::new()),
+        body,
+    }
+}
+
+pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
+    let mut accesses = may_read_and_write(shared_variables(reader, node));
+    for parameter in node.all("param") {
+        if parameter.flag("copyByValue") == Some(false) {
+            let text = format!("{} {}", parameter.value("variable").unwrap_or_default(), parameter.own_text());
+            accesses.extend(reader.guesses_in(parameter, &text));
+        } else if let Some(place) = reader.named_place(parameter, &mut accesses) {
+            accesses.push(Access::new(place, Purpose::Evaluate));
+        } else if !parameter.own_text().trim().is_empty() {
+            accesses.extend(reader.evaluate(&Written::inside(parameter)).reads);
+        }
+    }
+    Body::Opaque { step: Step::new(node.span(), accesses), nested: Block::default() }
+}
+
+/// The process's variables that an inline target names, or any subprocess that it calls in turn.
+fn shared_variables<'a>(reader: &Reader<'a>, call: Node<'a>) -> Vec<VarId> {
+    let (mut targets, mut variables, mut next) = (Vec::from_iter(target(call)), Vec::new(), 0);
+    while let Some(&name) = targets.get(next) {
+        next += 1;
+        for routine in reader.root.elements().filter(|&it| is_inline(it) && it.value("name") == Some(name)) {
+            let own: Vec<_> =
+                reader.listed(routine, "variables", "variable").iter().filter_map(|it| it.value("name")).collect();
+            let text = all_text(routine);
+            let words = lexical::words(&text).filter(|word| !own.contains(word));
+            variables.extend(words.filter_map(|word| reader.variable_names.nearest_and_outermost(word)).flatten());
+            for called in routine.descendants().filter(Node::is_element).filter_map(target) {
+                targets.extend((!targets.contains(&called)).then_some(called));
+            }
+        }
+    }
+    variables.sort();
+    variables.dedup();
+    variables
+}
+
+fn is_inline(node: Node<'_>) -> bool {
+    node.namespace() == NAMESPACE && node.local() == "inlineSubProcess"
+}
+
+fn target<'a>(node: Node<'a>) -> Option<&'a str> {
+    node.value("target").filter(|_| node.local() == "call").and_then(|name| name.rsplit(':').next())
+}

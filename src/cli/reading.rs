@@ -1,0 +1,44 @@
+//! The options that say how to read a process, which every command shares.
+
+use std::path::{Path, PathBuf};
+
+use super::{Disk, Failure};
+use crate::audit::Auditor;
+use crate::bpel::Profile;
+use crate::source::Source;
+use crate::xcfg::Xcfg;
+
+#[derive(clap::Args)]
+pub struct Reading {
+    /// The engine to audit for [default: detected for each process]
+    #[arg(long, value_enum)]
+    pub profile: Option<Profile>,
+    /// Find the imports that start with PREFIX under DIR, as in oramds:/apps=mds/apps
+    #[arg(long, value_name = "PREFIX=DIR", value_parser = mapping)]
+    import_map: Vec<(String, PathBuf)>,
+}
+
+impl Reading {
+    pub fn disk(&self) -> Disk {
+        Disk::new(self.import_map.clone())
+    }
+
+    /// Looks at the graph of one process.
+    pub fn inspect<T: Send>(
+        &self,
+        file: &Path,
+        look: impl FnOnce(&Source, &Xcfg<'_>) -> T + Send,
+    ) -> Result<T, Failure> {
+        let inspected = Auditor::new(&self.disk(), self.profile).inspect(file, look);
+        inspected.map(|(_, result)| result).map_err(|error| Failure::Refused(error.about(&file.display().to_string())))
+    }
+}
+
+/// The prefix may be a URL with a query, so the last `=` ends it.
+fn mapping(text: &str) -> Result<(String, PathBuf), String> {
+    match text.rsplit_once('=') {
+        Some((prefix, target)) if Path::new(target).exists() => Ok((prefix.to_owned(), target.into())),
+        Some((_, target)) => Err(format!("there is no file or folder `{target}`")),
+        None => Err("expected PREFIX=DIR".to_owned()),
+    }
+}
