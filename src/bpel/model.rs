@@ -253,6 +253,8 @@ pub struct Catch {
     pub data: Option<Content>,
     /// Who raises a fault of that name.
     pub raiser: Raiser,
+    /// In 1.1 the name alone matches a fault without data, even if the catch has a variable.
+    pub is_legacy: bool,
     pub handler: Handler,
 }
 
@@ -268,6 +270,8 @@ pub struct Fault {
 pub enum Raiser {
     Standard,
     Engine,
+    /// The process, to its own callers. No partner shares that namespace.
+    OwnService,
     Application,
 }
 
@@ -304,6 +308,12 @@ impl Step {
 impl Block {
     pub fn starts(&self) -> bool {
         self.activities.iter().any(|activity| activity.starts)
+    }
+}
+
+impl Raiser {
+    pub fn is_engine(self) -> bool {
+        matches!(self, Raiser::Standard | Raiser::Engine)
     }
 }
 

@@ -41,6 +41,9 @@ impl Inputs<'_> {
             return;
         }
         self.element(start, &construct.activity.element);
+        if construct.activity.starts && matches!(construct.kind, "receive" | "pick") {
+            self.creates_instance(start);
+        }
         if construct.activity.skip.as_ref().is_some_and(|condition| !condition.formula.can_be(false)) {
             self.switched_off(start);
         }

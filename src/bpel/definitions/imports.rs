@@ -22,7 +22,7 @@ pub trait Loader: Sync {
     /// The bytes of a file that this loader has named.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// The WSDL files beside a process, for one that does not say where its definitions are.
+    /// The WSDL files beside a process, for one that does not say where its definitions are. Its namesake comes first.
     fn beside(&self, _process: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
@@ -50,7 +50,13 @@ impl Imports {
         }
         if pending.is_empty() || root.all("import").any(|import| import.value("location").is_none()) {
             let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            pending.extend(loader.beside(path).into_iter().map(|file| (Ok(file.clone()), name(&file), root.span())));
+            let mut beside = loader.beside(path);
+            // If the process's own WSDL cannot be read, those of its neighbours may define its names differently.
+            if beside.first().is_some_and(|own| own.file_stem() == path.file_stem() && self.load(own, loader).is_err())
+            {
+                beside.truncate(1);
+            }
+            pending.extend(beside.into_iter().map(|file| (Ok(file.clone()), name(&file), root.span())));
         }
 
         let (mut definitions, mut missing) = (Definitions::default(), Vec::new());

@@ -4,7 +4,7 @@ use xpath_eval::{Expr, PathExpr};
 
 use super::dialects::{abstract_process, open_esb};
 use super::expressions::{Evaluation, Written};
-use super::{Node, Reader, Version};
+use super::{Node, Reader, Version, version_of};
 use crate::bpel::expression::{self, Environment, Walker};
 use crate::bpel::xml::Element;
 use crate::bpel::{Access, Certainty, Content, Manner, Name, Place, Purpose, Segment, Step, Tree, Value, VarId};
@@ -199,7 +199,11 @@ fn literal(holder: Node<'_>) -> Option<Value> {
 }
 
 fn tree(element: Node<'_>) -> Tree {
-    let name = |local: String, namespace: &str| Name { local, namespace: Some(namespace.to_owned()) };
+    // A literal in 1.1 often has the process's own namespace by accident, and engines overlook that.
+    let name = |local: String, namespace: &str| {
+        let is_accident = !namespace.is_empty() && version_of(namespace) == Some(Version::One);
+        Name { local, namespace: (!is_accident).then(|| namespace.to_owned()) }
+    };
     let attribute = |it: roxmltree::Attribute<'_, '_>| {
         (name(format!("@{}", it.name()), it.namespace().unwrap_or_default()), Tree::default())
     };

@@ -9,6 +9,7 @@ mod conversations;
 mod dialects;
 mod expressions;
 mod extensions;
+mod faults;
 mod links;
 mod messages;
 mod names;
@@ -59,6 +60,7 @@ struct Reader<'a> {
     link_names: Names<LinkId>,
     /// The enclosing constructs that are closed to links, each with the depth of `link_names` outside it.
     link_barriers: Vec<links::Barrier>,
+    own_fault_namespaces: Vec<String>,
     not_understood: Vec<Gap>,
     activity_count: u32,
     start_count: usize,
@@ -90,7 +92,7 @@ pub fn read_process(
     let mut reader = Reader {
         root,
         version,
-        profile: profile.unwrap_or_else(|| dialects::detect_profile(&namespaces, path, loader)),
+        profile: profile.unwrap_or_else(|| dialects::detect_profile(root, &namespaces, path, loader)),
         definitions,
         conversations: Conversations::default(),
         variables: Vec::new(),
@@ -98,6 +100,7 @@ pub fn read_process(
         links: Vec::new(),
         link_names: Names::default(),
         link_barriers: Vec::new(),
+        own_fault_namespaces: faults::own_fault_namespaces(root),
         not_understood: missing_imports,
         activity_count: 0,
         start_count: 0,

@@ -1,13 +1,10 @@
-//! Scopes, their handlers, and the faults that those catch.
+//! Scopes and their handlers.
 
-use super::dialects::{self, oracle};
+use super::dialects::oracle;
 use super::links::Closed;
-use super::{Node, Reader, Version, version_of};
+use super::{Node, Reader, Version};
 use crate::bpel::xml::Element;
-use crate::bpel::{
-    Access, Block, Body, Catch, Content, EventHandler, Fault, Handler, Origin, Place, Purpose, QName, Raiser, Scope,
-    Step, VarId,
-};
+use crate::bpel::{Block, Body, Content, EventHandler, Handler, Origin, Scope, Step, VarId};
 
 impl<'a> Reader<'a> {
     pub(super) fn scope(&mut self, node: Node<'a>) -> Scope {
@@ -109,50 +106,9 @@ impl<'a> Reader<'a> {
     }
 
     /// In 2.0 a handler declares its variable. Before that it writes an existing one, unless it gives a type.
-    fn handler_variable(&mut self, node: Node<'a>, name: &str, content: Content) -> Option<VarId> {
+    pub(super) fn handler_variable(&mut self, node: Node<'a>, name: &str, content: Content) -> Option<VarId> {
         let is_new =
             self.version == Version::Two || content != Content::Unknown || self.variable_names.get(name).is_none();
         is_new.then(|| self.declare(node, name, Origin::Implicit, content))
     }
-
-    fn catch(&mut self, node: Node<'a>) -> Catch {
-        let mut data = None;
-        let entry = |reader: &mut Self| {
-            let Some(name) = reader.attribute(node, "faultVariable") else {
-                return Default::default();
-            };
-            let declared =
-                reader.handler_variable(node, name, reader.content(node, "faultMessageType", "faultElement"));
-            let variable = reader.variable_names.get(name);
-            data = variable.map(|variable| reader.content_of(variable).clone());
-            let write = variable.map(|variable| Access::new(Place::whole(variable), Purpose::Catch));
-            (declared.into_iter().collect(), Step::new(node.span(), write.into_iter().collect()))
-        };
-        let kind = if node.local() == "catch" { "catch" } else { "catchAll" };
-        let handler = self.closed_to_links("fault handler", Closed::Inward, |reader| reader.handler(kind, node, entry));
-        let (name, raiser) = fault_name(node).unzip();
-        Catch { name, data, raiser: raiser.unwrap_or(Raiser::Engine), handler }
-    }
-
-    pub(super) fn throw(&mut self, node: Node<'a>) -> Body {
-        if oracle::is_replay(node) {
-            return Body::Replay { scope: None };
-        }
-        let reads = self.whole(node, "faultVariable", Purpose::Evaluate);
-        let data = reads.first().map(|read| self.content_of(read.place.variable).clone());
-        let (name, raiser) = fault_name(node).unwrap_or_else(|| (QName::new("", ""), Raiser::Application));
-        Body::Throw { step: Step::new(node.span(), reads), fault: Fault { name, data, raiser } }
-    }
-}
-
-/// The standard's faults get one namespace, whatever the version.
-fn fault_name(node: Node<'_>) -> Option<(QName, Raiser)> {
-    let name = node.qname("faultName")?;
-    Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
-        (QName { namespace: Fault::STANDARD_NAMESPACE.to_owned(), ..name }, Raiser::Standard)
-    } else if dialects::is_engine(&name.namespace) {
-        (name, Raiser::Engine)
-    } else {
-        (name, Raiser::Application)
-    })
 }

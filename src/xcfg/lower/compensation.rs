@@ -69,7 +69,9 @@ impl<'p> Builder<'p> {
     /// Runs the handler of the named scope, or all handlers in reverse order, and appends an end node.
     pub(super) fn compensate(&mut self, target: Option<&str>) {
         let caller = self.tail;
-        let mut routines = self.compensable.clone();
+        // The standard forbids it outside a handler, but engines that allow it undo the scopes before it.
+        let is_in_handler = self.open.iter().any(|&it| self.graph.construct(it).class == Class::Handler);
+        let mut routines = if is_in_handler { self.compensable.clone() } else { self.routines.clone() };
         routines.retain(|routine| target.is_none() || routine.scope_name == target);
         if routines.iter().any(|routine| routine.unordered) {
             let hub = self.append_helper();

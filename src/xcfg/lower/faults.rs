@@ -158,16 +158,17 @@ fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
         FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
             catch.data.as_ref().map(|_| Chance::Unlikely)?
         }
-        FaultClass::AnyBut(_) if catch.raiser == Raiser::Standard => Chance::Unlikely,
+        FaultClass::AnyBut(_) if matches!(catch.raiser, Raiser::Standard | Raiser::OwnService) => Chance::Unlikely,
         FaultClass::Called(called) if catch.name.as_ref().is_some_and(|name| name != called) => return None,
         FaultClass::Called(_) if catch.data.is_none() => Chance::Certain,
-        FaultClass::Engine if catch.raiser == Raiser::Application => return None,
+        FaultClass::Engine if !catch.raiser.is_engine() => return None,
         FaultClass::AnyBut(_) | FaultClass::Called(_) | FaultClass::Engine => Chance::Possible,
         FaultClass::Named(fault) if catch.name.as_ref().is_some_and(|name| *name != fault.name) => return None,
         FaultClass::Named(fault) => match (&fault.data, &catch.data) {
             (_, None) => Chance::Certain,
+            (None, Some(_)) if catch.name.is_some() && catch.is_legacy => Chance::Certain,
             // Engines attach data of their own to their faults.
-            (None, Some(_)) if catch.name.is_some() && fault.raiser != Raiser::Application => Chance::Possible,
+            (None, Some(_)) if catch.name.is_some() && fault.raiser.is_engine() => Chance::Possible,
             (None, Some(_)) => return None,
             (Some(thrown), Some(wanted)) => data_fit(thrown, wanted)?,
         },

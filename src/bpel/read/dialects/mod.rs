@@ -79,10 +79,10 @@ pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
     namespaces
 }
 
-pub fn detect_profile(namespaces: &[&str], path: &Path, loader: &dyn Loader) -> Profile {
+pub fn detect_profile(root: Node<'_>, namespaces: &[&str], path: &Path, loader: &dyn Loader) -> Profile {
     if namespaces.contains(&oracle::NAMESPACE) {
         Profile::Oracle
-    } else if namespaces.iter().any(|it| ode::Ode.owns(it)) || loader.locate(path, ode::DESCRIPTOR).is_ok() {
+    } else if ode::is_used_by(root, namespaces) || loader.locate(path, ode::DESCRIPTOR).is_ok() {
         Profile::Ode
     } else {
         Profile::Standard

@@ -1,6 +1,7 @@
 //! Apache ODE, and WSO2 BPS which is built on it.
 
 use super::Dialect;
+use super::abstract_process::any_variable;
 use crate::bpel::expression::script;
 use crate::bpel::read::extensions::{all_text, may_read_and_write};
 use crate::bpel::read::{Node, Reader};
@@ -28,6 +29,8 @@ impl Dialect for Ode {
         let mut accesses = Vec::new();
         match node.local() {
             "snippet" => accesses = self.operation(reader, node)?,
+            // The deployment says which variables go into the event.
+            "publish" => accesses = any_variable(reader, false),
             "readProperties" => {
                 for to in node.all("property").flat_map(|property| property.all("to")) {
                     let place = reader.destination(to, &mut accesses);
@@ -48,6 +51,18 @@ impl Dialect for Ode {
     fn companion<'a>(&self, _: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
         self.is_companion(node).then(Vec::new)
     }
+}
+
+/// Whether the process has a namespace of ODE's or of its examples, or an attribute that only ODE knows.
+pub fn is_used_by(root: Node<'_>, namespaces: &[&str]) -> bool {
+    let is_extended = |node: Node<'_>| match node.local() {
+        "from" | "to" => node.has_attribute("header"),
+        "copy" => node.attributes().any(|it| it.name() == "insertMissingToData" && it.namespace().is_none()),
+        "correlationSet" => node.has_attribute("unique"),
+        _ => false,
+    };
+    namespaces.iter().any(|it| Ode.owns(it) || it.starts_with("http://ode/bpel/"))
+        || root.descendants().any(is_extended)
 }
 
 /// The names among these declarations whose values a database shares: external variables, and their keys.
