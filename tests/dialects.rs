@@ -297,6 +297,14 @@ fn the_links_inside_an_unknown_extension_are_its_own() {
 }
 
 #[test]
+fn an_unknown_element_beside_a_handlers_activity_still_counts() {
+    let body = r#"<assign><copy><from>1</from><to variable="a"/></copy></assign><scope><faultHandlers><catchAll>
+        <x:log xmlns:x="urn:vendor">print(a)</x:log><empty/></catchAll></faultHandlers><invoke/></scope>"#;
+    let file = audit_bytes(process(&["a"], body), &[]);
+    assert_eq!((loud(&file), file.not_understood.len()), (vec![], 1));
+}
+
+#[test]
 fn the_profile_is_detected_unless_it_is_given() {
     let body = "<assign><copy><from>1</from><to>$a/child</to></copy></assign>";
     let seen = |dialect: &str, options: &[&str]| {

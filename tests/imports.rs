@@ -117,6 +117,7 @@ fn a_schema_that_leaves_room_keeps_the_rule_quiet() {
             false,
         ),
         (typed(r#"<complexType name="t"><choice><any/></choice></complexType>"#), false),
+        (typed(r#"<complexType name="t"><sequence ref="p:wanted"/></complexType>"#), false),
         (typed(&extension("t", "missing", "")), false),
         (typed(&extension("t", "t", "")), false),
         (r#"<element name="root" type="anyType"/>"#.to_owned(), false),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::inputs::Inputs;
 use crate::datalog::Set;
 use crate::xcfg::{Class, ConstructId, Gate, Lane, NodeId, Order, Pending, Role, Xcfg};
@@ -54,9 +56,11 @@ impl Inputs<'_> {
                 [first, second].into_iter().for_each(|it| self.pending(it, pending.after(it) | accesses.compensating));
             }
         }
+        let mut interrupted = FxHashMap::default();
         for edge in graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty()) {
             let stopped = graph.node(edge.to);
-            let mut others = stopped.interrupts.iter().fold(Set::nothing(), |set, &it| set | accesses.of(it));
+            let all = || stopped.interrupts.iter().fold(Set::nothing(), |set, &it| set | accesses.of(it));
+            let mut others = *interrupted.entry(edge.to).or_insert_with(all);
             if stopped.role == Role::Faulted {
                 let parallel = Some(stopped.owner);
                 let own = graph.outward(graph.node(edge.from).owner).find(|&it| graph.construct(it).parent == parallel);

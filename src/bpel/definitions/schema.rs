@@ -104,6 +104,8 @@ impl<'a> Reader<'a, '_> {
                 ("group", _) => {
                     definition.particles.extend(node.qname("ref").map(|it| (Particle::Group(it), is_optional)))
                 }
+                // A reference is not allowed here, so nothing says what an engine makes of it.
+                ("sequence" | "choice" | "all", _) if node.has_attribute("ref") => definition.is_open = true,
                 ("any" | "openContent", _) => definition.is_open = true,
                 ("extension", "complexContent") => {
                     definition.base = node.qname("base");

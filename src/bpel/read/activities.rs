@@ -62,11 +62,13 @@ impl<'a> Reader<'a> {
     pub(super) fn activity_elements(&self, parent: Node<'a>) -> Vec<Node<'a>> {
         let is_standard =
             |child: Node<'a>| self.is_bpel(child) && !COMPANIONS.split(' ').any(|name| name == child.local());
-        // A vendor's element is an activity only where one is expected.
+        // A vendor's element is an activity where one is expected, or where it names a variable.
         let has_room = matches!(parent.local(), "sequence" | "flow") || !parent.elements().any(is_standard);
         let is_holder = self.is_bpel(parent) || parent.namespace() == oracle::NAMESPACE;
-        let is_foreign =
-            |child: Node<'a>| oracle::is_activity(child) || (has_room && is_holder && self.could_be_activity(child));
+        let matters = |child: Node<'a>| parent != self.root && self.names_a_variable(child);
+        let is_foreign = |child: Node<'a>| {
+            oracle::is_activity(child) || (is_holder && self.could_be_activity(child) && (has_room || matters(child)))
+        };
         parent.elements().filter(|&child| is_standard(child) || is_foreign(child)).collect()
     }
 

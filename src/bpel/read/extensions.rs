@@ -19,6 +19,10 @@ impl<'a> Reader<'a> {
         self.is_extension(node) && !dialects::of(node.namespace()).is_companion(node)
     }
 
+    pub(super) fn names_a_variable(&self, node: Node<'a>) -> bool {
+        lexical::words(&all_text(node)).any(|word| self.variable_names.get(word).is_some())
+    }
+
     pub(super) fn extension_activity(&mut self, node: Node<'a>) -> Body {
         if let Some(body) = dialects::of(node.namespace()).activity(self, node) {
             return body;
