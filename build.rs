@@ -10,8 +10,6 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use compiler::program::SCHEMA;
-
 fn main() {
     println!("cargo::rerun-if-changed=rules");
     if let Err(error) = generate() {
@@ -28,9 +26,9 @@ fn generate() -> Result<(), Box<dyn Error>> {
             files.push((path, text));
         }
     }
-    files.sort_by_key(|(path, _)| path != SCHEMA);
+    files.sort_by_key(|(path, _)| path != "rules/schema.dl");
     let sources: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
-    let program = compiler::compile(&sources)?;
+    let program = compiler::compile(&sources, &[])?;
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("sources.rs"), format!("&{sources:?}"))?;

@@ -10,12 +10,12 @@ fn each_stage(criterion: &mut Criterion) {
     let folder = std::env::var("BPEL_FOLDER").unwrap_or_else(|_| "corpus".to_owned());
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten().map(walkdir::DirEntry::into_path);
     let files: Vec<PathBuf> = entries.filter(|path| path.extension().is_some_and(|it| it == "bpel")).collect();
-    // As in an audit, each process gets a new thread, and so a store of sets that remembers nothing.
-    let time = |path: &PathBuf| {
-        std::thread::scope(|scope| scope.spawn(|| stages::time(path, &Disk::default())).join().ok()?.ok())
-    };
-    for (stage, name) in stages::NAMES.iter().enumerate() {
-        let once = |_| files.iter().filter_map(time).map(|durations| durations[stage]).sum::<Duration>();
+    for name in stages::NAMES {
+        // As in an audit, each process gets a new thread, and so a store of sets that remembers nothing.
+        let time = |path: &PathBuf| {
+            std::thread::scope(|scope| scope.spawn(|| stages::time(name, path, &Disk::default())).join().ok()?)
+        };
+        let once = |_| files.iter().filter_map(time).sum::<Duration>();
         criterion.bench_function(name, |bencher| bencher.iter_custom(|runs| (0..runs).map(once).sum()));
     }
 }

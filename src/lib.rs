@@ -6,6 +6,7 @@ mod audit;
 mod bpel;
 mod cli;
 mod datalog;
+mod experiment;
 mod facts;
 mod report;
 mod source;

@@ -305,6 +305,54 @@ fn an_unknown_element_beside_a_handlers_activity_still_counts() {
 }
 
 #[test]
+fn java_and_assertions_can_raise_a_named_fault() {
+    for raiser in [
+        "<x:exec>throw new BPELFault(name);</x:exec>",
+        r#"<receive><x:postAssert faultName="p:f" expression="$start"/></receive>"#,
+    ] {
+        let body =
+            format!(r#"<scope><faultHandlers><catch faultName="p:f"><empty/></catch></faultHandlers>{raiser}</scope>"#);
+        assert_eq!(loud(&audit_bytes(in_dialect(ORACLE, &body), &[])), [], "{raiser}");
+    }
+}
+
+#[test]
+fn a_read_in_java_warns_only_if_nothing_can_have_set_the_variable() {
+    let body = r#"<if><condition>$start</condition><invoke outputVariable="a"/></if>
+        <x:exec>if (ready) use(getVariableData("a"), getVariableData("b"));</x:exec>"#;
+    assert_eq!(loud(&audit_bytes(in_dialect(ORACLE, body), &[])), [("uninitialized-read", "b")]);
+}
+
+#[test]
+fn a_call_of_a_subprocess_that_ends_the_process_does_not_return() {
+    let body = r#"<scope><faultHandlers><catchAll><extensionActivity><x:call target="Fail"/></extensionActivity></catchAll>
+        </faultHandlers><invoke outputVariable="a"/></scope><wait for="$a"/>"#;
+    let with = |last: &str| {
+        let subprocess = format!(
+            r#"<x:inlineSubProcess name="Fail"><sequence><invoke/>{last}</sequence></x:inlineSubProcess><sequence>"#
+        );
+        audit_bytes(in_dialect(ORACLE, body).replacen("<sequence>", &subprocess, 1), &[])
+    };
+    assert_eq!(loud(&with("<exit/>")), []);
+    assert_eq!(loud(&with("<empty/>")), [("uninitialized-read", "a")]);
+}
+
+#[test]
+fn an_ibm_otherwise_link_is_the_opposite_of_the_others() {
+    let target =
+        |link| format!(r#"<invoke outputVariable="a"><targets><target linkName="{link}"/></targets></invoke>"#);
+    let body = format!(
+        r#"<flow suppressJoinFailure="yes"><links><link name="yes"/><link name="no"/></links><empty><sources>
+        <source linkName="yes"><transitionCondition expressionLanguage="java">return ok();</transitionCondition></source>
+        <source linkName="no"><transitionCondition expressionLanguage="built-in"><x:otherwise/></transitionCondition></source>
+        </sources></empty>{}{}</flow><wait for="$a"/>"#,
+        target("yes"),
+        target("no"),
+    );
+    assert_eq!(loud(&audit_bytes(in_dialect(IBM, &body), &[])), []);
+}
+
+#[test]
 fn the_profile_is_detected_unless_it_is_given() {
     let body = "<assign><copy><from>1</from><to>$a/child</to></copy></assign>";
     let seen = |dialect: &str, options: &[&str]| {

@@ -1,9 +1,10 @@
 //! The relations of one process, and their values in the user's words.
 
-use super::PROGRAM;
-use crate::bpel::{LinkId, VarId};
+use super::RuleSet;
+use crate::bpel::{InputError, LinkId, VarId};
 use crate::datalog::compiler::program::{Relation, template_pieces};
 use crate::datalog::compiler::syntax::Type;
+use crate::datalog::interpreter::{Derivations, Interpreter};
 use crate::datalog::{Database, Oracle};
 use crate::facts::{self, GraphOracle, Paths};
 use crate::xcfg::{NodeId, Order, Xcfg};
@@ -15,36 +16,69 @@ mod compiled {
     include!(concat!(env!("OUT_DIR"), "/units.rs"));
 }
 
+/// What runs the built-in rules. Loaded ones are always interpreted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Engine {
+    /// ascent, which keeps only public relations and findings.
+    Compiled,
+    Interpreted,
+    /// The interpreter, remembering how it derived each tuple.
+    Explaining,
+}
+
 pub struct Analysis<'g> {
     pub graph: &'g Xcfg<'g>,
+    pub rules: &'g RuleSet,
+    pub database: Database,
+    /// How each tuple came about, where that was asked for.
+    pub derivations: Derivations,
     oracle: GraphOracle<'g>,
-    database: Database,
     paths: Paths,
     schedule: Vec<usize>,
 }
 
 impl<'g> Analysis<'g> {
+    /// Extracts the facts that the chosen rules need.
+    pub fn new(graph: &'g Xcfg<'g>, rules: &'g RuleSet) -> Self {
+        Analysis::of_units(graph, rules, rules.chosen().map(|rule| rule.unit), &[])
+    }
+
     /// Extracts the facts that these rule files need, and these input relations too.
-    pub fn new(graph: &'g Xcfg<'g>, units: impl IntoIterator<Item = usize>, inputs: &[usize]) -> Self {
-        let schedule = PROGRAM.schedule(units);
-        let mut wanted = vec![false; PROGRAM.relations.len()];
-        schedule.iter().flat_map(|&unit| &PROGRAM.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
-        let (order, mut database) = (Order::new(graph), Database::new(&PROGRAM));
+    pub fn of_units(
+        graph: &'g Xcfg<'g>,
+        rules: &'g RuleSet,
+        units: impl IntoIterator<Item = usize>,
+        inputs: &[usize],
+    ) -> Self {
+        let program = &rules.program;
+        let schedule = program.schedule(units);
+        let mut wanted = vec![false; program.relations.len()];
+        schedule.iter().flat_map(|&unit| &program.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
+        let (order, mut database) = (Order::new(graph), Database::new(program));
         let paths = facts::extract(graph, &order, &wanted, &mut database);
-        Analysis { graph, oracle: GraphOracle { graph, order }, database, paths, schedule }
+        let (oracle, derivations) = (GraphOracle { graph, order }, Derivations::default());
+        Analysis { graph, rules, database, derivations, oracle, paths, schedule }
     }
 
     /// Runs the rule files.
-    pub fn derived(mut self) -> Self {
-        for unit in std::mem::take(&mut self.schedule) {
-            compiled::UNITS[unit](&mut self.database, &self.oracle);
+    pub fn derived(mut self, engine: Engine) -> Result<Self, InputError> {
+        let rules = self.rules;
+        let mut interpreter = Interpreter::new(&rules.program, &self.oracle, engine == Engine::Explaining);
+        for &unit in &self.schedule {
+            match compiled::UNITS.get(unit).filter(|_| engine == Engine::Compiled) {
+                Some(compiled) => compiled(&mut self.database, &self.oracle),
+                None => interpreter
+                    .run(rules.plan(unit), &mut self.database)
+                    .map_err(|it| InputError::new(it.to_string()))?,
+            }
         }
-        self
+        self.derivations = interpreter.into_derivations();
+        Ok(self)
     }
 
     /// The tuples of a relation, sorted.
     pub fn rows(&self, relation: usize) -> Vec<Vec<u32>> {
-        let mut rows: Vec<Vec<u32>> = match PROGRAM.relations[relation].on_demand {
+        let mut rows: Vec<Vec<u32>> = match self.rules.program.relations[relation].on_demand {
             Some(_) => self.oracle.pairs(relation, [None, None], false).into_iter().map(Vec::from).collect(),
             None => self.database.table(relation).rows().map(Vec::from).collect(),
         };
@@ -54,6 +88,11 @@ impl<'g> Analysis<'g> {
 
     pub fn node(&self, value: u32) -> NodeId {
         self.graph.by_rank[value as usize]
+    }
+
+    /// Whether ids of this kind have names in the source.
+    pub fn has_names(kind: &str) -> bool {
+        matches!(kind, "Node" | "Var" | "Path" | "Link" | "Channel")
     }
 
     /// A value as the source names it.
@@ -66,6 +105,7 @@ impl<'g> Analysis<'g> {
             Type::Id(kind) if kind == "Path" => process.describe(self.paths.place(value)),
             Type::Id(kind) if kind == "Link" => process.link(LinkId(value)).name.clone(),
             Type::Id(kind) if kind == "Channel" => process.channels[value as usize].name.clone(),
+            Type::Set(_) => "{…}".to_owned(),
             _ => value.to_string(),
         }
     }

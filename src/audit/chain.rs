@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use super::findings::Tuple;
 use crate::datalog::compiler::program::Role;
 
-pub struct Chain {
+pub struct Chain<'a> {
     /// The steps out of each node, each with its message.
-    steps: FxHashMap<u32, Vec<(&'static str, Tuple)>>,
+    steps: FxHashMap<u32, Vec<(&'a str, Tuple<'a>)>>,
 }
 
-impl Chain {
-    pub fn new(tuples: Vec<(&'static Role, Tuple)>) -> Self {
+impl<'a> Chain<'a> {
+    pub fn new(tuples: Vec<(&'a Role, Tuple<'a>)>) -> Self {
         let mut steps: FxHashMap<u32, Vec<_>> = FxHashMap::default();
         for (role, tuple) in tuples {
             if let Role::Chain { message, .. } = role {
@@ -24,7 +24,7 @@ impl Chain {
     }
 
     /// The steps from the node back to itself, or none.
-    pub fn cycle_through(&self, start: u32) -> Vec<(&'static str, &Tuple)> {
+    pub fn cycle_through(&self, start: u32) -> Vec<(&'a str, &Tuple<'a>)> {
         let mut arrived_by = FxHashMap::default();
         let mut queue = VecDeque::from([start]);
         while let Some(node) = queue.pop_front().filter(|_| !arrived_by.contains_key(&start)) {

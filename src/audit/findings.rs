@@ -2,39 +2,42 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chain::Chain;
-use super::{Analysis, Finding, PROGRAM, Place, Related, RelatedKind, Rule, Severity, fingerprint};
+use super::{Analysis, Finding, Place, Related, RelatedKind, Rule, Severity, fingerprint};
 use crate::datalog::compiler::program::{self, Relation, Role};
 use crate::source::Source;
 use crate::xcfg::{self, Class, NodeId};
 
-/// The findings of these rules, in the order of the source.
-pub fn collect(analysis: &Analysis<'_>, source: &Source, rules: &[&'static Rule]) -> Vec<Finding> {
+/// The findings of the chosen rules, in the order of the source.
+pub fn collect(analysis: &Analysis<'_>, source: &Source) -> Vec<Finding> {
     let mut findings: Vec<(NodeId, Finding)> = Vec::new();
-    for &rule in rules {
+    for rule in analysis.rules.chosen() {
         let groups = folded(analysis, rule);
         if !groups.is_empty() {
             let writer = Writer::new(analysis, source, rule);
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
-    findings.sort_by_key(|(_, finding)| (finding.place.span.start, Reverse(finding.severity), finding.rule.id));
+    findings.sort_by_key(|(_, finding)| (finding.place.span.start, Reverse(finding.severity)));
     findings.dedup_by(|(_, one), (_, other)| {
-        (one.rule, &one.place, &one.message, &one.related) == (other.rule, &other.place, &other.message, &other.related)
+        (&one.rule.id, &one.place, &one.message, &one.related)
+            == (&other.rule.id, &other.place, &other.message, &other.related)
     });
     fingerprint::assign(analysis.graph, findings)
 }
 
 /// A row, and the relation that it is a row of.
-pub struct Tuple {
-    pub relation: &'static Relation,
+pub struct Tuple<'a> {
+    pub index: usize,
+    pub relation: &'a Relation,
     pub row: Vec<u32>,
 }
 
-impl Tuple {
+impl Tuple<'_> {
     pub fn nodes(&self) -> Vec<u32> {
         self.relation.columns_of("Node").map(|column| self.row[column]).collect()
     }
@@ -45,21 +48,23 @@ impl Tuple {
 }
 
 /// A tuple of a `#[rule]` relation.
-type Claim = (&'static program::Finding, Tuple);
+type Claim<'a> = (&'a program::Finding, Tuple<'a>);
 
 /// Every tuple of the rule's file whose relation has a role, with that role.
-pub fn tuples(analysis: &Analysis<'_>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'static Role, Tuple)> {
+fn tuples<'a>(analysis: &Analysis<'a>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
-    for (index, relation) in PROGRAM.relations.iter().enumerate().filter(|(_, relation)| relation.unit == rule.unit) {
+    for (index, relation) in
+        analysis.rules.program.relations.iter().enumerate().filter(|(_, relation)| relation.unit == rule.unit)
+    {
         if let Some(role) = relation.role.as_ref().filter(|role| wanted(role) && role.rule_id() == rule.id) {
-            tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { relation, row })));
+            tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
         }
     }
     tuples
 }
 
 /// The claims that make up each finding, the most severe and then the first place in front.
-fn folded(analysis: &Analysis<'_>, rule: &Rule) -> Vec<Vec<Claim>> {
+fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
     let mut groups: BTreeMap<Vec<(String, u32)>, Vec<Claim>> = BTreeMap::new();
     let mut alone = Vec::new();
     for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Finding(_))) {
@@ -87,13 +92,13 @@ type Anchor = (Vec<u32>, Option<u32>);
 struct Writer<'a> {
     analysis: &'a Analysis<'a>,
     source: &'a Source,
-    rule: &'static Rule,
-    related: FxHashMap<Anchor, Vec<(&'static Role, Tuple)>>,
-    chain: Chain,
+    rule: &'a Arc<Rule>,
+    related: FxHashMap<Anchor, Vec<(&'a Role, Tuple<'a>)>>,
+    chain: Chain<'a>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(analysis: &'a Analysis<'a>, source: &'a Source, rule: &'static Rule) -> Self {
+    fn new(analysis: &'a Analysis<'a>, source: &'a Source, rule: &'a Arc<Rule>) -> Self {
         let mut related: FxHashMap<Anchor, Vec<_>> = FxHashMap::default();
         for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Related { .. })) {
             let mut leading = tuple.nodes();
@@ -119,7 +124,8 @@ impl<'a> Writer<'a> {
         let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
         let finding = Finding {
-            rule: self.rule,
+            rule: self.rule.clone(),
+            claim: (tuple.index, tuple.row.clone()),
             severity: metadata.severity,
             message,
             variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at], tuple.row[at])),
@@ -190,6 +196,12 @@ impl<'a> Writer<'a> {
         let is_activity = node.role != xcfg::Role::Declaration && (owner.class != Class::Handler || owner.implicit);
         let position = self.source.position(node.span.start);
         let activity = owner.activity.name.clone().filter(|_| is_activity);
-        Place { activity, line: position.line, column: position.column, span: node.span }
+        Place {
+            activity,
+            line: position.line,
+            column: position.column,
+            span: node.span,
+            element: owner.extent.start_tag,
+        }
     }
 }

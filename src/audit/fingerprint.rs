@@ -20,7 +20,7 @@ pub fn assign(graph: &Xcfg<'_>, findings: Vec<(NodeId, Finding)>) -> Vec<Finding
         });
         let variable = finding.variable.as_deref().unwrap_or_default();
         let mut hasher = FnvHasher::default();
-        for word in [finding.rule.id, variable, graph.owner(node).kind].into_iter().chain(names) {
+        for word in [finding.rule.id.as_str(), variable, graph.owner(node).kind].into_iter().chain(names) {
             hasher.write(word.as_bytes());
             hasher.write(&[0]);
         }

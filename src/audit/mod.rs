@@ -2,6 +2,9 @@
 
 mod analysis;
 mod chain;
+pub mod comparison;
+pub mod expectations;
+pub mod explanation;
 mod findings;
 mod fingerprint;
 mod outcome;
@@ -10,9 +13,10 @@ pub mod stages;
 
 use std::path::Path;
 
-pub use analysis::Analysis;
+pub use analysis::{Analysis, Engine};
+pub use findings::collect as findings;
 pub use outcome::*;
-pub use rules::{PROGRAM, PROPERTIES, Preset, RULES, Rule, select};
+pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
 
 use crate::bpel::{self, Imports, InputError, Loader, Origin, Process, Profile};
 use crate::source::Source;
@@ -27,22 +31,32 @@ pub struct Auditor<'a> {
     /// Without one, each process gets the profile that it seems to be written for.
     profile: Option<Profile>,
     imports: Imports,
+    pub engine: Engine,
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(loader: &'a dyn Loader, profile: Option<Profile>) -> Self {
-        Auditor { loader, profile, imports: Imports::default() }
+        Auditor { loader, profile, imports: Imports::default(), engine: Engine::Compiled }
     }
 
-    pub fn audit(&mut self, path: &Path, rules: &[&'static Rule]) -> Result<Audit, InputError> {
-        let (source, (findings, coverage)) = self.inspect(path, |source, graph| {
-            let analysis = Analysis::new(graph, rules.iter().map(|rule| rule.unit), &[]).derived();
-            (findings::collect(&analysis, source, rules), coverage(source, graph.process))
+    pub fn read(&self, path: &Path) -> Result<Source, InputError> {
+        bpel::decode(&self.loader.read(path).map_err(|error| InputError::unreadable(&error))?)
+    }
+
+    pub fn audit(&mut self, path: &Path, rules: &RuleSet) -> Result<Audit, InputError> {
+        self.audit_source(path, self.read(path)?, rules)
+    }
+
+    /// Audits a text as if it were the file at this path.
+    pub fn audit_source(&mut self, path: &Path, source: Source, rules: &RuleSet) -> Result<Audit, InputError> {
+        let engine = self.engine;
+        let (findings, coverage) = self.inspect(path, &source, |graph| {
+            let analysis = Analysis::new(graph, rules).derived(engine)?;
+            Ok((findings::collect(&analysis, &source), coverage(&source, graph.process)))
         })?;
         let verdict = |pack: &str| {
             let is_loud = |finding: &Finding| finding.rule.pack == pack && finding.severity > Severity::Note;
-            let ran_whole = RULES.iter().filter(|rule| rule.pack == pack).all(|rule| rules.contains(&rule));
-            if findings.iter().any(is_loud) { Some(false) } else { ran_whole.then_some(true) }
+            if findings.iter().any(is_loud) { Some(false) } else { rules.runs_all_of(pack).then_some(true) }
         };
         let properties = PROPERTIES.map(|property| verdict(property.pack));
         Ok(Audit { source, properties, coverage, findings })
@@ -52,21 +66,18 @@ impl<'a> Auditor<'a> {
     pub fn inspect<T: Send>(
         &mut self,
         path: &Path,
-        look: impl FnOnce(&Source, &Xcfg<'_>) -> T + Send,
-    ) -> Result<(Source, T), InputError> {
-        let bytes =
-            self.loader.read(path).map_err(|error| InputError::new(format!("cannot read the file: {error}")))?;
-        let source = bpel::decode(&bytes)?;
+        source: &Source,
+        look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
+    ) -> Result<T, InputError> {
         let work = || {
-            let process = bpel::read_process(&source, path, self.profile, &mut self.imports, self.loader)?;
-            Ok(look(&source, &xcfg::lower(&process)))
+            let process = bpel::read_process(source, path, self.profile, &mut self.imports, self.loader)?;
+            look(&xcfg::lower(&process))
         };
-        let result = std::thread::scope(|scope| {
+        std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             let thread = thread.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?;
             thread.join().unwrap_or_else(|_| Err(InputError::new("the analysis failed, which is a bug in bpel-audit")))
-        });
-        Ok((source, result?))
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! What an audit yields. The serialised fields are the JSON format.
 
+use std::sync::Arc;
+
 use serde::{Serialize, Serializer};
 
 use super::Rule;
@@ -34,7 +36,10 @@ pub struct NotUnderstood {
 #[derive(Serialize)]
 pub struct Finding {
     #[serde(serialize_with = "as_text")]
-    pub rule: &'static Rule,
+    pub rule: Arc<Rule>,
+    /// The relation and the tuple that it comes from.
+    #[serde(skip)]
+    pub claim: (usize, Vec<u32>),
     #[serde(serialize_with = "as_text")]
     pub severity: Severity,
     pub message: String,
@@ -55,6 +60,9 @@ pub struct Place {
     pub column: usize,
     #[serde(skip)]
     pub span: Span,
+    /// The start tag of its activity, branch or handler.
+    #[serde(skip)]
+    pub element: Span,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -74,6 +82,19 @@ pub enum RelatedKind {
     Evidence,
     /// The same defect again, folded into the finding.
     Repeat,
+}
+
+impl Finding {
+    /// Its own place, and those that were folded into it.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        let repeats = self.related.iter().filter(|related| related.kind == RelatedKind::Repeat);
+        [&self.place].into_iter().chain(repeats.map(|related| &related.place))
+    }
+
+    /// Whether it breaks the property of this index.
+    pub fn breaks(&self, property: usize) -> bool {
+        self.severity > Severity::Note && self.rule.property == Some(property)
+    }
 }
 
 fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,53 +1,35 @@
-//! The built-in rules, and choosing among them.
+//! The built-in rules together with a user's, and choosing among them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Severity;
-use crate::datalog::compiler::program::Role;
-use crate::datalog::compiler::{Program, compile, suggestion};
+use crate::datalog::compiler::program::{Finding, Relation, Role};
+use crate::datalog::compiler::{Program, RuleError, compile, suggestion};
+use crate::datalog::interpreter::Plan;
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+/// The pack of a loaded rule, unless it replaces a built-in one.
+const LOADED: &str = "loaded";
 
-pub static PROGRAM: LazyLock<Program> = LazyLock::new(|| compile(SOURCES).expect("the build has checked these files"));
+pub struct RuleSet {
+    pub program: Program,
+    /// By pack, and then by file.
+    pub all: Vec<Arc<Rule>>,
+    is_chosen: Vec<bool>,
+    /// By unit, for the interpreter.
+    plans: Vec<OnceLock<Plan>>,
+}
 
-/// By pack, then by id.
-pub static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
-    let mut rules: Vec<Rule> = Vec::new();
-    for relation in &PROGRAM.relations {
-        let Some(Role::Finding(finding)) = &relation.role else { continue };
-        if let Some(known) = rules.iter_mut().find(|rule| rule.id == finding.id) {
-            known.severity = known.severity.max(finding.severity);
-            continue;
-        }
-        let unit = &PROGRAM.units[relation.unit];
-        let pack = unit.path.split('/').nth(1).unwrap_or_default();
-        let docs = if unit.docs.is_empty() { &relation.docs } else { &unit.docs };
-        rules.push(Rule { id: &finding.id, pack, unit: relation.unit, severity: finding.severity, docs });
-    }
-    rules
-});
-
-#[derive(PartialEq)]
 pub struct Rule {
-    pub id: &'static str,
-    pub pack: &'static str,
+    pub id: String,
+    pub pack: String,
     pub unit: usize,
+    pub is_loaded: bool,
     /// The highest that it can report.
     pub severity: Severity,
-    pub docs: &'static str,
-}
-
-impl Rule {
-    /// The first paragraph of its documentation.
-    pub fn summary(&self) -> String {
-        self.docs.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl std::fmt::Display for Rule {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.pad(self.id)
-    }
+    /// An index into `PROPERTIES`.
+    pub property: Option<usize>,
+    pub docs: String,
 }
 
 /// A property holds when its pack has no error or warning.
@@ -67,25 +49,106 @@ pub const PROPERTIES: [Property; 3] = [
 pub enum Preset {
     /// The packs that look for defects at run time
     Default,
+    /// The three algorithms of the XCFG paper, as they are printed
+    Paper,
     /// Every rule
     All,
 }
 
 impl Preset {
-    fn has(self, pack: &str) -> bool {
-        self == Preset::All || !matches!(pack, "standard" | "paper")
+    pub fn has(self, pack: &str) -> bool {
+        match self {
+            Preset::Default => !matches!(pack, "standard" | "paper"),
+            Preset::Paper => pack == "paper",
+            Preset::All => true,
+        }
     }
 }
 
-/// The rules that `only` names, or else those of the preset, without those that `except` names.
-/// A name is the id of a rule or of a pack.
-pub fn select(preset: Preset, only: &[String], except: &[String]) -> Result<Vec<&'static Rule>, String> {
-    let known = || RULES.iter().flat_map(|rule| [rule.id, rule.pack]);
-    if let Some(name) = only.iter().chain(except).find(|name| known().all(|known| known != *name)) {
-        return Err(format!("there is no rule or pack `{name}`{}", suggestion(name, known())));
+impl RuleSet {
+    /// With the default preset chosen.
+    pub fn built_in() -> Self {
+        RuleSet::with(&[]).expect("the build has checked these files")
     }
-    let names = |names: &[String], rule: &Rule| names.iter().any(|name| name == rule.id || name == rule.pack);
-    let chosen = RULES.iter().filter(|rule| if only.is_empty() { preset.has(rule.pack) } else { names(only, rule) });
-    let chosen: Vec<_> = chosen.filter(|rule| !names(except, rule)).collect();
-    if chosen.is_empty() { Err("no rule is left to run".to_owned()) } else { Ok(chosen) }
+
+    /// The built-in rules and those of these files, given as path and text.
+    pub fn with(loaded: &[(&str, &str)]) -> Result<Self, RuleError> {
+        let program = compile(SOURCES, loaded)?;
+        let mut all: Vec<Rule> = Vec::new();
+        for relation in &program.relations {
+            let Some(Role::Finding(finding)) = &relation.role else { continue };
+            match all.iter_mut().find(|rule| rule.id == finding.id) {
+                Some(known) if known.unit == relation.unit => known.severity = known.severity.max(finding.severity),
+                Some(replaced) => *replaced = Rule::new(&program, relation, finding, Some(&replaced.pack))?,
+                None => all.push(Rule::new(&program, relation, finding, None)?),
+            }
+        }
+        let is_chosen = all.iter().map(|rule| Preset::Default.has(&rule.pack)).collect();
+        let plans = program.units.iter().map(|_| OnceLock::new()).collect();
+        Ok(RuleSet { program, all: all.into_iter().map(Arc::new).collect(), is_chosen, plans })
+    }
+
+    pub fn choosing(mut self, is_wanted: impl Fn(&Rule) -> bool) -> Self {
+        self.is_chosen = self.all.iter().map(|rule| is_wanted(rule)).collect();
+        self
+    }
+
+    /// Chooses the rules that `only` names, or else the loaded ones and those of the preset, without those that
+    /// `except` names. A name is the id of a rule or of a pack.
+    pub fn selecting(self, preset: Preset, only: &[String], except: &[String]) -> Result<Self, String> {
+        let known = || self.all.iter().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
+        if let Some(name) = only.iter().chain(except).find(|name| known().all(|known| known != *name)) {
+            return Err(format!("there is no rule or pack `{name}`{}", suggestion(name, known())));
+        }
+        let names = |names: &[String], rule: &Rule| names.contains(&rule.id) || names.contains(&rule.pack);
+        let is_offered =
+            |rule: &Rule| if only.is_empty() { rule.is_loaded || preset.has(&rule.pack) } else { names(only, rule) };
+        let chosen = self.choosing(|rule| is_offered(rule) && !names(except, rule));
+        if chosen.chosen().next().is_none() { Err("no rule is left to run".to_owned()) } else { Ok(chosen) }
+    }
+
+    pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.all.iter().zip(&self.is_chosen).filter(|(_, is_chosen)| **is_chosen).map(|(rule, _)| rule)
+    }
+
+    pub fn runs_all_of(&self, pack: &str) -> bool {
+        self.all.iter().zip(&self.is_chosen).all(|(rule, &is_chosen)| is_chosen || rule.pack != pack)
+    }
+
+    pub fn find(&self, id: &str) -> Result<&Arc<Rule>, String> {
+        let hint = || suggestion(id, self.all.iter().map(|rule| rule.id.as_str()));
+        self.all.iter().find(|rule| rule.id == id).ok_or_else(|| format!("there is no rule `{id}`{}", hint()))
+    }
+
+    pub(super) fn plan(&self, unit: usize) -> &Plan {
+        self.plans[unit].get_or_init(|| Plan::new(&self.program, unit))
+    }
+}
+
+impl Rule {
+    fn new(program: &Program, relation: &Relation, finding: &Finding, pack: Option<&str>) -> Result<Self, RuleError> {
+        let unit = &program.units[relation.unit];
+        let pack = pack.unwrap_or(if unit.is_built_in { unit.folder() } else { LOADED }).to_owned();
+        let property =
+            PROPERTIES.iter().position(|it| finding.property.as_ref().map_or(it.pack == pack, |name| it.name == name));
+        if let (None, Some(name)) = (property, &finding.property) {
+            let message =
+                format!("there is no property `{name}`; use one of {}", PROPERTIES.map(|it| it.name).join(", "));
+            return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
+        }
+        let docs = if unit.docs.is_empty() { &relation.docs } else { &unit.docs }.clone();
+        let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !unit.is_built_in);
+        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, docs })
+    }
+
+    /// The first paragraph of its documentation.
+    pub fn summary(&self) -> String {
+        self.docs.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl std::fmt::Display for Rule {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(&self.id)
+    }
 }

@@ -2,31 +2,43 @@
 
 use std::hint::black_box;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use super::{Analysis, RULES, findings};
-use crate::bpel::{self, Imports, Loader};
+use super::{Analysis, Engine, RuleSet, findings};
+use crate::bpel::{self, Imports, InputError, Loader};
 use crate::xcfg;
 
-pub const NAMES: [&str; 5] = ["read", "lower", "facts", "rules", "findings"];
+pub const NAMES: [&str; 6] = ["read", "lower", "facts", "rules", "rules-interpreted", "findings"];
 
-/// Audits a file with every rule, and says how long each stage took. The caller gives it a thread of its own.
-pub fn time(path: &Path, loader: &dyn Loader) -> Result<[Duration; 5], String> {
-    let bytes = loader.read(path).map_err(|error| error.to_string())?;
-    let rules: Vec<_> = RULES.iter().collect();
-    let mut started = Instant::now();
-    let mut lap = || std::mem::replace(&mut started, Instant::now()).elapsed();
+static RULES: LazyLock<RuleSet> = LazyLock::new(RuleSet::built_in);
 
-    let source = bpel::decode(&bytes).map_err(|error| error.cause)?;
-    let process =
-        bpel::read_process(&source, path, None, &mut Imports::default(), loader).map_err(|error| error.cause)?;
-    let read = lap();
+/// Audits a file with the default preset, and says how long the stage of this name took.
+/// The caller gives it a thread of its own.
+pub fn time(stage: &str, path: &Path, loader: &dyn Loader) -> Option<Duration> {
+    let engine = if stage == "rules-interpreted" { Engine::Interpreted } else { Engine::Compiled };
+    let laps = laps(&loader.read(path).ok()?, path, loader, engine).ok()?;
+    laps.into_iter().find(|(name, _)| stage.starts_with(name)).map(|(_, duration)| duration)
+}
+
+fn laps(
+    bytes: &[u8],
+    path: &Path,
+    loader: &dyn Loader,
+    engine: Engine,
+) -> Result<Vec<(&'static str, Duration)>, InputError> {
+    let (rules, mut laps, mut started) = (&*RULES, Vec::new(), Instant::now());
+    let mut lap = |name| laps.push((name, std::mem::replace(&mut started, Instant::now()).elapsed()));
+    let source = bpel::decode(bytes)?;
+    let process = bpel::read_process(&source, path, None, &mut Imports::default(), loader)?;
+    lap("read");
     let graph = xcfg::lower(&process);
-    let lower = lap();
-    let analysis = Analysis::new(&graph, rules.iter().map(|rule| rule.unit), &[]);
-    let facts = lap();
-    let analysis = analysis.derived();
-    let derive = lap();
-    black_box(findings::collect(&analysis, &source, &rules));
-    Ok([read, lower, facts, derive, lap()])
+    lap("lower");
+    let analysis = Analysis::new(&graph, rules);
+    lap("facts");
+    let analysis = analysis.derived(engine)?;
+    lap("rules");
+    black_box(findings::collect(&analysis, &source));
+    lap("findings");
+    Ok(laps)
 }

@@ -1,6 +1,6 @@
 //! Reads and writes.
 
-use super::{Name, Place, Segment, VarId};
+use super::{Name, Place, Segment, Selector, VarId};
 
 #[derive(Clone, Debug)]
 pub struct Access {
@@ -92,8 +92,14 @@ impl Tree {
     /// Whether a path from this element can select something.
     pub fn has(&self, path: &[Segment]) -> bool {
         match path {
-            [Segment::Child(wanted, _), rest @ ..] => {
-                self.0.iter().any(|(name, tree)| name.matches(wanted) && tree.has(rest))
+            [Segment::Child(wanted, selector), rest @ ..] => {
+                let mut named = self.0.iter().filter(|(name, _)| name.matches(wanted)).map(|(_, tree)| tree);
+                match selector {
+                    Selector::Position(position) => {
+                        named.nth(position.saturating_sub(1) as usize).is_some_and(|it| it.has(rest))
+                    }
+                    _ => named.any(|tree| tree.has(rest)),
+                }
             }
             _ => true,
         }

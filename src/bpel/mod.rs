@@ -5,6 +5,7 @@
 mod access;
 mod conversation;
 mod definitions;
+pub mod edit;
 mod expression;
 mod formula;
 mod model;
@@ -22,4 +23,4 @@ pub use model::*;
 pub use place::*;
 pub use profile::Profile;
 pub use read::read_process;
-pub use xml::{InputError, MAX_FILE_BYTES, decode};
+pub use xml::{InputError, MAX_FILE_BYTES, comments, decode};

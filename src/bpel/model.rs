@@ -191,10 +191,11 @@ pub enum Body {
         branches: Vec<Handler>,
     },
     Scope(Box<Scope>),
-    /// An extension that is not understood, with any standard activities inside it.
+    /// Code that may raise any fault, with any standard activities inside it.
     Opaque {
         step: Step,
         nested: Block,
+        returns: bool,
     },
 }
 
@@ -302,6 +303,12 @@ impl QName {
 impl Step {
     pub fn new(span: Span, accesses: Vec<Access>) -> Self {
         Step { span, accesses, ..Step::default() }
+    }
+}
+
+impl Body {
+    pub fn code(step: Step) -> Self {
+        Body::Opaque { step, nested: Block::default(), returns: true }
     }
 }
 

@@ -26,6 +26,10 @@ impl InputError {
         format!("{file}{place}: {}", self.cause)
     }
 
+    pub fn unreadable(error: &std::io::Error) -> Self {
+        InputError::new(format!("cannot read the file: {error}"))
+    }
+
     pub fn at(source: &Source, offset: usize, cause: impl Into<String>) -> Self {
         InputError { cause: cause.into(), position: Some(source.position(offset)) }
     }
@@ -49,6 +53,19 @@ pub fn parse(source: &Source) -> Result<Document<'_>, InputError> {
         }
     }
     Ok(document)
+}
+
+/// The text of each comment, with its place and the start tags that it stands before: that of the next element, and
+/// that of its first child if it only wraps one.
+pub fn comments(source: &Source) -> Result<Vec<(String, Span, Vec<Span>)>, InputError> {
+    let document = parse(source)?;
+    let comment = |node: Node<'_, '_>| {
+        let next = node.next_sibling_element();
+        let wrapped = next.filter(|it| it.local() == "extensionActivity").and_then(|it| it.first_element_child());
+        let tags = next.into_iter().chain(wrapped).map(Element::span).collect();
+        (node.text().unwrap_or_default().trim().to_owned(), node.range().into(), tags)
+    };
+    Ok(document.descendants().filter(Node::is_comment).map(comment).collect())
 }
 
 fn explain(source: &Source, error: &Error) -> InputError {

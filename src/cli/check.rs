@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use super::loading::Loading;
 use super::reading::Reading;
 use super::{Failure, Status, complain, discovery};
-use crate::audit::{self, Auditor, Preset, Severity};
+use crate::audit::{Engine, Preset, Severity};
 use crate::report::summary::Summary;
 use crate::report::{json, short, text};
 
@@ -29,6 +30,11 @@ pub struct Arguments {
     /// Do not run these rules or packs
     #[arg(long, value_delimiter = ',', value_name = "ID")]
     ignore: Vec<String>,
+    /// Run the built-in rules by the interpreter too, which gives the same findings
+    #[arg(long, hide = true)]
+    interpret: bool,
+    #[command(flatten)]
+    loading: Loading,
     #[command(flatten)]
     reading: Reading,
 }
@@ -44,21 +50,28 @@ enum Format {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Threshold {
+pub enum Threshold {
     Error,
     Warning,
     Note,
 }
 
+impl Threshold {
+    pub fn severity(self) -> Severity {
+        match self {
+            Threshold::Error => Severity::Error,
+            Threshold::Warning => Severity::Warning,
+            Threshold::Note => Severity::Note,
+        }
+    }
+}
+
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = audit::select(arguments.preset, &arguments.select, &arguments.ignore).map_err(Failure::Refused)?;
-    let least = match arguments.min_severity {
-        Threshold::Error => Severity::Error,
-        Threshold::Warning => Severity::Warning,
-        Threshold::Note => Severity::Note,
-    };
+    let rules = arguments.loading.rules()?.selecting(arguments.preset, &arguments.select, &arguments.ignore);
+    let (rules, least) = (rules.map_err(Failure::Refused)?, arguments.min_severity.severity());
     let disk = arguments.reading.disk();
-    let mut auditor = Auditor::new(&disk, arguments.reading.profile);
+    let mut auditor = arguments.reading.auditor(&disk);
+    auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
     let (mut summary, mut files) = (Summary::default(), Vec::new());
     for (path, problem) in discovery::processes(&arguments.paths) {
         let name = path.display().to_string();
@@ -85,9 +98,5 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         Format::Short => summary.write(&mut io::stderr())?,
         Format::Json => json::write(out, &files)?,
     }
-    Ok(match summary.failed {
-        0 if summary.has_findings() => Status::Findings,
-        0 => Status::Clean,
-        _ => Status::Failed,
-    })
+    Ok(Status::of(summary.failed > 0, summary.has_findings()))
 }

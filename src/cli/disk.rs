@@ -48,12 +48,19 @@ impl Loader for Disk {
     }
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
-        let entries = fs::read_dir(folder_of(process)).into_iter().flatten().flatten().map(|entry| entry.path());
-        let wsdl = entries.filter(|file| has_extension(file, "wsdl") && file.is_file());
-        let mut files: Vec<_> = wsdl.filter_map(|file| file.canonicalize().ok()).collect();
+        let mut files: Vec<_> =
+            beside(process, "wsdl").into_iter().filter_map(|file| file.canonicalize().ok()).collect();
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
+}
+
+/// The files of this extension in the folder of a file, by name.
+pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder_of(file)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> = entries.filter(|file| has_extension(file, extension) && file.is_file()).collect();
+    files.sort();
+    files
 }
 
 fn as_path(location: &str) -> String {

@@ -4,33 +4,43 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::loading::Loading;
 use super::reading::Reading;
 use super::{Failure, Status};
-use crate::audit::{Analysis, PROGRAM};
+use crate::audit::{Analysis, Engine};
 use crate::datalog::compiler::program::Relation;
-use crate::datalog::compiler::suggestion;
+use crate::datalog::compiler::{Program, suggestion};
 use crate::report::facts::Listing;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The process
     file: PathBuf,
-    /// An input relation, or a public one of the library [default: every stored input]
+    /// Any input or derived relation, as NAME or FILE.NAME [default: every stored input]
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
     relation: Vec<String>,
     /// Write one tab-separated NAME.facts for each relation into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let relations = chosen(&arguments.relation)?;
+    let rules = arguments.loading.relations()?;
+    let program = &rules.program;
+    let is_stored_input = |it: &Relation| it.unit == 0 && !it.internal && it.on_demand.is_none();
+    let relations: Vec<usize> = match &arguments.relation[..] {
+        [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
+        names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
+    };
     let listings = arguments.reading.inspect(&arguments.file, |source, graph| {
-        let units = relations.iter().map(|&relation| PROGRAM.relations[relation].unit);
-        let analysis = Analysis::new(graph, units, &relations).derived();
-        relations.iter().map(|&relation| Listing::new(&analysis, source, relation)).collect::<Vec<_>>()
+        let units = relations.iter().map(|&relation| program.relations[relation].unit);
+        // Only the interpreter keeps private relations.
+        let analysis = Analysis::of_units(graph, &rules, units, &relations).derived(Engine::Interpreted)?;
+        Ok(relations.iter().map(|&relation| Listing::new(&analysis, source, relation)).collect::<Vec<_>>())
     })?;
     match arguments.out {
         Some(folder) => save(&listings, &folder)
@@ -40,19 +50,27 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     Ok(Status::Clean)
 }
 
-fn chosen(names: &[String]) -> Result<Vec<usize>, Failure> {
-    let offered = || PROGRAM.relations.iter().enumerate().filter(|(_, relation)| relation.public && !relation.internal);
-    if names.is_empty() {
-        let is_stored_input = |relation: &Relation| relation.unit == 0 && relation.on_demand.is_none();
-        return Ok(offered().filter(|(_, relation)| is_stored_input(relation)).map(|(index, _)| index).collect());
-    }
-    let find = |name: &String| {
-        offered().find(|(_, relation)| relation.name == *name).map(|(index, _)| index).ok_or_else(|| {
-            let hint = suggestion(name, offered().map(|(_, relation)| relation.name.as_str()));
-            Failure::Refused(format!("there is no relation `{name}`{hint}"))
-        })
+/// A name means the user's relation first, then a public one, and then a private one if there is only one.
+fn find(program: &Program, name: &str) -> Result<usize, String> {
+    let qualified = |relation: &Relation| {
+        let file = Path::new(&program.units[relation.unit].path).file_stem().unwrap_or_default();
+        format!("{}.{}", file.display(), relation.name)
     };
-    names.iter().map(find).collect()
+    let rank = |relation: &Relation| (program.units[relation.unit].is_built_in, !relation.public || relation.internal);
+    let named: Vec<_> =
+        program.relations.iter().enumerate().filter(|(_, it)| it.name == name || qualified(it) == name).collect();
+    let best = named.iter().map(|(_, relation)| rank(relation)).min();
+    match &named.iter().filter(|(_, relation)| Some(rank(relation)) == best).collect::<Vec<_>>()[..] {
+        [(index, _)] => Ok(*index),
+        [] => Err(format!(
+            "there is no relation `{name}`{}",
+            suggestion(name, program.relations.iter().map(|it| it.name.as_str()))
+        )),
+        several => {
+            let choices: Vec<_> = several.iter().map(|(_, relation)| qualified(relation)).collect();
+            Err(format!("several files have a relation `{name}`; use one of {}", choices.join(", ")))
+        }
+    }
 }
 
 fn save(listings: &[Listing], folder: &Path) -> io::Result<()> {

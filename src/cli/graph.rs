@@ -1,6 +1,6 @@
 //! `graph`: shows the extended control flow graph.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::reading::Reading;
@@ -28,13 +28,13 @@ enum Format {
 }
 
 pub fn run(Arguments { file, format, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let drawn = reading.inspect(&file, |source, graph| -> io::Result<Vec<u8>> {
+    let drawn = reading.inspect(&file, |source, graph| {
         let (graph, mut text) = (Graph::new(graph, source), Vec::new());
-        match format {
-            Format::Dot => dot::write(&mut text, &graph)?,
-            Format::Json => graph.write(&mut text)?,
-        }
-        Ok(text)
+        let written = match format {
+            Format::Dot => dot::write(&mut text, &graph),
+            Format::Json => graph.write(&mut text),
+        };
+        Ok(written.map(|()| text))
     });
     out.write_all(&drawn??)?;
     Ok(Status::Clean)

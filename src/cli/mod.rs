@@ -1,12 +1,18 @@
 //! The commands. All file discovery and printing happens here.
 
 mod check;
+mod compare;
 mod discovery;
 mod disk;
+mod experiment;
 mod facts;
 mod graph;
+mod loading;
 mod reading;
+mod reference;
 mod rules;
+mod test;
+mod why;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -30,6 +36,16 @@ enum Command {
     Facts(facts::Arguments),
     /// Show the extended control flow graph of a process
     Graph(graph::Arguments),
+    /// Show how each finding of a rule was derived
+    Why(why::Arguments),
+    /// Run rule files against the test processes beside them
+    Test(test::Arguments),
+    /// Run two rule sets on the same processes
+    Compare(compare::Arguments),
+    /// Plant defects in clean processes, and score the default and the paper preset
+    Experiment(experiment::Arguments),
+    /// Print the reference of the rules, or of the relations
+    Reference(reference::Arguments),
 }
 
 #[derive(Clone, Copy)]
@@ -39,12 +55,25 @@ enum Status {
     Failed = 2,
 }
 
+impl Status {
+    fn of(has_failed: bool, has_findings: bool) -> Status {
+        match (has_failed, has_findings) {
+            (true, _) => Status::Failed,
+            (false, true) => Status::Findings,
+            (false, false) => Status::Clean,
+        }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum Failure {
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     #[error("{0}")]
     Refused(String),
+    /// A diagnostic that is ready to print.
+    #[error("{0}")]
+    Shown(String),
 }
 
 pub fn run() -> ExitCode {
@@ -55,10 +84,17 @@ pub fn run() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments, &mut out),
         Command::Facts(arguments) => facts::run(arguments, &mut out),
         Command::Graph(arguments) => graph::run(arguments, &mut out),
+        Command::Why(arguments) => why::run(arguments, &mut out),
+        Command::Test(arguments) => test::run(arguments, &mut out),
+        Command::Compare(arguments) => compare::run(arguments, &mut out),
+        Command::Experiment(arguments) => experiment::run(arguments, &mut out),
+        Command::Reference(arguments) => reference::run(arguments, &mut out),
     };
     let status = result.and_then(|status| Ok(out.flush().map(|()| status)?)).unwrap_or_else(|failure| {
-        if !matches!(&failure, Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe) {
-            complain(&failure.to_string());
+        match failure {
+            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            Failure::Shown(diagnostic) => anstream::eprint!("{diagnostic}"),
+            other => complain(&other.to_string()),
         }
         Status::Failed
     });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Disk, Failure};
 use crate::audit::Auditor;
-use crate::bpel::Profile;
+use crate::bpel::{InputError, Profile};
 use crate::source::Source;
 use crate::xcfg::Xcfg;
 
@@ -12,7 +12,7 @@ use crate::xcfg::Xcfg;
 pub struct Reading {
     /// The engine to audit for [default: detected for each process]
     #[arg(long, value_enum)]
-    pub profile: Option<Profile>,
+    profile: Option<Profile>,
     /// Find the imports that start with PREFIX under DIR, as in oramds:/apps=mds/apps
     #[arg(long, value_name = "PREFIX=DIR", value_parser = mapping)]
     import_map: Vec<(String, PathBuf)>,
@@ -23,14 +23,21 @@ impl Reading {
         Disk::new(self.import_map.clone())
     }
 
+    pub fn auditor<'a>(&self, disk: &'a Disk) -> Auditor<'a> {
+        Auditor::new(disk, self.profile)
+    }
+
     /// Looks at the graph of one process.
     pub fn inspect<T: Send>(
         &self,
         file: &Path,
-        look: impl FnOnce(&Source, &Xcfg<'_>) -> T + Send,
+        look: impl FnOnce(&Source, &Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        let inspected = Auditor::new(&self.disk(), self.profile).inspect(file, look);
-        inspected.map(|(_, result)| result).map_err(|error| Failure::Refused(error.about(&file.display().to_string())))
+        let disk = self.disk();
+        let mut auditor = self.auditor(&disk);
+        let inspected =
+            auditor.read(file).and_then(|source| auditor.inspect(file, &source, |graph| look(&source, graph)));
+        inspected.map_err(|error| Failure::Refused(error.about(&file.display().to_string())))
     }
 }
 

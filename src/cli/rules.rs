@@ -2,28 +2,31 @@
 
 use std::io::Write;
 
+use super::loading::Loading;
 use super::{Failure, Status};
-use crate::audit::RULES;
-use crate::datalog::compiler::suggestion;
+use crate::report::printable;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The rule to explain
     id: Option<String>,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let rules = arguments.loading.rules()?;
     let Some(id) = arguments.id else {
-        for pack in RULES.chunk_by(|one, other| one.pack == other.pack) {
+        for pack in rules.all.chunk_by(|one, other| one.pack == other.pack) {
             writeln!(out, "{}", pack[0].pack)?;
-            pack.iter().try_for_each(|rule| writeln!(out, "  {rule:<24}{:<9}{}", rule.severity, rule.summary()))?;
+            pack.iter().try_for_each(|rule| {
+                writeln!(out, "  {rule:<23} {:<9}{}", rule.severity, printable(&rule.summary()))
+            })?;
         }
         return Ok(Status::Clean);
     };
-    let Some(rule) = RULES.iter().find(|rule| rule.id == id) else {
-        let hint = suggestion(&id, RULES.iter().map(|rule| rule.id));
-        return Err(Failure::Refused(format!("there is no rule `{id}`{hint}")));
-    };
-    write!(out, "{rule} (pack {}, up to {})\n\n{}", rule.pack, rule.severity, rule.docs)?;
+    let rule = rules.find(&id).map_err(Failure::Refused)?;
+    writeln!(out, "{rule} (pack {}, up to {})\n", rule.pack, rule.severity)?;
+    rule.docs.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     Ok(Status::Clean)
 }

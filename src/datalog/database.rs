@@ -13,7 +13,15 @@ pub struct Table {
 
 impl Table {
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.length).map(|row| &self.values[row * self.arity..][..self.arity])
+        (0..self.length).map(|row| self.row(row))
+    }
+
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.values[row * self.arity..][..self.arity]
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
     }
 
     fn remove_duplicates(&mut self) {
@@ -49,6 +57,12 @@ impl Database {
         let table = &mut self.tables[relation];
         table.values.extend_from_slice(row);
         table.length += 1;
+    }
+
+    /// Raises the value of a lattice.
+    pub fn replace_last(&mut self, relation: usize, row: usize, value: u32) {
+        let table = &mut self.tables[relation];
+        table.values[(row + 1) * table.arity - 1] = value;
     }
 
     /// Makes each table a set, which `count` relies on.

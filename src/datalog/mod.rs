@@ -1,9 +1,10 @@
-//! The rule language: one parser and checker, a back end that writes ascent, and what compiled rules need to run.
+//! The rule language: one parser and checker, a back end that writes ascent, and one that interprets.
 //!
 //! Nothing here knows BPEL. `build.rs` includes [`compiler`] and `codegen.rs` by path.
 
 pub mod compiler;
 mod database;
+pub mod interpreter;
 mod set;
 
 pub use database::{Database, Oracle};

@@ -10,7 +10,11 @@ impl Inputs<'_> {
             self.link_name(id, &link.name);
             nodes.declaration.into_iter().for_each(|node| self.link_declaration(node, id));
             link.crosses.into_iter().for_each(|boundary| self.link_crosses(id, boundary));
-            nodes.status.into_iter().for_each(|status| self.link_status(id, nodes.opened, status));
+            nodes
+                .status
+                .into_iter()
+                .zip(0..)
+                .for_each(|(node, status)| self.link_status(id, nodes.opened, node, status));
             nodes.sources.iter().for_each(|source| self.link_source(graph.construct(source.activity).start, id));
             let holder = nodes.held_by.map(|scope| graph.construct(scope));
             holder.into_iter().for_each(|scope| self.link_held(scope.start, id));

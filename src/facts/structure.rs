@@ -1,7 +1,7 @@
 //! Activities, their nesting, edges and branches.
 
 use super::inputs::{Branch, Inputs};
-use crate::bpel::Body;
+use crate::bpel::{Body, Formula};
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl Inputs<'_> {
@@ -41,6 +41,12 @@ impl Inputs<'_> {
             return;
         }
         self.element(start, &construct.activity.element);
+        match construct.activity.join.as_ref().map(|join| &join.condition) {
+            Some(Formula::And(..)) => self.join_operator(start, "and"),
+            Some(Formula::Or(..)) => self.join_operator(start, "or"),
+            Some(Formula::Not(_)) => self.join_operator(start, "not"),
+            _ => {}
+        }
         if construct.activity.starts && matches!(construct.kind, "receive" | "pick") {
             self.creates_instance(start);
         }

@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use super::printable;
-use crate::audit::{Analysis, PROGRAM};
+use crate::audit::Analysis;
 use crate::datalog::compiler::syntax::Type;
 use crate::source::Source;
 
 /// A relation whose values are spelt out.
 pub struct Listing {
-    pub name: &'static str,
-    columns: &'static [Type],
+    pub name: String,
+    columns: Vec<Type>,
     rows: Vec<Vec<String>>,
 }
 
@@ -22,15 +22,15 @@ impl Listing {
                 let line = source.line_of(analysis.graph.node(analysis.node(value)).span.start);
                 format!("{}@{line}#{value}", analysis.show(column, value))
             }
-            Type::Id(kind) if matches!(kind.as_str(), "Var" | "Path" | "Link" | "Channel") => {
+            Type::Id(kind) if Analysis::has_names(kind) => {
                 format!("{}#{value}", analysis.show(column, value))
             }
             Type::Id(kind) => format!("{}#{value}", kind.to_lowercase()),
             _ => analysis.show(column, value),
         };
-        let declared = &PROGRAM.relations[relation];
+        let declared = &analysis.rules.program.relations[relation];
         let rows = analysis.rows(relation).into_iter().map(|row| declared.columns.iter().zip(row).map(cell).collect());
-        Listing { name: &declared.name, columns: &declared.columns, rows: rows.collect() }
+        Listing { name: declared.name.clone(), columns: declared.columns.clone(), rows: rows.collect() }
     }
 
     pub fn write_facts(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -43,9 +43,13 @@ impl Listing {
         Ok(())
     }
 
+    /// Without a header or quoting, as Soufflé reads facts. A backslash escapes what could pass for either.
     pub fn write_tab_separated(&self, out: &mut dyn Write) -> io::Result<()> {
+        let cell = |text: &String| printable(&text.replace('\\', "\\\\").replace('"', "\\\""));
         for row in &self.rows {
-            writeln!(out, "{}", row.iter().map(|text| printable(text)).collect::<Vec<_>>().join("\t"))?;
+            let line =
+                if row.is_empty() { "()".to_owned() } else { row.iter().map(cell).collect::<Vec<_>>().join("\t") };
+            writeln!(out, "{line}")?;
         }
         Ok(())
     }

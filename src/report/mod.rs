@@ -1,9 +1,15 @@
 //! One file for each output format.
 
+pub mod comparison;
+pub mod derivation;
 pub mod dot;
+pub mod experiment;
 pub mod facts;
 pub mod graph_json;
 pub mod json;
+pub mod plot;
+pub mod reference;
+pub mod rule_error;
 pub mod short;
 pub mod summary;
 pub mod text;
@@ -22,7 +28,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Such as "1 error" or "2 errors".
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",
         _ if noun.ends_with('s') => "es",

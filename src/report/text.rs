@@ -10,7 +10,7 @@ use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
 use crate::source::{Source, Span};
 
 /// ariadne draws whole lines, so a finding on a longer one is listed without its source.
-const MAX_LINE_BYTES: usize = 600;
+pub(super) const MAX_LINE_BYTES: usize = 600;
 /// How many lines of one element are shown.
 const MAX_ELEMENT_LINES: usize = 6;
 const MAX_RELATED: usize = 12;
@@ -107,7 +107,7 @@ fn lines(source: &Source, span: Span) -> Vec<Range<usize>> {
 }
 
 /// The text with a question mark for each byte of a character that a terminal would act on.
-fn defused(text: &str) -> String {
+pub(super) fn defused(text: &str) -> String {
     let mut defused = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -23,7 +23,7 @@ pub struct Position {
 }
 
 /// The text of one file, with every line ending turned into `\n`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Source {
     text: String,
     line_starts: Vec<usize>,

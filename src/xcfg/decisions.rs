@@ -124,7 +124,7 @@ impl<'g> Chooser<'g> {
         uses.sort_by_key(|&(atom, test)| (&atom.key, test.evaluated_at));
         uses.dedup_by_key(|&mut (atom, test)| (&atom.key, test.evaluated_at));
         for uses in uses.chunk_by(|one, other| one.0.key == other.0.key) {
-            if !self.track_everywhere(uses, &writes) {
+            if uses[0].0.is_local || !self.track_everywhere(uses, &writes) {
                 self.track_within_activities(uses);
             }
         }
@@ -168,7 +168,8 @@ impl<'g> Chooser<'g> {
         }
 
         let owner = graph.node(last).owner;
-        let needed_until = graph.outward(owner).filter(|&it| graph.construct(it).repeats).last().unwrap_or(owner);
+        let is_reentered = |&it: &ConstructId| graph.construct(it).repeats || !graph.construct(it).forks.is_empty();
+        let needed_until = graph.outward(owner).filter(is_reentered).last().unwrap_or(owner);
         self.chosen[index].1.forgotten_at.push(graph.construct(needed_until).last);
         self.atoms.extend(places.into_iter().map(|place| ((atom.key.as_str(), place), index)));
         true

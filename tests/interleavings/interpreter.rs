@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::*;
+use crate::random::model::*;
 use crate::threads::{Op, Outcome, Run};
 
 /// What happens on at least one run.

@@ -4,9 +4,9 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-mod generate;
 mod interpreter;
-mod model;
+#[path = "../random/mod.rs"]
+mod random;
 mod threads;
 
 use std::collections::BTreeSet;
@@ -14,9 +14,7 @@ use std::fmt::Debug;
 
 use common::{File, Place};
 use interpreter::{Observed, explore};
-use model::{Id, Process, Var};
-
-const QUICK_SHARE: u64 = 250;
+use random::model::{Id, Process, Var};
 
 #[derive(Default)]
 struct Ratio {
@@ -50,13 +48,8 @@ struct Score {
 
 #[test]
 fn the_rules_agree_with_every_interleaving() {
-    let count = std::env::var("PROCESSES").map_or(QUICK_SHARE, |count| count.parse().unwrap());
-    let folder = tempfile::tempdir().unwrap();
-    let processes: Vec<_> = (0..count).map(generate::process).collect();
-    for (seed, process) in processes.iter().enumerate() {
-        std::fs::write(folder.path().join(format!("{seed:08}.bpel")), process.to_bpel()).unwrap();
-    }
-    let reports = common::audit(folder.path(), &[]);
+    let processes: Vec<_> = (0..random::count(250)).map(random::generate::process).collect();
+    let reports = common::audit(random::saved(&processes).path(), &[]);
     assert_eq!(reports.len(), processes.len());
 
     let mut score = Score::default();

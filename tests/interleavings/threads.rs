@@ -1,6 +1,6 @@
 //! What is left of a run: steps in sequence and side by side, and how a fault cuts through them.
 
-use crate::model::{Fault, Id};
+use crate::random::model::{Fault, Id};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Op {

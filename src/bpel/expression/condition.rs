@@ -14,10 +14,17 @@ pub struct Atom {
     pub reads: Vec<Place>,
     /// It stands for the opposite of a comparison, such as `a = b` for `a != b`. Both are false if a path selects nothing.
     pub loose: bool,
+    /// It agrees only with itself, among the conditions of one activity.
+    pub is_local: bool,
     template: Option<Template>,
 }
 
 impl Atom {
+    /// The outcome of the condition at this offset, of which nothing else is known.
+    pub fn outcome_at(offset: usize) -> Self {
+        Atom { key: offset.to_string(), reads: Vec::new(), loose: false, is_local: true, template: None }
+    }
+
     /// The outcome of the test after this constant is written to this place, if that settles it.
     pub fn outcome_given(&self, place: &Place, constant: &str) -> Option<bool> {
         let settles = place.is_exact() && self.reads.iter().all(|read| read == place);
@@ -78,7 +85,13 @@ fn test_formula(test: &Expr, environment: &mut dyn Environment) -> Formula<Atom>
     }
     let reads: Vec<_> = walker.reads.into_iter().map(|read| read.place).collect();
     let loose = negated && reads.iter().any(is_element);
-    let atom = Formula::Leaf(Atom { key: format!("{test:?}{reads:?}"), template: Template::of(&test), reads, loose });
+    let atom = Formula::Leaf(Atom {
+        key: format!("{test:?}{reads:?}"),
+        template: Template::of(&test),
+        reads,
+        loose,
+        is_local: false,
+    });
     if negated { atom.negated() } else { atom }
 }
 

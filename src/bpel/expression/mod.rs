@@ -30,7 +30,14 @@ pub trait Environment {
     fn alias(&self, variable: VarId, property: &str) -> Option<(Option<String>, Option<String>)>;
 
     /// The namespace of a prefix, if that is known.
-    fn namespace(&self, prefix: &str) -> Option<String>;
+    fn namespace(&self, _prefix: &str) -> Option<String> {
+        None
+    }
+
+    /// The local name of the element that a variable or a part is declared to hold.
+    fn root_name(&self, _unit: &Place) -> Option<String> {
+        None
+    }
 
     /// The place that `$name` or `$name.part` stands for.
     fn reference(&mut self, name: &str) -> Place {

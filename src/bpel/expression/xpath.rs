@@ -81,7 +81,11 @@ impl<'a> Walker<'a> {
     pub fn query(&mut self, base: Place, query: &Expr) -> Place {
         match query {
             Expr::Path(PathExpr::Location(path)) if path.is_absolute => {
-                let names_root = path.steps.first().is_none_or(|root| root.axis == Axis::Child);
+                // A first step that is not the root can only be meant for a child of it.
+                let is_other = |step: &Step| {
+                    self.name_in(step).zip(self.environment.root_name(&base)).is_some_and(|(it, root)| it.local != root)
+                };
+                let names_root = path.steps.first().is_none_or(|root| root.axis == Axis::Child && !is_other(root));
                 let steps = if names_root { path.steps.get(1..).unwrap_or_default() } else { &path.steps };
                 self.follow(Some(base.clone()), steps)
             }
@@ -276,10 +280,6 @@ impl Environment for NoVariables {
 
     fn place(&mut self, _: &str, _: Option<&str>) -> Place {
         self.0.clone().then(Segment::Any)
-    }
-
-    fn namespace(&self, _: &str) -> Option<String> {
-        None
     }
 
     fn alias(&self, _: crate::bpel::VarId, _: &str) -> Option<(Option<String>, Option<String>)> {

@@ -192,7 +192,8 @@ impl From {
 /// The value of a literal, unless it is several elements.
 fn literal(holder: Node<'_>) -> Option<Value> {
     match holder.elements().collect::<Vec<_>>()[..] {
-        [] => Some(Value::Constant(holder.own_text())),
+        // Some engines parse text that looks like XML.
+        [] => Some(holder.own_text()).filter(|text| !text.trim_start().starts_with('<')).map(Value::Constant),
         [element] => Some(Value::Element(tree(element))),
         _ => None,
     }

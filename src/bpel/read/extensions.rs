@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
         let outside = std::mem::replace(&mut self.is_in_unknown, true);
         let nested = if has_activities { self.block(node) } else { Default::default() };
         self.is_in_unknown = outside;
-        Body::Opaque { step, nested }
+        Body::Opaque { step, nested, returns: true }
     }
 
     /// A child of an assign other than a copy.

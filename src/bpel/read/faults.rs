@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         let name = node.qname("faultName")?;
         Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
             (QName::new(Fault::STANDARD_NAMESPACE, &name.local), Raiser::Standard)
-        } else if dialects::is_engine(&name.namespace) {
+        } else if dialects::is_engine(&name.namespace) || self.asserted_faults.contains(&name) {
             (name, Raiser::Engine)
         } else if self.own_fault_namespaces.contains(&name.namespace) {
             (name, Raiser::OwnService)
@@ -63,4 +63,10 @@ pub fn own_fault_namespaces(root: Node<'_>) -> Vec<String> {
         }
     }
     own.into_iter().map(|name| name.namespace).filter(|own| called.iter().all(|it| it.namespace != *own)).collect()
+}
+
+/// The faults that extensions name, such as an assertion. The engine raises those on their behalf.
+pub fn asserted_faults(root: Node<'_>) -> Vec<QName> {
+    let extensions = root.descendants().filter(|node| node.is_element() && version_of(node.namespace()).is_none());
+    extensions.filter_map(|node| node.qname("faultName")).collect()
 }

@@ -1,5 +1,6 @@
 //! Flows, their links, and the two ends of each link.
 
+use super::dialects::ibm;
 use super::{Node, Reader};
 use crate::bpel::expression;
 use crate::bpel::xml::Element;
@@ -70,7 +71,9 @@ impl<'a> Reader<'a> {
             link: self.attach(source, activity),
             condition: self.written(source, "transitionCondition").map(|written| self.condition(&written)),
         };
-        sources.into_iter().map(read).collect()
+        let mut read: Vec<_> = sources.iter().copied().map(read).collect();
+        ibm::settle_otherwise(&sources, &mut read);
+        read
     }
 
     /// An extension that is not understood may declare links of its own, and even let them loop.

@@ -20,8 +20,9 @@ mod variables;
 use std::path::Path;
 
 use super::xml::{self, Element, InputError};
-use super::{Body, Definitions, Gap, Imports, Link, LinkId, Loader, Process, Profile, VarId, Variable};
+use super::{Body, Definitions, Gap, Imports, Link, LinkId, Loader, Process, Profile, QName, VarId, Variable};
 use crate::source::Source;
+pub(super) use activities::kind_of;
 use conversations::Conversations;
 use dialects::{abstract_process, bpel10, oracle};
 use names::Names;
@@ -61,6 +62,7 @@ struct Reader<'a> {
     /// The enclosing constructs that are closed to links, each with the depth of `link_names` outside it.
     link_barriers: Vec<links::Barrier>,
     own_fault_namespaces: Vec<String>,
+    asserted_faults: Vec<QName>,
     not_understood: Vec<Gap>,
     activity_count: u32,
     start_count: usize,
@@ -101,6 +103,7 @@ pub fn read_process(
         link_names: Names::default(),
         link_barriers: Vec::new(),
         own_fault_namespaces: faults::own_fault_namespaces(root),
+        asserted_faults: faults::asserted_faults(root),
         not_understood: missing_imports,
         activity_count: 0,
         start_count: 0,
@@ -110,7 +113,7 @@ pub fn read_process(
         is_in_unknown: false,
     };
     reader.conversations.is_detached = oracle::subprocess::is_file(root);
-    if root.namespace().is_empty() && !root.elements().any(|child| activities::kind_of(child.local()).is_some()) {
+    if root.namespace().is_empty() && !root.elements().any(|child| kind_of(child.local()).is_some()) {
         return Err(refuse("not a BPEL process: the root element has no namespace and no BPEL activity".to_owned()));
     }
     let process = reader.activity(root);

@@ -4,7 +4,7 @@ use super::dialects::{abstract_process, ode, oracle};
 use super::{Node, Reader};
 use crate::bpel::expression::Environment;
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Content, Origin, Place, Purpose, Segment, Step, VarId, Variable};
+use crate::bpel::{Access, Content, Origin, Place, Purpose, Segment, Step, Type, VarId, Variable};
 
 /// The names that are visible at one element.
 pub struct Visible<'r, 'a> {
@@ -87,6 +87,11 @@ impl Environment for Visible<'_, '_> {
 
     fn namespace(&self, prefix: &str) -> Option<String> {
         self.node.lookup_namespace_uri(Some(prefix)).map(|uri| uri.trim().to_owned())
+    }
+
+    fn root_name(&self, unit: &Place) -> Option<String> {
+        let declared = self.reader.definitions.type_in(self.reader.content_of(unit.variable), unit.part());
+        if let Some(Type::OfElement(name)) = declared { Some(name.local) } else { None }
     }
 
     fn alias(&self, variable: VarId, property: &str) -> Option<(Option<String>, Option<String>)> {

@@ -2,20 +2,21 @@
 
 use std::collections::HashMap;
 
-use super::program::{LIBRARY, Program, Relation, SCHEMA, Unit};
+use super::program::{Program, Relation, Unit};
 use super::syntax::{Atom, Clause, Declaration, File, Literal, Type};
 use super::{Checked, RuleError, metadata, mistake, parser, plan, strata, suggestion, types};
 
-/// Checks rule files, given as path and text with the schema first.
-pub fn compile(sources: &[(&str, &str)]) -> Result<Program, RuleError> {
+/// Checks rule files, given as path and text: the built-in ones with the schema first, and those of a user.
+/// Loading more files changes no index of a built-in unit, relation or string.
+pub fn compile(built_in: &[(&str, &str)], loaded: &[(&str, &str)]) -> Result<Program, RuleError> {
     let mut checker = Checker::default();
     let mut clauses = Vec::new();
-    for (path, text) in sources {
-        let declared = parser::parse(text).and_then(|file| checker.declare_file(path, file));
-        clauses.push(declared.map_err(|mistake| mistake.within(path))?);
+    for (index, (path, text)) in built_in.iter().chain(loaded).enumerate() {
+        let declared = parser::parse(text).and_then(|file| checker.declare_file(path, index < built_in.len(), file));
+        clauses.push((path, declared.map_err(|mistake| mistake.within(path))?));
     }
-    for (unit, clauses) in clauses.into_iter().enumerate() {
-        checker.define_file(unit, clauses).map_err(|mistake| mistake.within(sources[unit].0))?;
+    for (unit, (path, clauses)) in clauses.into_iter().enumerate() {
+        checker.define_file(unit, clauses).map_err(|mistake| mistake.within(path))?;
     }
     strata::check(&checker.program)?;
     Ok(checker.program)
@@ -24,30 +25,30 @@ pub fn compile(sources: &[(&str, &str)]) -> Result<Program, RuleError> {
 #[derive(Default)]
 struct Checker {
     program: Program,
-    id_types: Vec<String>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
 impl Checker {
-    fn declare_file(&mut self, path: &str, file: File) -> Checked<Vec<Clause>> {
-        for (name, line) in file.types {
-            if path != SCHEMA {
+    fn declare_file(&mut self, path: &str, is_built_in: bool, file: File) -> Checked<Vec<Clause>> {
+        for (name, docs, line) in file.types {
+            if !self.program.units.is_empty() {
                 return mistake(line, "only the schema declares types");
             }
-            if self.id_types.contains(&name) {
+            if self.is_type(&name) {
                 return mistake(line, format!("type `{name}` is declared twice"));
             }
-            self.id_types.push(name);
+            self.program.types.push((name, docs));
         }
         let first = self.program.relations.len();
         self.program.units.push(Unit {
             path: path.to_owned(),
+            is_built_in,
             docs: file.docs,
             clauses: Vec::new(),
             inputs: Vec::new(),
         });
         for declaration in file.declarations {
-            self.declare(path, declaration)?;
+            self.declare(declaration)?;
         }
         self.program.relations[first..]
             .iter()
@@ -55,24 +56,28 @@ impl Checker {
         Ok(file.clauses)
     }
 
-    fn declare(&mut self, path: &str, declaration: Declaration) -> Checked<()> {
+    fn declare(&mut self, declaration: Declaration) -> Checked<()> {
         let Declaration { name, line, docs, public, lattice, columns, attributes } = declaration;
+        let (unit, units) = (self.program.units.len() - 1, &self.program.units);
         let has_set = columns.iter().any(|column| matches!(column, Type::Set(_)));
-        if (public || lattice || (has_set && path != SCHEMA)) && !path.starts_with(LIBRARY) {
-            return mistake(line, format!("`pub`, lattices and sets are only for files in {LIBRARY}"));
+        if (public || lattice || has_set) && !units[unit].is_library() && unit != 0 {
+            return mistake(line, "`pub`, lattices and sets are only for files in a folder named lib");
         }
         if lattice && !matches!(columns.last(), Some(Type::Set(_))) {
             return mistake(line, "the last column of a lattice is a `Set`");
         }
         columns.iter().try_for_each(|column| self.check_type_exists(column, line))?;
-        let (unit, public) = (self.program.units.len() - 1, public || path == SCHEMA);
+        let public = public || unit == 0;
         let mut relation =
             Relation { name, unit, line, docs, columns, public, internal: false, lattice, on_demand: None, role: None };
         attributes.iter().try_for_each(|attribute| metadata::apply(attribute, &mut relation))?;
 
-        // A private relation may hide one of the library, so that a new export breaks no rule file.
+        // A relation may hide one of the built-in library, so that a new export breaks no rule file.
         let namesakes = self.by_name.entry(relation.name.clone()).or_default();
-        let clashes = |other: &&Relation| other.unit == unit || other.unit == 0 || (other.public && public);
+        let clashes = |other: &&Relation| match other.unit {
+            0 => !other.internal || units[unit].is_built_in,
+            home => home == unit || (other.public && public && units[home].is_built_in == units[unit].is_built_in),
+        };
         if let Some(other) = namesakes.iter().map(|&index| &self.program.relations[index]).find(clashes) {
             let place = format!("{}:{}", self.program.units[other.unit].path, other.line);
             return mistake(line, format!("relation `{}` is already declared at {place}", relation.name));
@@ -82,11 +87,15 @@ impl Checker {
         Ok(())
     }
 
+    fn is_type(&self, name: &str) -> bool {
+        self.program.types.iter().any(|(known, _)| known == name)
+    }
+
     fn check_type_exists(&self, column: &Type, line: usize) -> Checked<()> {
         match column {
             Type::Set(Some(element)) => self.check_type_exists(element, line),
-            Type::Id(name) if !self.id_types.contains(name) => {
-                let known = self.id_types.iter().map(String::as_str).chain(["Number", "Text"]);
+            Type::Id(name) if !self.is_type(name) => {
+                let known = self.program.types.iter().map(|(name, _)| name.as_str()).chain(["Number", "Text"]);
                 mistake(line, format!("unknown type `{name}`{}", suggestion(name, known)))
             }
             _ => Ok(()),
@@ -119,21 +128,43 @@ impl Checker {
             }
             units[unit].clauses.push(clause);
         }
-        Ok(())
+        // A relation that is always empty would make a mistake look like a clean audit.
+        let heads = || self.program.units[unit].clauses.iter().flat_map(|clause| &clause.heads);
+        let is_idle = |(index, it): &(usize, &Relation)| {
+            unit != 0 && it.unit == unit && heads().all(|head| head.relation != *index)
+        };
+        match self.program.relations.iter().enumerate().find(is_idle) {
+            Some((_, Relation { name, line, .. })) => {
+                mistake(*line, format!("no rule derives `{name}`; add one that starts `{name}(`"))
+            }
+            None => Ok(()),
+        }
     }
 
     fn resolve(&self, atom: &mut Atom, unit: usize) -> Checked<()> {
         let (relations, name) = (&self.program.relations, &atom.name);
         let namesakes = || self.by_name.get(name).into_iter().flatten().copied();
+        let (units, here) = (&self.program.units, &self.program.units[unit]);
+        let is_visible = |relation: &Relation| {
+            let is_offered = !relation.internal || (here.is_built_in && here.is_library());
+            relation.unit == unit
+                || (relation.public && is_offered && (units[relation.unit].is_built_in || !here.is_built_in))
+        };
         let own = namesakes().find(|&index| relations[index].unit == unit);
-        let Some(index) = own.or_else(|| namesakes().find(|&index| relations[index].public)) else {
-            let visible = relations.iter().filter(|relation| relation.public || relation.unit == unit);
+        let Some(index) = own.or_else(|| namesakes().rfind(|&index| is_visible(&relations[index]))) else {
+            let visible = relations.iter().filter(|relation| is_visible(relation));
             let hint = suggestion(name, visible.map(|relation| relation.name.as_str()));
             return mistake(atom.line, format!("unknown relation `{name}`{hint}"));
         };
         let (wanted, given) = (relations[index].columns.len(), atom.arguments.len());
         if wanted != given {
-            return mistake(atom.line, format!("`{name}` has {wanted} columns, but {given} are given"));
+            return mistake(
+                atom.line,
+                format!(
+                    "`{name}` has {wanted} columns, but {given} are given; write it as {}",
+                    relations[index].signature()
+                ),
+            );
         }
         atom.relation = index;
         Ok(())

@@ -49,15 +49,18 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
     require(relation.role.replace(role).is_none(), "a relation takes only one of `rule`, `related` and `chain`")
 }
 
-/// Evidence must be for a rule of its own file, and no two files may share a rule id.
+/// Evidence must be for a rule of its own file, and no two files may share a rule id, unless a user's replaces a built-in one.
 pub fn check_rule_id(program: &Program, relation: &Relation) -> Checked<()> {
     let mut findings = program.relations.iter().filter_map(|other| match &other.role {
         Some(Role::Finding(finding)) => Some((finding.id.as_str(), other.unit)),
         _ => None,
     });
+    let is_built_in = |unit: usize| program.units[unit].is_built_in;
     match &relation.role {
         Some(Role::Finding(Finding { id, .. })) => {
-            match findings.find(|&(other, unit)| other == id && unit < relation.unit) {
+            match findings.find(|&(other, unit)| {
+                other == id && unit < relation.unit && is_built_in(unit) == is_built_in(relation.unit)
+            }) {
                 Some((_, unit)) => {
                     mistake(relation.line, format!("rule `{id}` is already in {}", program.units[unit].path))
                 }
@@ -80,7 +83,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold"])?;
+        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property"])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
             "warning" => Level::Warning,
@@ -93,6 +96,9 @@ impl Keys<'_> {
             Some(_) => return mistake(self.attribute.line, "`fold` takes a list of columns, such as [1]"),
         };
         let (id, message) = (self.required("id")?, self.required("message")?);
+        if id.is_empty() || !id.chars().all(|it| it.is_alphanumeric() || matches!(it, '-' | '_' | '.')) {
+            return mistake(self.attribute.line, "an id has only letters, digits, dots, dashes and underscores");
+        }
         Ok(Finding {
             id,
             severity,
@@ -101,6 +107,7 @@ impl Keys<'_> {
             evidence: self.text("evidence")?,
             help: self.text("help")?,
             fold,
+            property: self.text("property")?,
         })
     }
 

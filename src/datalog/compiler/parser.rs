@@ -7,8 +7,21 @@ use super::{Checked, mistake};
 /// Binary operators, from the loosest to the tightest, as in Rust.
 const PRECEDENCE: [&[&str]; 6] = [&["||"], &["&&"], &["==", "!=", "<=", ">=", "<", ">"], &["|"], &["&"], &["-"]];
 
+/// Bounds the depth of an expression, and of a join.
+const MAX_TOKENS_PER_ITEM: usize = 1000;
+
 pub fn parse(text: &str) -> Checked<File> {
-    Parser { tokens: tokens(text)?, next: 0 }.file()
+    let tokens = tokens(text)?;
+    let code: Vec<_> = tokens.iter().filter(|(token, _)| !matches!(token, Token::Doc(_) | Token::FileDoc(_))).collect();
+    if let Some(item) =
+        code.split(|(token, _)| *token == Token::Symbol(";")).find(|item| item.len() > MAX_TOKENS_PER_ITEM)
+    {
+        return mistake(
+            item[0].1,
+            format!("this is longer than the limit of {MAX_TOKENS_PER_ITEM} tokens; split it up"),
+        );
+    }
+    Parser { tokens, next: 0 }.file()
 }
 
 struct Parser {
@@ -33,9 +46,9 @@ impl Parser {
                 _ if !attributes.is_empty() => return self.unexpected("a relation after the attribute"),
                 Token::End => return Ok(file),
                 _ => {
-                    docs.clear();
+                    let docs = std::mem::take(&mut docs);
                     if self.eat_word("type") {
-                        file.types.push((self.word()?, line));
+                        file.types.push((self.word()?, docs, line));
                     } else {
                         file.clauses.push(self.clause()?);
                     }

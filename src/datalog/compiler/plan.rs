@@ -25,7 +25,9 @@ pub fn order(mut waiting: Vec<Literal>, relations: &[Relation]) -> Checked<Vec<L
 }
 
 pub fn unbound(variable: &str) -> String {
-    format!("variable `{variable}` is unbound: no positive relation of the body gives it a value")
+    format!(
+        "variable `{variable}` is unbound: no positive relation of the body gives it a value; bind it in one, or write `_`"
+    )
 }
 
 /// The variables that have a value after the literal.

@@ -2,14 +2,12 @@
 
 use super::syntax::{Clause, Type};
 
-/// The file that declares the input relations. It is always unit 0.
-pub const SCHEMA: &str = "rules/schema.dl";
-/// The folder whose files may export relations and use lattices.
-pub const LIBRARY: &str = "rules/lib/";
-
 #[derive(Debug, Default)]
 pub struct Program {
+    /// The kinds of id, each with its documentation.
+    pub types: Vec<(String, String)>,
     pub relations: Vec<Relation>,
+    /// The first is the schema, which declares the input relations.
     pub units: Vec<Unit>,
     /// Every string constant. A constant's value is its index.
     pub texts: Vec<String>,
@@ -19,6 +17,7 @@ pub struct Program {
 #[derive(Debug)]
 pub struct Unit {
     pub path: String,
+    pub is_built_in: bool,
     pub docs: String,
     pub clauses: Vec<Clause>,
     /// The relations of other files that it reads.
@@ -33,9 +32,8 @@ pub struct Relation {
     pub docs: String,
     pub columns: Vec<Type>,
     pub public: bool,
-    /// Visible only to the built-in files, so that it is free to change.
+    /// Visible only to the built-in library, so that it is free to change.
     pub internal: bool,
-    #[allow(dead_code, reason = "only build.rs reads it")]
     pub lattice: bool,
     pub on_demand: Option<OnDemand>,
     pub role: Option<Role>,
@@ -68,6 +66,8 @@ pub struct Finding {
     pub evidence: Option<String>,
     pub help: Option<String>,
     pub fold: Option<Vec<usize>>,
+    /// The property that `compare` counts it under, if not that of its pack.
+    pub property: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,6 +93,18 @@ impl Program {
     }
 }
 
+impl Unit {
+    /// The name of the folder that it lies in.
+    pub fn folder(&self) -> &str {
+        self.path.rsplit(['/', '\\']).nth(1).unwrap_or_default()
+    }
+
+    /// Whether it may export relations and use sets.
+    pub fn is_library(&self) -> bool {
+        self.folder() == "lib"
+    }
+}
+
 impl Role {
     pub fn rule_id(&self) -> &str {
         match self {
@@ -102,6 +114,10 @@ impl Role {
 }
 
 impl Relation {
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, self.columns.iter().map(Type::to_string).collect::<Vec<_>>().join(", "))
+    }
+
     /// The columns that hold this kind of id.
     pub fn columns_of<'a>(&'a self, id: &'a str) -> impl Iterator<Item = usize> + 'a {
         (0..self.columns.len()).filter(move |&column| matches!(&self.columns[column], Type::Id(name) if name == id))

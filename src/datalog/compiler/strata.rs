@@ -25,7 +25,10 @@ pub fn check(program: &Program) -> Result<(), RuleError> {
                 || clause.heads.iter().any(|head| reaches(&relation_needs, atom.relation, head.relation));
             let home = unit_of(atom.relation);
             let message = if !matches!(literal, Literal::Holds(_)) && is_recursive() {
-                format!("unstratified negation or aggregation: `{}` depends on what this rule derives", atom.name)
+                format!(
+                    "unstratified negation or aggregation: `{}` depends on what this rule derives; negate a relation that does not",
+                    atom.name
+                )
             } else if home != index && reaches(&unit_needs, home, index) {
                 format!("`{}` is in {}, which depends on this file", atom.name, program.units[home].path)
             } else {

@@ -3,7 +3,8 @@
 #[derive(Debug, Default)]
 pub struct File {
     pub docs: String,
-    pub types: Vec<(String, usize)>,
+    /// Each with its documentation and its line.
+    pub types: Vec<(String, String, usize)>,
     pub declarations: Vec<Declaration>,
     pub clauses: Vec<Clause>,
 }

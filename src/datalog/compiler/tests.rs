@@ -7,7 +7,7 @@ relation def(Node, Var);
 #[on_demand] relation before(Node, Node);";
 
 fn check(library: &str, rule: &str) -> Result<Program, RuleError> {
-    compile(&[(program::SCHEMA, SCHEMA), ("rules/lib/shared.dl", library), ("rules/pack/rule.dl", rule)])
+    compile(&[("rules/schema.dl", SCHEMA), ("rules/lib/shared.dl", library), ("rules/pack/rule.dl", rule)], &[])
 }
 
 #[test]
@@ -28,15 +28,18 @@ fn each_mistake_is_reported_with_its_file_and_line() {
         ("relation s(Nod);", "unknown type `Nod`; did you mean `Node`?"),
         ("r(a) <-- edge(a, _), !r(a);", "unstratified"),
         ("relation s(Node); s(a) <-- r(a); r(m) <-- agg m = max(a) in s(a);", "unstratified"),
+        ("r(a) <-- edge(a, _); relation idle(Node);", "no rule derives `idle`"),
         ("edge(a, a) <-- r(a);", "is an input here"),
-        ("lattice s(Node, Set);", "only for files in rules/lib/"),
+        ("lattice s(Node, Set);", "only for files in a folder named lib"),
         ("r(a) <-- edge(a, _)", "expected `;`, found the end of the file"),
         ("#[rule(id = \"x\", severity = \"fatal\", message = \"\")] relation s(Node);", "severity `fatal`"),
         ("#[rule(id = \"x\", severity = \"note\", message = \"{1}\")] relation s(Node);", "no column 1"),
         ("#[chain(of = \"x\", message = \"\")] relation s(Node, Node);", "no rule `x`"),
     ] {
         let error =
-            check("relation hidden(Node);", &format!("relation r(Node);\n{second_line}")).unwrap_err().to_string();
+            check("relation hidden(Node); hidden(n) <-- edge(n, _);", &format!("relation r(Node);\n{second_line}"))
+                .unwrap_err()
+                .to_string();
         assert!(error.starts_with("rules/pack/rule.dl:2: ") && error.contains(message), "{second_line} gave {error}");
     }
 }
@@ -44,11 +47,11 @@ fn each_mistake_is_reported_with_its_file_and_line() {
 #[test]
 fn files_may_not_depend_on_each_other() {
     let sources = [
-        (program::SCHEMA, SCHEMA),
+        ("rules/schema.dl", SCHEMA),
         ("rules/lib/a.dl", "pub relation a(Node); a(n) <-- b(n);"),
         ("rules/lib/b.dl", "pub relation b(Node); b(n) <-- a(n);"),
     ];
-    assert!(compile(&sources).unwrap_err().to_string().starts_with("rules/lib/a.dl:1: `b` is in rules/lib/b.dl"));
+    assert!(compile(&sources, &[]).unwrap_err().to_string().starts_with("rules/lib/a.dl:1: `b` is in rules/lib/b.dl"));
 }
 
 #[test]

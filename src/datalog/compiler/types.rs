@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
 
     fn expression(&mut self, expression: &Expr) -> Checked<Type> {
         match expression {
-            Expr::Wildcard => mistake(self.line, "`_` has no value here"),
+            Expr::Wildcard => mistake(self.line, "`_` has no value here; use a variable"),
             Expr::Variable(name) => {
                 self.variables.get(name.as_str()).cloned().map_or_else(|| mistake(self.line, unbound(name)), Ok)
             }

@@ -189,10 +189,11 @@ impl Store {
         at == FULL
     }
 
-    pub fn elements(&mut self, set: u32) -> Vec<u32> {
+    /// Up to `limit` of the elements.
+    pub fn elements(&mut self, set: u32, limit: usize) -> Vec<u32> {
         let mut elements = Vec::new();
         let mut pending = vec![(self.in_any_scenario(set), FIRST_BIT, 0)];
-        while let Some((at, level, bits)) = pending.pop() {
+        while let Some((at, level, bits)) = pending.pop().filter(|_| elements.len() < limit) {
             if at == self.zeros[level as usize] {
                 elements.push(bits);
             } else if at != EMPTY {

@@ -71,7 +71,11 @@ impl Set {
 
     /// The elements that a finite set holds in some scenario.
     pub fn elements(self) -> Vec<u32> {
-        STORE.with_borrow_mut(|store| store.elements(self.0))
+        self.first_elements(usize::MAX)
+    }
+
+    pub fn first_elements(self, limit: usize) -> Vec<u32> {
+        STORE.with_borrow_mut(|store| store.elements(self.0, limit))
     }
 }
 

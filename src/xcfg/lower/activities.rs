@@ -131,7 +131,12 @@ impl<'p> Builder<'p> {
             Body::RepeatUntil { condition, body } => self.repeat_until(condition, body),
             Body::ForEach(for_each) => self.for_each(for_each),
             Body::Scope(scope) => self.scope(activity, scope),
-            Body::Opaque { step, nested } => self.opaque(step, nested),
+            Body::Opaque { step, nested, returns } => {
+                self.opaque(step, nested);
+                if !returns {
+                    self.tail.kind = EdgeKind::Weak;
+                }
+            }
         }
     }
 

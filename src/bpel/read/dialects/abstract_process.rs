@@ -19,7 +19,7 @@ impl Dialect for Abstract {
 
     fn activity<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Body> {
         let step = || Step::new(node.span(), may_read_and_write(reader.variable_names.visible()));
-        (node.local() == "opaqueActivity").then(|| Body::Opaque { step: step(), nested: Default::default() })
+        (node.local() == "opaqueActivity").then(|| Body::code(step()))
     }
 }
 

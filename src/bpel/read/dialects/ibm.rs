@@ -5,7 +5,7 @@ use crate::bpel::expression::script;
 use crate::bpel::read::extensions::{all_text, may_read_and_write};
 use crate::bpel::read::{Node, Reader};
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Purpose};
+use crate::bpel::{Access, Atom, Formula, LinkSource, Purpose};
 
 pub struct Ibm;
 
@@ -33,5 +33,23 @@ impl Dialect for Ibm {
             _ => return None,
         };
         Some(node.all("parameter").flat_map(|parameter| reader.whole(parameter, "variable", purpose)).collect())
+    }
+}
+
+/// A link whose transition condition is `otherwise` is true when no other conditional link of its activity is.
+pub fn settle_otherwise(elements: &[Node<'_>], sources: &mut [LinkSource]) {
+    let is_otherwise =
+        |source: &Node<'_>| source.descendants().any(|it| it.has_tag_name("otherwise") && Ibm.owns(it.namespace()));
+    let Some(otherwise) = elements.iter().position(is_otherwise) else { return };
+    let mut any_other = Formula::Constant(false);
+    for (index, source) in sources.iter_mut().enumerate() {
+        let Some(condition) = source.condition.as_mut().filter(|_| index != otherwise) else { continue };
+        if condition.formula.constant().is_none() {
+            condition.formula = Formula::Leaf(Atom::outcome_at(elements[index].range().start));
+        }
+        any_other = any_other.or(condition.formula.clone());
+    }
+    if let Some(condition) = &mut sources[otherwise].condition {
+        condition.formula = any_other.negated();
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod abstract_process;
 pub mod bpel10;
-mod ibm;
+pub mod ibm;
 pub mod ode;
 pub mod open_esb;
 pub mod oracle;

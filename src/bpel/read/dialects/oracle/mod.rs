@@ -34,7 +34,12 @@ impl Dialect for Oracle {
             "flowN" => return Some(flow_n(reader, node)),
             "call" => return Some(subprocess::call(reader, node)),
             "replay" => return Some(Body::Replay { scope: node.value("scope").map(str::to_owned) }),
-            "exec" => script::accessor_calls(&node.own_text(), &mut reader.at(node)),
+            "exec" => {
+                return Some(Body::code(Step::new(
+                    node.span(),
+                    script::accessor_calls(&node.own_text(), &mut reader.at(node)),
+                )));
+            }
             "validate" => reader.validate(node).accesses,
             "assert" => assertion(reader, node),
             "bindEntity" | "createEntity" => {
@@ -48,11 +53,12 @@ impl Dialect for Oracle {
         Some(Body::Basic(Step::new(node.span(), accesses)))
     }
 
-    /// Each of these changes its destination in place.
+    /// Each of these but `assert` changes its destination in place.
     fn operation<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
         let changes_siblings = match node.local() {
             "append" | "copyList" | "remove" => false,
             "insertBefore" | "insertAfter" | "rename" => true,
+            "assert" => return Some(assertion(reader, node)),
             _ => return None,
         };
         let mut accesses = node.child("from").map(|from| reader.from(from).reads).unwrap_or_default();
@@ -88,7 +94,7 @@ impl Dialect for Oracle {
 
     fn attribute<'a>(&self, reader: &mut Reader<'a>, holder: Node<'a>, name: &str, value: &str) -> Option<Vec<Access>> {
         let purpose = match (name, holder.local()) {
-            ("inputHeaderVariable", _) | ("headerVariable", "reply") => Purpose::Evaluate,
+            ("inputHeaderVariable", _) | ("headerVariable", "reply") => Purpose::Send,
             ("outputHeaderVariable", _) => Purpose::Response,
             ("headerVariable", _) => Purpose::Receive,
             ("for" | "until" | "conversationId", _) => {

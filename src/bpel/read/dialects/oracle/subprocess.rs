@@ -62,7 +62,24 @@ pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
             accesses.extend(reader.evaluate(&Written::inside(parameter)).reads);
         }
     }
-    Body::Opaque { step: Step::new(node.span(), accesses), nested: Block::default() }
+    let is_target = |it: &Node<'a>| is_inline(*it) && it.value("name") == target(node);
+    let returns = reader.root.elements().find(is_target).is_none_or(|routine| can_complete(reader, routine));
+    Body::Opaque { step: Step::new(node.span(), accesses), nested: Block::default(), returns }
+}
+
+/// False where every way through the element plainly ends in an exit or a fault.
+fn can_complete<'a>(reader: &Reader<'a>, node: Node<'a>) -> bool {
+    let body_can = |holder: Node<'a>| reader.activity_elements(holder).into_iter().all(|it| can_complete(reader, it));
+    match node.local() {
+        _ if ["skipCondition", "faultHandlers", "targets"].iter().any(|name| node.child(name).is_some()) => true,
+        "exit" | "throw" | "rethrow" => false,
+        "sequence" | "scope" | "inlineSubProcess" => body_can(node),
+        "if" => {
+            node.child("else").is_none()
+                || [node].into_iter().chain(node.all("elseif")).chain(node.all("else")).any(body_can)
+        }
+        _ => true,
+    }
 }
 
 /// The process's variables that an inline target names, or any subprocess that it calls in turn.

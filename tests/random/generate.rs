@@ -1,14 +1,36 @@
-//! Random processes that the standard allows.
+//! Random processes.
 
 use fastrand::Rng;
 
-use crate::model::*;
+use super::model::*;
 
+/// One that the standard allows.
 pub fn process(seed: u64) -> Process {
+    generate(seed, false)
+}
+
+/// One with more links, which may form cycles.
+pub fn with_any_links(seed: u64) -> Process {
+    generate(seed, true)
+}
+
+/// A flow on one variable, perhaps after a call that writes it, and before one that reads it.
+pub fn flow_then_read(seed: u64) -> Process {
+    let mut generator = Generator::new(Rng::with_seed(seed), 1, false);
+    let (place, size) = (Place { visible: vec![0], ..Place::default() }, generator.random.usize(2..6));
+    let output = generator.random.bool().then_some(0);
+    generator.add(&place, |generator, _| {
+        let first = generator.add(&place, |_, _| Kind::Invoke(None, output));
+        let flow = generator.add(&place, |generator, id| generator.flow(id, size, &place));
+        Kind::Sequence(vec![first, flow, generator.add(&place, |_, _| Kind::Invoke(Some(0), None))])
+    });
+    generator.process
+}
+
+fn generate(seed: u64, has_any_links: bool) -> Process {
     let mut random = Rng::with_seed(seed);
     let (globals, size) = (random.usize(2..5), random.usize(5..17));
-    let process = Process { globals, variables: globals, ..Process::default() };
-    let mut generator = Generator { random, process, places: Vec::new(), walls: 0 };
+    let mut generator = Generator::new(random, globals, has_any_links);
     generator.activity(size, &Place { visible: (0..globals).collect(), ..Place::default() });
     generator.process
 }
@@ -33,14 +55,32 @@ struct Generator {
     process: Process,
     places: Vec<Place>,
     walls: usize,
+    has_any_links: bool,
 }
 
 impl Generator {
-    fn activity(&mut self, size: usize, place: &Place) -> Id {
+    fn new(random: Rng, globals: usize, has_any_links: bool) -> Self {
+        let process = Process { globals, variables: globals, ..Process::default() };
+        Generator { random, process, places: Vec::new(), walls: 0, has_any_links }
+    }
+
+    fn add(&mut self, place: &Place, kind: impl FnOnce(&mut Self, Id) -> Kind) -> Id {
         let id = self.process.activities.len();
         self.process.activities.push(Activity::default());
         self.places.push(place.clone());
-        let kind = match self.random.u8(0..20) {
+        let (kind, end) = (kind(self, id), self.process.activities.len());
+        let activity = &mut self.process.activities[id];
+        (activity.kind, activity.end, activity.suppresses) = (kind, end, self.random.u8(0..5) > 0);
+        activity.join = [Join::Any, Join::Any, Join::Any, Join::All, Join::All, Join::NotFirst][self.random.usize(..6)];
+        id
+    }
+
+    fn activity(&mut self, size: usize, place: &Place) -> Id {
+        self.add(place, |generator, id| generator.kind(id, size, place))
+    }
+
+    fn kind(&mut self, id: Id, size: usize, place: &Place) -> Kind {
+        match self.random.u8(0..20) {
             _ if size <= 1 => self.basic(place),
             0..6 if size > 2 => Kind::Sequence(self.children(size - 1, place)),
             6..12 if size > 2 => self.flow(id, size - 1, place),
@@ -54,12 +94,7 @@ impl Generator {
                 Kind::While(Condition::Free(self.maybe_variable(place)), self.activity(size - 1, &inside))
             }
             _ => Kind::Scope(self.scope(id, size - 1, place)),
-        };
-        let end = self.process.activities.len();
-        let activity = &mut self.process.activities[id];
-        (activity.kind, activity.end, activity.suppresses) = (kind, end, self.random.u8(0..5) > 0);
-        activity.join = [Join::Any, Join::Any, Join::Any, Join::All, Join::All, Join::NotFirst][self.random.usize(..6)];
-        id
+        }
     }
 
     fn basic(&mut self, place: &Place) -> Kind {
@@ -83,15 +118,17 @@ impl Generator {
         sizes.into_iter().map(|size| self.activity(size, place)).collect()
     }
 
-    /// Links only run forward, so there is no cycle. The branches are shuffled afterwards.
+    /// Links that only run forward form no cycle. The branches are shuffled afterwards.
     fn flow(&mut self, id: Id, size: usize, place: &Place) -> Kind {
         let mut branches = self.children(size, place);
         let (inside, mut links) = (id + 1..self.process.activities.len(), Vec::new());
-        for _ in 0..self.random.usize(0..12) {
+        for _ in 0..self.random.usize(0..if self.has_any_links { 40 } else { 12 }) {
             let (source, target) = (self.random.usize(inside.clone()), self.random.usize(inside.clone()));
             let open = self.places[source].source_wall == place.source_wall
                 && self.places[target].target_wall == place.target_wall;
-            if open && self.process.activities[source].end <= target && links.len() < 3 {
+            let is_allowed =
+                self.process.activities[source].end <= target || (self.has_any_links && self.random.u8(0..8) == 0);
+            if open && is_allowed && links.len() < if self.has_any_links { 6 } else { 3 } {
                 let condition = self.random.bool().then(|| self.condition(&self.places[source].clone()));
                 self.process.activities[source].sources.push((self.process.links, condition));
                 self.process.activities[target].targets.push(self.process.links);

@@ -1,0 +1,79 @@
+//! `compare`: runs two rule sets on the same processes.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::check::Threshold;
+use super::loading::load_rules;
+use super::reading::Reading;
+use super::{Failure, Status, complain, discovery};
+use crate::audit::comparison::Comparison;
+use crate::audit::{Preset, RuleSet};
+use crate::report::comparison;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Processes, or folders to search
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// A preset, a rule file or folder, or the id of a built-in rule or pack
+    #[arg(long, value_name = "RULES")]
+    left: String,
+    /// The same for the other side
+    #[arg(long, value_name = "RULES")]
+    right: String,
+    /// How to show the comparison
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Leave out what is less severe
+    #[arg(long, value_enum, default_value_t = Threshold::Warning, value_name = "SEVERITY")]
+    min_severity: Threshold,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let (names, disk) = ([arguments.left.as_str(), &arguments.right], arguments.reading.disk());
+    let (left, right) = (side(names[0])?, side(names[1])?);
+    let (mut auditor, mut result, mut has_failed) = (arguments.reading.auditor(&disk), Comparison::default(), false);
+    for (path, problem) in discovery::processes(&arguments.paths) {
+        let mut findings = |rules| {
+            let mut findings = auditor.audit(&path, rules)?.findings;
+            findings.retain(|finding| finding.severity >= arguments.min_severity.severity());
+            Ok(findings)
+        };
+        let name = path.display().to_string();
+        match problem.map_or_else(|| Ok([findings(&left)?, findings(&right)?]), Err) {
+            Ok(findings) => result.add(&name, [&left, &right], findings),
+            Err(error) => {
+                complain(&error.about(&name));
+                has_failed = true;
+            }
+        }
+    }
+    match arguments.format {
+        Format::Text => comparison::write_text(out, names, &result)?,
+        Format::Json => comparison::write_json(out, names, &result)?,
+        Format::Csv => comparison::write_csv(out, &result)?,
+    }
+    Ok(Status::of(has_failed, !result.findings.is_empty()))
+}
+
+fn side(name: &str) -> Result<RuleSet, Failure> {
+    let built_in = |preset, only: &[String]| RuleSet::built_in().selecting(preset, only, &[]);
+    match Preset::from_str(name, false) {
+        Ok(preset) => built_in(preset, &[]).map_err(Failure::Refused),
+        Err(_) if PathBuf::from(name).exists() => Ok(load_rules(&[name.into()])?.choosing(|rule| rule.is_loaded)),
+        Err(_) => built_in(Preset::All, &[name.to_owned()])
+            .map_err(|unknown| Failure::Refused(format!("`{name}` is no preset and no file, and {unknown}"))),
+    }
+}

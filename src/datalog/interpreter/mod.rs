@@ -1,0 +1,275 @@
+//! The back end for rules that are loaded at run time.
+//!
+//! It is semi-naive one tuple at a time: each new tuple is joined, through indexes, with all that is known.
+
+mod index;
+mod operations;
+mod plan;
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use index::Index;
+use plan::{Extreme, Join, Pattern, Slot, Step, Value};
+pub use plan::{Plan, Stratum, constant, variables};
+use rustc_hash::FxHashMap;
+
+use super::compiler::Program;
+use super::{Database, Oracle, Set};
+
+/// For one loaded file on one process: the tuples of one relation, and the candidates that its joins may try.
+const MAX_TUPLES: usize = 2_000_000;
+const MAX_TRIES: u64 = 300_000_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{path}:{line}: stopped `{name}`, which {excess}; narrow its body")]
+pub struct Runaway {
+    path: String,
+    line: usize,
+    name: String,
+    excess: String,
+}
+
+/// By relation and row: the clause that derived it, with the values of that clause's variables.
+/// For a lattice it is the clause that last raised it.
+pub type Derivations = FxHashMap<(usize, u32), (usize, Vec<u32>)>;
+
+pub struct Interpreter<'a> {
+    program: &'a Program,
+    oracle: &'a dyn Oracle,
+    /// By relation.
+    indexes: Vec<Vec<Index>>,
+    derivations: Option<Derivations>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(program: &'a Program, oracle: &'a dyn Oracle, explains: bool) -> Self {
+        let indexes = program.relations.iter().map(|_| Vec::new()).collect();
+        Interpreter { program, oracle, indexes, derivations: explains.then(Derivations::default) }
+    }
+
+    /// Derives every relation of one file, from a database that holds its inputs.
+    pub fn run(&mut self, plan: &Plan, database: &mut Database) -> Result<(), Runaway> {
+        let is_limited = !self.program.units[plan.unit].is_built_in;
+        let (values, tuple, fresh) = (Vec::new(), Vec::new(), VecDeque::new());
+        let mut run = Run { interpreter: self, database, unit: plan.unit, is_limited, tries: 0, values, tuple, fresh };
+        for stratum in &plan.strata {
+            for join in &stratum.whole {
+                run.start(join, None)?;
+            }
+            while let Some((relation, row)) = run.fresh.pop_front() {
+                let takes_it = |join: &&Join| matches!(&join.steps[0], Step::Each(first) if first.relation == relation);
+                stratum.incremental.iter().filter(takes_it).try_for_each(|join| run.start(join, Some(row)))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn into_derivations(self) -> Derivations {
+        self.derivations.unwrap_or_default()
+    }
+}
+
+/// Why a search ends before it has tried everything.
+enum Stop {
+    Found,
+    Excess(String),
+}
+
+type Flow = ControlFlow<Stop>;
+
+struct Run<'r, 'a> {
+    interpreter: &'r mut Interpreter<'a>,
+    database: &'r mut Database,
+    unit: usize,
+    is_limited: bool,
+    tries: u64,
+    /// Those of the variables of the join that is running.
+    values: Vec<u32>,
+    tuple: Vec<u32>,
+    /// The rows that are new, or that have grown, and have not been joined since.
+    fresh: VecDeque<(usize, u32)>,
+}
+
+impl Run<'_, '_> {
+    /// Runs a join, over everything or with this row for its first atom.
+    fn start(&mut self, join: &Join, row: Option<u32>) -> Result<(), Runaway> {
+        self.values.resize(join.variables, 0);
+        let flow = match (join.steps.first(), row) {
+            (Some(Step::Each(first)), Some(row)) if self.fits(first, row) => self.proceed(join, 1),
+            (_, Some(_)) => Flow::Continue(()),
+            (_, None) => self.proceed(join, 0),
+        };
+        let Flow::Break(Stop::Excess(excess)) = flow else { return Ok(()) };
+        let unit = &self.interpreter.program.units[self.unit];
+        let head = &unit.clauses[join.clause].heads[0];
+        let role = &self.interpreter.program.relations[head.relation].role;
+        let name =
+            role.as_ref().map_or(head.name.clone(), |role| format!("{}` of rule `{}", head.name, role.rule_id()));
+        Err(Runaway { path: unit.path.clone(), line: head.line, name, excess })
+    }
+
+    fn proceed(&mut self, join: &Join, step: usize) -> Flow {
+        match join.steps.get(step) {
+            None => join.heads.iter().try_for_each(|(relation, values)| self.derive(join, *relation, values)),
+            Some(Step::Each(pattern)) => self.each(pattern, &mut |run| run.proceed(join, step + 1)),
+            Some(Step::None(pattern)) => match self.each(pattern, &mut |_| Flow::Break(Stop::Found)) {
+                Flow::Break(Stop::Found) => Flow::Continue(()),
+                Flow::Continue(()) => self.proceed(join, step + 1),
+                excess => excess,
+            },
+            Some(Step::If(condition)) if evaluate(condition, &self.values) == 0 => Flow::Continue(()),
+            Some(Step::If(_)) => self.proceed(join, step + 1),
+            Some(Step::For(slot, set)) => {
+                let limit = if self.is_limited { MAX_TUPLES + 1 } else { usize::MAX };
+                let elements = Set(evaluate(set, &self.values)).first_elements(limit);
+                // Every set of the process's own ids is far smaller, so this one is not bounded.
+                self.require(elements.len() < limit, || format!("walks a set larger than the limit of {MAX_TUPLES}"))?;
+                elements.into_iter().try_for_each(|element| self.proceed_with(*slot, Some(element), join, step))
+            }
+            Some(Step::Aggregate(slot, pattern, extreme)) => {
+                let mut result = extreme.is_none().then_some(0);
+                self.each(pattern, &mut |run| {
+                    let value = run.values[join.variables - 1];
+                    result = Some(match (extreme, result) {
+                        (None, count) => count.unwrap_or_default() + 1,
+                        (Some(Extreme::Min), least) => least.unwrap_or(value).min(value),
+                        (Some(Extreme::Max), greatest) => greatest.unwrap_or(value).max(value),
+                    });
+                    Flow::Continue(())
+                })?;
+                self.proceed_with(*slot, result, join, step)
+            }
+        }
+    }
+
+    fn proceed_with(&mut self, slot: Slot, value: Option<u32>, join: &Join, step: usize) -> Flow {
+        let fits = value.is_some_and(|value| unify(&[slot], &[value], &mut self.values));
+        if fits { self.proceed(join, step + 1) } else { Flow::Continue(()) }
+    }
+
+    /// Visits each tuple that fits the pattern, with its variables bound.
+    fn each(&mut self, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+        let relation = pattern.relation;
+        if self.interpreter.program.relations[relation].on_demand.is_some() {
+            return self.each_asked(pattern, visit);
+        }
+        let index = self.index(relation, &pattern.known);
+        let (table, values) = (self.database.table(relation), &self.values);
+        let mut next =
+            self.interpreter.indexes[relation][index].first(table, |column| known(pattern.slots[column], values));
+        while let Some(row) = next {
+            self.count_tries(1)?;
+            if self.fits(pattern, row) {
+                visit(self)?;
+            }
+            next = self.interpreter.indexes[relation][index].next(row);
+        }
+        Flow::Continue(())
+    }
+
+    fn each_asked(&mut self, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+        let oracle = self.interpreter.oracle;
+        let given =
+            [0, 1].map(|column| pattern.known.contains(&column).then(|| known(pattern.slots[column], &self.values)));
+        let repeats = matches!(pattern.slots[..], [Slot::Bind(first), Slot::Check(second)] if first == second);
+        // One first node at a time, so that the limits apply before all pairs are made.
+        for first in given[0].map_or(0..oracle.size(), |first| first..first + 1) {
+            let is_direct = given[1].is_some() || repeats || oracle.lookup(pattern.relation, first).is_some();
+            self.count_tries(if is_direct { 1 } else { oracle.size().into() })?;
+            for pair in oracle.pairs(pattern.relation, [Some(first), given[1]], repeats) {
+                if unify(&pattern.slots, &pair, &mut self.values) {
+                    visit(self)?;
+                }
+            }
+        }
+        Flow::Continue(())
+    }
+
+    fn fits(&mut self, pattern: &Pattern, row: u32) -> bool {
+        unify(&pattern.slots, self.database.table(pattern.relation).row(row as usize), &mut self.values)
+    }
+
+    fn derive(&mut self, join: &Join, relation: usize, values: &[Value]) -> Flow {
+        self.tuple.clear();
+        self.tuple.extend(values.iter().map(|value| evaluate(value, &self.values)));
+        let keys = values.len() - usize::from(self.interpreter.program.relations[relation].lattice);
+        let row = match (self.find(relation, keys), self.tuple.get(keys)) {
+            (None, _) => {
+                self.database.insert(relation, &self.tuple);
+                self.database.table(relation).len() - 1
+            }
+            (Some(row), Some(&more)) => {
+                let held = self.database.table(relation).row(row)[keys];
+                let joined = (Set(held) | Set(more)).0;
+                if joined == held {
+                    return Flow::Continue(());
+                }
+                self.database.replace_last(relation, row, joined);
+                row
+            }
+            (Some(_), None) => return Flow::Continue(()),
+        };
+        self.fresh.push_back((relation, row as u32));
+        if let Some(derivations) = &mut self.interpreter.derivations {
+            derivations.insert((relation, row as u32), (join.clause, self.values.clone()));
+        }
+        self.require(row < MAX_TUPLES, || format!("derives more than the limit of {MAX_TUPLES} tuples"))
+    }
+
+    /// The row that agrees with the tuple in its first columns.
+    fn find(&mut self, relation: usize, keys: usize) -> Option<usize> {
+        let is_it = |index: &Index| index.columns.len() == keys;
+        let known = self.interpreter.indexes[relation].iter().position(is_it);
+        let index = known.unwrap_or_else(|| self.index(relation, &Vec::from_iter(0..keys)));
+        let (index, table) = (&mut self.interpreter.indexes[relation][index], self.database.table(relation));
+        let mut rows = std::iter::successors(index.first(table, |column| self.tuple[column]), |&row| index.next(row));
+        rows.find(|&row| table.row(row as usize)[..keys] == self.tuple[..keys]).map(|row| row as usize)
+    }
+
+    fn index(&mut self, relation: usize, columns: &[usize]) -> usize {
+        let indexes = &mut self.interpreter.indexes[relation];
+        indexes.iter().position(|index| index.columns == columns).unwrap_or_else(|| {
+            indexes.push(Index::new(columns));
+            indexes.len() - 1
+        })
+    }
+
+    fn count_tries(&mut self, tries: u64) -> Flow {
+        self.tries += tries;
+        self.require(self.tries <= MAX_TRIES, || format!("tries more than the limit of {MAX_TRIES} tuples"))
+    }
+
+    fn require(&self, is_within_limit: bool, excess: impl FnOnce() -> String) -> Flow {
+        if is_within_limit || !self.is_limited { Flow::Continue(()) } else { Flow::Break(Stop::Excess(excess())) }
+    }
+}
+
+fn known(slot: Slot, values: &[u32]) -> u32 {
+    match slot {
+        Slot::Constant(value) => value,
+        Slot::Check(variable) => values[variable],
+        Slot::Any | Slot::Bind(_) => unreachable!("the plan lists only columns that have a value"),
+    }
+}
+
+fn unify(slots: &[Slot], row: &[u32], values: &mut [u32]) -> bool {
+    slots.iter().zip(row).all(|(&slot, &value)| match slot {
+        Slot::Any => true,
+        Slot::Bind(variable) => {
+            values[variable] = value;
+            true
+        }
+        Slot::Constant(_) | Slot::Check(_) => known(slot, values) == value,
+    })
+}
+
+fn evaluate(value: &Value, values: &[u32]) -> u32 {
+    match value {
+        Value::Constant(constant) => *constant,
+        Value::Variable(variable) => values[*variable],
+        Value::Apply(operation, operands) => {
+            operation(&[0, 1].map(|at| operands.get(at).map_or(0, |operand| evaluate(operand, values))))
+        }
+    }
+}

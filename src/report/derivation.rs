@@ -1,0 +1,66 @@
+//! A derivation as an indented tree, in the names and lines of the source.
+
+use std::io::{self, Write};
+
+use super::printable;
+use crate::audit::Analysis;
+use crate::audit::explanation::{Reason, Step};
+use crate::datalog::compiler::syntax::Type;
+use crate::source::Source;
+
+pub struct Printer<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub source: &'a Source,
+}
+
+impl Printer<'_> {
+    pub fn write(&self, out: &mut dyn Write, step: &Step, indent: &str) -> io::Result<()> {
+        writeln!(out, "{}", printable(&self.line(step)))?;
+        for (index, premise) in step.premises.iter().enumerate() {
+            let (branch, below) = if index + 1 == step.premises.len() { ("└ ", "  ") } else { ("├ ", "│ ") };
+            write!(out, "{indent}{branch}")?;
+            self.write(out, premise, &format!("{indent}{below}"))?;
+        }
+        Ok(())
+    }
+
+    fn line(&self, step: &Step) -> String {
+        let program = &self.analysis.rules.program;
+        let relation = &program.relations[step.relation];
+        let value =
+            |(column, value): (&Type, &Option<u32>)| value.map_or("_".to_owned(), |value| self.value(column, value));
+        let atom = format!(
+            "{}({})",
+            relation.name,
+            relation.columns.iter().zip(&step.values).map(value).collect::<Vec<_>>().join(", ")
+        );
+        match step.reason {
+            Reason::Fact => format!("{atom}  [fact]"),
+            Reason::Clause(line) => format!("{atom}  [{}:{line}]", program.units[relation.unit].path),
+            Reason::Repeated => format!("{atom}  [as above]"),
+            Reason::Absent => format!("no {atom}"),
+            Reason::Folded(steps) => format!("{atom}  [… {} folded]", super::counted(steps, "step")),
+            Reason::Aggregate(function, result, column) => {
+                format!(
+                    "{function} of {atom} is {}",
+                    self.value(column.map_or(&Type::Number, |at| &relation.columns[at]), result)
+                )
+            }
+        }
+    }
+
+    fn value(&self, column: &Type, value: u32) -> String {
+        let (analysis, shown) = (self.analysis, self.analysis.show(column, value));
+        match column {
+            Type::Text => format!("{shown:?}"),
+            Type::Id(kind) if kind == "Node" => {
+                let node = analysis.node(value);
+                let role = Some(analysis.graph.role_name(node)).filter(|role| !matches!(*role, "start" | "handler"));
+                let line = self.source.line_of(analysis.graph.node(node).span.start);
+                format!("{shown}{}@{line}", role.map(|role| format!("/{role}")).unwrap_or_default())
+            }
+            Type::Id(kind) if !Analysis::has_names(kind) => format!("{}#{value}", kind.to_lowercase()),
+            _ => shown,
+        }
+    }
+}

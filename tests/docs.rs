@@ -1,0 +1,57 @@
+//! The docs say what the program does.
+
+mod common;
+
+use std::fs;
+
+use common::run;
+
+/// `UPDATE=1 cargo test --test docs` writes them anew.
+#[test]
+fn the_references_are_current() {
+    for topic in ["rules", "relations"] {
+        let (path, text) = (format!("docs/{topic}.md"), run(["reference", topic]).stdout);
+        if std::env::var_os("UPDATE").is_some() {
+            fs::write(&path, &text).unwrap();
+        }
+        assert!(fs::read_to_string(&path).unwrap() == text, "{path} is stale: run UPDATE=1 cargo test --test docs");
+    }
+}
+
+/// A block that follows a line which ends in a file name and a colon is saved as that file.
+/// In a `console` block each `$` line is run, and must print what follows it.
+#[test]
+fn the_tutorial_runs_as_written() {
+    let (tutorial, folder) = (fs::read_to_string("docs/tutorial.md").unwrap(), tempfile::tempdir().unwrap());
+    let pieces: Vec<_> = tutorial.split("```").collect();
+    let mut commands = 0;
+    for (prose, block) in pieces.chunks_exact(2).map(|pair| (pair[0], pair[1])) {
+        let (language, content) = block.split_once('\n').unwrap();
+        if language != "console" {
+            let name = prose.trim_end().strip_suffix("`:").unwrap().rsplit('`').next().unwrap();
+            fs::write(folder.path().join(name), content).unwrap();
+            continue;
+        }
+        for session in content.split("$ bpel-audit ").skip(1) {
+            let (arguments, expected) = session.split_once('\n').unwrap();
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_bpel-audit"));
+            let output = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
+            let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            let lines = |text: &str| text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
+            assert_eq!(lines(&printed), lines(expected), "{arguments}");
+            commands += 1;
+        }
+    }
+    assert!(commands >= 4);
+}
+
+#[test]
+fn the_experiment_on_the_corpus_gives_the_tables_in_the_docs() {
+    let folder = tempfile::tempdir().unwrap();
+    let printed = run(["experiment", "--out", folder.path().to_str().unwrap()]).stdout;
+    let (tables, _) = printed.rsplit_once("\nThe instances").unwrap();
+    assert!(
+        fs::read_to_string("docs/experiment.md").unwrap().contains(tables),
+        "docs/experiment.md should have:\n{tables}"
+    );
+}
