@@ -258,11 +258,12 @@ impl Decisions {
     }
 }
 
-/// The nodes that some path reaches when no decision is tracked.
+/// The nodes that some path reaches when no decision is tracked, and every link can be true.
 fn reachable(graph: &Xcfg<'_>) -> Vec<bool> {
     let successors = graph.successors();
     let mut reached = vec![false; graph.nodes.len()];
-    let mut pending = vec![graph.constructs[0].start];
+    let mut pending: Vec<_> =
+        graph.links.iter().map(|link| link.status[1]).chain([graph.constructs[0].start]).collect();
     while let Some(node) = pending.pop() {
         let is_open =
             graph.node(node).gate.is_none_or(|(Gate::Awaits(first, second) | Gate::Requires(first, second))| {

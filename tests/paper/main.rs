@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use common::{File, Finding};
 use graph::Graph;
-use random::generate::{flow_then_read, with_any_links};
+use random::generate::{calls_round_a_flow, with_any_links};
 
 /// For each file in `examples/`: the lines at which the algorithms stop, and what the default preset says is true.
 const EXAMPLES: [(&[u32], &str); 22] = [
@@ -63,8 +63,9 @@ fn the_pack_is_right_and_wrong_where_the_paper_is() {
 
 #[test]
 fn the_pack_stops_where_the_pseudocode_does() {
-    let seeds = 0..random::count(500);
-    let processes: Vec<_> = seeds.clone().map(with_any_links).chain(seeds.map(flow_then_read)).collect();
+    let seeds = 0..random::count(300);
+    let processes: Vec<_> =
+        seeds.clone().map(with_any_links).chain((0..2 * seeds.end).map(calls_round_a_flow)).collect();
     let reports = common::audit(random::saved(&processes).path(), &["--preset", "paper"]);
     let mut lines_seen = BTreeSet::new();
     for (index, (process, report)) in processes.iter().zip(&reports).enumerate() {

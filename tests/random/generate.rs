@@ -14,15 +14,23 @@ pub fn with_any_links(seed: u64) -> Process {
     generate(seed, true)
 }
 
-/// A flow on one variable, perhaps after a call that writes it, and before one that reads it.
-pub fn flow_then_read(seed: u64) -> Process {
-    let mut generator = Generator::new(Rng::with_seed(seed), 1, false);
-    let (place, size) = (Place { visible: vec![0], ..Place::default() }, generator.random.usize(2..6));
-    let output = generator.random.bool().then_some(0);
+/// Calls that each read or write one variable: before a flow, in its two branches, and after it.
+pub fn calls_round_a_flow(seed: u64) -> Process {
+    let (mut generator, place) = (Generator::new(Rng::with_seed(seed), 1, false), Place::default());
+    let calls = |generator: &mut Generator| {
+        let call = |generator: &mut Generator, _| {
+            if generator.random.bool() { Kind::Invoke(Some(0), None) } else { Kind::Invoke(None, Some(0)) }
+        };
+        generator.add(&place, |generator, _| {
+            Kind::Sequence((0..generator.random.u8(0..3)).map(|_| generator.add(&place, call)).collect())
+        })
+    };
     generator.add(&place, |generator, _| {
-        let first = generator.add(&place, |_, _| Kind::Invoke(None, output));
-        let flow = generator.add(&place, |generator, id| generator.flow(id, size, &place));
-        Kind::Sequence(vec![first, flow, generator.add(&place, |_, _| Kind::Invoke(Some(0), None))])
+        let first = calls(generator);
+        let flow =
+            generator.add(&place, |generator, _| Kind::Flow(Vec::new(), vec![calls(generator), calls(generator)]));
+        let last = generator.add(&place, |generator, _| Kind::While(Condition::Free(None), calls(generator)));
+        Kind::Sequence(vec![first, flow, last])
     });
     generator.process
 }
