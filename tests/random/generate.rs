@@ -1,5 +1,7 @@
 //! Random processes.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 
 use super::model::*;
@@ -17,19 +19,19 @@ pub fn with_any_links(seed: u64) -> Process {
 /// Calls that each read or write one variable: before a flow, in its two branches, and after it.
 pub fn calls_round_a_flow(seed: u64) -> Process {
     let (mut generator, place) = (Generator::new(Rng::with_seed(seed), 1, false), Place::default());
-    let calls = |generator: &mut Generator| {
+    let calls = |generator: &mut Generator, how_many: RangeInclusive<u8>| {
         let call = |generator: &mut Generator, _| {
             if generator.random.bool() { Kind::Invoke(Some(0), None) } else { Kind::Invoke(None, Some(0)) }
         };
         generator.add(&place, |generator, _| {
-            Kind::Sequence((0..generator.random.u8(0..3)).map(|_| generator.add(&place, call)).collect())
+            Kind::Sequence((0..generator.random.u8(how_many)).map(|_| generator.add(&place, call)).collect())
         })
     };
     generator.add(&place, |generator, _| {
-        let first = calls(generator);
-        let flow =
-            generator.add(&place, |generator, _| Kind::Flow(Vec::new(), vec![calls(generator), calls(generator)]));
-        let last = generator.add(&place, |generator, _| Kind::While(Condition::Free(None), calls(generator)));
+        let first = calls(generator, 0..=1);
+        let flow = generator
+            .add(&place, |generator, _| Kind::Flow(Vec::new(), vec![calls(generator, 1..=2), calls(generator, 1..=2)]));
+        let last = generator.add(&place, |generator, _| Kind::While(Condition::Free(None), calls(generator, 0..=1)));
         Kind::Sequence(vec![first, flow, last])
     });
     generator.process
