@@ -4,6 +4,7 @@
 
 mod audit;
 mod bpel;
+mod bvm;
 mod cli;
 mod datalog;
 mod experiment;

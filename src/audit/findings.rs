@@ -134,6 +134,7 @@ impl<'a> Writer<'a> {
             label: optional(&metadata.label),
             help: optional(&metadata.help),
             related,
+            confirmation: None,
         };
         (self.analysis.node(nodes[0]), finding)
     }

@@ -3,6 +3,7 @@
 mod analysis;
 mod chain;
 pub mod comparison;
+mod confirmation;
 pub mod expectations;
 pub mod explanation;
 mod findings;
@@ -14,6 +15,7 @@ pub mod stages;
 use std::path::Path;
 
 pub use analysis::{Analysis, Engine};
+pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
 pub use findings::collect as findings;
 pub use outcome::*;
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
@@ -62,17 +64,23 @@ impl<'a> Auditor<'a> {
         Ok(Audit { source, properties, coverage, findings })
     }
 
-    /// Lowers a process and looks at its graph, on a thread of its own that has a deep stack and a fresh store of sets.
     pub fn inspect<T: Send>(
         &mut self,
         path: &Path,
         source: &Source,
         look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
-        let work = || {
-            let process = bpel::read_process(source, path, self.profile, &mut self.imports, self.loader)?;
-            look(&xcfg::lower(&process))
-        };
+        self.with_process(path, source, |process| look(&xcfg::lower(process)))
+    }
+
+    /// Reads a process and looks at it, on a thread of its own that has a deep stack and a fresh store of sets.
+    pub fn with_process<T: Send>(
+        &mut self,
+        path: &Path,
+        source: &Source,
+        look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
+    ) -> Result<T, InputError> {
+        let work = || look(&bpel::read_process(source, path, self.profile, &mut self.imports, self.loader)?);
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
             let thread = thread.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?;

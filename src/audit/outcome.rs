@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::Rule;
+use super::{Confirmation, Rule};
 pub use crate::datalog::compiler::program::Level as Severity;
 use crate::source::{Source, Span};
 
@@ -51,6 +51,8 @@ pub struct Finding {
     pub label: Option<String>,
     pub help: Option<String>,
     pub related: Vec<Related>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmation: Option<Confirmation>,
 }
 
 #[derive(Clone, PartialEq, Serialize)]

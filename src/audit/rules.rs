@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Severity;
+use super::confirmation::{CLAIMS, Claim};
 use crate::datalog::compiler::program::{Finding, Relation, Role};
 use crate::datalog::compiler::{Program, RuleError, compile, suggestion};
 use crate::datalog::interpreter::Plan;
@@ -29,6 +30,8 @@ pub struct Rule {
     pub severity: Severity,
     /// An index into `PROPERTIES`.
     pub property: Option<usize>,
+    /// What `--confirm` tests of its findings.
+    pub claim: Option<Claim>,
     pub docs: String,
 }
 
@@ -78,7 +81,10 @@ impl RuleSet {
         for relation in &program.relations {
             let Some(Role::Finding(finding)) = &relation.role else { continue };
             match all.iter_mut().find(|rule| rule.id == finding.id) {
-                Some(known) if known.unit == relation.unit => known.severity = known.severity.max(finding.severity),
+                Some(known) if known.unit == relation.unit => {
+                    known.severity = known.severity.max(finding.severity);
+                    known.claim = known.claim.or(Rule::new(&program, relation, finding, None)?.claim);
+                }
                 Some(replaced) => *replaced = Rule::new(&program, relation, finding, Some(&replaced.pack))?,
                 None => all.push(Rule::new(&program, relation, finding, None)?),
             }
@@ -136,9 +142,14 @@ impl Rule {
                 format!("there is no property `{name}`; use one of {}", PROPERTIES.map(|it| it.name).join(", "));
             return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
         }
+        let claim = CLAIMS.iter().find(|(name, _)| finding.confirm.as_deref() == Some(name)).map(|&(_, claim)| claim);
+        if let (None, Some(name)) = (claim, &finding.confirm) {
+            let message = format!("`{name}` cannot be confirmed; use one of {}", CLAIMS.map(|it| it.0).join(", "));
+            return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
+        }
         let docs = if unit.docs.is_empty() { &relation.docs } else { &unit.docs }.clone();
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !unit.is_built_in);
-        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, docs })
+        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, claim, docs })
     }
 
     /// The first paragraph of its documentation.

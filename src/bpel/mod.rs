@@ -3,22 +3,27 @@
 //! Only this module knows XML, XPath, WSDL, versions and vendors.
 
 mod access;
+pub mod catching;
 mod conversation;
 mod definitions;
 pub mod edit;
 mod expression;
 mod formula;
+mod link_sources;
 mod model;
 mod place;
 mod profile;
 mod read;
+mod walk;
 mod xml;
 
 pub use access::*;
+pub use catching::FaultClass;
 pub use conversation::*;
 pub use definitions::{Definitions, Imports, Loader, Outline, Type};
 pub use expression::Atom;
 pub use formula::Formula;
+pub use link_sources::LinkSources;
 pub use model::*;
 pub use place::*;
 pub use profile::Profile;

@@ -327,8 +327,7 @@ impl Raiser {
 impl Fault {
     pub const STANDARD_NAMESPACE: &str = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
 
-    pub fn join_failure() -> Fault {
-        let name = QName::new(Fault::STANDARD_NAMESPACE, "joinFailure");
-        Fault { name, data: None, raiser: Raiser::Standard }
+    pub fn standard(name: &str) -> Fault {
+        Fault { name: QName::new(Fault::STANDARD_NAMESPACE, name), data: None, raiser: Raiser::Standard }
     }
 }

@@ -1,12 +1,15 @@
 //! `check`: audits files and folders.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::loading::Loading;
 use super::reading::Reading;
+use super::searching::{Bounding, Searching};
 use super::{Failure, Status, complain, discovery};
-use crate::audit::{Engine, Preset, Severity};
+use crate::audit::{Audit, Auditor, Engine, Preset, RuleSet, Severity};
+use crate::bpel::InputError;
+use crate::bvm::{self, Search};
 use crate::report::summary::Summary;
 use crate::report::{json, short, text};
 
@@ -30,6 +33,9 @@ pub struct Arguments {
     /// Do not run these rules or packs
     #[arg(long, value_delimiter = ',', value_name = "ID")]
     ignore: Vec<String>,
+    /// Test each error and warning against the automaton, and show the run that proves it
+    #[arg(long)]
+    confirm: bool,
     /// Run the built-in rules by the interpreter too, which gives the same findings
     #[arg(long, hide = true)]
     interpret: bool,
@@ -37,6 +43,10 @@ pub struct Arguments {
     loading: Loading,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten, next_help_heading = "With --confirm")]
+    bounding: Bounding,
+    #[command(flatten)]
+    searching: Searching,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -66,17 +76,34 @@ impl Threshold {
     }
 }
 
+impl Arguments {
+    /// Also returns how many findings it has hidden.
+    fn audit(&self, auditor: &mut Auditor<'_>, path: &Path, rules: &RuleSet) -> Result<(Audit, usize), InputError> {
+        let mut audit = auditor.audit(path, rules)?;
+        let Audit { source, findings, .. } = &mut audit;
+        let hidden = findings.extract_if(.., |finding| finding.severity < self.min_severity.severity()).count();
+        if self.confirm && !findings.is_empty() {
+            auditor.with_process(path, source, |process| {
+                let confirm = |search: Search<'_>| bvm::confirm(process, source, findings, self.bounding.bound, search);
+                self.searching.run(&path.display().to_string(), confirm);
+                Ok(())
+            })?;
+        }
+        Ok((audit, hidden))
+    }
+}
+
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let rules = arguments.loading.rules()?.selecting(arguments.preset, &arguments.select, &arguments.ignore);
-    let (rules, least) = (rules.map_err(Failure::Refused)?, arguments.min_severity.severity());
+    let rules = rules.map_err(Failure::Refused)?;
     let disk = arguments.reading.disk();
     let mut auditor = arguments.reading.auditor(&disk);
     auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
     let (mut summary, mut files) = (Summary::default(), Vec::new());
     for (path, problem) in discovery::processes(&arguments.paths) {
         let name = path.display().to_string();
-        let mut audit = match problem.map_or_else(|| auditor.audit(&path, &rules), Err) {
-            Ok(audit) => audit,
+        let (audit, hidden) = match problem.map_or_else(|| arguments.audit(&mut auditor, &path, &rules), Err) {
+            Ok(audited) => audited,
             Err(error) => {
                 complain(&error.about(&name));
                 summary.failed += 1;
@@ -84,7 +111,6 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
                 continue;
             }
         };
-        let hidden = audit.findings.extract_if(.., |finding| finding.severity < least).count();
         summary.add(&name, &audit, hidden);
         match arguments.format {
             Format::Text => text::write(out, &name, &audit)?,

@@ -1,5 +1,6 @@
 //! The commands. All file discovery and printing happens here.
 
+mod bvm;
 mod check;
 mod compare;
 mod discovery;
@@ -8,10 +9,13 @@ mod experiment;
 mod facts;
 mod graph;
 mod loading;
+mod nusmv;
 mod reading;
 mod reference;
 mod rules;
+mod searching;
 mod test;
+mod verify;
 mod why;
 
 use std::io::{self, BufWriter, Write};
@@ -24,7 +28,8 @@ use crate::report::printable;
 
 /// Finds data-flow defects, deadlocks and dead code in BPEL processes.
 ///
-/// The exit status is 0 for nothing to report, 1 for findings, and 2 where an input could not be analysed.
+/// The exit status is 0 for nothing to report, 1 for findings or a false formula, and 2 where an input could not be
+/// analysed or a verdict is unknown.
 #[derive(Parser)]
 #[command(name = "bpel-audit", version)]
 enum Command {
@@ -42,6 +47,16 @@ enum Command {
     Test(test::Arguments),
     /// Run two rule sets on the same processes
     Compare(compare::Arguments),
+    /// Model check a process
+    ///
+    /// With no formula it checks that there is no deadlock, that the process can always end, that each compensation
+    /// that starts can finish, and that each compensation handler can run.
+    ///
+    /// The atoms are running(A), completed(A), skipped(A), faulted(A), compensating(S), compensated(S),
+    /// compensation_starts(S), compensation_ends(S), set(V), link(L), deadlock and end. An argument is a name or @LINE.
+    Verify(verify::Arguments),
+    /// Show the automaton of a process
+    Bvm(bvm::Arguments),
     /// Plant defects in clean processes, and score the default and the paper preset
     Experiment(experiment::Arguments),
     /// Print the reference of the rules, or of the relations
@@ -87,6 +102,8 @@ pub fn run() -> ExitCode {
         Command::Why(arguments) => why::run(arguments, &mut out),
         Command::Test(arguments) => test::run(arguments, &mut out),
         Command::Compare(arguments) => compare::run(arguments, &mut out),
+        Command::Verify(arguments) => verify::run(arguments, &mut out),
+        Command::Bvm(arguments) => bvm::run(arguments, &mut out),
         Command::Experiment(arguments) => experiment::run(arguments, &mut out),
         Command::Reference(arguments) => reference::run(arguments, &mut out),
     };

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Disk, Failure};
 use crate::audit::Auditor;
-use crate::bpel::{InputError, Profile};
+use crate::bpel::{InputError, Process, Profile};
 use crate::source::Source;
-use crate::xcfg::Xcfg;
+use crate::xcfg::{self, Xcfg};
 
 #[derive(clap::Args)]
 pub struct Reading {
@@ -33,10 +33,18 @@ impl Reading {
         file: &Path,
         look: impl FnOnce(&Source, &Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
+        self.with_process(file, |source, process| look(source, &xcfg::lower(process)))
+    }
+
+    pub fn with_process<T: Send>(
+        &self,
+        file: &Path,
+        look: impl FnOnce(&Source, &Process) -> Result<T, InputError> + Send,
+    ) -> Result<T, Failure> {
         let disk = self.disk();
         let mut auditor = self.auditor(&disk);
         let inspected =
-            auditor.read(file).and_then(|source| auditor.inspect(file, &source, |graph| look(&source, graph)));
+            auditor.read(file).and_then(|source| auditor.with_process(file, &source, |process| look(&source, process)));
         inspected.map_err(|error| Failure::Refused(error.about(&file.display().to_string())))
     }
 }

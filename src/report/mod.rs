@@ -1,5 +1,6 @@
 //! One file for each output format.
 
+pub mod automaton;
 pub mod comparison;
 pub mod derivation;
 pub mod dot;
@@ -13,6 +14,8 @@ pub mod rule_error;
 pub mod short;
 pub mod summary;
 pub mod text;
+mod trace;
+pub mod verdicts;
 
 /// Whether a terminal or an editor would act on the character instead of showing it.
 fn is_active(character: char) -> bool {

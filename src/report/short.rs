@@ -11,5 +11,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
 
 pub fn write_finding(out: &mut dyn Write, path: &str, finding: &Finding) -> io::Result<()> {
     let Finding { place, severity, rule, message, .. } = finding;
-    writeln!(out, "{}:{}:{}: {severity}[{rule}]: {}", printable(path), place.line, place.column, printable(message))
+    let (path, message) = (printable(path), printable(message));
+    let outcome = finding.confirmation.as_ref().map(|confirmation| format!(" ({confirmation})")).unwrap_or_default();
+    writeln!(out, "{path}:{}:{}: {severity}[{rule}]: {message}{outcome}", place.line, place.column)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::{counted, printable};
-use crate::audit::{Audit, PROPERTIES, Severity};
+use crate::audit::{Audit, Outcome, PROPERTIES, Severity};
 
 /// How many different things that were not understood are named.
 const MAX_GAPS: usize = 8;
@@ -15,6 +15,7 @@ pub struct Summary {
     pub failed: usize,
     shown: BTreeMap<Severity, usize>,
     hidden: usize,
+    outcomes: BTreeMap<Outcome, usize>,
     /// For each property, in how many processes it holds and fails.
     verdicts: [(usize, usize); 3],
     guessed: Gaps,
@@ -30,6 +31,8 @@ impl Summary {
         self.analysed += 1;
         self.hidden += hidden;
         audit.findings.iter().for_each(|finding| *self.shown.entry(finding.severity).or_default() += 1);
+        let confirmations = audit.findings.iter().filter_map(|finding| finding.confirmation.as_ref());
+        confirmations.for_each(|confirmation| *self.outcomes.entry(confirmation.outcome).or_default() += 1);
         for ((holds, fails), verdict) in self.verdicts.iter_mut().zip(audit.properties) {
             *holds += usize::from(verdict == Some(true));
             *fails += usize::from(verdict == Some(false));
@@ -54,6 +57,10 @@ impl Summary {
             for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {
                 writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
             }
+        }
+        if !self.outcomes.is_empty() {
+            let outcomes: Vec<_> = self.outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
+            writeln!(out, "Against the automaton: {}.", outcomes.join(", "))?;
         }
         if self.hidden > 0 {
             writeln!(out, "Hid {}; --min-severity note shows all.", counted(self.hidden, "finding"))?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
-use super::{counted, is_active, printable, short};
+use super::{counted, is_active, printable, short, trace};
 use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
 use crate::source::{Source, Span};
 
@@ -38,7 +38,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
                 .with_config(Config::new().with_index_type(IndexType::Byte))
                 .with_message(printable(&finding.message))
                 .with_labels(labels(&name, &audit.source, &marks));
-            report.with_notes(note);
+            report.with_notes(note.into_iter().chain(finding.confirmation.as_ref().map(ToString::to_string)));
             report.with_helps(help);
             report.finish().write(&mut cache, &mut *out)?;
         } else {
@@ -48,6 +48,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
             }
             note.into_iter().chain(help).try_for_each(|line| writeln!(out, "  {line}"))?;
         }
+        finding.confirmation.iter().try_for_each(|confirmation| trace::write(out, path, &confirmation.trace))?;
         writeln!(out)?;
     }
     Ok(())

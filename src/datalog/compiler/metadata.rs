@@ -83,7 +83,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property"])?;
+        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm"])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
             "warning" => Level::Warning,
@@ -108,6 +108,7 @@ impl Keys<'_> {
             help: self.text("help")?,
             fold,
             property: self.text("property")?,
+            confirm: self.text("confirm")?,
         })
     }
 

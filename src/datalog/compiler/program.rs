@@ -68,6 +68,8 @@ pub struct Finding {
     pub fold: Option<Vec<usize>>,
     /// The property that `compare` counts it under, if not that of its pack.
     pub property: Option<String>,
+    /// What it claims about runs.
+    pub confirm: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,8 +1,7 @@
 //! An activity between its links, and the basic activities.
 
-use super::faults::FaultClass;
 use super::{Builder, Tail};
-use crate::bpel::{Activity, Block, Body, Condition, Handler, Step};
+use crate::bpel::{Activity, Block, Body, Condition, FaultClass, Handler, Step};
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl<'p> Builder<'p> {
@@ -45,7 +44,7 @@ impl<'p> Builder<'p> {
         self.tail = skip;
         let (node, current) = (self.append(Role::Skip), self.current());
         self.node_mut(node).settles.push(current);
-        self.falsify_links_out_of(&[&(activity.numbers.start + 1..activity.numbers.end)]);
+        self.falsify_links_out_of(&[&activity.inner_numbers()]);
         let enters = if run.live { run } else { Tail::at(run.node).by(EdgeKind::Weak) };
         std::mem::replace(&mut self.tail, enters)
     }

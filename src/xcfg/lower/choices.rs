@@ -102,7 +102,7 @@ impl<'p> Builder<'p> {
         let numbers = &self.construct().activity.numbers;
         let inside = numbers.start + 1..numbers.end;
         let others = if taken.is_empty() { [inside, 0..0] } else { [inside.start..taken.start, taken.end..inside.end] };
-        let has_links = self.has_links_in(numbers);
+        let has_links = self.sources.has_links_in(numbers);
         let chosen_at = has_links.then(|| {
             let node = self.append_helper();
             self.falsify_links_out_of(&[&others[0], &others[1]]);

@@ -2,19 +2,9 @@
 
 use std::ops::Range;
 
-use super::faults::FaultClass;
 use super::{Builder, Tail};
-use crate::bpel::{Activity, Fault, Formula, Join, LinkId, Process};
+use crate::bpel::{Activity, Fault, FaultClass, Formula, Join, LinkId};
 use crate::xcfg::{EdgeKind, Gate, LinkEnd, NodeId, Role};
-
-/// Each link with the number of an activity that is its source, in order.
-pub fn by_source(process: &Process) -> Vec<(u32, LinkId)> {
-    let links = process.links.iter().zip(0..);
-    let mut pairs: Vec<_> =
-        links.flat_map(|(link, id)| link.sources.iter().map(move |&source| (source, LinkId(id)))).collect();
-    pairs.sort();
-    pairs
-}
 
 impl<'p> Builder<'p> {
     pub(super) fn create_link_statuses(&mut self) {
@@ -29,24 +19,8 @@ impl<'p> Builder<'p> {
         self.graph.links.iter_mut().for_each(|link| link.opened = start);
     }
 
-    fn links_from(&self, activities: &Range<u32>) -> &[(u32, LinkId)] {
-        let index_of = |number: u32| self.links_by_source.partition_point(|&(source, _)| source < number);
-        &self.links_by_source[index_of(activities.start)..index_of(activities.end)]
-    }
-
-    pub(super) fn has_links_in(&self, activities: &Range<u32>) -> bool {
-        !self.links_from(activities).is_empty()
-    }
-
-    /// The links from these activities to others.
-    pub(super) fn links_out_of(&self, activities: &Range<u32>) -> Vec<LinkId> {
-        let leaves =
-            |link: &LinkId| self.graph.process.link(*link).targets.iter().any(|target| !activities.contains(target));
-        self.links_from(activities).iter().map(|&(_, link)| link).filter(leaves).collect()
-    }
-
     pub(super) fn falsify_links_out_of(&mut self, dead: &[&Range<u32>]) {
-        let links: Vec<_> = dead.iter().flat_map(|activities| self.links_out_of(activities)).collect();
+        let links: Vec<_> = dead.iter().flat_map(|activities| self.sources.links_out_of(activities)).collect();
         if !links.is_empty() {
             self.tail = self.setting(self.tail, &links, false);
         }
@@ -89,7 +63,7 @@ impl<'p> Builder<'p> {
             Some(self.tail)
         } else {
             let failure = self.append(Role::JoinFailure);
-            self.raise(Tail::at(failure).by(EdgeKind::Fault), FaultClass::Named(Fault::join_failure()));
+            self.raise(Tail::at(failure).by(EdgeKind::Fault), FaultClass::Named(Fault::standard("joinFailure")));
             None
         };
         self.tail = entered;
@@ -139,7 +113,7 @@ impl<'p> Builder<'p> {
 
     /// Diverts the links that leave an isolated scope, and returns each with the nodes that it fed until now.
     pub(super) fn hold_links(&mut self, scope: &Activity) -> Vec<(LinkId, [NodeId; 2])> {
-        let leaving = self.links_out_of(&(scope.numbers.start + 1..scope.numbers.end));
+        let leaving = self.sources.links_out_of(&scope.inner_numbers());
         let hold = |link: LinkId| {
             self.graph.links[link.0 as usize].held_by = self.open.last().copied();
             let inner = [self.helper(&[]), self.helper(&[])];

@@ -10,7 +10,7 @@ mod scopes;
 
 use super::decisions::{self, Candidates};
 use super::{Class, Construct, ConstructId, Edge, EdgeKind, Gate, LinkNodes, Node, NodeId, Role, Xcfg, numbering};
-use crate::bpel::{Activity, Extent, LinkId, Process, Step, VarId};
+use crate::bpel::{Activity, Extent, LinkSources, Process, Step, VarId};
 use crate::source::Span;
 
 pub fn lower(process: &Process) -> Xcfg<'_> {
@@ -32,7 +32,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
         frame: Default::default(),
         candidates: Candidates { links: vec![Vec::new(); process.links.len()], ..Candidates::default() },
         link_inputs: Vec::new(),
-        links_by_source: links::by_source(process),
+        sources: LinkSources::new(process),
         routines: Vec::new(),
         compensable: Vec::new(),
         caught: None,
@@ -83,7 +83,7 @@ struct Builder<'p> {
     candidates: Candidates<'p>,
     /// By `LinkId`: the nodes that its source feeds to make it false, and true.
     link_inputs: Vec<[NodeId; 2]>,
-    links_by_source: Vec<(u32, LinkId)>,
+    sources: LinkSources<'p>,
     /// The compensation handlers found so far directly inside the scope that is being built.
     routines: Vec<compensation::Routine<'p>>,
     /// Those that a `compensate` can call from here.

@@ -140,7 +140,8 @@ impl<'p> Builder<'p> {
             .open
             .iter()
             .any(|&outer| self.graph.construct(outer).linked && self.graph.construct(outer).kind == "flow");
-        self.construct().linked = is_in_linked || (self.has_links_in(activities) && self.construct().kind == "flow");
+        self.construct().linked =
+            is_in_linked || (self.sources.has_links_in(activities) && self.construct().kind == "flow");
         self.construct().forks.push(node);
         self.parallel_depth += 1;
     }

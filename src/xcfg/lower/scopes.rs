@@ -1,10 +1,9 @@
 //! Scopes, with their fault and termination handlers.
 
-use std::ops::Range;
-
-use super::faults::{self, Raised};
+use super::faults::Raised;
 use super::{Builder, Tail};
-use crate::bpel::{Activity, Handler, Scope};
+use crate::bpel::catching::{self, Cause};
+use crate::bpel::{Activity, FaultClass, Handler, Scope};
 use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
 
 impl<'p> Builder<'p> {
@@ -32,7 +31,7 @@ impl<'p> Builder<'p> {
 
         let (running, completed) = (self.construct().children.clone(), self.append_helper());
         let mut choices = vec![(completed, None)];
-        self.falsify_links_out_of(&handler_activities(scope, None));
+        self.falsify_links_out_of(&scope.unused_handlers(None));
         let mut ends = vec![self.tail];
         let raised = self.collect(body.escapes);
         for &(_, faulted) in &raised {
@@ -64,15 +63,17 @@ impl<'p> Builder<'p> {
         let mut arrivals = vec![Vec::new(); scope.catches.len()];
         let mut unhandled = Vec::new();
         for (class, faulted) in raised {
-            let dispatch = faults::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
-            let rest = faults::remaining(&class, &scope.catches);
-            for (catch, kind) in dispatch.catches {
-                arrivals[catch].push((faults::narrowed(&rest, &scope.catches[catch]), Tail::at(faulted).by(kind)));
+            let dispatch = catching::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
+            let rest = catching::remaining(&class, &scope.catches);
+            let path =
+                |cause| Tail::at(faulted).by(if cause == Cause::Weak { EdgeKind::Weak } else { EdgeKind::Fault });
+            for (catch, cause) in dispatch.catches {
+                arrivals[catch].push((catching::narrowed(&rest, &scope.catches[catch]), path(cause)));
             }
-            unhandled.extend(dispatch.default.map(|kind| (rest, Tail::at(faulted).by(kind))));
+            unhandled.extend(dispatch.default.map(|cause| (rest, path(cause))));
         }
 
-        let unfinished = self.links_out_of(&scope.body.numbers);
+        let unfinished = self.sources.links_out_of(&scope.body.numbers);
         for (catch, arrivals) in scope.catches.iter().zip(arrivals) {
             let tails: Vec<_> = arrivals.iter().map(|&(_, tail)| tail).collect();
             let chosen = self.helper(&tails);
@@ -80,7 +81,7 @@ impl<'p> Builder<'p> {
             for link in &unfinished {
                 self.feed(self.tail, self.link_inputs[link.0 as usize][0]);
             }
-            self.falsify_links_out_of(&handler_activities(scope, Some(&catch.handler)));
+            self.falsify_links_out_of(&scope.unused_handlers(Some(&catch.handler)));
             let entry = self.state(self.tail);
             let handler = self.open_part(Class::Handler, catch.handler.kind, catch.handler.extent);
             choices.push((chosen, Some(handler)));
@@ -106,7 +107,7 @@ impl<'p> Builder<'p> {
     }
 
     /// Compensates the scopes inside, and passes the fault on.
-    fn default_fault_handler(&mut self, unhandled: Vec<(faults::FaultClass, Tail)>) {
+    fn default_fault_handler(&mut self, unhandled: Vec<(FaultClass, Tail)>) {
         if self.compensable.is_empty() || unhandled.is_empty() {
             self.frame.escapes.extend(unhandled);
             return;
@@ -181,13 +182,4 @@ impl<'p> Builder<'p> {
                 .extend(running.iter().chain(&handlers).filter(|&&construct| Some(construct) != chosen));
         }
     }
-}
-
-/// The activities of the fault and termination handlers, except the one that runs.
-fn handler_activities<'p>(scope: &'p Scope, except: Option<&Handler>) -> Vec<&'p Range<u32>> {
-    let handlers = scope.catches.iter().map(|catch| &catch.handler).chain(&scope.termination);
-    handlers
-        .filter(|&handler| except.is_none_or(|running| !std::ptr::eq(handler, running)))
-        .map(|handler| &handler.body.numbers)
-        .collect()
 }

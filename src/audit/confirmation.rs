@@ -1,0 +1,107 @@
+//! What a rule claims about runs, and what came of testing that. The serialised fields are the JSON format.
+
+use serde::Serialize;
+
+/// The `confirm` key of a rule.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    NeverRuns,
+    NeverRead,
+    UnsetRead,
+    ReadRace,
+    WriteRace,
+    JoinFailure,
+    Deadlock,
+    MissingReply,
+    MissingRequest,
+    ConflictingRequest,
+    CorrelationViolation,
+    RivalReceives,
+}
+
+pub const CLAIMS: [(&str, Claim); 12] = [
+    ("never-runs", Claim::NeverRuns),
+    ("never-read", Claim::NeverRead),
+    ("unset-read", Claim::UnsetRead),
+    ("read-race", Claim::ReadRace),
+    ("write-race", Claim::WriteRace),
+    ("join-failure", Claim::JoinFailure),
+    ("deadlock", Claim::Deadlock),
+    ("missing-reply", Claim::MissingReply),
+    ("missing-request", Claim::MissingRequest),
+    ("conflicting-request", Claim::ConflictingRequest),
+    ("correlation-violation", Claim::CorrelationViolation),
+    ("rival-receives", Claim::RivalReceives),
+];
+
+#[derive(Serialize)]
+pub struct Confirmation {
+    pub outcome: Outcome,
+    pub rests_on_bound: bool,
+    /// The run that confirms or refutes the finding, where it is a run that does.
+    #[serde(flatten)]
+    pub trace: Trace,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Confirmed,
+    Refuted,
+    Unknown,
+    NotApplicable,
+}
+
+#[derive(Default, Serialize)]
+pub struct Trace {
+    #[serde(rename = "trace")]
+    pub moments: Vec<Moment>,
+    /// The moments from this index on repeat for ever.
+    pub repeats_from: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Moment {
+    pub activity: Option<String>,
+    pub element: String,
+    pub event: &'static str,
+    pub detail: Option<String>,
+    pub line: usize,
+}
+
+impl Claim {
+    /// It says that no run does something. The others say that some run does.
+    pub fn is_never(self) -> bool {
+        matches!(self, Claim::NeverRuns | Claim::NeverRead)
+    }
+}
+
+impl Confirmation {
+    pub fn plain(outcome: Outcome) -> Self {
+        Confirmation { outcome, rests_on_bound: false, trace: Trace::default() }
+    }
+}
+
+impl std::fmt::Display for Outcome {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Outcome::Confirmed => "confirmed",
+            Outcome::Refuted => "refuted",
+            Outcome::Unknown => "unknown",
+            Outcome::NotApplicable => "not applicable",
+        })
+    }
+}
+
+/// As one line says it.
+impl std::fmt::Display for Confirmation {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let how = match self.outcome {
+            Outcome::Unknown => ", as the search reached a limit",
+            Outcome::NotApplicable => ", as the automaton cannot test this",
+            _ if self.trace.moments.is_empty() => " by a search of all states",
+            _ => " by a run",
+        };
+        write!(out, "{}{how}{}", self.outcome, if self.rests_on_bound { ", within the bound" } else { "" })
+    }
+}

@@ -1,0 +1,305 @@
+//! The automaton: threads that move by guarded transitions over finite variables.
+
+use rustc_hash::FxHashMap;
+
+use super::predicate::{FALSE, Predicate, TRUE, Var};
+use crate::bpel::{Access, Action, Activity, Operation};
+use crate::source::Span;
+
+/// The location of a thread that has not started, or has ended.
+pub const IDLE: u32 = 0;
+pub const FIRST: u32 = 1;
+
+/// At first the first thread is at `FIRST`, and all other variables are 0.
+#[derive(Clone)]
+pub struct Automaton<'p> {
+    pub variables: Vec<Variable>,
+    /// Each comes before those that it starts, and these follow it without a gap.
+    pub threads: Vec<Thread<'p>>,
+    pub transitions: Vec<Transition<'p>>,
+    /// Set by the step that a state takes when no transition is enabled and the process has not ended.
+    pub deadlock: Var,
+    /// The links with one source and one target, in a place where the standard allows them.
+    pub orderly_links: Vec<Var>,
+    /// An atom is true where any of these is.
+    pub meanings: FxHashMap<Atom, Vec<Predicate>>,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub kind: Kind,
+    pub name: String,
+    pub size: u32,
+    /// What each value is called, unless they are numbers or truth values.
+    pub values: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// Where the thread of this index is.
+    Location(usize),
+    /// Faults in flight, termination, event handlers and isolation.
+    Control,
+    Data,
+    Link,
+    Condition,
+    /// Which scopes are completed children of their parent, and in which order.
+    Parentage,
+    /// There only for formulas to look at.
+    Status,
+}
+
+/// The process, a branch of a flow, or an instance of an event handler or of a parallel pass.
+#[derive(Clone)]
+pub struct Thread<'p> {
+    pub at: Var,
+    pub parent: Option<usize>,
+    /// Its parent started it inside a handler that is left to finish, so only that parent can terminate it.
+    pub is_shielded: bool,
+    pub locations: Vec<Location<'p>>,
+}
+
+#[derive(Clone)]
+pub struct Location<'p> {
+    /// The innermost one of this thread that is running.
+    pub activity: Option<&'p Activity>,
+    /// Where the thread goes from here when it is terminated.
+    pub on_stop: u32,
+}
+
+/// The guard and each assignment look at the state before the transition.
+#[derive(Clone)]
+pub struct Transition<'p> {
+    pub thread: usize,
+    pub from: u32,
+    pub to: u32,
+    pub guard: Predicate,
+    /// Of those for one variable, the last that applies wins.
+    pub assignments: Vec<Assignment>,
+    pub events: Vec<Event<'p>>,
+    pub marks: Vec<Mark<'p>>,
+    pub bound: Bound,
+    /// A fault that leaves a thread sets a flag. It takes effect when the parent takes it, and terminates the others.
+    pub posts: Option<Var>,
+    pub takes: Option<Var>,
+    pub exits: bool,
+    /// It is enabled only where no other transition is.
+    pub is_last_resort: bool,
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    pub var: Var,
+    pub when: Predicate,
+    pub value: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bound {
+    Within,
+    /// It starts the last instance that the bound allows, so a real process could do more from here.
+    Reached,
+    /// It stands in for instances past the bound, so it may be no step of a real process.
+    Exceeded,
+}
+
+/// What a reader of a run is told.
+#[derive(Clone)]
+pub struct Event<'p> {
+    pub activity: &'p Activity,
+    pub offset: usize,
+    pub what: &'static str,
+    pub detail: Option<String>,
+}
+
+/// One copy of a variable, a channel or a scope.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Instance(pub usize);
+
+/// What a transition does in terms of the source, in order.
+#[derive(Clone)]
+pub enum Mark<'p> {
+    /// It starts the activity, branch or handler at this offset.
+    Enters(usize),
+    Joins {
+        activity: &'p Activity,
+        fails: bool,
+    },
+    Creates(Instance),
+    Accesses {
+        activity: &'p Activity,
+        span: Span,
+        instance: Instance,
+        access: &'p Access,
+        finds_unset: Predicate,
+    },
+    Signals {
+        span: Span,
+        instance: Instance,
+        action: Action,
+    },
+    Receives {
+        activity: &'p Activity,
+        span: Span,
+        partner_link: Option<Instance>,
+        operation: &'p Operation,
+    },
+    /// The scope of the channel completes.
+    Closes(Instance),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Atom {
+    End,
+    Deadlock,
+    /// With the offset of an activity, or the index of a variable or a link.
+    Of(Aspect, usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Aspect {
+    Running,
+    Completed,
+    Skipped,
+    Faulted,
+    Compensating,
+    Compensated,
+    CompensationStarts,
+    CompensationEnds,
+    Set,
+    Link,
+}
+
+impl Aspect {
+    pub const ALL: [Aspect; 10] = {
+        use Aspect::*;
+        [
+            Running,
+            Completed,
+            Skipped,
+            Faulted,
+            Compensating,
+            Compensated,
+            CompensationStarts,
+            CompensationEnds,
+            Set,
+            Link,
+        ]
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Aspect::Running => "running",
+            Aspect::Completed => "completed",
+            Aspect::Skipped => "skipped",
+            Aspect::Faulted => "faulted",
+            Aspect::Compensating => "compensating",
+            Aspect::Compensated => "compensated",
+            Aspect::CompensationStarts => "compensation_starts",
+            Aspect::CompensationEnds => "compensation_ends",
+            Aspect::Set => "set",
+            Aspect::Link => "link",
+        }
+    }
+}
+
+impl Automaton<'_> {
+    pub fn meaning(&self, atom: Atom) -> Predicate {
+        match atom {
+            Atom::End => self.threads[0].at.is(IDLE),
+            Atom::Deadlock => self.deadlock.is(1),
+            Atom::Of(..) => self.meanings.get(&atom).map_or(FALSE, |ways| Predicate::any(ways.iter().cloned())),
+        }
+    }
+
+    pub fn add_variable(&mut self, kind: Kind, name: String, size: u32) -> Var {
+        self.variables.push(Variable { kind, name, size, values: &[] });
+        Var(self.variables.len() - 1)
+    }
+
+    pub fn initial_value(&self, var: Var) -> u32 {
+        if var == self.threads[0].at { FIRST } else { 0 }
+    }
+
+    /// The state in which the transition's thread is ready for it.
+    pub fn is_ready(&self, transition: &Transition<'_>) -> Predicate {
+        self.threads[transition.thread].at.is(transition.from)
+    }
+
+    /// For each variable, whether these predicates can depend on it, now or later.
+    pub fn cone<'a>(&'a self, observed: impl IntoIterator<Item = &'a Predicate>) -> Vec<bool> {
+        let mut inputs = vec![Vec::new(); self.variables.len()];
+        for assignment in self.transitions.iter().flat_map(|transition| &transition.assignments) {
+            inputs[assignment.var.0].extend(assignment.when.variables());
+        }
+        let guards = self.transitions.iter().map(|transition| &transition.guard);
+        let mut pending: Vec<_> = guards.chain(observed).flat_map(Predicate::variables).collect();
+        pending.extend(self.threads.iter().map(|thread| thread.at));
+        let mut is_needed = vec![false; self.variables.len()];
+        while let Some(var) = pending.pop() {
+            is_needed[var.0] = true;
+            pending.append(&mut inputs[var.0]);
+        }
+        is_needed
+    }
+}
+
+impl Transition<'_> {
+    pub fn leaving(thread: usize, from: u32) -> Self {
+        Transition {
+            thread,
+            from,
+            to: IDLE,
+            guard: TRUE,
+            assignments: Vec::new(),
+            events: Vec::new(),
+            marks: Vec::new(),
+            bound: Bound::Within,
+            posts: None,
+            takes: None,
+            exits: false,
+            is_last_resort: false,
+        }
+    }
+
+    /// What must hold before the transition, for this to hold after its assignments so far.
+    pub fn precondition(&self, predicate: &Predicate) -> Predicate {
+        predicate.replacing_leaves(&|var, least, most| {
+            let assignments = self.assignments.iter().filter(|assignment| assignment.var == var);
+            assignments.fold(Predicate::Within(var, least, most), |earlier, Assignment { when, value, .. }| {
+                if (least..=most).contains(value) { when.clone().or(earlier) } else { (!when.clone()).and(earlier) }
+            })
+        })
+    }
+
+    /// Goes on to require this.
+    pub fn assume(&mut self, predicate: &Predicate) {
+        let required = self.precondition(predicate);
+        self.guard = std::mem::replace(&mut self.guard, TRUE).and(required);
+    }
+
+    /// Goes on to assign this.
+    pub fn assign_if(&mut self, when: &Predicate, var: Var, value: u32) {
+        let when = self.precondition(when);
+        if when == TRUE {
+            self.assignments.retain(|earlier| earlier.var != var);
+        }
+        if when != FALSE {
+            self.assignments.push(Assignment { var, when, value });
+        }
+    }
+
+    pub fn assign(&mut self, var: Var, value: u32) {
+        self.assign_if(&TRUE, var, value);
+    }
+
+    /// Assigns by the state before the transition, whatever else it has assigned.
+    pub fn assign_at_once(&mut self, when: Predicate, var: Var, value: u32) {
+        self.assignments.push(Assignment { var, when, value });
+    }
+
+    /// Goes on to set all of these to 0.
+    pub fn reset(&mut self, variables: impl IntoIterator<Item = Var>) {
+        self.assignments.extend(variables.into_iter().map(|var| Assignment { var, when: TRUE, value: 0 }));
+    }
+}

@@ -1,0 +1,166 @@
+//! Control that leaves activities before they complete.
+
+use super::tail::Tail;
+use super::{Builder, title};
+use crate::bpel::{Activity, FaultClass};
+use crate::bvm::automaton::{Aspect, Event, IDLE, Kind};
+use crate::bvm::predicate::{TRUE, Var};
+
+pub struct Escape<'p> {
+    pub reason: Reason,
+    pub tail: Tail<'p>,
+    pub deferred: Deferred<'p>,
+    /// What to tell of the fault where it begins.
+    pub detail: Option<String>,
+}
+
+/// What happens only when an escape lands, so that its wait for the parent thread cannot be seen.
+#[derive(Clone, Default)]
+pub struct Deferred<'p> {
+    /// The watched activities that a fault has left. Until then they count as running.
+    pub unwound: Vec<&'p Activity>,
+    pub ends_isolation: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Reason {
+    Fault(FaultClass),
+    /// To the start of the scope at this offset.
+    Replay(usize),
+    /// The completion condition of a forEach holds.
+    Enough,
+}
+
+/// The faults that can have led to a handler. With several, a variable holds the index of the one that did.
+#[derive(Clone)]
+pub struct Caught {
+    classes: Vec<FaultClass>,
+    which: Option<Var>,
+}
+
+impl<'p> Escape<'p> {
+    pub fn new(tail: Tail<'p>, reason: Reason) -> Self {
+        Escape { reason, tail, deferred: Deferred::default(), detail: None }
+    }
+
+    /// The same escape on some other paths.
+    pub fn along(&self, tail: Tail<'p>) -> Self {
+        Escape {
+            deferred: self.deferred.clone(),
+            detail: self.detail.clone(),
+            ..Escape::new(tail, self.reason.clone())
+        }
+    }
+}
+
+impl PartialEq for Deferred<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let [mine, theirs] = [self, other].map(|it| it.unwound.iter().map(|activity| activity.offset()));
+        self.ends_isolation == other.ends_isolation && mine.eq(theirs)
+    }
+}
+
+impl<'p> Builder<'p, '_> {
+    /// Returns what escapes from the code that `build` makes.
+    pub(super) fn framed(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Escape<'p>> {
+        let outer = std::mem::take(&mut self.escapes);
+        build(self);
+        let mut inner = std::mem::replace(&mut self.escapes, outer);
+        inner.retain(|escape| !escape.tail.is_dead());
+        inner
+    }
+
+    pub(super) fn escape(&mut self, tail: Tail<'p>, reason: Reason, detail: Option<String>) {
+        self.escapes.push(Escape { detail, ..Escape::new(tail, reason) });
+    }
+
+    pub(super) fn may_raise(&mut self, class: FaultClass) {
+        let detail = name_of(&class);
+        self.escape(self.tail.clone(), Reason::Fault(class), detail);
+    }
+
+    pub(super) fn raise(&mut self, class: FaultClass) {
+        self.may_raise(class);
+        self.tail.drafts.clear();
+    }
+
+    pub(super) fn may_fail_weakly(&mut self) {
+        if self.semantics.allows_weak && !self.before_start {
+            self.may_raise(FaultClass::Engine);
+        }
+    }
+
+    /// Records that a fault leaves the activity.
+    pub(super) fn unwind(&mut self, escape: &mut Escape<'p>, activity: &'p Activity) {
+        if !matches!(escape.reason, Reason::Fault(_)) {
+            return;
+        }
+        if escape.detail.is_some() || self.is_worth_telling(activity) {
+            let detail = escape.detail.take();
+            escape.tail.tell(Event { activity, offset: activity.offset(), what: "faulted", detail });
+        }
+        escape.deferred.unwound.extend(Some(activity).filter(|activity| self.is_watched(activity)));
+        self.size += 1;
+    }
+
+    /// The path on which the escape has taken effect.
+    pub(super) fn land(&mut self, escape: Escape<'p>) -> Tail<'p> {
+        let outer = std::mem::replace(&mut self.tail, escape.tail);
+        escape.deferred.unwound.iter().for_each(|activity| self.set_outcome(activity, Some(Aspect::Faulted)));
+        if escape.deferred.ends_isolation {
+            self.tail.assign(self.isolation, 0);
+        }
+        std::mem::replace(&mut self.tail, outer)
+    }
+
+    /// Lets these go on as the tail does.
+    pub(super) fn swallow(&mut self, escapes: impl IntoIterator<Item = Escape<'p>>) {
+        for escape in escapes {
+            let landed = self.land(escape);
+            self.tail.merge(landed);
+        }
+    }
+
+    /// Makes these paths the tail, and remembers which fault each brought.
+    pub(super) fn gather(&mut self, arrivals: Vec<(FaultClass, Tail<'p>)>) -> Caught {
+        let mut classes = Vec::new();
+        for (class, _) in &arrivals {
+            classes.extend(Some(class.clone()).filter(|class| !classes.contains(class)));
+        }
+        let (name, size) = (format!("caught_{}", title(self.current())), classes.len() as u32);
+        let which = (size > 1).then(|| self.variable(Kind::Control, name, size));
+        self.tail.drafts.clear();
+        for (class, mut tail) in arrivals {
+            if let Some((which, index)) = which.zip(classes.iter().position(|it| *it == class)) {
+                tail.assign(which, index as u32);
+            }
+            self.tail.merge(tail);
+        }
+        Caught { classes, which }
+    }
+
+    pub(super) fn raise_again(&mut self, caught: Option<Caught>) {
+        let Some(Caught { classes, which }) = caught else { return self.raise(FaultClass::ANY) };
+        for (class, index) in classes.into_iter().zip(0..) {
+            let (mut tail, detail) = (self.tail.clone(), name_of(&class));
+            tail.assume(&which.map_or(TRUE, |which| which.is(index)));
+            self.escape(tail, Reason::Fault(class), detail);
+        }
+        self.tail.drafts.clear();
+    }
+
+    /// Ends all threads at once, with no handler.
+    pub(super) fn exit(&mut self) {
+        self.tail.each(|draft| draft.exits = true);
+        self.jump(IDLE);
+    }
+}
+
+fn name_of(class: &FaultClass) -> Option<String> {
+    match class {
+        FaultClass::Named(fault) => Some(fault.name.local.clone()),
+        FaultClass::Called(name) => Some(name.local.clone()),
+        FaultClass::AnyBut(_) => None,
+        FaultClass::Engine => Some("a fault of the engine".to_owned()),
+    }
+}

@@ -1,0 +1,79 @@
+//! The open end of what has been built: transitions that have begun, and have no destination yet.
+
+use fixedbitset::FixedBitSet;
+
+use crate::bvm::automaton::{Bound, Event, Mark, Transition};
+use crate::bvm::predicate::{FALSE, Predicate, Var};
+
+/// With no draft, control never gets here.
+#[derive(Clone, Default)]
+pub struct Tail<'p> {
+    pub drafts: Vec<Transition<'p>>,
+    pub stage: Stage,
+    /// The data variables that are surely set here, so that a read need not look.
+    pub known: FixedBitSet,
+}
+
+/// How much the drafts have done.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Stage {
+    Blank,
+    /// They have only started structured activities, so the next activity can start in the same step.
+    Opening,
+    #[default]
+    Busy,
+}
+
+impl<'p> Tail<'p> {
+    pub fn is_dead(&self) -> bool {
+        self.drafts.is_empty()
+    }
+
+    pub fn each(&mut self, extend: impl FnMut(&mut Transition<'p>)) {
+        self.drafts.iter_mut().for_each(extend);
+        self.stage = Stage::Busy;
+    }
+
+    pub fn assume(&mut self, predicate: &Predicate) {
+        self.each(|draft| draft.assume(predicate));
+        self.drafts.retain(|draft| draft.guard != FALSE);
+    }
+
+    /// Takes out the paths on which the predicate holds.
+    pub fn split_off(&mut self, predicate: Predicate) -> Self {
+        let mut taken = self.clone();
+        taken.assume(&predicate);
+        self.assume(&!predicate);
+        taken
+    }
+
+    pub fn assign(&mut self, var: Var, value: u32) {
+        self.each(|draft| draft.assign(var, value));
+    }
+
+    pub fn assign_if(&mut self, when: &Predicate, var: Var, value: u32) {
+        self.each(|draft| draft.assign_if(when, var, value));
+    }
+
+    pub fn mark(&mut self, mark: Mark<'p>) {
+        self.each(|draft| draft.marks.push(mark.clone()));
+    }
+
+    pub fn tell(&mut self, event: Event<'p>) {
+        self.each(|draft| draft.events.push(event.clone()));
+    }
+
+    pub fn rest_on(&mut self, bound: Bound) {
+        self.each(|draft| draft.bound = draft.bound.max(bound));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        if self.is_dead() {
+            self.known = other.known;
+        } else if !other.is_dead() {
+            self.known.intersect_with(&other.known);
+        }
+        self.drafts.extend(other.drafts);
+        self.stage = Stage::Busy;
+    }
+}

@@ -1,0 +1,167 @@
+//! An automaton cut down to what some predicates can depend on, and made ready to run on packed states.
+
+use super::layout::{Layout, Rows, subtract, unite};
+use crate::bvm::automaton::{Assignment, Automaton, FIRST, IDLE, Kind, Transition};
+use crate::bvm::predicate::{Predicate, TRUE, Var};
+
+pub struct Model<'a> {
+    pub automaton: &'a Automaton<'a>,
+    pub layout: Layout,
+    /// Those of each transition that are kept.
+    pub assignments: Vec<Vec<&'a Assignment>>,
+    /// The locations of all threads are numbered in one row, as places. This is the first of each thread.
+    first_place: Vec<usize>,
+    pub leaving: Vec<Vec<usize>>,
+    /// What each transition reads, and what it surely overwrites.
+    pub reads: Rows,
+    pub overwrites: Rows,
+    /// For each place, the variables whose present value its thread, or one that it starts, may still read.
+    pub live: Rows,
+    pub observed: Vec<u64>,
+    pub locations: Vec<u64>,
+}
+
+/// A thread that is not idle, and its place.
+#[derive(Clone, Copy)]
+pub struct Active {
+    pub thread: usize,
+    pub place: usize,
+}
+
+impl<'a> Model<'a> {
+    /// None where its tables alone would take more than this many bytes.
+    pub fn new(automaton: &'a Automaton<'a>, observed: &[&Predicate], memory: usize) -> Option<Self> {
+        let layout = Layout::new(automaton, &automaton.cone(observed.iter().copied()));
+        let (mut first_place, mut places) = (Vec::new(), 0);
+        for thread in &automaton.threads {
+            first_place.push(places);
+            places += thread.locations.len();
+        }
+        if table_bytes(&layout, automaton.transitions.len() + places) > memory {
+            return None;
+        }
+        let rows = |count| Rows::new(layout.words, count);
+        let mut model = Model {
+            automaton,
+            assignments: Vec::new(),
+            first_place,
+            leaving: vec![Vec::new(); places],
+            reads: rows(automaton.transitions.len()),
+            overwrites: rows(automaton.transitions.len()),
+            live: rows(places),
+            observed: layout.mask(observed.iter().flat_map(|predicate| predicate.variables())),
+            locations: layout.mask(automaton.threads.iter().map(|thread| thread.at)),
+            layout,
+        };
+        automaton.transitions.iter().enumerate().for_each(|(index, transition)| model.add(index, transition));
+        model.live = model.looking_ahead(|index, mask| {
+            subtract(mask, &model.overwrites[index]);
+            unite(mask, &model.reads[index]);
+        });
+        Some(model)
+    }
+
+    pub fn bytes(&self) -> usize {
+        table_bytes(&self.layout, self.assignments.len() + self.leaving.len())
+    }
+
+    fn add(&mut self, index: usize, transition: &'a Transition<'a>) {
+        let (layout, place) = (&self.layout, self.place(transition.thread, transition.from));
+        let kept: Vec<_> = transition.assignments.iter().filter(|assignment| layout.has(assignment.var)).collect();
+        let looked_at = kept.iter().map(|assignment| &assignment.when).chain([&transition.guard]);
+        layout.include(&mut self.reads[index], looked_at.flat_map(Predicate::variables));
+        layout.include(&mut self.overwrites[index], kept.iter().filter(|it| it.when == TRUE).map(|it| it.var));
+        self.assignments.push(kept);
+        self.leaving[place].push(index);
+    }
+
+    pub fn place(&self, thread: usize, location: u32) -> usize {
+        self.first_place[thread] + location as usize
+    }
+
+    /// The place that termination takes the thread to.
+    pub fn on_stop(&self, Active { thread, place }: Active) -> usize {
+        self.place(thread, self.automaton.threads[thread].locations[place - self.first_place[thread]].on_stop)
+    }
+
+    /// For each place, the least mask that holds what lies ahead. `before` turns the mask after a transition into
+    /// the one before it.
+    pub fn looking_ahead(&self, before: impl Fn(usize, &mut [u64])) -> Rows {
+        let mut masks = Rows::new(self.layout.words, self.leaving.len());
+        for (thread, count) in self.automaton.threads.iter().map(|it| it.locations.len()).enumerate().rev() {
+            let mut has_grown = true;
+            while std::mem::take(&mut has_grown) {
+                for place in (self.first_place[thread]..self.first_place[thread] + count).rev() {
+                    let mut mask = masks[self.on_stop(Active { thread, place })].to_vec();
+                    for &index in &self.leaving[place] {
+                        let mut ahead = vec![0; self.layout.words];
+                        self.destinations(index).for_each(|place| unite(&mut ahead, &masks[place]));
+                        before(index, &mut ahead);
+                        unite(&mut mask, &ahead);
+                    }
+                    has_grown |= masks[place] != mask;
+                    masks[place].copy_from_slice(&mask);
+                }
+            }
+        }
+        masks
+    }
+
+    /// The place that a transition leads to, and those of the threads that it starts.
+    pub fn destinations(&self, index: usize) -> impl Iterator<Item = usize> {
+        let Transition { thread, to, .. } = self.automaton.transitions[index];
+        let started = self.assignments[index].iter().filter_map(|it| match self.kind(it.var) {
+            Kind::Location(thread) if it.value == FIRST => Some(self.place(thread, FIRST)),
+            _ => None,
+        });
+        started.chain([self.place(thread, to)])
+    }
+
+    pub fn kind(&self, var: Var) -> Kind {
+        self.automaton.variables[var.0].kind
+    }
+
+    pub fn initial_state(&self) -> Vec<u64> {
+        let mut state = vec![0; self.layout.words];
+        self.layout.set(&mut state, self.automaton.threads[0].at, FIRST);
+        state
+    }
+
+    pub fn active(&self, state: &[u64]) -> impl Iterator<Item = Active> {
+        self.automaton.threads.iter().enumerate().filter_map(move |(thread, it)| {
+            let location = self.layout.get(state, it.at);
+            (location != IDLE).then(|| Active { thread, place: self.place(thread, location) })
+        })
+    }
+
+    pub fn holds(&self, predicate: &Predicate, state: &[u64]) -> bool {
+        predicate.holds(&|var| self.layout.get(state, var))
+    }
+
+    pub fn enabled(&self, place: usize, state: &[u64], as_last_resort: bool) -> impl Iterator<Item = usize> {
+        self.leaving[place].iter().copied().filter(move |&index| {
+            let transition = &self.automaton.transitions[index];
+            transition.is_last_resort == as_last_resort && self.holds(&transition.guard, state)
+        })
+    }
+
+    /// Puts in `next` the state after the transition, with 0 in each variable that nothing will read again.
+    pub fn fire(&self, index: usize, state: &[u64], next: &mut [u64], scratch: &mut [u64]) {
+        let transition = &self.automaton.transitions[index];
+        next.copy_from_slice(state);
+        for assignment in self.assignments[index].iter().filter(|it| self.holds(&it.when, state)) {
+            self.layout.set(next, assignment.var, assignment.value);
+        }
+        self.layout.set(next, self.automaton.threads[transition.thread].at, transition.to);
+        scratch.copy_from_slice(&self.observed);
+        unite(scratch, &self.locations);
+        self.active(next).for_each(|active| unite(scratch, &self.live[active.place]));
+        next.iter_mut().zip(scratch).for_each(|(word, kept)| *word &= *kept);
+    }
+}
+
+/// With the tables of the reduction, there are at most this many masks for each place and each transition.
+fn table_bytes(layout: &Layout, places_and_transitions: usize) -> usize {
+    const MASKS: usize = 7;
+    MASKS * places_and_transitions * layout.words * size_of::<u64>()
+}

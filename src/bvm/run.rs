@@ -1,0 +1,113 @@
+//! A run of the automaton, and its story in the source's names and lines.
+
+use rustc_hash::FxHashMap;
+
+use super::automaton::{Automaton, Event, IDLE, Mark, Transition};
+use super::predicate::{Predicate, Var};
+use crate::audit::{Moment, Trace};
+use crate::source::Source;
+
+#[derive(Default)]
+pub struct Run {
+    /// Indices of transitions, and None where none is enabled.
+    pub steps: Vec<Option<usize>>,
+    /// The steps from this one on repeat for ever.
+    pub repeats_from: Option<usize>,
+}
+
+/// Follows a run.
+pub struct Narrator<'a> {
+    automaton: &'a Automaton<'a>,
+    source: &'a Source,
+    values: Vec<u32>,
+    /// A fault is told when it takes effect, and so not at all if another gets there first.
+    in_flight: FxHashMap<Var, &'a [Event<'a>]>,
+    pub trace: Trace,
+}
+
+impl<'a> Narrator<'a> {
+    /// None if a step is not enabled, which only another checker's run can cause.
+    pub fn after(run: &Run, automaton: &'a Automaton<'a>, source: &'a Source) -> Option<Self> {
+        let values = (0..automaton.variables.len()).map(|var| automaton.initial_value(Var(var))).collect();
+        let mut narrator =
+            Narrator { automaton, source, values, in_flight: FxHashMap::default(), trace: Trace::default() };
+        let mut has_stood_still = false;
+        for (position, step) in run.steps.iter().enumerate() {
+            if run.repeats_from == Some(position) && step.is_some() {
+                narrator.trace.repeats_from = Some(narrator.trace.moments.len());
+            }
+            match step {
+                Some(index) => narrator.follow(automaton.transitions.get(*index)?, position + 1 == run.steps.len())?,
+                None if std::mem::replace(&mut has_stood_still, true) => {}
+                None => narrator.stand_still(),
+            }
+        }
+        Some(narrator)
+    }
+
+    pub fn holds(&self, predicate: &Predicate) -> bool {
+        predicate.holds(&|var| self.values[var.0])
+    }
+
+    pub fn tell(&mut self, Event { activity, offset, what, detail }: &Event<'_>) {
+        self.trace.moments.push(Moment {
+            activity: activity.name.clone(),
+            element: activity.element.clone(),
+            event: what,
+            detail: detail.clone(),
+            line: self.source.line_of(*offset),
+        });
+    }
+
+    fn follow(&mut self, transition: &'a Transition<'a>, is_last: bool) -> Option<()> {
+        if !self.holds(&self.automaton.is_ready(transition)) || !self.holds(&transition.guard) {
+            return None;
+        }
+        let mut next = self.values.clone();
+        transition.assignments.iter().filter(|it| self.holds(&it.when)).for_each(|it| next[it.var.0] = it.value);
+        if let Some(flag) = transition.takes {
+            self.in_flight.remove(&flag).unwrap_or_default().iter().for_each(|event| self.tell(event));
+            self.tell_terminated(&next);
+        }
+        next[self.automaton.threads[transition.thread].at.0] = transition.to;
+        self.in_flight.retain(|flag, _| next[flag.0] == 1);
+        self.values = next;
+
+        let mut events = &transition.events[..];
+        if let Some(flag) = transition.posts.filter(|_| !is_last) {
+            let faults = events.iter().rev().take_while(|event| event.what == "faulted").count();
+            let (now, later) = events.split_at(events.len() - faults);
+            self.in_flight.entry(flag).or_insert(later);
+            events = now;
+        }
+        events.iter().for_each(|event| self.tell(event));
+        Some(())
+    }
+
+    fn tell_terminated(&mut self, next: &[u32]) {
+        for thread in self.automaton.threads.iter().rev() {
+            let location = self.values[thread.at.0];
+            if let Some(activity) =
+                thread.locations[location as usize].activity.filter(|_| next[thread.at.0] != location)
+            {
+                self.tell(&Event { activity, offset: activity.offset(), what: "terminated", detail: None });
+            }
+        }
+    }
+
+    /// Names the activities that wait for a link or for isolation, once nothing can move.
+    fn stand_still(&mut self) {
+        for (index, thread) in self.automaton.threads.iter().enumerate() {
+            let location = self.values[thread.at.0];
+            let leaving = self.automaton.transitions.iter().filter(|it| it.thread == index && it.from == location);
+            let joining =
+                |mark: &Mark<'a>| if let Mark::Joins { activity, .. } = mark { Some(*activity) } else { None };
+            let starting = |event: &Event<'a>| (event.what == "started").then_some(event.activity);
+            let mut waiting = leaving
+                .filter_map(|it| it.marks.iter().find_map(joining).or_else(|| it.events.iter().find_map(starting)));
+            if let Some(activity) = waiting.next().filter(|_| location != IDLE) {
+                self.tell(&Event { activity, offset: activity.offset(), what: "stuck", detail: None });
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Questions about a process, and their verdicts. The serialised fields are the JSON format.
+
+use serde::Serialize;
+
+use super::automaton::{Aspect, Automaton};
+use super::build::{Observed, Semantics, build};
+use super::check::{Answer, Ctl, Limit, Search, check};
+use super::formula::{Formula, Logic, Names, parse};
+use super::run::Narrator;
+use crate::audit::Trace;
+use crate::bpel::Process;
+use crate::source::Source;
+
+pub struct Query {
+    pub text: String,
+    pub logic: Logic,
+    pub formula: Formula,
+    /// What a default check asks, in words.
+    pub description: Option<String>,
+}
+
+pub struct Questions<'p> {
+    process: &'p Process,
+    source: &'p Source,
+    pub names: Names<'p>,
+    pub queries: Vec<Query>,
+    pub bound: u32,
+}
+
+#[derive(Serialize)]
+pub struct Verdicts {
+    /// Over all explorations. None where another checker does not say.
+    pub states: Option<u64>,
+    pub bound: u32,
+    pub results: Vec<Verdict>,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    pub formula: String,
+    pub description: Option<String>,
+    pub holds: Option<bool>,
+    pub limit: Option<Limit>,
+    pub rests_on_bound: bool,
+    #[serde(flatten)]
+    pub trace: Trace,
+}
+
+impl<'p> Questions<'p> {
+    pub fn new(process: &'p Process, source: &'p Source, bound: u32) -> Self {
+        Questions { process, source, names: Names::new(process, source), queries: Vec::new(), bound }
+    }
+
+    pub fn ask(&mut self, text: &str, logic: Logic, description: Option<String>) -> Result<(), String> {
+        let formula = parse(text, logic, &self.names).map_err(|error| format!("in the formula `{text}`: {error}"))?;
+        self.queries.push(Query { text: text.to_owned(), logic, formula, description });
+        Ok(())
+    }
+
+    pub fn ask_the_defaults(&mut self) -> Result<(), String> {
+        self.ask("AG !deadlock", Logic::Ctl, Some("there is no deadlock".to_owned()))?;
+        self.ask("AG EF end", Logic::Ctl, Some("the process can always end".to_owned()))?;
+        for scope in self.names.compensable.clone() {
+            let name = self.names.reference(Aspect::Compensating, scope);
+            let finishes = format!("AG (compensation_starts({name}) -> EF compensation_ends({name}))");
+            self.ask(&finishes, Logic::Ctl, Some(format!("a compensation of {name} that starts can finish")))?;
+            let runs = format!("EF compensating({name})");
+            self.ask(&runs, Logic::Ctl, Some(format!("the compensation handler of {name} can run")))?;
+        }
+        Ok(())
+    }
+
+    /// With a variable for the status of everything, or only for what the formulas name. None if it is too large.
+    pub fn automaton(&self, with_everything: bool) -> Option<Automaton<'p>> {
+        let mut observed = Observed { everything: with_everything, ..Observed::default() };
+        self.queries.iter().for_each(|query| query.formula.visit_atoms(&mut |atom| _ = observed.atoms.insert(atom)));
+        build(self.process, Semantics::of_engine(self.bound), &observed)
+    }
+
+    /// By the built-in checker, which takes CTL. Each formula has its own exploration, but the defaults share one.
+    pub fn verify(&self, search: Search<'_>) -> Verdicts {
+        let Some(automaton) = self.automaton(false) else { return self.too_large() };
+        let (mut states, mut results) = (0, Vec::new());
+        for queries in self.queries.chunk_by(|one, other| one.description.is_some() && other.description.is_some()) {
+            let formulas: Vec<_> = queries.iter().map(|query| Ctl::new(&query.formula, &automaton)).collect();
+            let (answers, count) = check(&automaton, &formulas, search);
+            states += count as u64;
+            for (query, answer) in queries.iter().zip(answers) {
+                let trace = self.tell(&automaton, &answer).expect("the checker takes only enabled steps");
+                results.push(Verdict::new(query, &answer, trace));
+            }
+        }
+        Verdicts { states: Some(states), bound: self.bound, results }
+    }
+
+    pub fn too_large(&self) -> Verdicts {
+        let unknown = |query| Verdict::new(query, &Answer::unknown(Limit::Size), Trace::default());
+        Verdicts { states: Some(0), bound: self.bound, results: self.queries.iter().map(unknown).collect() }
+    }
+
+    pub(super) fn tell(&self, automaton: &Automaton<'_>, answer: &Answer) -> Option<Trace> {
+        Some(Narrator::after(&answer.counterexample, automaton, self.source)?.trace)
+    }
+}
+
+impl Verdict {
+    pub(super) fn new(query: &Query, answer: &Answer, trace: Trace) -> Self {
+        let (formula, description) = (query.text.clone(), query.description.clone());
+        let Answer { holds, rests_on_bound, .. } = *answer;
+        Verdict { formula, description, holds: holds.ok(), limit: holds.err(), rests_on_bound, trace }
+    }
+}
