@@ -10,7 +10,14 @@ from pynusmv_lower_interface.nusmv.cmd import cmd  # type: ignore[import-not-fou
 
 def check(path: str) -> int:
     init_nusmv()
-    commands = [f'read_model -i "{path}"', "go", "check_ctlspec", "check_ltlspec", "print_reachable_states"]
+    commands = [
+        "unset parser_is_lax",
+        f'read_model -i "{path}"',
+        "go",
+        "check_ctlspec",
+        "check_ltlspec",
+        "print_reachable_states",
+    ]
     return int(any(cmd.Cmd_SecureCommandExecute(command) for command in commands))
 
 

@@ -121,6 +121,8 @@ pub struct Instance(pub usize);
 pub enum Mark<'p> {
     /// It starts the activity, branch or handler at this offset.
     Enters(usize),
+    /// It ends the wait of an activity for links.
+    Awaits(&'p Activity),
     Joins {
         activity: &'p Activity,
         fails: bool,

@@ -35,7 +35,7 @@ fn assumptions(claim: Claim, bound: u32) -> Semantics {
         bound,
         allows_weak: claim.is_never(),
         survives_unset_reads: true,
-        survives_unset_links: claim != Claim::Deadlock,
+        survives_unset_links: !claim.is_never(),
         lets_events_cease: true,
     }
 }

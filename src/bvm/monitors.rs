@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, Event, Instance, Kind, Mark, Transition};
-use super::predicate::{Predicate, TRUE, Var};
+use super::predicate::{FALSE, Predicate, TRUE, Var};
 use crate::audit::{Claim, Finding};
 use crate::bpel::{Access, Action, Certainty, Overlap, Process};
 use crate::source::Span;
@@ -169,13 +169,22 @@ impl<'p> Monitor<'_, 'p> {
         exits.for_each(|exit| exit.assign_if(&is_left_open, hit, 1));
     }
 
-    fn deadlock(&self) -> Vec<Sighting<'p>> {
+    /// Other waits that never end are got past, so that they do not hide this one.
+    fn deadlock(&mut self) -> Vec<Sighting<'p>> {
         let places = || self.finding.related.iter().map(|it| &it.place).chain([&self.finding.place]);
-        let is_involved = |offset: usize| places().any(|place| place.element.start == offset);
-        let waits =
-            self.marks().filter(|(_, it)| matches!(it, Mark::Joins { activity, .. } if is_involved(activity.offset())));
-        let is_waiting = Predicate::any(waits.map(|(transition, _)| self.automaton.is_ready(transition)));
-        vec![Sighting { state: self.automaton.deadlock.is(1).and(is_waiting), closing: Vec::new() }]
+        let is_involved = |mark: &Mark<'_>| {
+            let Mark::Awaits(activity) = mark else { return false };
+            let end = if activity.kind == "scope" { activity.extent.end } else { activity.offset() + 1 };
+            places().any(|place| (activity.offset()..end).contains(&place.element.start))
+        };
+        let mut waiting = Vec::new();
+        for transition in self.automaton.transitions.iter_mut().filter(|it| it.marks.iter().any(is_involved)) {
+            waiting.push(self.automaton.threads[transition.thread].at.is(transition.from));
+            if transition.from == transition.to {
+                transition.guard = FALSE;
+            }
+        }
+        vec![Sighting { state: self.automaton.deadlock.is(1).and(Predicate::any(waiting)), closing: Vec::new() }]
     }
 
     fn race(&self, is_with_write: bool) -> Vec<Sighting<'p>> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, Event, IDLE, Mark, Transition};
+use super::automaton::{Automaton, Event, Mark, Transition};
 use super::predicate::{Predicate, Var};
 use crate::audit::{Moment, Trace};
 use crate::source::Source;
@@ -97,17 +97,13 @@ impl<'a> Narrator<'a> {
 
     /// Names the activities that wait for a link or for isolation, once nothing can move.
     fn stand_still(&mut self) {
-        for (index, thread) in self.automaton.threads.iter().enumerate() {
-            let location = self.values[thread.at.0];
-            let leaving = self.automaton.transitions.iter().filter(|it| it.thread == index && it.from == location);
-            let joining =
-                |mark: &Mark<'a>| if let Mark::Joins { activity, .. } = mark { Some(*activity) } else { None };
-            let starting = |event: &Event<'a>| (event.what == "started").then_some(event.activity);
-            let mut waiting = leaving
-                .filter_map(|it| it.marks.iter().find_map(joining).or_else(|| it.events.iter().find_map(starting)));
-            if let Some(activity) = waiting.next().filter(|_| location != IDLE) {
-                self.tell(&Event { activity, offset: activity.offset(), what: "stuck", detail: None });
-            }
+        let ready = self.automaton.transitions.iter().filter(|it| self.holds(&self.automaton.is_ready(it)));
+        let awaiting = |mark: &Mark<'a>| if let Mark::Awaits(activity) = mark { Some(*activity) } else { None };
+        let mut waiting: Vec<_> = ready.filter_map(|transition| transition.marks.iter().find_map(awaiting)).collect();
+        waiting.sort_by_key(|activity| activity.offset());
+        waiting.dedup_by_key(|activity| activity.offset());
+        for activity in waiting {
+            self.tell(&Event { activity, offset: activity.offset(), what: "stuck", detail: None });
         }
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::Inputs;
 use crate::datalog::Set;
-use crate::xcfg::{Class, ConstructId, Gate, Lane, NodeId, Order, Pending, Role, Xcfg};
+use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Lane, NodeId, Order, Pending, Role, Xcfg};
 
 impl Inputs<'_> {
     pub fn add_parallelism(&mut self, order: &Order<'_>) {
@@ -29,7 +29,7 @@ impl Inputs<'_> {
             self.waits(node, earlier);
         }
         if self.wants(Inputs::PENDING) {
-            self.add_unseen_accesses();
+            self.add_unseen_accesses(order);
         }
     }
 
@@ -47,7 +47,7 @@ impl Inputs<'_> {
         }
     }
 
-    fn add_unseen_accesses(&mut self) {
+    fn add_unseen_accesses(&mut self, order: &Order<'_>) {
         let graph = self.graph;
         let accesses = AccessRanges::new(graph);
         let pending = Pending::new(graph, |ranks| accesses.of_ranks(ranks));
@@ -66,6 +66,9 @@ impl Inputs<'_> {
                 let own = graph.outward(graph.node(edge.from).owner).find(|&it| graph.construct(it).parent == parallel);
                 if let Some(own) = own.filter(|&own| !graph.construct(own).overlaps_itself) {
                     others = (others - accesses.of(own)) & pending.at(edge.from);
+                    if edge.kind == EdgeKind::Fault && graph.construct(stopped.owner).linked {
+                        others = others - accesses.signalling_after(edge.from, stopped.owner, order);
+                    }
                 }
             }
             let can_compensate = graph.outward(stopped.owner).any(|it| graph.construct(it).class == Class::Handler);
@@ -81,6 +84,7 @@ struct AccessRanges<'g> {
     first: Vec<u32>,
     /// Those of every compensation handler, which may be called from any thread.
     compensating: Set,
+    signalling: Vec<NodeId>,
 }
 
 impl<'g> AccessRanges<'g> {
@@ -90,9 +94,20 @@ impl<'g> AccessRanges<'g> {
             let node = graph.node(node);
             first.push(first[rank] + (node.accesses().len() + node.signals().len()) as u32);
         }
-        let ranges = AccessRanges { graph, first, compensating: Set::nothing() };
+        let signalling = graph.visible().iter().copied().filter(|&it| !graph.node(it).signals().is_empty()).collect();
+        let ranges = AccessRanges { graph, first, compensating: Set::nothing(), signalling };
         let handlers = graph.construct_ids().filter(|&id| graph.construct(id).snapshot.is_some());
         AccessRanges { compensating: handlers.fold(Set::nothing(), |set, handler| set | ranges.of(handler)), ..ranges }
+    }
+
+    /// Those of the flow's nodes with signals that wait, through links, for an activity that faults at this node.
+    fn signalling_after(&self, fault: NodeId, flow: ConstructId, order: &Order<'_>) -> Set {
+        let graph = self.graph;
+        let mut around = graph.outward(graph.node(fault).owner).map(|it| graph.construct(it));
+        let never_reached = around.find(|it| it.class == Class::Activity).map_or(fault, |activity| activity.end);
+        let waiting = self.signalling.iter().filter(|&&it| graph.contains(flow, it) && order.before(never_reached, it));
+        let ranks = waiting.map(|&node| graph.node(node).rank);
+        ranks.fold(Set::nothing(), |set, rank| set | Set::range(self.of_ranks(rank..rank + 1)))
     }
 
     fn of_ranks(&self, ranks: Range<u32>) -> Range<u32> {

@@ -23,6 +23,9 @@ pub fn write_text(out: &mut dyn Write, path: &str, verdicts: &Verdicts) -> io::R
             let instances = counted(verdicts.bound as usize, "instance");
             writeln!(out, "  This rests on the bound of {instances}, which --bound sets.")?;
         }
+        if *holds == Some(false) && trace.moments.is_empty() {
+            writeln!(out, "  It is false from the start, so there is no run to show.")?;
+        }
         trace::write(out, path, trace)?;
     }
     verdicts.states.map_or(Ok(()), |states| writeln!(out, "Explored {}.", counted(states as usize, "state")))

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ConstructId, Gate, Lanes, NodeId, Xcfg};
+use super::{ConstructId, Lanes, NodeId, Xcfg};
 use crate::bpel::{Access, Atom, Certainty, Formula, Overlap, Value, VarId};
 
 /// A test of a variable with more writes than this is not followed from one construct to another.
@@ -97,7 +97,8 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
 
 impl<'g> Chooser<'g> {
     fn choose_links(&mut self, statuses: Vec<Vec<(NodeId, bool)>>) {
-        let reached = if statuses.is_empty() { Vec::new() } else { reachable(self.graph) };
+        let true_links = self.graph.links.iter().map(|link| link.status[1]);
+        let reached = if statuses.is_empty() { Vec::new() } else { self.graph.reachable_from(true_links) };
         for ((link, nodes), decided_at) in self.graph.process.links.iter().zip(&self.graph.links).zip(statuses) {
             let is_set_once = link.declaration.is_some() && link.crosses.is_none() && nodes.held_by.is_none();
             if let [source] = nodes.sources[..]
@@ -202,7 +203,11 @@ impl<'g> Chooser<'g> {
         let mut branches: FxHashMap<ConstructId, usize> = FxHashMap::default();
         for lane in lanes_of(&decision.forgotten_at) {
             let has_links = graph.construct(lane.construct).linked && graph.construct(lane.construct).kind == "flow";
-            if has_links
+            // A link would carry an outcome to another branch, where it could go stale.
+            let is_inside =
+                |node: &&NodeId| self.lanes.of(graph, **node).iter().any(|it| it.construct == lane.construct);
+            let mut places = decision.forgotten_at.iter().chain(tests).filter(is_inside);
+            if (has_links && places.next().is_some_and(|first| places.any(|other| other != first)))
                 || graph.construct(lane.child).overlaps_itself
                 || *branches.entry(lane.construct).or_insert(lane.branch) != lane.branch
             {
@@ -256,22 +261,4 @@ impl Decisions {
         self.terms.push(term);
         TermId(self.terms.len() as u32 - 1)
     }
-}
-
-/// The nodes that some path reaches when no decision is tracked, and every link can be true.
-fn reachable(graph: &Xcfg<'_>) -> Vec<bool> {
-    let successors = graph.successors();
-    let mut reached = vec![false; graph.nodes.len()];
-    let mut pending: Vec<_> =
-        graph.links.iter().map(|link| link.status[1]).chain([graph.constructs[0].start]).collect();
-    while let Some(node) = pending.pop() {
-        let is_open =
-            graph.node(node).gate.is_none_or(|(Gate::Awaits(first, second) | Gate::Requires(first, second))| {
-                reached[first.0 as usize] && reached[second.0 as usize]
-            });
-        if is_open && !std::mem::replace(&mut reached[node.0 as usize], true) {
-            pending.extend(&successors[node.0 as usize]);
-        }
-    }
-    reached
 }

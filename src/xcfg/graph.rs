@@ -220,6 +220,23 @@ impl<'p> Xcfg<'p> {
         std::iter::successors(Some(construct), |&inner| self.construct(inner).parent)
     }
 
+    /// The nodes that some path reaches from the start or from these, when no decision is tracked.
+    pub fn reachable_from(&self, others: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
+        let successors = self.successors();
+        let mut reached = vec![false; self.nodes.len()];
+        let mut pending: Vec<_> = others.into_iter().chain([self.constructs[0].start]).collect();
+        while let Some(node) = pending.pop() {
+            let is_open =
+                self.node(node).gate.is_none_or(|(Gate::Awaits(first, second) | Gate::Requires(first, second))| {
+                    reached[first.0 as usize] && reached[second.0 as usize]
+                });
+            if is_open && !std::mem::replace(&mut reached[node.0 as usize], true) {
+                pending.extend(&successors[node.0 as usize]);
+            }
+        }
+        reached
+    }
+
     /// For each node, the nodes that its state flows on to.
     pub fn successors(&self) -> Vec<Vec<NodeId>> {
         let mut successors = vec![Vec::new(); self.nodes.len()];

@@ -1,6 +1,6 @@
 //! The two orders of a finished graph: that of the document, and that in which an analysis sweeps it.
 
-use super::{ConstructId, NodeId, Role, Xcfg};
+use super::{ConstructId, Gate, NodeId, Role, Xcfg};
 
 pub fn number(graph: &mut Xcfg<'_>) {
     let mut own_nodes = vec![Vec::new(); graph.constructs.len()];
@@ -13,7 +13,12 @@ pub fn number(graph: &mut Xcfg<'_>) {
     for (rank, id) in (0..).zip(&graph.by_rank) {
         graph.nodes[id.0 as usize].rank = rank;
     }
-    graph.sweep = reverse_postorder(graph.successors(), graph.constructs[0].start);
+    let mut successors = graph.successors();
+    for (node, next) in graph.node_ids().zip(&mut successors) {
+        // What a gate requires has happened at some earlier time, and does not lead to it.
+        next.retain(|&gate| !matches!(graph.node(gate).gate, Some(Gate::Requires(state, earlier)) if earlier == node && state != node));
+    }
+    graph.sweep = reverse_postorder(successors, graph.constructs[0].start);
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Gate, NodeId, Xcfg};
+use super::{Edge, Gate, NodeId, Role, Xcfg};
 use crate::datalog::Set;
 
 pub struct Pending {
@@ -24,20 +24,28 @@ impl Pending {
         let all_of = |construct| Set::range(members(graph.construct(construct).ranks.clone()));
         let visible = graph.visible().len() as u32;
 
-        let mut pending = Pending { at: vec![Set::nothing(); graph.nodes.len()], after: vec![None; graph.nodes.len()] };
-        for &id in &graph.sweep {
+        let mut pending =
+            Pending { at: vec![Set::everything(); graph.nodes.len()], after: vec![None; graph.nodes.len()] };
+        let mut positions = vec![0; graph.nodes.len()];
+        graph.sweep.iter().enumerate().for_each(|(position, id)| positions[id.0 as usize] = position);
+        // A link can seem to wait for itself, through a later fault that would make it false or start a termination
+        // handler. The first sweep knows nothing of such a link, and the second builds on what the first has found.
+        let reached = if graph.links.is_empty() { Vec::new() } else { graph.reachable_from([]) };
+        // Not so past a link that truly waits for itself, which puts nothing in order.
+        let again = graph.sweep.iter().filter(|id| reached.get(id.0 as usize) == Some(&true));
+        for &id in graph.sweep.iter().chain(again) {
             let (node, edges) = (graph.node(id), &incoming[id.0 as usize]);
-            let is_swept = |node: NodeId| pending.after[node.0 as usize].is_some();
+            let is_swept = |node: NodeId| positions[node.0 as usize] < positions[id.0 as usize];
+            let arriving = |open, edge: &&Edge| {
+                let is_cut_short = edge.kind.is_fault() && graph.node(edge.from).role != Role::Faulted;
+                open | if is_cut_short { pending.at(edge.from) } else { pending.after(edge.from) }
+            };
             let at = match (node.gate, status_of[id.0 as usize]) {
                 (Some(Gate::Awaits(first, second)), _) => pending.after(first) & pending.after(second),
                 (Some(Gate::Requires(first, _)), _) => pending.after(first),
-                // A link on a cycle, or without a source, puts nothing in order.
-                (None, Some(link)) if link.sources.is_empty() || !edges.iter().all(|edge| is_swept(edge.from)) => {
-                    Set::everything()
-                }
-                (None, _) => edges.iter().filter(|edge| is_swept(edge.from)).fold(Set::nothing(), |open, edge| {
-                    open | if edge.kind.is_fault() { pending.at(edge.from) } else { pending.after(edge.from) }
-                }),
+                (None, Some(link)) if link.sources.is_empty() => Set::everything(),
+                (None, Some(_)) => edges.iter().fold(Set::nothing(), arriving),
+                (None, None) => edges.iter().filter(|edge| is_swept(edge.from)).fold(Set::nothing(), arriving),
             };
             let mut after = if graph.owner(id).forks.first() == Some(&id) { at | all_of(node.owner) } else { at };
             if after.some() && node.rank < visible {

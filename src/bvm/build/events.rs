@@ -87,6 +87,10 @@ impl<'p> Builder<'p, '_> {
             self.tail.rest_on(Bound::Reached);
         }
         slot.busy.inspect(|&busy| self.tail.assign(busy, 1));
+        // In 1.1 the message goes into a variable that all instances share, so they can race to write it.
+        if event.handler.variables.is_empty() && !event.handler.entry.accesses.is_empty() {
+            self.step();
+        }
         self.handler(&event.handler, |_| {});
         self.tail.each(|draft| draft.reset(slot.busy));
         closed

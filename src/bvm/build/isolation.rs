@@ -8,7 +8,7 @@ impl<'p> Builder<'p, '_> {
     pub(super) fn isolated(&mut self, scope: &'p Activity) {
         // If it waited for a link while it kept the others out, one of those might never get to set that link.
         let entering = if self.survey.isolated_scopes > 1 { self.links_into(scope) } else { Vec::new() };
-        self.await_links(&entering);
+        self.await_links(scope, &entering);
         let lock = self.isolation;
         self.tail.assume(&lock.is(0));
         self.tail.assign(lock, 1);

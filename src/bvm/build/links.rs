@@ -6,7 +6,7 @@ use super::Builder;
 use super::escapes::{Escape, Reason};
 use super::tail::{Stage, Tail};
 use crate::bpel::{Activity, Fault, FaultClass, Formula, Join, Link, LinkId};
-use crate::bvm::automaton::{Aspect, Kind, Mark};
+use crate::bvm::automaton::{Aspect, Event, Kind, Mark};
 use crate::bvm::predicate::{Predicate, Var};
 
 const UNSET: u32 = 0;
@@ -18,11 +18,15 @@ fn value(status: bool) -> u32 {
     1 + u32::from(status)
 }
 
+fn is_orderly(Link { declaration, sources, targets, crosses, .. }: &Link) -> bool {
+    declaration.is_some() && sources.len() == 1 && targets.len() == 1 && crosses.is_none()
+}
+
 impl<'p> Builder<'p, '_> {
     fn new_link(&mut self, link: LinkId) -> Var {
-        let Link { name, declaration, sources, targets, crosses } = self.process.link(link);
+        let name = &self.process.link(link).name;
         let var = self.enumeration(Kind::Link, format!("link_{name}"), &["unset", "off", "on"]);
-        if declaration.is_some() && sources.len() == 1 && targets.len() == 1 && crosses.is_none() {
+        if is_orderly(self.process.link(link)) {
             self.automaton.orderly_links.push(var);
         }
         *self.links[link.0 as usize].insert(var)
@@ -56,27 +60,35 @@ impl<'p> Builder<'p, '_> {
         }
     }
 
-    pub(super) fn await_links(&mut self, links: &[LinkId]) {
+    pub(super) fn await_links(&mut self, activity: &'p Activity, links: &[LinkId]) {
         let here = self.step();
-        let links: Vec<_> = links.iter().map(|&link| self.link(link)).collect();
-        let are_set = Predicate::all(links.iter().map(|link| !link.is(UNSET)));
+        self.tail.mark(Mark::Awaits(activity));
         if self.semantics.survives_unset_links {
             let waiting = self.tail.clone();
             for (link, status) in links.iter().flat_map(|&link| [(link, false), (link, true)]) {
-                self.tail.assume(&link.is(UNSET));
-                self.tail.assign(link, value(status));
-                self.tail.each(|draft| draft.is_last_resort = true);
-                self.tell("assumed", Some("that a link which is never set has been".to_owned()));
+                self.presume(activity, link, status);
                 self.jump(here);
                 self.tail = waiting.clone();
             }
         }
+        let are_set = Predicate::all(links.iter().map(|&link| !self.link(link).is(UNSET)));
         self.tail.assume(&are_set);
+    }
+
+    /// Sets a link in place of its source: at any time if it is broken, and otherwise once all is stuck.
+    fn presume(&mut self, activity: &'p Activity, link: LinkId, status: bool) {
+        let var = self.link(link);
+        let is_orderly = is_orderly(self.process.link(link));
+        self.tail.assume(&var.is(UNSET));
+        self.tail.assign(var, value(status));
+        self.tail.each(|draft| draft.is_last_resort = is_orderly);
+        let detail = Some(format!("that link {}, which was never set, is {status}", self.process.link(link).name));
+        self.tail.tell(Event { activity, offset: activity.offset(), what: "assumed", detail });
     }
 
     /// Waits for the links into an activity. Returns the path that skips it.
     pub(super) fn join(&mut self, activity: &'p Activity, join: &'p Join) -> Tail<'p> {
-        self.await_links(&join.links);
+        self.await_links(activity, &join.links);
         let [refused, entered] = [false, true].map(|outcome| {
             let mut tail = self.tail.clone();
             tail.assume(&self.can_be(&join.condition, outcome));

@@ -34,6 +34,10 @@ impl Ctl {
         self.nodes.len() - 1
     }
 
+    pub fn is_true(&self, node: usize) -> bool {
+        matches!(&self.nodes[node], Node::State(predicate) if *predicate == TRUE)
+    }
+
     pub fn predicates(&self) -> impl Iterator<Item = &Predicate> {
         self.nodes.iter().filter_map(|node| if let Node::State(predicate) = node { Some(predicate) } else { None })
     }
@@ -158,8 +162,7 @@ impl Ctl {
             Node::SomeNext(inner) => temporal(Preserve::Everything, &[inner]),
             Node::SomeAlways(inner) => temporal(linear_if(of(inner).is_local), &[inner]),
             Node::SomeUntil(left, right) => {
-                let is_plain = matches!(&self.nodes[*left], Node::State(predicate) if *predicate == TRUE);
-                if is_plain && of(right).stays_false[1] {
+                if self.is_true(*left) && of(right).stays_false[1] {
                     let is_one_path = [of(right).is_one_path[0], false];
                     Shape {
                         stays_false: [of(right).is_local, false],

@@ -163,7 +163,11 @@ impl Labelling<'_> {
                 let end = self.walk_to(state, node, |state| self.is_surely(right, true, state), run);
                 self.show(right, true, end, run, tried);
             }
-            Node::SomeAlways(_) if truth => self.walk_for_ever(state, node, run),
+            Node::SomeAlways(_) if truth => self.walk_for_ever(state, node, true, run),
+            // No run can show that a goal is out of reach, but one can show what happens instead.
+            Node::SomeUntil(left, _) if self.ctl.is_true(left) && node != self.ctl.root() => {
+                self.walk_for_ever(state, node, false, run);
+            }
             _ => {}
         }
     }
@@ -190,13 +194,13 @@ impl Labelling<'_> {
         end
     }
 
-    fn walk_for_ever(&self, mut state: usize, node: usize, run: &mut Run) {
+    fn walk_for_ever(&self, mut state: usize, node: usize, truth: bool, run: &mut Run) {
         let mut positions = FxHashMap::default();
         while !positions.contains_key(&state) {
             positions.insert(state, run.steps.len());
-            let ways = self.view.edges(state).filter(|edge| self.is_surely(node, true, edge.to as usize));
+            let ways = self.view.edges(state).filter(|edge| self.is_surely(node, truth, edge.to as usize));
             // States are numbered as they are found, so the lowest closes a loop soonest.
-            let edge = ways.min_by_key(|edge| edge.to).expect("the node is true, so a way goes on");
+            let edge = ways.min_by_key(|edge| edge.to).expect("its truth is sure, so a way goes on");
             run.steps.push(edge.transition());
             state = edge.to as usize;
         }

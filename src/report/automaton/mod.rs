@@ -59,7 +59,9 @@ impl<'a> Words<'a> {
             parts.iter().map(operand).collect::<Vec<_>>().join(operator)
         };
         match predicate {
-            Predicate::Within(var, least, most) if least < most => format!("{} in {least}..{most}", self.name(*var)),
+            Predicate::Within(var, least, most) if least < most => {
+                format!("({0} >= {least} & {0} <= {most})", self.name(*var))
+            }
             Predicate::Within(var, value, _) if self.is_boolean(*var) => {
                 format!("{}{}", if *value == 0 { "!" } else { "" }, self.name(*var))
             }

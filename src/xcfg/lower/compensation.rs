@@ -26,10 +26,10 @@ impl<'p> Builder<'p> {
     pub(super) fn compensation_handler(&mut self, scope: &'p Scope, completed: NodeId) -> Option<Routine<'p>> {
         let outside = || self.open.iter().rev().skip(1).map(|&construct| self.graph.construct(construct));
         let is_owner = |kind| matches!(kind, "scope" | "process");
-        let unordered = outside()
-            .take_while(|it| !is_owner(it.kind))
-            .any(|it| it.repeats || !it.forks.is_empty() || it.class == Class::Handler);
-        let is_once = !unordered && outside().all(|construct| !construct.repeats);
+        let within_owner = || outside().take_while(|it| !is_owner(it.kind));
+        let is_in_handler = within_owner().any(|it| it.class == Class::Handler);
+        let unordered = is_in_handler || within_owner().any(|it| it.repeats || !it.forks.is_empty());
+        let is_once = !is_in_handler && outside().all(|construct| !construct.repeats);
         let handler = match &scope.compensation {
             Some(handler) => self.open_part(Class::Handler, handler.kind, handler.extent),
             None if self.compensable.is_empty() || self.open.len() == 1 => return None,
@@ -76,21 +76,16 @@ impl<'p> Builder<'p> {
         if routines.iter().any(|routine| routine.unordered) {
             let hub = self.append_helper();
             for routine in &routines {
-                let returned = self.call(routine, caller.node, hub);
+                let returned = self.call_if_installed(routine, caller.node, Tail::at(hub));
                 self.feed(Tail::at(returned), hub);
+            }
+            for routine in &routines {
+                self.tail = self.tail.via(self.finding(routine, false, self.tail));
             }
         } else {
             for routine in routines.iter().rev() {
-                let [absent, installed] = [false, true].map(|installed| {
-                    let node = self.helper(&[self.tail]);
-                    routine
-                        .installation
-                        .inspect(|&index| self.candidates.installations[index].decided_at.push((node, installed)));
-                    node
-                });
-                let called = self.helper(&[Tail::at(installed)]);
-                self.set_installed(routine.installation, called, false);
-                let returned = self.call(routine, caller.node, called);
+                let absent = self.finding(routine, false, self.tail);
+                let returned = self.call_if_installed(routine, caller.node, self.tail);
                 self.tail = caller.via(self.helper(&[Tail::at(absent), Tail::at(returned)]));
             }
         }
@@ -100,8 +95,18 @@ impl<'p> Builder<'p> {
         }
     }
 
+    /// A node that is passed from `tail` if the routine is installed, or if it is not.
+    fn finding(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
+        let node = self.helper(&[tail]);
+        routine.installation.inspect(|&index| self.candidates.installations[index].decided_at.push((node, installed)));
+        node
+    }
+
     /// Returns the node that is passed when the handler comes back to this call.
-    fn call(&mut self, routine: &Routine<'p>, caller: NodeId, state: NodeId) -> NodeId {
+    fn call_if_installed(&mut self, routine: &Routine<'p>, caller: NodeId, tail: Tail) -> NodeId {
+        let installed = self.finding(routine, true, tail);
+        let state = self.helper(&[Tail::at(installed)]);
+        self.set_installed(routine.installation, state, false);
         let called = self.gate(Gate::Requires(state, routine.completed));
         self.feed(Tail::at(called), routine.entry);
         self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);

@@ -1,0 +1,130 @@
+//! The rules against the automaton.
+
+use serde_json::Value;
+
+use crate::common::{process, run};
+use crate::{generate, random, saved};
+
+/// Each finding's severity, rule and confirmation, with its path and line.
+fn confirmed(path: &str, options: &[&str]) -> Vec<(Value, String)> {
+    let outcome = run(["check", "--confirm", "--format", "json", path].iter().chain(options));
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let findings = |file: &Value| {
+        let place = |finding: &Value| format!("{} {}:{}", finding["rule"], file["path"], finding["line"]);
+        file["findings"].as_array().unwrap().iter().map(|finding| (finding.clone(), place(finding))).collect::<Vec<_>>()
+    };
+    report["files"].as_array().unwrap().iter().flat_map(findings).collect()
+}
+
+#[test]
+fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
+    const UNTESTABLE: [&str; 6] = [
+        "broken-link",
+        "undeclared-variable",
+        "missing-destination",
+        "impossible-path",
+        "boolean-path-condition",
+        "invalid-duration",
+    ];
+    for (finding, place) in ["corpus", "rules", "tests/cases"].into_iter().flat_map(|folder| confirmed(folder, &[])) {
+        let (rule, confirmation) = (finding["rule"].as_str().unwrap(), &finding["confirmation"]);
+        let is_never = ["unused-write", "unreachable-activity", "dead-catch", "dead-compensation"].contains(&rule);
+        if confirmation["outcome"] == "not-applicable" && place.contains("subprocess") {
+            continue;
+        }
+        assert_eq!(
+            confirmation["outcome"],
+            if UNTESTABLE.contains(&rule) { "not-applicable" } else { "confirmed" },
+            "{place}"
+        );
+        assert_eq!(
+            confirmation["trace"].as_array().unwrap().is_empty(),
+            is_never || UNTESTABLE.contains(&rule),
+            "{place}"
+        );
+    }
+}
+
+#[test]
+fn on_random_processes_no_claim_of_never_is_refuted_and_few_others_are() {
+    let folder = tempfile::tempdir().unwrap();
+    for seed in 0..random::count(150) {
+        std::fs::write(folder.path().join(format!("{seed}.bpel")), generate::process(seed)).unwrap();
+    }
+    let findings = confirmed(folder.path().to_str().unwrap(), &["--max-states", "20000"]);
+    let with = |outcome| findings.iter().filter(move |(finding, _)| finding["confirmation"]["outcome"] == outcome);
+    for (finding, place) in with("refuted") {
+        println!("{} {place}", finding["severity"]);
+        assert_eq!(finding["confirmation"]["trace"], serde_json::json!([]), "{place}");
+    }
+    println!("{} confirmed, {} refuted", with("confirmed").count(), with("refuted").count());
+    assert!(with("refuted").count() * 20 < with("confirmed").count());
+}
+
+/// A rule that says this of each activity called Subject.
+fn rule_claiming(claim: &str) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::with_suffix(".dl").unwrap();
+    let rule = format!(
+        r#"#[rule(id = "guess", severity = "warning", message = "a guess", confirm = "{claim}")]
+        relation guess(Node);
+        guess(n) <-- name(n, "Subject"), role(n, "start");"#
+    );
+    std::fs::write(&file, rule).unwrap();
+    file
+}
+
+#[test]
+fn a_wrong_claim_of_any_kind_is_refuted() {
+    let call = r#"<flow><invoke name="Subject" inputVariable="start" outputVariable="a"/><empty/></flow>"#;
+    let take = r#"<flow><receive name="Subject" partnerLink="p" operation="o" variable="a"/><empty/></flow>
+        <reply partnerLink="p" operation="o" variable="a"/>"#;
+    let answer = r#"<reply name="Subject" partnerLink="client" operation="start" variable="start"/>"#;
+    let joined = r#"<flow><links><link name="l"/></links><empty><sources><source linkName="l"/></sources></empty>
+        <empty name="Subject"><targets><target linkName="l"/></targets></empty></flow>"#;
+    let cases = [
+        ("never-runs", call),
+        ("never-read", take),
+        ("unset-read", call),
+        ("read-race", take),
+        ("write-race", take),
+        ("join-failure", joined),
+        ("deadlock", joined),
+        ("missing-reply", take),
+        ("missing-request", answer),
+        ("conflicting-request", take),
+        ("correlation-violation", take),
+        ("rival-receives", take),
+    ];
+    for (claim, body) in cases {
+        let (file, rule) = (saved(&process(&["a"], body)), rule_claiming(claim));
+        let options = ["--rules", rule.path().to_str().unwrap(), "--select", "guess"];
+        let confirmation = &confirmed(file.path().to_str().unwrap(), &options)[0].0["confirmation"];
+        let has_run = !confirmation["trace"].as_array().unwrap().is_empty();
+        assert_eq!(
+            (confirmation["outcome"].as_str(), has_run),
+            (Some("refuted"), claim.starts_with("never")),
+            "{claim}"
+        );
+    }
+}
+
+#[test]
+fn a_misspelt_claim_is_a_mistake_in_the_rule_file() {
+    let outcome = run(["check", "corpus", "--rules", rule_claiming("never-run").path().to_str().unwrap()]);
+    assert_eq!((outcome.status, outcome.stderr.contains("use one of never-runs")), (2, true), "{}", outcome.stderr);
+}
+
+#[test]
+fn every_format_gives_the_outcome() {
+    let file = saved(&process(&["a"], r#"<invoke name="Send" inputVariable="a"/>"#));
+    let check = |options: &[&str]| run(["check", "--confirm", file.path().to_str().unwrap()].iter().chain(options));
+    let text = check(&[]).stdout;
+    for expected in
+        ["confirmed by a run", ":5: Start completed", ":6: Send started", "Against the automaton: 1 confirmed."]
+    {
+        assert!(text.contains(expected), "{expected} in {text}");
+    }
+    assert!(check(&["--format", "short"]).stdout.contains("writes it (confirmed by a run)"));
+    let stopped = check(&["--format", "short", "--max-states", "1"]);
+    assert_eq!((stopped.status, stopped.stdout.contains("(unknown, as the search reached a limit)")), (1, true));
+}
