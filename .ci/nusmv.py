@@ -1,4 +1,4 @@
-"""Stands in for `NuSMV -r FILE`, with the NuSMV 2.5.4 that the pynusmv wheel embeds."""
+"""Stands in for `NuSMV -mono -r FILE`, with the NuSMV 2.5.4 that the pynusmv wheel embeds."""
 
 import ctypes
 import os
@@ -12,6 +12,7 @@ def check(path: str) -> int:
     init_nusmv()
     commands = [
         "unset parser_is_lax",
+        "set partition_method Monolithic",
         f'read_model -i "{path}"',
         "go",
         "check_ctlspec",

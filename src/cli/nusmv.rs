@@ -13,8 +13,8 @@ pub fn verify(questions: &Questions<'_>) -> Result<Verdicts, String> {
     let Some(automaton) = questions.automaton(false) else { return Ok(questions.too_large()) };
     let model = saved(questions, &automaton).map_err(|error| format!("cannot save the model for NuSMV: {error}"))?;
     for program in PROGRAMS {
-        // With -r it counts the states.
-        match Command::new(program).arg("-r").arg(model.path()).stdin(Stdio::null()).output() {
+        // One input drives every variable, so -mono is many times faster. With -r it counts the states.
+        match Command::new(program).args(["-mono", "-r"]).arg(model.path()).stdin(Stdio::null()).output() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(format!("cannot run {program}: {error}")),
             Ok(output) => {

@@ -1,5 +1,6 @@
 //! `verify`, `bvm` and `check --confirm`.
 
+mod betsy;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;

@@ -19,6 +19,8 @@ pub struct Escape<'p> {
 pub struct Deferred<'p> {
     /// The watched activities that a fault has left. Until then they count as running.
     pub unwound: Vec<&'p Activity>,
+    /// The activity whose join has failed, which never ran.
+    pub refused: Option<&'p Activity>,
     pub ends_isolation: bool,
 }
 
@@ -53,10 +55,16 @@ impl<'p> Escape<'p> {
     }
 }
 
+impl<'p> Deferred<'p> {
+    fn faulted(&self) -> impl Iterator<Item = &'p Activity> {
+        self.refused.iter().chain(&self.unwound).copied()
+    }
+}
+
 impl PartialEq for Deferred<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let [mine, theirs] = [self, other].map(|it| it.unwound.iter().map(|activity| activity.offset()));
-        self.ends_isolation == other.ends_isolation && mine.eq(theirs)
+        let [mine, theirs] = [self, other].map(|it| it.faulted().map(Activity::offset));
+        self.ends_isolation == other.ends_isolation && self.unwound.len() == other.unwound.len() && mine.eq(theirs)
     }
 }
 
@@ -106,7 +114,7 @@ impl<'p> Builder<'p, '_> {
     /// The path on which the escape has taken effect.
     pub(super) fn land(&mut self, escape: Escape<'p>) -> Tail<'p> {
         let outer = std::mem::replace(&mut self.tail, escape.tail);
-        escape.deferred.unwound.iter().for_each(|activity| self.set_outcome(activity, Some(Aspect::Faulted)));
+        escape.deferred.faulted().for_each(|activity| self.set_outcome(activity, Some(Aspect::Faulted)));
         if escape.deferred.ends_isolation {
             self.tail.assign(self.isolation, 0);
         }

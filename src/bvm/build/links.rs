@@ -102,6 +102,7 @@ impl<'p> Builder<'p, '_> {
         let reason = Reason::Fault(FaultClass::Named(Fault::standard("joinFailure")));
         let mut escape = Escape { detail: Some("joinFailure".to_owned()), ..Escape::new(refused, reason) };
         self.unwind(&mut escape, activity);
+        escape.deferred.refused = escape.deferred.unwound.pop();
         self.escapes.push(escape);
         Tail::default()
     }

@@ -36,6 +36,7 @@ pub fn write(
 ) -> io::Result<()> {
     let smv = Smv::new(questions, automaton, reader);
     writeln!(out, "-- A BPEL process as an automaton, with at most {} instances of what repeats.", questions.bound)?;
+    writeln!(out, "-- NuSMV checks it fastest with -mono.")?;
     writeln!(out, "MODULE main\n\nIVAR\n  {STEP} : 0..{};\n\nVAR", automaton.transitions.len())?;
     smv.variables.iter().try_for_each(|&var| writeln!(out, "  {} : {};", smv.words.name(var), smv.domain(var)))?;
     smv.write_definitions(out)?;

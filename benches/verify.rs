@@ -1,0 +1,41 @@
+//! The default checks of `verify`, by the built-in checker and by any NuSMV on the PATH.
+
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+const SECONDS_ALLOWED: &str = "300";
+
+fn main() -> io::Result<()> {
+    let wide = tempfile::NamedTempFile::with_suffix(".bpel")?;
+    std::fs::write(&wide, wide_flow(20, 5))?;
+    for (name, path) in
+        [("fibre-provisioning", Path::new("corpus/fibre-provisioning.bpel")), ("20 branches of 5 calls", wide.path())]
+    {
+        for checker in ["builtin", "nusmv"] {
+            let (started, mut command) = (Instant::now(), Command::new("timeout"));
+            command.args([SECONDS_ALLOWED, env!("CARGO_BIN_EXE_bpel-audit"), "verify", "--checker", checker]);
+            let used = command.arg(path).stdout(Stdio::null()).spawn()?.wait4()?;
+            let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss >> 20);
+            println!("{name:<24}{checker:<8}{seconds:>8.2} s{megabytes:>6} MB  {}", used.status);
+        }
+    }
+    Ok(())
+}
+
+/// Any call can fault, and so stop all the others.
+fn wide_flow(branches: usize, steps: usize) -> String {
+    let call =
+        |branch| format!(r#"<invoke partnerLink="p" operation="o" inputVariable="in" outputVariable="v{branch}"/>"#);
+    let variables: String = (0..branches).map(|branch| format!(r#"<variable name="v{branch}"/>"#)).collect();
+    let flow: String =
+        (0..branches).map(|branch| format!("<sequence>{}</sequence>", call(branch).repeat(steps))).collect();
+    format!(
+        r#"<process name="Wide" xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable">
+        <variables><variable name="in"/>{variables}</variables>
+        <sequence><receive variable="in" createInstance="yes"/><flow>{flow}</flow></sequence></process>"#
+    )
+}
