@@ -1,6 +1,6 @@
 //! Finds the rule files, checks them, and compiles them to ascent.
 
-#[path = "src/datalog/codegen.rs"]
+#[path = "src/datalog/codegen/mod.rs"]
 mod codegen;
 #[allow(dead_code, reason = "the metadata of a rule is read at run time")]
 #[path = "src/datalog/compiler/mod.rs"]

@@ -6,7 +6,7 @@ use crate::datalog::compiler::program::{Relation, template_pieces};
 use crate::datalog::compiler::syntax::Type;
 use crate::datalog::interpreter::{Derivations, Interpreter};
 use crate::datalog::{Database, Oracle};
-use crate::facts::{self, GraphOracle, Paths};
+use crate::facts::{self, Documents, GraphOracle, Paths};
 use crate::xcfg::{NodeId, Order, Xcfg};
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
@@ -29,7 +29,8 @@ pub enum Engine {
 pub struct Analysis<'g> {
     pub graph: &'g Xcfg<'g>,
     pub rules: &'g RuleSet,
-    pub database: Database,
+    pub database: Database<'g>,
+    pub documents: Documents,
     /// How each tuple came about, where that was asked for.
     pub derivations: Derivations,
     oracle: GraphOracle<'g>,
@@ -55,9 +56,9 @@ impl<'g> Analysis<'g> {
         let mut wanted = vec![false; program.relations.len()];
         schedule.iter().flat_map(|&unit| &program.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
         let (order, mut database) = (Order::new(graph), Database::new(program));
-        let paths = facts::extract(graph, &order, &wanted, &mut database);
+        let (paths, documents) = facts::extract(graph, &order, &wanted, &mut database);
         let (oracle, derivations) = (GraphOracle { graph, order }, Derivations::default());
-        Analysis { graph, rules, database, derivations, oracle, paths, schedule }
+        Analysis { graph, rules, database, documents, derivations, oracle, paths, schedule }
     }
 
     /// Runs the rule files.
@@ -92,7 +93,20 @@ impl<'g> Analysis<'g> {
 
     /// Whether ids of this kind have names in the source.
     pub fn has_names(kind: &str) -> bool {
-        matches!(kind, "Node" | "Var" | "Path" | "Link" | "Channel")
+        matches!(kind, "Node" | "Element" | "Var" | "Path" | "Link" | "Channel")
+    }
+
+    /// The line of a node, or of an element in its own file.
+    pub fn line(&self, kind: &str, value: u32) -> Option<usize> {
+        let own = &self.graph.process.source;
+        match kind {
+            "Node" => Some(own.line_of(self.graph.node(self.node(value)).span.start)),
+            "Element" => {
+                let source = self.documents.import_of(value).map_or(own, |file| &file.source);
+                Some(source.line_of(self.documents.tag(value).span.start))
+            }
+            _ => None,
+        }
     }
 
     /// A value as the source names it.
@@ -101,6 +115,10 @@ impl<'g> Analysis<'g> {
         match column {
             Type::Text => self.database.text(value).to_owned(),
             Type::Id(kind) if kind == "Node" => self.graph.title(self.node(value)).to_owned(),
+            Type::Id(kind) if kind == "Element" => {
+                let tag = self.documents.tag(value);
+                tag.label().unwrap_or(&tag.name.local).to_owned()
+            }
             Type::Id(kind) if kind == "Var" => process.variable(VarId(value)).name.clone(),
             Type::Id(kind) if kind == "Path" => process.describe(self.paths.place(value)),
             Type::Id(kind) if kind == "Link" => process.link(LinkId(value)).name.clone(),

@@ -5,31 +5,32 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::findings::Tuple;
+use super::places::Spot;
 use crate::datalog::compiler::program::Role;
 
 pub struct Chain<'a> {
     /// The steps out of each node, each with its message.
-    steps: FxHashMap<u32, Vec<(&'a str, Tuple<'a>)>>,
+    steps: FxHashMap<Spot, Vec<(&'a str, Tuple<'a>)>>,
 }
 
 impl<'a> Chain<'a> {
     pub fn new(tuples: Vec<(&'a Role, Tuple<'a>)>) -> Self {
-        let mut steps: FxHashMap<u32, Vec<_>> = FxHashMap::default();
+        let mut steps: FxHashMap<Spot, Vec<_>> = FxHashMap::default();
         for (role, tuple) in tuples {
             if let Role::Chain { message, .. } = role {
-                steps.entry(tuple.nodes()[0]).or_default().push((message.as_str(), tuple));
+                steps.entry(tuple.spots()[0]).or_default().push((message.as_str(), tuple));
             }
         }
         Chain { steps }
     }
 
     /// The steps from the node back to itself, or none.
-    pub fn cycle_through(&self, start: u32) -> Vec<(&'a str, &Tuple<'a>)> {
+    pub fn cycle_through(&self, start: Spot) -> Vec<(&'a str, &Tuple<'a>)> {
         let mut arrived_by = FxHashMap::default();
         let mut queue = VecDeque::from([start]);
         while let Some(node) = queue.pop_front().filter(|_| !arrived_by.contains_key(&start)) {
             for (message, tuple) in self.steps.get(&node).into_iter().flatten() {
-                let next = tuple.nodes()[1];
+                let next = tuple.spots()[1];
                 arrived_by.entry(next).or_insert_with(|| {
                     queue.push_back(next);
                     (*message, tuple)
@@ -37,7 +38,7 @@ impl<'a> Chain<'a> {
             }
         }
         let previous =
-            |(_, tuple): &(_, &Tuple)| Some(tuple.nodes()[0]).filter(|&it| it != start).map(|it| arrived_by[&it]);
+            |(_, tuple): &(_, &Tuple)| Some(tuple.spots()[0]).filter(|&it| it != start).map(|it| arrived_by[&it]);
         let mut cycle: Vec<_> = std::iter::successors(arrived_by.get(&start).copied(), previous).collect();
         cycle.reverse();
         cycle

@@ -91,7 +91,7 @@ fn paired(sets: [&RuleSet; 2], left: Vec<Finding>, mut right: Vec<Finding>) -> V
         let are_rivals = one.rule.id == other.rule.id || (lacks(sets[1], one) && lacks(sets[0], other));
         are_rivals
             && agree(one, other)
-            && one.places().any(|it| other.places().any(|place| place.element == it.element))
+            && one.places().any(|it| other.places().any(|place| (&place.file, place.element) == (&it.file, it.element)))
     };
     let mut pairs: Vec<_> = left.into_iter().map(|finding| (Some(finding), None)).collect();
     for matches in [&is_same as &dyn Fn(&Finding, &Finding) -> bool, &is_akin] {

@@ -1,23 +1,36 @@
 //! Holds the findings on a test process against its `<!-- expect: ID -->` comments.
 
+use std::sync::Arc;
+
 use super::{Audit, Finding, Place, RuleSet};
-use crate::bpel::{self, InputError};
+use crate::bpel::{self, Document, InputError};
 use crate::source::{Source, Span};
 
 /// A rule must fire on the element after the comment, with this severity if one is given.
 pub struct Expectation {
     pub rule: String,
     severity: Option<String>,
+    file: Option<Arc<Document>>,
     line: usize,
     tags: Vec<Span>,
 }
 
 pub fn expectations(source: &Source) -> Result<Vec<Expectation>, InputError> {
+    within(source, None)
+}
+
+/// Those in the files that a process imports.
+pub fn imported(audit: &Audit) -> impl Iterator<Item = Expectation> {
+    audit.imports.iter().flat_map(|file| within(&file.source, Some(file))).flatten()
+}
+
+fn within(source: &Source, file: Option<&Arc<Document>>) -> Result<Vec<Expectation>, InputError> {
     let expectation = |(text, span, tags): (String, Span, _)| {
         let mut words = text.strip_prefix("expect:")?.split_whitespace().map(str::to_owned);
         Some(Expectation {
             rule: words.next().unwrap_or_default(),
             severity: words.next(),
+            file: file.cloned(),
             line: source.line_of(span.start),
             tags,
         })
@@ -25,32 +38,34 @@ pub fn expectations(source: &Source) -> Result<Vec<Expectation>, InputError> {
     Ok(bpel::comments(source)?.into_iter().filter_map(expectation).collect())
 }
 
-/// What is wrong, each with its line. A place that was folded into a finding may meet an expectation, but needs none.
-pub fn mismatches(id: &str, rules: &RuleSet, audit: &Audit, expectations: &[Expectation]) -> Vec<(usize, String)> {
+/// What is wrong, each with its file and line. A place that was folded into a finding may meet an expectation, but
+/// needs none.
+pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectations: &[Expectation]) -> Vec<String> {
     let findings = || audit.findings.iter().filter(|finding| finding.rule.id == id);
     let mut mismatches = Vec::new();
     for finding in findings().filter(|finding| !expectations.iter().any(|it| it.is_met(finding, &finding.place))) {
-        mismatches.push((finding.place.line, format!("unexpected {}[{id}]: {}", finding.severity, finding.message)));
+        let problem = format!("unexpected {}[{id}]: {}", finding.severity, finding.message);
+        mismatches.push(((finding.place.path(path), finding.place.line), problem));
     }
     for expectation in expectations {
         let is_met = || findings().any(|finding| finding.places().any(|place| expectation.is_met(finding, place)));
         let severity = expectation.severity.as_deref().unwrap_or("a finding");
+        let place = (expectation.file.as_ref().map_or(path, |file| &file.name), expectation.line);
         match rules.find(&expectation.rule) {
-            Err(unknown) => mismatches.push((expectation.line, unknown)),
-            Ok(rule) if rule.id == id && !is_met() => {
-                mismatches.push((expectation.line, format!("expected {severity} of {id}")))
-            }
+            Err(unknown) => mismatches.push((place, unknown)),
+            Ok(rule) if rule.id == id && !is_met() => mismatches.push((place, format!("expected {severity} of {id}"))),
             Ok(_) => {}
         }
     }
     mismatches.sort();
-    mismatches
+    mismatches.into_iter().map(|((path, line), problem)| format!("{path}:{line}: {problem}")).collect()
 }
 
 impl Expectation {
     fn is_met(&self, finding: &Finding, place: &Place) -> bool {
         let is_there = self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element);
         is_there
+            && self.file == place.file
             && self.rule == finding.rule.id
             && self.severity.as_ref().is_none_or(|it| *it == finding.severity.to_string())
     }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use crate::datalog::compiler::syntax::{Aggregator, Atom, Expr, Literal};
-use crate::datalog::interpreter::{Stratum, constant, variables};
+use crate::datalog::interpreter::{Stratum, variables};
 
 /// After this many steps, a recursion is folded down to its base.
 const MAX_CHAIN: usize = 2;
@@ -116,7 +116,7 @@ impl Explainer<'_> {
         let filled = |atom: &Atom, local: Option<&str>| -> Vec<_> {
             let value = |argument: &Expr| match argument {
                 Expr::Variable(name) => value_of(name).filter(|_| local != Some(name)),
-                other => constant(program, other),
+                other => program.constant(other),
             };
             atom.arguments.iter().map(value).collect()
         };

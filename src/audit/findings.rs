@@ -7,27 +7,26 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chain::Chain;
+use super::places::{Locator, Spot};
 use super::{Analysis, Finding, Place, Related, RelatedKind, Rule, Severity, fingerprint};
 use crate::datalog::compiler::program::{self, Relation, Role};
-use crate::source::Source;
-use crate::xcfg::{self, Class, NodeId};
 
 /// The findings of the chosen rules, in the order of the source.
-pub fn collect(analysis: &Analysis<'_>, source: &Source) -> Vec<Finding> {
-    let mut findings: Vec<(NodeId, Finding)> = Vec::new();
+pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
+    let (locator, mut findings) = (Locator::new(analysis), Vec::new());
     for rule in analysis.rules.chosen() {
         let groups = folded(analysis, rule);
         if !groups.is_empty() {
-            let writer = Writer::new(analysis, source, rule);
+            let writer = Writer::new(analysis, &locator, rule);
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
-    findings.sort_by_key(|(_, finding)| (finding.place.span.start, Reverse(finding.severity)));
+    findings.sort_by_cached_key(|(_, it)| (it.place.path("").to_owned(), it.place.span.start, Reverse(it.severity)));
     findings.dedup_by(|(_, one), (_, other)| {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
     });
-    fingerprint::assign(analysis.graph, findings)
+    fingerprint::assign(analysis, findings)
 }
 
 /// A row, and the relation that it is a row of.
@@ -38,8 +37,10 @@ pub struct Tuple<'a> {
 }
 
 impl Tuple<'_> {
-    pub fn nodes(&self) -> Vec<u32> {
-        self.relation.columns_of("Node").map(|column| self.row[column]).collect()
+    pub fn spots(&self) -> Vec<Spot> {
+        let is_node = |column: usize| self.relation.columns_of("Node").any(|node| node == column);
+        let spot = |at: usize| if is_node(at) { Spot::Node(self.row[at]) } else { Spot::Element(self.row[at]) };
+        self.relation.places().map(spot).collect()
     }
 
     fn variable(&self) -> Option<u32> {
@@ -53,10 +54,8 @@ type Claim<'a> = (&'a program::Finding, Tuple<'a>);
 /// Every tuple of the rule's file whose relation has a role, with that role.
 fn tuples<'a>(analysis: &Analysis<'a>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
-    for (index, relation) in
-        analysis.rules.program.relations.iter().enumerate().filter(|(_, relation)| relation.unit == rule.unit)
-    {
-        if let Some(role) = relation.role.as_ref().filter(|role| wanted(role) && role.rule_id() == rule.id) {
+    for (index, relation) in analysis.rules.program.relations_of(rule.unit) {
+        if let Some(role) = relation.role.as_ref().filter(|role| wanted(role) && role.rule_id() == Some(&rule.id)) {
             tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
         }
     }
@@ -78,7 +77,7 @@ fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
         }
     }
     for group in groups.values_mut() {
-        group.sort_by_cached_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.nodes()[0]));
+        group.sort_by_cached_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.spots()[0]));
         // What rests on a weak assumption is no repeat of a firm defect.
         let is_firm = group[0].0.severity > Severity::Note;
         group.retain(|(metadata, _)| !is_firm || metadata.severity > Severity::Note);
@@ -87,32 +86,32 @@ fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
 }
 
 /// What a `#[related]` tuple has in common with its finding: the leading nodes, and the variable.
-type Anchor = (Vec<u32>, Option<u32>);
+type Anchor = (Vec<Spot>, Option<u32>);
 
 struct Writer<'a> {
     analysis: &'a Analysis<'a>,
-    source: &'a Source,
+    locator: &'a Locator<'a>,
     rule: &'a Arc<Rule>,
     related: FxHashMap<Anchor, Vec<(&'a Role, Tuple<'a>)>>,
     chain: Chain<'a>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(analysis: &'a Analysis<'a>, source: &'a Source, rule: &'a Arc<Rule>) -> Self {
+    fn new(analysis: &'a Analysis<'a>, locator: &'a Locator<'a>, rule: &'a Arc<Rule>) -> Self {
         let mut related: FxHashMap<Anchor, Vec<_>> = FxHashMap::default();
         for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Related { .. })) {
-            let mut leading = tuple.nodes();
+            let mut leading = tuple.spots();
             leading.pop();
             related.entry((leading, tuple.variable())).or_default().push((role, tuple));
         }
         let chain = Chain::new(tuples(analysis, rule, |role| matches!(role, Role::Chain { .. })));
-        Writer { analysis, source, rule, related, chain }
+        Writer { analysis, locator, rule, related, chain }
     }
 
-    fn finding(&self, group: Vec<Claim>) -> (NodeId, Finding) {
+    fn finding(&self, group: Vec<Claim>) -> (Spot, Finding) {
         let (metadata, tuple) = &group[0];
-        let (nodes, message) = (tuple.nodes(), self.fill(&metadata.message, tuple));
-        let place = self.place(nodes[0]);
+        let (nodes, message) = (tuple.spots(), self.fill(&metadata.message, tuple));
+        let place = self.locator.place(nodes[0]);
 
         let mut related = self.cycle(nodes[0]);
         related.extend(self.attached(tuple, RelatedKind::Evidence));
@@ -125,6 +124,8 @@ impl<'a> Writer<'a> {
         let variable = tuple.relation.columns_of("Var").next();
         let finding = Finding {
             rule: self.rule.clone(),
+            also: Vec::new(),
+            restates: metadata.restates.clone(),
             claim: (tuple.index, tuple.row.clone()),
             severity: metadata.severity,
             message,
@@ -136,7 +137,7 @@ impl<'a> Writer<'a> {
             related,
             confirmation: None,
         };
-        (self.analysis.node(nodes[0]), finding)
+        (nodes[0], finding)
     }
 
     fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
@@ -144,7 +145,7 @@ impl<'a> Writer<'a> {
         for (metadata, tuple) in group {
             let own = self.fill(&metadata.message, tuple);
             let label = if own == message { "the same here".to_owned() } else { own };
-            let places = [self.related(RelatedKind::Repeat, label, tuple.nodes()[0])];
+            let places = [self.related(RelatedKind::Repeat, label, tuple.spots()[0])];
             let places = places.into_iter().chain(self.attached(tuple, RelatedKind::Repeat));
             repeats.extend(places.map(|place| Related { severity: Some(metadata.severity.to_string()), ..place }));
         }
@@ -156,11 +157,11 @@ impl<'a> Writer<'a> {
 
     /// The `#[related]` places of one kind that belong to a tuple.
     fn attached(&self, finding: &Tuple, kind: RelatedKind) -> Vec<Related> {
-        let (nodes, mut places) = (finding.nodes(), Vec::new());
+        let (nodes, mut places) = (finding.spots(), Vec::new());
         let variables = [None].into_iter().chain(finding.variable().map(Some));
         for anchor in variables.flat_map(|variable| (0..=nodes.len()).map(move |length| (length, variable))) {
             for (role, tuple) in self.related.get(&(nodes[..anchor.0].to_vec(), anchor.1)).into_iter().flatten() {
-                if let (Role::Related { message, repeat, .. }, Some(&node)) = (role, tuple.nodes().last())
+                if let (Role::Related { message, repeat, .. }, Some(&node)) = (role, tuple.spots().last())
                     && *repeat == (kind == RelatedKind::Repeat)
                 {
                     places.push(self.related(kind, self.fill(message, tuple), node));
@@ -172,13 +173,13 @@ impl<'a> Writer<'a> {
     }
 
     /// The steps of the shortest cycle through the node, apart from those within one activity.
-    fn cycle(&self, node: u32) -> Vec<Related> {
+    fn cycle(&self, node: Spot) -> Vec<Related> {
         let owner = |node: u32| self.analysis.graph.node(self.analysis.node(node)).owner;
         let mut steps = self.chain.cycle_through(node);
         let is_inner = |tuple: &Tuple| tuple.row.len() == 2 && owner(tuple.row[0]) == owner(tuple.row[1]);
         steps.retain(|(_, tuple)| !is_inner(tuple));
         let step = |(number, (message, tuple)): (u32, (&str, &Tuple))| {
-            self.related(RelatedKind::Evidence, format!("{number}. {}", self.fill(message, tuple)), tuple.nodes()[0])
+            self.related(RelatedKind::Evidence, format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
         };
         (1..).zip(steps).map(step).collect()
     }
@@ -187,22 +188,7 @@ impl<'a> Writer<'a> {
         self.analysis.fill(template, tuple.relation, &tuple.row)
     }
 
-    fn related(&self, kind: RelatedKind, message: String, node: u32) -> Related {
-        Related { kind, severity: None, message, place: self.place(node) }
-    }
-
-    fn place(&self, node: u32) -> Place {
-        let (graph, id) = (self.analysis.graph, self.analysis.node(node));
-        let (node, owner) = (graph.node(id), graph.owner(id));
-        let is_activity = node.role != xcfg::Role::Declaration && (owner.class != Class::Handler || owner.implicit);
-        let position = self.source.position(node.span.start);
-        let activity = owner.activity.name.clone().filter(|_| is_activity);
-        Place {
-            activity,
-            line: position.line,
-            column: position.column,
-            span: node.span,
-            element: owner.extent.start_tag,
-        }
+    fn related(&self, kind: RelatedKind, message: String, node: Spot) -> Related {
+        Related { kind, severity: None, message, place: self.locator.place(node) }
     }
 }

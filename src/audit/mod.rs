@@ -4,11 +4,14 @@ mod analysis;
 mod chain;
 pub mod comparison;
 mod confirmation;
+mod coverage;
 pub mod expectations;
 pub mod explanation;
 mod findings;
 mod fingerprint;
+mod merging;
 mod outcome;
+mod places;
 mod rules;
 pub mod stages;
 
@@ -20,7 +23,7 @@ pub use findings::collect as findings;
 pub use outcome::*;
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
 
-use crate::bpel::{self, Imports, InputError, Loader, Origin, Process, Profile};
+use crate::bpel::{self, Imports, InputError, Loader, Process, Profile};
 use crate::source::Source;
 use crate::xcfg::{self, Xcfg};
 
@@ -52,16 +55,18 @@ impl<'a> Auditor<'a> {
     /// Audits a text as if it were the file at this path.
     pub fn audit_source(&mut self, path: &Path, source: Source, rules: &RuleSet) -> Result<Audit, InputError> {
         let engine = self.engine;
-        let (findings, coverage) = self.inspect(path, &source, |graph| {
+        let (findings, coverage, imports) = self.inspect(path, &source, |graph| {
             let analysis = Analysis::new(graph, rules).derived(engine)?;
-            Ok((findings::collect(&analysis, &source), coverage(&source, graph.process)))
+            let findings = findings::collect(&analysis);
+            let coverage = coverage::of(&analysis, &findings);
+            Ok((findings, coverage, graph.process.definitions.files.clone()))
         })?;
         let verdict = |pack: &str| {
             let is_loud = |finding: &Finding| finding.rule.pack == pack && finding.severity > Severity::Note;
             if findings.iter().any(is_loud) { Some(false) } else { rules.runs_all_of(pack).then_some(true) }
         };
         let properties = PROPERTIES.map(|property| verdict(property.pack));
-        Ok(Audit { source, properties, coverage, findings })
+        Ok(Audit { source, imports, properties, coverage, findings: merging::merged(findings) })
     }
 
     pub fn inspect<T: Send>(
@@ -86,20 +91,5 @@ impl<'a> Auditor<'a> {
             let thread = thread.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?;
             thread.join().unwrap_or_else(|_| Err(InputError::new("the analysis failed, which is a bug in bpel-audit")))
         })
-    }
-}
-
-fn coverage(source: &Source, process: &Process) -> Coverage {
-    let gap = |gap: &bpel::Gap| NotUnderstood {
-        what: gap.what.clone(),
-        line: source.line_of(gap.span.start),
-        is_import: gap.is_import,
-    };
-    let declared = process.variables.iter().filter(|variable| variable.origin != Origin::External);
-    let undefined = declared.filter(|variable| !process.definitions.defines(&variable.content));
-    Coverage {
-        profile: Some(process.profile.name()),
-        not_understood: process.not_understood.iter().map(gap).collect(),
-        undefined_variables: undefined.map(|variable| variable.name.clone()).collect(),
     }
 }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::{Confirmation, Rule};
+use crate::bpel::Document;
 pub use crate::datalog::compiler::program::Level as Severity;
 use crate::source::{Source, Span};
 
 pub struct Audit {
     pub source: Source,
+    pub imports: Vec<Arc<Document>>,
     /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
     pub properties: [Option<bool>; 3],
     pub coverage: Coverage,
@@ -23,6 +25,14 @@ pub struct Coverage {
     pub not_understood: Vec<NotUnderstood>,
     /// Those whose message, element or type has no definition, so that their parts and paths are not checked.
     pub undefined_variables: Vec<String>,
+    pub not_checked: Vec<NotChecked>,
+}
+
+/// Rules that found nothing, but could not look at everything.
+#[derive(Serialize)]
+pub struct NotChecked {
+    pub reason: String,
+    pub rules: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -37,6 +47,11 @@ pub struct NotUnderstood {
 pub struct Finding {
     #[serde(serialize_with = "as_text")]
     pub rule: Arc<Rule>,
+    /// The other rules that find this defect.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
+    #[serde(skip)]
+    pub restates: Option<String>,
     /// The relation and the tuple that it comes from.
     #[serde(skip)]
     pub claim: (usize, Vec<u32>),
@@ -57,6 +72,9 @@ pub struct Finding {
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Place {
+    /// The import that it lies in, if not the process.
+    #[serde(rename = "path", serialize_with = "by_name", skip_serializing_if = "Option::is_none")]
+    pub file: Option<Arc<Document>>,
     pub activity: Option<String>,
     pub line: usize,
     pub column: usize,
@@ -86,7 +104,27 @@ pub enum RelatedKind {
     Repeat,
 }
 
+impl Place {
+    /// The path of its file, given that of the process.
+    pub fn path<'a>(&'a self, process: &'a str) -> &'a str {
+        self.file.as_ref().map_or(process, |file| &file.name)
+    }
+
+    pub fn source<'a>(&'a self, process: &'a Source) -> &'a Source {
+        self.file.as_ref().map_or(process, |file| &file.source)
+    }
+}
+
 impl Finding {
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        [&self.rule.id].into_iter().chain(&self.also).map(String::as_str)
+    }
+
+    /// Such as `error[link-cycle, sa00072]`.
+    pub fn heading(&self) -> String {
+        format!("{}[{}]", self.severity, self.ids().collect::<Vec<_>>().join(", "))
+    }
+
     /// Its own place, and those that were folded into it.
     pub fn places(&self) -> impl Iterator<Item = &Place> {
         let repeats = self.related.iter().filter(|related| related.kind == RelatedKind::Repeat);
@@ -97,6 +135,10 @@ impl Finding {
     pub fn breaks(&self, property: usize) -> bool {
         self.severity > Severity::Note && self.rule.property == Some(property)
     }
+}
+
+fn by_name<S: Serializer>(file: &Option<Arc<Document>>, serializer: S) -> Result<S::Ok, S::Error> {
+    file.as_ref().map(|file| &file.name).serialize(serializer)
 }
 
 fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

@@ -52,6 +52,8 @@ pub const PROPERTIES: [Property; 3] = [
 pub enum Preset {
     /// The packs that look for defects at run time
     Default,
+    /// The static analysis rules of WS-BPEL 2.0, and its grammar
+    Standard,
     /// The three algorithms of the XCFG paper, as they are printed
     Paper,
     /// Every rule
@@ -62,6 +64,7 @@ impl Preset {
     pub fn has(self, pack: &str) -> bool {
         match self {
             Preset::Default => !matches!(pack, "standard" | "paper"),
+            Preset::Standard => pack == "standard",
             Preset::Paper => pack == "paper",
             Preset::All => true,
         }

@@ -38,7 +38,7 @@ fn laps(
     lap("facts");
     let analysis = analysis.derived(engine)?;
     lap("rules");
-    black_box(findings::collect(&analysis, &source));
+    black_box(findings::collect(&analysis));
     lap("findings");
     Ok(laps)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Access, Atom, Channel, Definitions, Formula, Operation, Place, Profile, Signal};
-use crate::source::Span;
+use crate::source::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub u32);
@@ -18,6 +18,7 @@ pub struct QName {
 }
 
 pub struct Process {
+    pub source: Source,
     /// The process as a scope.
     pub root: Activity,
     pub variables: Vec<Variable>,

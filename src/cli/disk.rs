@@ -47,6 +47,11 @@ impl Loader for Disk {
         Ok(bytes)
     }
 
+    fn name(&self, path: &Path) -> String {
+        let here = Path::new(".").canonicalize().unwrap_or_default();
+        path.strip_prefix(here).unwrap_or(path).display().to_string()
+    }
+
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
         let mut files: Vec<_> =
             beside(process, "wsdl").into_iter().filter_map(|file| file.canonicalize().ok()).collect();

@@ -36,11 +36,11 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
         names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
     };
-    let listings = arguments.reading.inspect(&arguments.file, |source, graph| {
+    let listings = arguments.reading.inspect(&arguments.file, |_, graph| {
         let units = relations.iter().map(|&relation| program.relations[relation].unit);
         // Only the interpreter keeps private relations.
         let analysis = Analysis::of_units(graph, &rules, units, &relations).derived(Engine::Interpreted)?;
-        Ok(relations.iter().map(|&relation| Listing::new(&analysis, source, relation)).collect::<Vec<_>>())
+        Ok(relations.iter().map(|&relation| Listing::new(&analysis, relation)).collect::<Vec<_>>())
     })?;
     match arguments.out {
         Some(folder) => save(&listings, &folder)

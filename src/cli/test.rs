@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::loading::load_rules;
 use super::reading::Reading;
 use super::{Failure, Status, complain, disk};
-use crate::audit::expectations::{expectations, mismatches};
+use crate::audit::expectations::{expectations, imported, mismatches};
 use crate::audit::{Auditor, Rule, RuleSet};
 use crate::bpel::InputError;
 use crate::report::{counted, printable};
@@ -74,11 +74,11 @@ impl Tally {
         if !is_named && !read.as_ref().is_ok_and(|(expected, _)| expected.iter().any(|it| it.rule == rule.id)) {
             return Ok(());
         }
-        let (expected, source) = read?;
+        let (mut expected, source) = read?;
         let audit = auditor.audit_source(path, source, rules)?;
+        expected.extend(imported(&audit));
         *if audit.findings.is_empty() { &mut self.quiet } else { &mut self.firing } += 1;
-        let problems = mismatches(&rule.id, rules, &audit, &expected).into_iter();
-        self.problems.extend(problems.map(|(line, problem)| format!("{}:{line}: {problem}", path.display())));
+        self.problems.extend(mismatches(&rule.id, rules, &path.display().to_string(), &audit, &expected));
         Ok(())
     }
 }

@@ -27,12 +27,12 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
     let rules = loading.rules()?.choosing(|rule| rule.id == id);
     rules.find(&id).map_err(Failure::Refused)?;
     let name = file.display().to_string();
-    let text = reading.inspect(&file, |source, graph| {
+    let text = reading.inspect(&file, |_, graph| {
         let analysis = Analysis::new(graph, &rules).derived(Engine::Explaining)?;
         let mut text = Vec::new();
-        let written = audit::findings(&analysis, source).iter().try_for_each(|finding| -> io::Result<()> {
+        let written = audit::findings(&analysis).iter().try_for_each(|finding| -> io::Result<()> {
             short::write_finding(&mut text, &name, finding)?;
-            Printer { analysis: &analysis, source }.write(
+            Printer { analysis: &analysis }.write(
                 &mut text,
                 &explain(&analysis, finding.claim.0, &finding.claim.1),
                 "",

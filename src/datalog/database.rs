@@ -1,52 +1,20 @@
 //! The tuples of every relation, and the interface to relations that are never stored.
 
-use rustc_hash::FxHashMap;
-
 use super::compiler::Program;
+use super::compiler::program::Texts;
+use super::table::Table;
 
-/// The rows of one relation, end to end.
-pub struct Table {
-    arity: usize,
-    length: usize,
-    values: Vec<u32>,
-}
-
-impl Table {
-    pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
-        (0..self.length).map(|row| self.row(row))
-    }
-
-    pub fn row(&self, row: usize) -> &[u32] {
-        &self.values[row * self.arity..][..self.arity]
-    }
-
-    pub fn len(&self) -> usize {
-        self.length
-    }
-
-    fn remove_duplicates(&mut self) {
-        let mut rows: Vec<_> = self.rows().collect();
-        rows.sort_unstable();
-        rows.dedup();
-        (self.length, self.values) = (rows.len(), rows.concat());
-    }
-}
-
-pub struct Database {
+pub struct Database<'p> {
     tables: Vec<Table>,
-    texts: Vec<String>,
-    text_ids: FxHashMap<String, u32>,
+    constants: &'p Texts,
+    /// The texts of the facts that are no constant of a rule. Their values follow those of the constants.
+    texts: Texts,
 }
 
-impl Database {
-    pub fn new(program: &Program) -> Self {
-        let tables =
-            program.relations.iter().map(|it| Table { arity: it.columns.len(), length: 0, values: Vec::new() });
-        let mut database = Database { tables: tables.collect(), texts: Vec::new(), text_ids: FxHashMap::default() };
-        for text in &program.texts {
-            database.intern(text);
-        }
-        database
+impl<'p> Database<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let tables = program.relations.iter().map(|relation| Table::new(relation.columns.len()));
+        Database { tables: tables.collect(), constants: &program.texts, texts: Texts::default() }
     }
 
     pub fn table(&self, relation: usize) -> &Table {
@@ -54,15 +22,12 @@ impl Database {
     }
 
     pub fn insert(&mut self, relation: usize, row: &[u32]) {
-        let table = &mut self.tables[relation];
-        table.values.extend_from_slice(row);
-        table.length += 1;
+        self.tables[relation].push(row);
     }
 
     /// Raises the value of a lattice.
     pub fn replace_last(&mut self, relation: usize, row: usize, value: u32) {
-        let table = &mut self.tables[relation];
-        table.values[(row + 1) * table.arity - 1] = value;
+        self.tables[relation].replace_last(row, value);
     }
 
     /// Makes each table a set, which `count` relies on.
@@ -71,17 +36,15 @@ impl Database {
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {
-        if let Some(&id) = self.text_ids.get(text) {
-            return id;
-        }
-        let id = self.texts.len() as u32;
-        self.texts.push(text.to_owned());
-        self.text_ids.insert(text.to_owned(), id);
-        id
+        let own = self.constants.get_index_of(text).unwrap_or_else(|| {
+            let known = self.texts.get_index_of(text);
+            self.constants.len() + known.unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0)
+        });
+        own as u32
     }
 
     pub fn text(&self, id: u32) -> &str {
-        &self.texts[id as usize]
+        self.constants.get_index(id as usize).unwrap_or_else(|| &self.texts[id as usize - self.constants.len()])
     }
 }
 

@@ -1,11 +1,12 @@
 //! The rule language: one parser and checker, a back end that writes ascent, and one that interprets.
 //!
-//! Nothing here knows BPEL. `build.rs` includes [`compiler`] and `codegen.rs` by path.
+//! Nothing here knows BPEL. `build.rs` includes [`compiler`] and `codegen/` by path.
 
 pub mod compiler;
 mod database;
 pub mod interpreter;
 mod set;
+mod table;
 
 pub use database::{Database, Oracle};
 pub use set::Set;

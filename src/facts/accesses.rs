@@ -5,7 +5,7 @@ use super::inputs::{Access, Inputs};
 use crate::bpel::{self, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
 use crate::xcfg::NodeId;
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_variables(&mut self, paths: &Paths) {
         let graph = self.graph;
         for (variable, id) in graph.process.variables.iter().zip((0..).map(VarId)) {

@@ -4,7 +4,7 @@ use super::inputs::{Access, Inputs};
 use crate::bpel::{Action, ChannelId, ChannelKind, Signal};
 use crate::xcfg::NodeId;
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_channels(&mut self) {
         let graph = self.graph;
         for (channel, id) in graph.process.channels.iter().zip((0..).map(ChannelId)) {

@@ -13,13 +13,19 @@ pub struct Access(pub u32);
 #[derive(Clone, Copy)]
 pub struct Branch(pub u32);
 
-pub struct Inputs<'a> {
+#[derive(Clone, Copy)]
+pub struct Element(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Expression(pub u32);
+
+pub struct Inputs<'a, 'p> {
     pub graph: &'a Xcfg<'a>,
     pub wanted: &'a [bool],
-    pub database: &'a mut Database,
+    pub database: &'a mut Database<'p>,
 }
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn wants(&self, relation: usize) -> bool {
         self.wanted[relation]
     }

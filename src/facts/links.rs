@@ -3,7 +3,7 @@
 use super::inputs::Inputs;
 use crate::bpel::LinkId;
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_links(&mut self) {
         let graph = self.graph;
         for ((link, nodes), id) in graph.process.links.iter().zip(&graph.links).zip((0..).map(LinkId)) {

@@ -2,8 +2,10 @@
 
 mod accesses;
 mod conversations;
+mod documents;
 mod inputs;
 mod links;
+mod markup;
 mod oracle;
 mod parallel;
 mod paths;
@@ -11,6 +13,7 @@ mod schemas;
 mod structure;
 mod wiring;
 
+pub use documents::Documents;
 pub use oracle::GraphOracle;
 pub use paths::Paths;
 
@@ -18,8 +21,8 @@ use crate::datalog::Database;
 use crate::xcfg::{Order, Xcfg};
 use inputs::Inputs;
 
-/// Fills the input relations for which `wanted` is true, and returns the paths that they speak of.
-pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &mut Database) -> Paths {
+/// Fills the input relations for which `wanted` is true, and returns the paths and elements that they speak of.
+pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &mut Database<'_>) -> (Paths, Documents) {
     let mut inputs = Inputs { graph, wanted, database };
     let paths = Paths::new(graph);
     inputs.add_structure();
@@ -31,6 +34,7 @@ pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &
     inputs.add_channels();
     inputs.add_wiring();
     inputs.add_parallelism(order);
+    let documents = inputs.add_markup();
     database.remove_duplicates();
-    paths
+    (paths, documents)
 }

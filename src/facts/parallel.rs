@@ -8,7 +8,7 @@ use super::inputs::Inputs;
 use crate::datalog::Set;
 use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Lane, NodeId, Order, Pending, Role, Xcfg};
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_parallelism(&mut self, order: &Order<'_>) {
         let graph = self.graph;
         if graph.constructs.iter().all(|construct| construct.forks.is_empty()) && graph.links.is_empty() {

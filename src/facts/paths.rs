@@ -121,7 +121,7 @@ fn part_of(variable: VarId, part: &str) -> Place {
     Place::whole(variable).then(Segment::Part(part.to_owned()))
 }
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_paths(&mut self, paths: &Paths) {
         let mut by_trail: FxHashMap<_, Vec<(Path, &Place)>> = FxHashMap::default();
         for (id, place) in paths.all() {

@@ -4,7 +4,7 @@ use super::Paths;
 use super::inputs::{Inputs, Path};
 use crate::bpel::{Name, Outline, Segment, Type};
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
         let process = self.graph.process;
         // A path comes after its parent, and is given the parent's children of its name.

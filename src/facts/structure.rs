@@ -4,7 +4,7 @@ use super::inputs::{Branch, Inputs};
 use crate::bpel::{Body, Formula};
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_structure(&mut self) {
         let graph = self.graph;
         self.profile(graph.process.profile.name());

@@ -3,7 +3,7 @@
 use super::inputs::Inputs;
 use crate::xcfg::{DecisionId, EdgeKind, Gate, Term, TermId};
 
-impl Inputs<'_> {
+impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self) {
         let graph = self.graph;
         self.entry(graph.constructs[0].start);

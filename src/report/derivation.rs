@@ -6,11 +6,9 @@ use super::printable;
 use crate::audit::Analysis;
 use crate::audit::explanation::{Reason, Step};
 use crate::datalog::compiler::syntax::Type;
-use crate::source::Source;
 
 pub struct Printer<'a> {
     pub analysis: &'a Analysis<'a>,
-    pub source: &'a Source,
 }
 
 impl Printer<'_> {
@@ -53,13 +51,13 @@ impl Printer<'_> {
         let (analysis, shown) = (self.analysis, self.analysis.show(column, value));
         match column {
             Type::Text => format!("{shown:?}"),
-            Type::Id(kind) if kind == "Node" => {
-                let node = analysis.node(value);
-                let role = Some(analysis.graph.role_name(node)).filter(|role| !matches!(*role, "start" | "handler"));
-                let line = self.source.line_of(analysis.graph.node(node).span.start);
-                format!("{shown}{}@{line}", role.map(|role| format!("/{role}")).unwrap_or_default())
-            }
             Type::Id(kind) if !Analysis::has_names(kind) => format!("{}#{value}", kind.to_lowercase()),
+            Type::Id(kind) => {
+                let role = (kind == "Node").then(|| analysis.graph.role_name(analysis.node(value)));
+                let role = role.filter(|role| !matches!(*role, "start" | "handler")).map(|role| format!("/{role}"));
+                let line = analysis.line(kind, value).map(|line| format!("@{line}"));
+                shown + &role.unwrap_or_default() + &line.unwrap_or_default()
+            }
             _ => shown,
         }
     }

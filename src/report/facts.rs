@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::printable;
 use crate::audit::Analysis;
 use crate::datalog::compiler::syntax::Type;
-use crate::source::Source;
 
 /// A relation whose values are spelt out.
 pub struct Listing {
@@ -15,15 +14,12 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// An id is shown as its name, `@` and the line if it is a node, then `#` and a number that makes it unique.
-    pub fn new(analysis: &Analysis<'_>, source: &Source, relation: usize) -> Self {
+    /// An id is shown as its name, `@` and any line, then `#` and a number that makes it unique.
+    pub fn new(analysis: &Analysis<'_>, relation: usize) -> Self {
         let cell = |(column, value): (&Type, u32)| match column {
-            Type::Id(kind) if kind == "Node" => {
-                let line = source.line_of(analysis.graph.node(analysis.node(value)).span.start);
-                format!("{}@{line}#{value}", analysis.show(column, value))
-            }
             Type::Id(kind) if Analysis::has_names(kind) => {
-                format!("{}#{value}", analysis.show(column, value))
+                let line = analysis.line(kind, value).map(|line| format!("@{line}")).unwrap_or_default();
+                format!("{}{line}#{value}", analysis.show(column, value))
             }
             Type::Id(kind) => format!("{}#{value}", kind.to_lowercase()),
             _ => analysis.show(column, value),

@@ -10,8 +10,8 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
 }
 
 pub fn write_finding(out: &mut dyn Write, path: &str, finding: &Finding) -> io::Result<()> {
-    let Finding { place, severity, rule, message, .. } = finding;
-    let (path, message) = (printable(path), printable(message));
+    let (place, heading) = (&finding.place, finding.heading());
+    let (path, message) = (printable(place.path(path)), printable(&finding.message));
     let outcome = finding.confirmation.as_ref().map(|confirmation| format!(" ({confirmation})")).unwrap_or_default();
-    writeln!(out, "{path}:{}:{}: {severity}[{rule}]: {message}{outcome}", place.line, place.column)
+    writeln!(out, "{path}:{}:{}: {heading}: {message}{outcome}", place.line, place.column)
 }

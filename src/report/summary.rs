@@ -1,6 +1,6 @@
 //! The last lines of a run: the verdict on each property, and what was counted, hidden or not understood.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use super::{counted, printable};
@@ -8,6 +8,8 @@ use crate::audit::{Audit, Outcome, PROPERTIES, Severity};
 
 /// How many different things that were not understood are named.
 const MAX_GAPS: usize = 8;
+/// More rules than this are only counted.
+const MAX_RULES: usize = 40;
 
 #[derive(Default)]
 pub struct Summary {
@@ -21,6 +23,8 @@ pub struct Summary {
     guessed: Gaps,
     missing_imports: Gaps,
     undefined_variables: usize,
+    /// For each reason, in how many processes it holds and which rules it stops.
+    not_checked: BTreeMap<String, (usize, BTreeSet<String>)>,
 }
 
 /// Each thing that was lacking, with how often and where first.
@@ -38,6 +42,11 @@ impl Summary {
             *fails += usize::from(verdict == Some(false));
         }
         self.undefined_variables += audit.coverage.undefined_variables.len();
+        for stopped in &audit.coverage.not_checked {
+            let (processes, rules) = self.not_checked.entry(stopped.reason.clone()).or_default();
+            *processes += 1;
+            rules.extend(stopped.rules.iter().cloned());
+        }
         for gap in &audit.coverage.not_understood {
             let gaps = if gap.is_import { &mut self.missing_imports } else { &mut self.guessed };
             gaps.entry(gap.what.clone()).or_insert_with(|| (0, format!("{path}:{}", gap.line))).0 += 1;
@@ -78,6 +87,13 @@ impl Summary {
         if self.undefined_variables > 0 {
             let variables = counted(self.undefined_variables, "variable");
             writeln!(out, "Found no definition for {variables}, whose parts and paths went unchecked.")?;
+        }
+        for (reason, (processes, rules)) in &self.not_checked {
+            let (count, processes) = (counted(rules.len(), "rule"), counted(*processes, "process"));
+            writeln!(out, "{count} not checked in {processes}: {}.", printable(reason))?;
+            if rules.len() <= MAX_RULES {
+                writeln!(out, "  {}", Vec::from_iter(rules.iter().cloned()).join(", "))?;
+            }
         }
         if self.failed > 0 {
             writeln!(out, "Could not analyse {}.", counted(self.failed, "file"))?;

@@ -25,26 +25,27 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     if audit.findings.is_empty() {
         return Ok(());
     }
-    let name = printable(path);
-    let mut cache = (name.as_str(), ariadne::Source::from(defused(audit.source.text())));
+    let imports = audit.imports.iter().map(|file| (file.name.as_str(), &file.source));
+    let files: Vec<_> = [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
+    let text_of = |name: &String| files.iter().find(|(it, _)| it == name).map(|(_, source)| defused(source.text()));
+    let mut cache = ariadne::FnCache::new(|name: &String| text_of(name).ok_or("no such file"));
     for finding in &audit.findings {
         let (marks, left_out) = marks(finding);
         let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
         let help = finding.help.as_deref().map(printable);
-        if marks.iter().all(|mark| !lines(&audit.source, mark.place.span).is_empty()) {
-            let kind = format!("{}[{}]", finding.severity, finding.rule);
-            let start = finding.place.span.start;
-            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name.as_str(), start..start))
+        if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.span).is_empty()) {
+            let (kind, name, start) = (finding.heading(), printable(finding.place.path(path)), finding.place.span.start);
+            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start..start))
                 .with_config(Config::new().with_index_type(IndexType::Byte))
                 .with_message(printable(&finding.message))
-                .with_labels(labels(&name, &audit.source, &marks));
+                .with_labels(labels(path, &audit.source, &marks));
             report.with_notes(note.into_iter().chain(finding.confirmation.as_ref().map(ToString::to_string)));
             report.with_helps(help);
             report.finish().write(&mut cache, &mut *out)?;
         } else {
             short::write_finding(out, path, finding)?;
             for Mark { place, message, .. } in &marks[1..] {
-                writeln!(out, "  {name}:{}:{}: {message}", place.line, place.column)?;
+                writeln!(out, "  {}:{}:{}: {message}", printable(place.path(path)), place.line, place.column)?;
             }
             note.into_iter().chain(help).try_for_each(|line| writeln!(out, "  {line}"))?;
         }
@@ -67,7 +68,7 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
     for related in &finding.related {
         let (message, is_evidence) = (printable(&related.message), related.kind == RelatedKind::Evidence);
         let is_full = marks.len() > MAX_RELATED;
-        match marks.iter_mut().find(|mark| mark.place.span == related.place.span) {
+        match marks.iter_mut().find(|mark| (mark.place.span, &mark.place.file) == (related.place.span, &related.place.file)) {
             Some(mark) if is_evidence => mark.message += &format!("; {message}"),
             Some(_) => {}
             None if is_full => left_out += 1,
@@ -82,16 +83,17 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
 }
 
 /// ariadne hides the middle of a span of several lines, so each line gets a label, and the last has the message.
-fn labels<'a>(name: &'a str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(&'a str, Range<usize>)>> {
+fn labels(path: &str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(String, Range<usize>)>> {
     let mut labels = Vec::new();
     for mark in marks {
-        let mut lines = lines(source, mark.place.span).into_iter().peekable();
+        let (name, is_elsewhere) = (printable(mark.place.path(path)), mark.place.file != marks[0].place.file);
+        let mut lines = lines(mark.place.source(source), mark.place.span).into_iter().peekable();
         while let Some(line) = lines.next() {
-            let label = Label::new((name, line.clone())).with_color(mark.color);
-            labels.push((line.start, if lines.peek().is_none() { label.with_message(&mark.message) } else { label }));
+            let label = Label::new((name.clone(), line.clone())).with_color(mark.color);
+            labels.push(((is_elsewhere, name.clone(), line.start), if lines.peek().is_none() { label.with_message(&mark.message) } else { label }));
         }
     }
-    labels.sort_by_key(|(start, _)| *start);
+    labels.sort_by(|(one, _), (other, _)| one.cmp(other));
     labels.into_iter().map(|(_, label)| label).collect()
 }
 

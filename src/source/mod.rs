@@ -1,6 +1,7 @@
 //! Text, spans and line numbers.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,18 +23,18 @@ pub struct Position {
     pub column: usize,
 }
 
-/// The text of one file, with every line ending turned into `\n`.
+/// The text of one file, with every line ending turned into `\n`. Clones share it.
 #[derive(Clone, Debug)]
 pub struct Source {
-    text: String,
-    line_starts: Vec<usize>,
+    text: Arc<String>,
+    line_starts: Arc<[usize]>,
 }
 
 impl Source {
     pub fn new(text: String) -> Self {
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Source { text, line_starts }
+        Source { text: Arc::new(text), line_starts }
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.

@@ -3,15 +3,16 @@
 use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use roxmltree::Node;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::Definitions;
-use super::wsdl::Declarations;
+use super::wsdl::{Declarations, import};
+use super::{Definitions, Document, Load};
 use crate::bpel::Gap;
 use crate::bpel::xml::{self, Element};
+use crate::source::Span;
 
 /// How an audit reaches the files that a process imports.
 pub trait Loader: Sync {
@@ -22,6 +23,11 @@ pub trait Loader: Sync {
     /// The bytes of a file that this loader has named.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
+    /// What to call such a file in a finding.
+    fn name(&self, path: &Path) -> String {
+        path.display().to_string()
+    }
+
     /// The WSDL files beside a process, for one that does not say where its definitions are. Its namesake comes first.
     fn beside(&self, _process: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -31,7 +37,16 @@ pub trait Loader: Sync {
 /// The imported files of one run.
 #[derive(Default)]
 pub struct Imports {
-    files: FxHashMap<PathBuf, Result<Arc<Declarations>, String>>,
+    files: FxHashMap<PathBuf, Result<Arc<Document>, String>>,
+}
+
+struct Pending {
+    file: io::Result<PathBuf>,
+    location: String,
+    /// The element that asks for it, and the imported file that this lies in.
+    asker: Option<(Span, Option<usize>)>,
+    /// The element of the process that leads to it.
+    origin: Span,
 }
 
 impl Imports {
@@ -43,10 +58,8 @@ impl Imports {
         loader: &dyn Loader,
     ) -> (Definitions, Vec<Gap>) {
         let mut pending = VecDeque::new();
-        for import in root.all("import") {
-            if let Some(location) = import.value("location") {
-                pending.push_back((loader.locate(path, location), location.to_owned(), import.span()));
-            }
+        for (location, origin) in root.all("import").filter_map(|node| import(node, "location")) {
+            pending.push_back(Pending { file: loader.locate(path, &location), location, asker: Some((origin, None)), origin });
         }
         if pending.is_empty() || root.all("import").any(|import| import.value("location").is_none()) {
             let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -56,36 +69,37 @@ impl Imports {
             {
                 beside.truncate(1);
             }
-            pending.extend(beside.into_iter().map(|file| (Ok(file.clone()), name(&file), root.span())));
+            let guessed = |file: PathBuf| Pending { location: name(&file), file: Ok(file), asker: None, origin: root.span() };
+            pending.extend(beside.into_iter().map(guessed));
         }
 
         let (mut definitions, mut missing) = (Definitions::default(), Vec::new());
-        let mut seen = FxHashSet::default();
-        while let Some((located, location, span)) = pending.pop_front() {
-            let loaded = match located {
-                Ok(file) if !seen.insert(file.clone()) => continue,
-                Ok(file) => self.load(&file, loader).map(|declarations| (file, declarations)),
-                Err(error) => Err(error.to_string()),
-            };
-            match loaded {
-                Ok((file, declarations)) => {
-                    pending.extend(
-                        declarations.imports.iter().map(|next| (loader.locate(&file, next), next.clone(), span)),
-                    );
-                    definitions.files.push(declarations);
-                }
-                Err(cause) => missing.push(Gap { span, what: format!("import {location}: {cause}"), is_import: true }),
-            }
+        let mut seen: FxHashMap<PathBuf, Option<usize>> = FxHashMap::default();
+        while let Some(Pending { file, location, asker, origin }) = pending.pop_front() {
+            let mut lack = |cause| missing.push(Gap { span: origin, what: format!("import {location}: {cause}"), is_import: true });
+            let Ok(file) = file.map_err(|error| lack(error.to_string())) else { continue };
+            let index = seen.entry(file).or_insert_with_key(|file| {
+                let (document, index) = (self.load(file, loader).map_err(lack).ok()?, definitions.files.len());
+                pending.extend(document.declarations.imports.iter().cloned().map(|(location, span)| Pending {
+                    file: loader.locate(file, &location),
+                    location,
+                    asker: Some((span, Some(index))),
+                    origin,
+                }));
+                definitions.files.push(document);
+                Some(index)
+            });
+            definitions.loads.extend(asker.zip(*index).map(|((span, importer), file)| Load { importer, span, file }));
         }
         (definitions, missing)
     }
 
-    fn load(&mut self, file: &Path, loader: &dyn Loader) -> Result<Arc<Declarations>, String> {
+    fn load(&mut self, file: &Path, loader: &dyn Loader) -> Result<Arc<Document>, String> {
         let read = || {
             let bytes = loader.read(file).map_err(|error| error.to_string())?;
             let source = xml::decode(&bytes).map_err(|error| error.cause)?;
-            let document = xml::parse(&source).map_err(|error| error.cause)?;
-            Ok(Arc::new(Declarations::read(document.root_element())))
+            let declarations = Declarations::read(xml::parse(&source).map_err(|error| error.cause)?.root_element());
+            Ok(Arc::new(Document { name: loader.name(file), source, declarations, markup: OnceLock::new() }))
         };
         self.files.entry(file.to_owned()).or_insert_with(read).clone()
     }

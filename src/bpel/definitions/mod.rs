@@ -5,7 +5,7 @@ mod outline;
 mod schema;
 mod wsdl;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use imports::{Imports, Loader};
 pub use outline::Outline;
@@ -13,14 +13,50 @@ pub use schema::Type;
 use wsdl::{Alias, Declarations, Part};
 
 use super::QName;
+use super::markup::Markup;
+use crate::source::{Source, Span};
 
 /// Everything that one process imports.
 #[derive(Default)]
 pub struct Definitions {
-    files: Vec<Arc<Declarations>>,
+    /// Those that it names come first, in its order.
+    pub files: Vec<Arc<Document>>,
+    pub loads: Vec<Load>,
+}
+
+/// An imported file.
+pub struct Document {
+    /// Its path, as the user is told it.
+    pub name: String,
+    pub source: Source,
+    declarations: Declarations,
+    markup: OnceLock<Markup>,
+}
+
+/// An element of the process, or of one of its files, brings in another of its files.
+pub struct Load {
+    pub importer: Option<usize>,
+    pub span: Span,
+    pub file: usize,
+}
+
+impl Document {
+    pub fn markup(&self) -> &Markup {
+        self.markup.get_or_init(|| Markup::of(&self.source))
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
 }
 
 impl Definitions {
+    fn declarations(&self) -> impl Iterator<Item = &Declarations> {
+        self.files.iter().map(|file| &file.declarations)
+    }
+
     pub fn message(&self, name: &QName) -> Option<&[Part]> {
         self.agreed(|file| file.messages.get(name)).map(Vec::as_slice)
     }
@@ -43,7 +79,7 @@ impl Definitions {
 
     /// A definition, unless two files differ on it: nothing says which of them an engine would take.
     fn agreed<'a, T: PartialEq>(&'a self, find: impl Fn(&'a Declarations) -> Option<&'a T>) -> Option<&'a T> {
-        let mut found = self.files.iter().filter_map(|file| find(file));
+        let mut found = self.declarations().filter_map(find);
         found.next().filter(|&first| found.all(|other| other == first))
     }
 }

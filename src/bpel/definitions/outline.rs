@@ -119,7 +119,7 @@ impl Definitions {
     }
 
     fn any_schema(&self, test: impl Fn(&Schemas) -> bool) -> bool {
-        self.files.iter().any(|file| test(&file.schemas))
+        self.declarations().any(|file| test(&file.schemas))
     }
 }
 

@@ -6,12 +6,13 @@ use rustc_hash::FxHashMap;
 use super::schema::{Schemas, Type};
 use crate::bpel::QName;
 use crate::bpel::xml::Element;
+use crate::source::Span;
 
 /// The declarations of a WSDL document, or of a schema.
 #[derive(Default)]
 pub struct Declarations {
-    /// The locations that it imports or includes in turn.
-    pub imports: Vec<String>,
+    /// The locations that it imports or includes in turn, each with the element that does so.
+    pub imports: Vec<(String, Span)>,
     pub messages: FxHashMap<QName, Vec<Part>>,
     pub aliases: FxHashMap<(QName, QName), Alias>,
     /// The port type of each role of each partner link type.
@@ -50,7 +51,7 @@ impl Declarations {
         let name = QName::new(namespace, node.value("name").unwrap_or_default());
         let key = |member: Node<'a, 'a>| Some((name.clone(), member.value("name")?.to_owned()));
         match node.local() {
-            "import" => self.imports.extend(node.value("location").map(str::to_owned)),
+            "import" => self.imports.extend(import(node, "location")),
             "types" => node.all("schema").for_each(|schema| self.add_schema(schema)),
             "message" => drop(self.messages.insert(name, node.all("part").filter_map(part).collect())),
             "propertyAlias" => self.aliases.extend(alias(node)),
@@ -69,9 +70,13 @@ impl Declarations {
     }
 
     fn add_schema<'a>(&mut self, schema: Node<'a, 'a>) {
-        self.imports.extend(schema.elements().filter_map(|child| child.value("schemaLocation")).map(str::to_owned));
+        self.imports.extend(schema.elements().filter_map(|child| import(child, "schemaLocation")));
         self.schemas.add(schema);
     }
+}
+
+pub fn import<'a>(node: Node<'a, 'a>, attribute: &str) -> Option<(String, Span)> {
+    Some((node.value(attribute)?.to_owned(), node.span()))
 }
 
 fn part<'a>(node: Node<'a, 'a>) -> Option<Part> {

@@ -24,6 +24,7 @@ use super::{Body, Definitions, Gap, Imports, Link, LinkId, Loader, Process, Prof
 use crate::source::Source;
 pub(super) use activities::kind_of;
 use conversations::Conversations;
+pub(super) use dialects::abstract_process::OPAQUE;
 use dialects::{abstract_process, bpel10, oracle};
 use names::Names;
 
@@ -46,6 +47,20 @@ fn version_of(namespace: &str) -> Option<Version> {
         | "http://schemas.xmlsoap.org/ws/2002/07/business-process" => Some(Version::One),
         "http://schemas.xmlsoap.org/ws/2004/03/business-process" | "" => Some(Version::Mixed),
         _ => None,
+    }
+}
+
+/// The short name by which rules know a namespace, or else the namespace itself.
+pub fn vocabulary(namespace: &str) -> &str {
+    match (namespace, version_of(namespace)) {
+        ("", _) => "",
+        (_, Some(Version::Two)) => "bpel",
+        (_, Some(_)) => "bpel4ws",
+        ("http://schemas.xmlsoap.org/wsdl/", _) => "wsdl",
+        ("http://www.w3.org/2001/XMLSchema", _) => "xsd",
+        ("http://docs.oasis-open.org/wsbpel/2.0/plnktype", _) => "plnk",
+        ("http://docs.oasis-open.org/wsbpel/2.0/varprop", _) => "vprop",
+        _ => dialects::of(namespace).name().unwrap_or(namespace),
     }
 }
 
@@ -123,6 +138,7 @@ pub fn read_process(
     reader.not_understood.sort();
     reader.not_understood.dedup();
     Ok(Process {
+        source: source.clone(),
         root: process,
         variables: reader.variables,
         links: reader.links,

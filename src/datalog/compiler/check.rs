@@ -130,10 +130,8 @@ impl Checker {
         }
         // A relation that is always empty would make a mistake look like a clean audit.
         let heads = || self.program.units[unit].clauses.iter().flat_map(|clause| &clause.heads);
-        let is_idle = |(index, it): &(usize, &Relation)| {
-            unit != 0 && it.unit == unit && heads().all(|head| head.relation != *index)
-        };
-        match self.program.relations.iter().enumerate().find(is_idle) {
+        let is_idle = |(index, _): &(usize, &Relation)| unit != 0 && heads().all(|head| head.relation != *index);
+        match self.program.relations_of(unit).find(is_idle) {
             Some((_, Relation { name, line, .. })) => {
                 mistake(*line, format!("no rule derives `{name}`; add one that starts `{name}(`"))
             }

@@ -4,11 +4,11 @@ use super::program::{Finding, Level, OnDemand, Program, Relation, Role, template
 use super::syntax::{Argument, Attribute};
 use super::{Checked, mistake, suggestion};
 
-const ATTRIBUTES: [&str; 5] = ["rule", "related", "chain", "on_demand", "internal"];
+const ATTRIBUTES: [&str; 6] = ["rule", "related", "chain", "unchecked", "on_demand", "internal"];
 
 pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
     let keys = Keys { attribute, arity: relation.columns.len() };
-    let nodes = relation.columns_of("Node").count();
+    let (nodes, places) = (relation.columns_of("Node").count(), relation.places().count());
     let require = |holds: bool, message: &str| if holds { Ok(()) } else { mistake(attribute.line, message) };
     let role = match attribute.name.as_str() {
         "internal" => {
@@ -24,12 +24,12 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
             return keys.only(&["lookup"]);
         }
         "rule" => {
-            require(nodes > 0, "a finding needs a `Node` column to point at")?;
+            require(places > 0, "a finding needs a `Node` column to point at, or an `Element`")?;
             Role::Finding(keys.finding()?)
         }
         "related" => {
             keys.only(&["of", "message", "repeat"])?;
-            let attached = nodes > 1 || (nodes == 1 && relation.columns_of("Var").next().is_some());
+            let attached = places > 1 || (places == 1 && relation.columns_of("Var").next().is_some());
             require(attached, "a related place needs a `Node`, after the finding's `Node` or beside its `Var`")?;
             Role::Related {
                 of: keys.required("of")?,
@@ -39,14 +39,18 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
         }
         "chain" => {
             keys.only(&["of", "message"])?;
-            require(nodes == 2, "a chain is a relation of two nodes")?;
+            require(nodes == 2 && places == 2, "a chain is a relation of two nodes")?;
             Role::Chain { of: keys.required("of")?, message: keys.required("message")? }
+        }
+        "unchecked" => {
+            keys.only(&["message"])?;
+            Role::Unchecked { message: keys.required("message")? }
         }
         other => {
             return mistake(attribute.line, format!("unknown attribute `{other}`{}", suggestion(other, ATTRIBUTES)));
         }
     };
-    require(relation.role.replace(role).is_none(), "a relation takes only one of `rule`, `related` and `chain`")
+    require(relation.role.replace(role).is_none(), "a relation takes only one of `rule`, `related`, `chain` and `unchecked`")
 }
 
 /// Evidence must be for a rule of its own file, and no two files may share a rule id, unless a user's replaces a built-in one.
@@ -83,7 +87,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm"])?;
+        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm", "restates"])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
             "warning" => Level::Warning,
@@ -109,6 +113,7 @@ impl Keys<'_> {
             fold,
             property: self.text("property")?,
             confirm: self.text("confirm")?,
+            restates: self.text("restates")?,
         })
     }
 

@@ -4,9 +4,9 @@ mod check;
 mod lexer;
 mod metadata;
 mod parser;
-mod plan;
+pub mod plan;
 pub mod program;
-mod strata;
+pub mod strata;
 pub mod syntax;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use super::syntax::{Aggregator, Argument, Atom, Attribute, Clause, Declaration, 
 use super::{Checked, mistake};
 
 /// Binary operators, from the loosest to the tightest, as in Rust.
-const PRECEDENCE: [&[&str]; 6] = [&["||"], &["&&"], &["==", "!=", "<=", ">=", "<", ">"], &["|"], &["&"], &["-"]];
+const PRECEDENCE: [&[&str]; 6] = [&["||"], &["&&"], &["==", "!=", "<=", ">=", "<", ">"], &["|"], &["&"], &["+", "-"]];
 
 /// Bounds the depth of an expression, and of a join.
 const MAX_TOKENS_PER_ITEM: usize = 1000;

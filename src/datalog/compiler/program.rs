@@ -1,6 +1,8 @@
 //! Rule files after checking: names resolved, types known, bodies in an order that can run.
 
-use super::syntax::{Clause, Type};
+use super::syntax::{Clause, Expr, Type};
+
+pub type Texts = indexmap::IndexSet<String, rustc_hash::FxBuildHasher>;
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -10,7 +12,7 @@ pub struct Program {
     /// The first is the schema, which declares the input relations.
     pub units: Vec<Unit>,
     /// Every string constant. A constant's value is its index.
-    pub texts: Vec<String>,
+    pub texts: Texts,
 }
 
 /// One file. It runs as a whole, after the files whose relations it reads.
@@ -54,6 +56,8 @@ pub enum Role {
     Finding(Finding),
     Related { of: String, message: String, repeat: bool },
     Chain { of: String, message: String },
+    /// Why the rules that depend on its file cannot give a verdict.
+    Unchecked { message: String },
 }
 
 #[derive(Debug)]
@@ -70,6 +74,8 @@ pub struct Finding {
     pub property: Option<String>,
     /// What it claims about runs.
     pub confirm: Option<String>,
+    /// Another rule, which may find the same defect.
+    pub restates: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,16 +86,31 @@ pub enum Level {
 }
 
 impl Program {
+    /// The value of a number or a string.
+    pub fn constant(&self, expression: &Expr) -> Option<u32> {
+        match expression {
+            Expr::Number(number) => Some(*number),
+            Expr::Text(text) => self.texts.get_index_of(text).map(|index| index as u32),
+            _ => None,
+        }
+    }
+
+    /// Those that a file declares, each with its index.
+    pub fn relations_of(&self, unit: usize) -> impl Iterator<Item = (usize, &Relation)> {
+        let first = self.relations.partition_point(|relation| relation.unit < unit);
+        (first..).zip(&self.relations[first..]).take_while(move |(_, relation)| relation.unit == unit)
+    }
+
     /// These files and all that they read, each after those that it reads.
     pub fn schedule(&self, wanted: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        let mut order = Vec::new();
-        wanted.into_iter().for_each(|unit| self.add_to_schedule(unit, &mut order));
+        let (mut order, mut seen) = (Vec::new(), vec![false; self.units.len()]);
+        wanted.into_iter().for_each(|unit| self.add_to_schedule(unit, &mut order, &mut seen));
         order
     }
 
-    fn add_to_schedule(&self, unit: usize, order: &mut Vec<usize>) {
-        if !order.contains(&unit) {
-            self.units[unit].inputs.iter().for_each(|&input| self.add_to_schedule(self.relations[input].unit, order));
+    fn add_to_schedule(&self, unit: usize, order: &mut Vec<usize>, seen: &mut [bool]) {
+        if !std::mem::replace(&mut seen[unit], true) {
+            self.units[unit].inputs.iter().for_each(|&it| self.add_to_schedule(self.relations[it].unit, order, seen));
             order.push(unit);
         }
     }
@@ -108,9 +129,10 @@ impl Unit {
 }
 
 impl Role {
-    pub fn rule_id(&self) -> &str {
+    pub fn rule_id(&self) -> Option<&str> {
         match self {
-            Role::Finding(Finding { id, .. }) | Role::Related { of: id, .. } | Role::Chain { of: id, .. } => id,
+            Role::Finding(Finding { id, .. }) | Role::Related { of: id, .. } | Role::Chain { of: id, .. } => Some(id),
+            Role::Unchecked { .. } => None,
         }
     }
 }
@@ -118,6 +140,12 @@ impl Role {
 impl Relation {
     pub fn signature(&self) -> String {
         format!("{}({})", self.name, self.columns.iter().map(Type::to_string).collect::<Vec<_>>().join(", "))
+    }
+
+    /// The columns that a finding can point at.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        let is_place = |column: &Type| matches!(column, Type::Id(name) if name == "Node" || name == "Element");
+        (0..self.columns.len()).filter(move |&column| is_place(&self.columns[column]))
     }
 
     /// The columns that hold this kind of id.

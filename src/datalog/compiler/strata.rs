@@ -1,35 +1,51 @@
 //! Checks that nothing depends on its own absence, and that files can run one after another.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use super::program::Program;
-use super::syntax::Literal;
+use super::syntax::{Atom, Clause, Literal};
 use super::{Mistake, RuleError};
 
-pub fn check(program: &Program) -> Result<(), RuleError> {
-    let mut relation_needs = vec![Vec::new(); program.relations.len()];
-    for clause in program.units.iter().flat_map(|unit| &unit.clauses) {
-        for head in &clause.heads {
-            relation_needs[head.relation]
-                .extend(clause.body.iter().filter_map(Literal::atom).map(|atom| atom.relation));
+/// Which relations are defined in terms of each other.
+pub struct Recursion {
+    component: Vec<usize>,
+}
+
+impl Recursion {
+    pub fn of(program: &Program) -> Self {
+        let mut needs = Vec::new();
+        for clause in program.units.iter().flat_map(|unit| &unit.clauses) {
+            for atom in clause.body.iter().filter_map(Literal::atom) {
+                needs.extend(clause.heads.iter().map(|head| (head.relation, atom.relation)));
+            }
         }
+        Recursion { component: components(program.relations.len(), needs) }
     }
-    let unit_of = |relation: usize| program.relations[relation].unit;
-    let unit_needs: Vec<Vec<usize>> =
-        program.units.iter().map(|unit| unit.inputs.iter().map(|&input| unit_of(input)).collect()).collect();
+
+    /// Whether an atom of the body depends on what the clause derives.
+    pub fn passes_through(&self, clause: &Clause, atom: &Atom) -> bool {
+        clause.heads.iter().any(|head| self.component[head.relation] == self.component[atom.relation])
+    }
+}
+
+pub(super) fn check(program: &Program) -> Result<(), RuleError> {
+    let (recursion, unit_of) = (Recursion::of(program), |relation: usize| program.relations[relation].unit);
+    let reads = |unit: usize| program.units[unit].inputs.iter().map(move |&input| (unit, unit_of(input)));
+    let ring = components(program.units.len(), (0..program.units.len()).flat_map(reads).collect());
 
     for (index, unit) in program.units.iter().enumerate() {
         for (clause, literal) in
             unit.clauses.iter().flat_map(|clause| clause.body.iter().map(move |literal| (clause, literal)))
         {
             let Some(atom) = literal.atom() else { continue };
-            let is_recursive =
-                || clause.heads.iter().any(|head| reaches(&relation_needs, atom.relation, head.relation));
             let home = unit_of(atom.relation);
-            let message = if !matches!(literal, Literal::Holds(_)) && is_recursive() {
+            let message = if !matches!(literal, Literal::Holds(_)) && recursion.passes_through(clause, atom) {
                 format!(
                     "unstratified negation or aggregation: `{}` depends on what this rule derives; negate a relation that does not",
                     atom.name
                 )
-            } else if home != index && reaches(&unit_needs, home, index) {
+            } else if home != index && ring[home] == ring[index] {
                 format!("`{}` is in {}, which depends on this file", atom.name, program.units[home].path)
             } else {
                 continue;
@@ -40,13 +56,14 @@ pub fn check(program: &Program) -> Result<(), RuleError> {
     Ok(())
 }
 
-fn reaches(successors: &[Vec<usize>], from: usize, to: usize) -> bool {
-    let mut seen = vec![false; successors.len()];
-    let mut pending = vec![from];
-    while let Some(next) = pending.pop() {
-        if !std::mem::replace(&mut seen[next], true) {
-            pending.extend(&successors[next]);
-        }
+/// For each vertex, the number of its strongly connected component.
+fn components(vertices: usize, edges: Vec<(usize, usize)>) -> Vec<usize> {
+    let mut graph = DiGraph::<(), (), usize>::default();
+    (0..vertices).for_each(|_| _ = graph.add_node(()));
+    graph.extend_with_edges(edges);
+    let mut numbers = vec![0; vertices];
+    for (number, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+        members.into_iter().for_each(|member| numbers[member.index()] = number);
     }
-    seen[to]
+    numbers
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::plan::unbound;
-use super::program::Relation;
+use super::program::{Relation, Texts};
 use super::syntax::{Atom, Clause, Expr, Literal, Type};
 use super::{Checked, mistake, suggestion};
 
@@ -11,7 +11,7 @@ const FUNCTIONS: [&str; 10] =
     ["nothing", "everything", "doubtful", "only", "when", "forget", "anyway", "scenarios", "some", "has"];
 const ANY_SET: Type = Type::Set(None);
 
-pub fn check(clause: &Clause, relations: &[Relation], texts: &mut Vec<String>) -> Checked<()> {
+pub fn check(clause: &Clause, relations: &[Relation], texts: &mut Texts) -> Checked<()> {
     let mut scope = Scope { relations, texts, variables: HashMap::new(), line: 0 };
     clause.body.iter().try_for_each(|literal| scope.literal(literal))?;
     for head in &clause.heads {
@@ -25,7 +25,7 @@ pub fn check(clause: &Clause, relations: &[Relation], texts: &mut Vec<String>) -
 
 struct Scope<'a> {
     relations: &'a [Relation],
-    texts: &'a mut Vec<String>,
+    texts: &'a mut Texts,
     variables: HashMap<&'a str, Type>,
     line: usize,
 }
@@ -98,9 +98,7 @@ impl<'a> Scope<'a> {
             }
             Expr::Number(_) => Ok(Type::Number),
             Expr::Text(text) => {
-                if !self.texts.contains(text) {
-                    self.texts.push(text.clone());
-                }
+                self.texts.insert(text.clone());
                 Ok(Type::Text)
             }
             Expr::Not(inner) => self.expect(inner, &Type::Truth),
@@ -113,11 +111,12 @@ impl<'a> Scope<'a> {
         let left = match operator {
             "&&" | "||" => self.expect(left, &Type::Truth)?,
             "&" | "|" | "-" => self.expect(left, &ANY_SET)?,
+            "+" => self.expect(left, &Type::Number)?,
             _ => self.expression(left)?,
         };
         let both = self.expect(right, &left)?;
         match operator {
-            "&" | "|" | "-" => Ok(both),
+            "&" | "|" | "-" | "+" => Ok(both),
             "<" | "<=" | ">" | ">=" => self.check_ordered(&both).map(|()| Type::Truth),
             _ => Ok(Type::Truth),
         }

@@ -4,7 +4,7 @@ use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::datalog::database::Table;
+use crate::datalog::table::Table;
 
 pub struct Index {
     pub columns: Vec<usize>,

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 
 use index::Index;
 use plan::{Extreme, Join, Pattern, Slot, Step, Value};
-pub use plan::{Plan, Stratum, constant, variables};
+pub use plan::{Plan, Stratum, variables};
 use rustc_hash::FxHashMap;
 
 use super::compiler::Program;
@@ -49,7 +49,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Derives every relation of one file, from a database that holds its inputs.
-    pub fn run(&mut self, plan: &Plan, database: &mut Database) -> Result<(), Runaway> {
+    pub fn run(&mut self, plan: &Plan, database: &mut Database<'_>) -> Result<(), Runaway> {
         let is_limited = !self.program.units[plan.unit].is_built_in;
         let (values, tuple, fresh) = (Vec::new(), Vec::new(), VecDeque::new());
         let mut run = Run { interpreter: self, database, unit: plan.unit, is_limited, tries: 0, values, tuple, fresh };
@@ -78,9 +78,9 @@ enum Stop {
 
 type Flow = ControlFlow<Stop>;
 
-struct Run<'r, 'a> {
+struct Run<'r, 'a, 'p> {
     interpreter: &'r mut Interpreter<'a>,
-    database: &'r mut Database,
+    database: &'r mut Database<'p>,
     unit: usize,
     is_limited: bool,
     tries: u64,
@@ -91,7 +91,7 @@ struct Run<'r, 'a> {
     fresh: VecDeque<(usize, u32)>,
 }
 
-impl Run<'_, '_> {
+impl Run<'_, '_, '_> {
     /// Runs a join, over everything or with this row for its first atom.
     fn start(&mut self, join: &Join, row: Option<u32>) -> Result<(), Runaway> {
         self.values.resize(join.variables, 0);
@@ -104,8 +104,8 @@ impl Run<'_, '_> {
         let unit = &self.interpreter.program.units[self.unit];
         let head = &unit.clauses[join.clause].heads[0];
         let role = &self.interpreter.program.relations[head.relation].role;
-        let name =
-            role.as_ref().map_or(head.name.clone(), |role| format!("{}` of rule `{}", head.name, role.rule_id()));
+        let rule = role.as_ref().and_then(|role| role.rule_id());
+        let name = rule.map_or(head.name.clone(), |rule| format!("{}` of rule `{rule}", head.name));
         Err(Runaway { path: unit.path.clone(), line: head.line, name, excess })
     }
 

@@ -17,6 +17,7 @@ pub fn named(name: &str) -> Operation {
         "&" => |it| (Set(it[0]) & Set(it[1])).0,
         "|" => |it| (Set(it[0]) | Set(it[1])).0,
         "-" => |it| (Set(it[0]) - Set(it[1])).0,
+        "+" => |it| it[0].saturating_add(it[1]),
         "nothing" => |_| Set::nothing().0,
         "everything" => |_| Set::everything().0,
         "doubtful" => |_| Set::doubtful().0,

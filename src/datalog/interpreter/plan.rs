@@ -3,7 +3,7 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::datalog::compiler::Program;
-use crate::datalog::compiler::program::OnDemand;
+use crate::datalog::compiler::plan::{binds, joined_from};
 use crate::datalog::compiler::syntax::{Aggregator, Atom, Clause, Expr, Literal};
 
 /// The strata of a file, each after those that it reads.
@@ -98,26 +98,10 @@ impl Plan {
 /// The names of a clause's variables. The number of each is its place here.
 pub fn variables(clause: &Clause) -> Vec<&str> {
     let mut names = Vec::new();
-    for literal in &clause.body {
-        let bound = match literal {
-            Literal::Holds(atom) => atom.variables(),
-            Literal::For { variable, .. } | Literal::Aggregate { result: variable, .. } => vec![variable.as_str()],
-            Literal::Not(_) | Literal::If { .. } => Vec::new(),
-        };
-        for name in bound {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
+    for name in clause.body.iter().flat_map(binds) {
+        names.extend((!names.contains(&name)).then_some(name));
     }
     names
-}
-
-/// The value of a number or a string.
-pub fn constant(program: &Program, expression: &Expr) -> Option<u32> {
-    match expression {
-        Expr::Number(number) => Some(*number),
-        Expr::Text(text) => program.texts.iter().position(|known| known == text).map(|index| index as u32),
-        _ => None,
-    }
 }
 
 struct Planner<'a> {
@@ -133,39 +117,11 @@ impl<'a> Planner<'a> {
     }
 
     fn join(mut self, clause: usize, first: Option<usize>) -> Join {
-        let mut waiting: Vec<_> = self.clause.body.iter().collect();
-        let mut steps = Vec::new();
-        let mut next = first.or((!waiting.is_empty()).then_some(0));
-        while let Some(literal) = next.map(|at| waiting.remove(at)) {
-            steps.push(self.step(literal));
-            next = (0..waiting.len()).min_by_key(|&at| self.cost(waiting[at]));
-        }
+        let ordered = joined_from(first.unwrap_or(0), &self.clause.body, &self.program.relations);
+        let steps = ordered.into_iter().map(|literal| self.step(literal)).collect();
         let head = |atom: &Atom| (atom.relation, atom.arguments.iter().map(|it| self.value(it)).collect());
         // One more variable is for an aggregate to range over.
         Join { clause, variables: self.names.len() + 1, steps, heads: self.clause.heads.iter().map(head).collect() }
-    }
-
-    /// The written order stands, except that a literal waits until something connects it to those before.
-    fn cost(&self, literal: &Literal) -> u8 {
-        let all_bound = |names: Vec<&str>| names.iter().all(|name| self.bound.contains(name));
-        let is_ready = match literal {
-            Literal::Holds(atom) => {
-                let is_linked = atom.variables().iter().any(|name| self.bound.contains(name));
-                return match self.program.relations[atom.relation].on_demand {
-                    _ if all_bound(atom.variables()) => 0,
-                    None if is_linked => 1,
-                    Some(OnDemand::Lookup) if all_bound(atom.arguments[0].variables()) => 1,
-                    None => 2,
-                    Some(_) => 3,
-                };
-            }
-            Literal::Not(atom) => all_bound(atom.variables()),
-            Literal::If { condition: input, .. } | Literal::For { set: input, .. } => all_bound(input.variables()),
-            Literal::Aggregate { function, atom, .. } => {
-                all_bound(atom.variables().into_iter().filter(|&name| Some(name) != function.variable()).collect())
-            }
-        };
-        if is_ready { u8::from(matches!(literal, Literal::For { .. } | Literal::Aggregate { .. })) } else { u8::MAX }
     }
 
     fn step(&mut self, literal: &'a Literal) -> Step {
@@ -194,7 +150,7 @@ impl<'a> Planner<'a> {
                 Expr::Variable(name) if local == Some(name) && slots.contains(&Slot::Bind(spare)) => Slot::Check(spare),
                 Expr::Variable(name) if local == Some(name) => Slot::Bind(spare),
                 Expr::Variable(name) => self.slot(name),
-                other => constant(self.program, other).map_or(Slot::Any, Slot::Constant),
+                other => self.program.constant(other).map_or(Slot::Any, Slot::Constant),
             });
         }
         let is_known = |&column: &usize| match slots[column] {
@@ -227,7 +183,7 @@ impl<'a> Planner<'a> {
             Expr::Call(name, arguments) => apply(name, arguments.iter().collect()),
             Expr::Not(inner) => apply("!", vec![inner]),
             Expr::Binary(operator, left, right) => apply(operator, vec![left, right]),
-            other => Value::Constant(constant(self.program, other).expect("the checker collects every constant")),
+            other => Value::Constant(self.program.constant(other).expect("the checker collects every constant")),
         }
     }
 }

@@ -13,6 +13,10 @@ pub const OPAQUE: &str = "##opaque";
 pub struct Abstract;
 
 impl Dialect for Abstract {
+    fn name(&self) -> Option<&'static str> {
+        Some("bpel")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         namespace == NAMESPACE
     }

@@ -10,6 +10,10 @@ use crate::bpel::{Access, Atom, Formula, LinkSource, Purpose};
 pub struct Ibm;
 
 impl Dialect for Ibm {
+    fn name(&self) -> Option<&'static str> {
+        Some("ibm")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         namespace.starts_with("http://www.ibm.com/xmlns/")
     }

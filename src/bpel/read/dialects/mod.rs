@@ -15,6 +15,11 @@ use crate::bpel::{Access, Body, Loader, Profile};
 
 /// Each method returns None for what the dialect does not know, which is then guessed at.
 pub trait Dialect {
+    /// By which rules know its namespaces.
+    fn name(&self) -> Option<&'static str> {
+        None
+    }
+
     fn owns(&self, namespace: &str) -> bool;
 
     /// Whether the element belongs to the one around it, and so is no activity even where one could stand.

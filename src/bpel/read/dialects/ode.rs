@@ -15,6 +15,10 @@ const EXTERNAL_VARIABLES: &str = "http://ode.apache.org/externalVariables";
 pub struct Ode;
 
 impl Dialect for Ode {
+    fn name(&self) -> Option<&'static str> {
+        Some("ode")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         ["http://ode.apache.org/", "http://www.apache.org/ode/", "http://wso2.org/bps/"]
             .iter()

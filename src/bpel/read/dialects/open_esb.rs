@@ -9,6 +9,10 @@ use crate::bpel::{Access, Place, Purpose, Segment};
 pub struct OpenEsb;
 
 impl Dialect for OpenEsb {
+    fn name(&self) -> Option<&'static str> {
+        Some("open-esb")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         namespace.starts_with("http://www.sun.com/wsbpel/")
     }

@@ -9,6 +9,10 @@ use crate::bpel::{Access, Body, Purpose};
 pub struct People;
 
 impl Dialect for People {
+    fn name(&self) -> Option<&'static str> {
+        Some("people")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         namespace.to_lowercase().contains("bpel4people")
     }

@@ -18,6 +18,10 @@ const ACTIVITIES: &str = "exec flowN call bindEntity createEntity removeEntity r
 pub struct Oracle;
 
 impl Dialect for Oracle {
+    fn name(&self) -> Option<&'static str> {
+        Some("oracle")
+    }
+
     fn owns(&self, namespace: &str) -> bool {
         namespace.starts_with("http://schemas.oracle.com/")
     }

@@ -1,0 +1,38 @@
+//! What an audit assumed, lacked and could not check.
+
+use super::{Analysis, Coverage, Finding, NotChecked, NotUnderstood};
+use crate::bpel::{Gap, Origin};
+use crate::datalog::compiler::program::Role;
+
+pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
+    let process = analysis.graph.process;
+    let gap = |gap: &Gap| NotUnderstood {
+        what: gap.what.clone(),
+        line: process.source.line_of(gap.span.start),
+        is_import: gap.is_import,
+    };
+    let declared = process.variables.iter().filter(|variable| variable.origin != Origin::External);
+    let undefined = declared.filter(|variable| !process.definitions.defines(&variable.content));
+    Coverage {
+        profile: Some(process.profile.name()),
+        not_understood: process.not_understood.iter().map(gap).collect(),
+        undefined_variables: undefined.map(|variable| variable.name.clone()).collect(),
+        not_checked: not_checked(analysis, findings),
+    }
+}
+
+/// A tuple of an `#[unchecked]` relation stops the rules that depend on its file, unless they have found something.
+fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
+    let (program, mut stopped) = (&analysis.rules.program, Vec::new());
+    for (index, relation) in program.relations.iter().enumerate() {
+        let Some(Role::Unchecked { message }) = &relation.role else { continue };
+        for row in analysis.rows(index) {
+            let quiet = analysis.rules.chosen().filter(|rule| findings.iter().all(|it| it.rule.id != rule.id));
+            let dependent = quiet.filter(|rule| program.schedule([rule.unit]).contains(&relation.unit));
+            let rules = dependent.map(|rule| rule.id.clone()).collect();
+            stopped.push(NotChecked { reason: analysis.fill(message, relation, &row), rules });
+        }
+    }
+    stopped.retain(|it| !it.rules.is_empty());
+    stopped
+}

@@ -1,0 +1,60 @@
+//! Where in the source a node or an element lies.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Analysis, Place};
+use crate::source::Span;
+use crate::xcfg::{Class, Construct, Role};
+
+/// What a finding can point at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Spot {
+    Node(u32),
+    Element(u32),
+}
+
+pub struct Locator<'a> {
+    analysis: &'a Analysis<'a>,
+    by_start_tag: OnceCell<FxHashMap<Span, &'a Construct<'a>>>,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        Locator { analysis, by_start_tag: OnceCell::new() }
+    }
+
+    pub fn place(&self, spot: Spot) -> Place {
+        let (graph, documents) = (self.analysis.graph, &self.analysis.documents);
+        let (file, span, owner, is_declaration) = match spot {
+            Spot::Node(node) => {
+                let id = self.analysis.node(node);
+                (None, graph.node(id).span, Some(graph.owner(id)), graph.node(id).role == Role::Declaration)
+            }
+            Spot::Element(element) => {
+                let (file, span) = (documents.import_of(element), documents.tag(element).span);
+                let owner = file.is_none().then(|| self.owner(element)).flatten();
+                let is_in_scope = |it: &Construct<'_>| matches!(it.kind, "scope" | "process") && it.extent.start_tag != span;
+                (file, span, owner, owner.is_some_and(is_in_scope))
+            }
+        };
+        let activity = owner.filter(|owner| !is_declaration && (owner.class != Class::Handler || owner.implicit));
+        let position = file.map_or(&graph.process.source, |file| &file.source).position(span.start);
+        Place {
+            file: file.cloned(),
+            activity: activity.and_then(|owner| owner.activity.name.clone()),
+            line: position.line,
+            column: position.column,
+            span,
+            element: owner.map_or(span, |owner| owner.extent.start_tag),
+        }
+    }
+
+    /// The activity, branch or handler that an element of the process belongs to.
+    fn owner(&self, element: u32) -> Option<&'a Construct<'a>> {
+        let written = self.analysis.graph.constructs.iter().rev().filter(|construct| !construct.implicit);
+        let by_start_tag = self.by_start_tag.get_or_init(|| written.map(|it| (it.extent.start_tag, it)).collect());
+        self.analysis.documents.outward(element).find_map(|tag| by_start_tag.get(&tag.span).copied())
+    }
+}
