@@ -32,6 +32,7 @@ fn generate() -> Result<(), Box<dyn Error>> {
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("sources.rs"), format!("&{sources:?}"))?;
+    fs::write(out.join("outline.bin"), postcard::to_allocvec(&program).map_err(|error| error.to_string())?)?;
     fs::write(out.join("inputs.rs"), codegen::inputs(&program))?;
     fs::write(out.join("units.rs"), codegen::units(&program))?;
     Ok(())

@@ -64,16 +64,19 @@ impl<'g> Analysis<'g> {
     /// Runs the rule files.
     pub fn derived(mut self, engine: Engine) -> Result<Self, InputError> {
         let rules = self.rules;
-        let mut interpreter = Interpreter::new(&rules.program, &self.oracle, engine == Engine::Explaining);
+        let mut interpreter = None;
         for &unit in &self.schedule {
             match compiled::UNITS.get(unit).filter(|_| engine == Engine::Compiled) {
                 Some(compiled) => compiled(&mut self.database, &self.oracle),
                 None => interpreter
+                    .get_or_insert_with(|| {
+                        Interpreter::new(rules.in_full(), &self.oracle, engine == Engine::Explaining)
+                    })
                     .run(rules.plan(unit), &mut self.database)
                     .map_err(|it| InputError::new(it.to_string()))?,
             }
         }
-        self.derivations = interpreter.into_derivations();
+        self.derivations = interpreter.map(Interpreter::into_derivations).unwrap_or_default();
         Ok(self)
     }
 

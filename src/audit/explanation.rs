@@ -71,7 +71,7 @@ impl Explainer<'_> {
         {
             return Step { premises: vec![self.tree(base, run + steps)], ..leaf(row.0, values, Reason::Folded(steps)) };
         }
-        let program = &self.analysis.rules.program;
+        let program = self.analysis.rules.in_full();
         let line = program.units[program.relations[row.0].unit].clauses[clause].heads[0].line;
         let premises = self.premises_of(row).into_iter().map(|premise| match premise {
             Premise::Row(premise) => self.tree(premise, if self.is_recursive(row, premise) { run + 1 } else { 0 }),
@@ -97,7 +97,7 @@ impl Explainer<'_> {
     }
 
     fn is_recursive(&self, row: Row, premise: Row) -> bool {
-        let (rules, relations) = (self.analysis.rules, &self.analysis.rules.program.relations);
+        let (rules, relations) = (self.analysis.rules, &self.analysis.rules.in_full().relations);
         let strata = &rules.plan(relations[row.0].unit).strata;
         let has = |stratum: &Stratum, relation| {
             stratum.incremental.iter().flat_map(|it| &it.heads).any(|head| head.0 == relation)
@@ -107,7 +107,7 @@ impl Explainer<'_> {
 
     fn premises_of(&mut self, row: Row) -> Vec<Premise> {
         let (analysis, mut premises) = (self.analysis, Vec::new());
-        let (program, Some((clause, values))) = (&analysis.rules.program, analysis.derivations.get(&row)) else {
+        let (program, Some((clause, values))) = (&analysis.rules.in_full(), analysis.derivations.get(&row)) else {
             return premises;
         };
         let clause = &program.units[program.relations[row.0].unit].clauses[*clause];
@@ -145,7 +145,7 @@ impl Explainer<'_> {
 
     /// The earliest row that fits, which cannot rest on a later one. A lattice is found by its key.
     fn row_of(&mut self, relation: usize, values: &[Option<u32>]) -> Option<Row> {
-        let values = &values[..values.len() - usize::from(self.analysis.rules.program.relations[relation].lattice)];
+        let values = &values[..values.len() - usize::from(self.analysis.rules.in_full().relations[relation].lattice)];
         let given: Vec<_> = values.iter().map(Option::is_some).collect();
         let rows = self.rows.entry((relation, given.clone())).or_insert_with(|| {
             let key = |row: &[u32]| {

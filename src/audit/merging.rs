@@ -33,9 +33,9 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
         let Some(id) = finding.restates.as_deref() else { continue };
         let places = [&finding.place].into_iter().chain(finding.related.iter().map(|related| &related.place));
         let candidates = places.filter(|place| place.file.is_none()).flat_map(|place: &Place| {
-            let there = at.get(&(id, place.element)).into_iter().flatten();
-            // A node stands for a whole step, such as a copy, where an element is one part of it.
-            there.filter(|&&(other, span)| span == place.span || findings[other].rule.pack != finding.rule.pack)
+            let mut there: Vec<_> = at.get(&(id, place.element)).into_iter().flatten().collect();
+            there.sort_by_key(|(_, span)| *span != place.span);
+            there
         });
         if let Some(&(other, _)) = { candidates }.find(|&&candidate| taken.insert((&finding.rule.id, candidate))) {
             pairs.push((index, other));

@@ -35,7 +35,8 @@ impl<'a> Locator<'a> {
             Spot::Element(element) => {
                 let (file, span) = (documents.import_of(element), documents.tag(element).span);
                 let owner = file.is_none().then(|| self.owner(element)).flatten();
-                let is_in_scope = |it: &Construct<'_>| matches!(it.kind, "scope" | "process") && it.extent.start_tag != span;
+                let is_in_scope =
+                    |it: &Construct<'_>| matches!(it.kind, "scope" | "process") && it.extent.start_tag != span;
                 (file, span, owner, owner.is_some_and(is_in_scope))
             }
         };

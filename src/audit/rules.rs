@@ -1,6 +1,6 @@
 //! The built-in rules together with a user's, and choosing among them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Severity;
 use super::confirmation::{CLAIMS, Claim};
@@ -9,10 +9,15 @@ use crate::datalog::compiler::{Program, RuleError, compile, suggestion};
 use crate::datalog::interpreter::Plan;
 
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+/// The built-in files without their clauses. Checking them anew would take longer than most audits.
+const OUTLINE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/outline.bin"));
+static BUILT_IN: LazyLock<Program> =
+    LazyLock::new(|| compile(SOURCES, &[]).expect("the build has checked these files"));
 /// The pack of a loaded rule, unless it replaces a built-in one.
 const LOADED: &str = "loaded";
 
 pub struct RuleSet {
+    /// It may lack the clauses.
     pub program: Program,
     /// By pack, and then by file.
     pub all: Vec<Arc<Rule>>,
@@ -79,7 +84,10 @@ impl RuleSet {
 
     /// The built-in rules and those of these files, given as path and text.
     pub fn with(loaded: &[(&str, &str)]) -> Result<Self, RuleError> {
-        let program = compile(SOURCES, loaded)?;
+        let program = match loaded {
+            [] => postcard::from_bytes(OUTLINE).expect("the build has written this"),
+            _ => compile(SOURCES, loaded)?,
+        };
         let mut all: Vec<Rule> = Vec::new();
         for relation in &program.relations {
             let Some(Role::Finding(finding)) = &relation.role else { continue };
@@ -129,8 +137,13 @@ impl RuleSet {
         self.all.iter().find(|rule| rule.id == id).ok_or_else(|| format!("there is no rule `{id}`{}", hint()))
     }
 
+    /// The program with its clauses.
+    pub(super) fn in_full(&self) -> &Program {
+        if self.program.units.len() > SOURCES.len() { &self.program } else { &BUILT_IN }
+    }
+
     pub(super) fn plan(&self, unit: usize) -> &Plan {
-        self.plans[unit].get_or_init(|| Plan::new(&self.program, unit))
+        self.plans[unit].get_or_init(|| Plan::new(self.in_full(), unit))
     }
 }
 

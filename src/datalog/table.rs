@@ -85,7 +85,8 @@ impl Table {
 #[inline]
 fn bucket(row: &[u32], columns: usize, buckets: usize) -> usize {
     let keys = row.iter().enumerate().filter(|(column, _)| columns >> column & 1 == 1);
-    let hash = keys.fold(0_u64, |hash, (_, &key)| (hash.rotate_left(26) ^ u64::from(key)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    let hash =
+        keys.fold(0_u64, |hash, (_, &key)| (hash.rotate_left(26) ^ u64::from(key)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     (hash >> (64 - buckets.trailing_zeros())) as usize
 }
 

@@ -22,7 +22,12 @@ use crate::xcfg::{Order, Xcfg};
 use inputs::Inputs;
 
 /// Fills the input relations for which `wanted` is true, and returns the paths and elements that they speak of.
-pub fn extract(graph: &Xcfg<'_>, order: &Order<'_>, wanted: &[bool], database: &mut Database<'_>) -> (Paths, Documents) {
+pub fn extract(
+    graph: &Xcfg<'_>,
+    order: &Order<'_>,
+    wanted: &[bool],
+    database: &mut Database<'_>,
+) -> (Paths, Documents) {
     let mut inputs = Inputs { graph, wanted, database };
     let paths = Paths::new(graph);
     inputs.add_structure();

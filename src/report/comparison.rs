@@ -62,7 +62,8 @@ pub fn write_csv(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
         let Some(finding) = entry.left.as_ref().or(entry.right.as_ref()) else { continue };
         let texts = [&finding.place.activity, &finding.variable].map(|text| inert(text.as_deref().unwrap_or_default()));
         let (place, partner) = (&finding.place, entry.right.as_ref().map(|it| inert(&it.rule.id)));
-        let head = ("finding", inert(&finding.rule.id), entry.side, inert(place.path(&entry.path)), place.line, place.column);
+        let head =
+            ("finding", inert(&finding.rule.id), entry.side, inert(place.path(&entry.path)), place.line, place.column);
         table.serialize((head, finding.severity.to_string(), texts, inert(&finding.message), partner, [""; 3]))?;
     }
     let rules = comparison.rules.iter().map(|(id, counts)| ("rule", id.as_str(), counts));

@@ -26,7 +26,8 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
         return Ok(());
     }
     let imports = audit.imports.iter().map(|file| (file.name.as_str(), &file.source));
-    let files: Vec<_> = [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
+    let files: Vec<_> =
+        [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
     let text_of = |name: &String| files.iter().find(|(it, _)| it == name).map(|(_, source)| defused(source.text()));
     let mut cache = ariadne::FnCache::new(|name: &String| text_of(name).ok_or("no such file"));
     for finding in &audit.findings {
@@ -34,7 +35,8 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
         let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
         let help = finding.help.as_deref().map(printable);
         if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.span).is_empty()) {
-            let (kind, name, start) = (finding.heading(), printable(finding.place.path(path)), finding.place.span.start);
+            let (kind, name, start) =
+                (finding.heading(), printable(finding.place.path(path)), finding.place.span.start);
             let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start..start))
                 .with_config(Config::new().with_index_type(IndexType::Byte))
                 .with_message(printable(&finding.message))
@@ -68,7 +70,10 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
     for related in &finding.related {
         let (message, is_evidence) = (printable(&related.message), related.kind == RelatedKind::Evidence);
         let is_full = marks.len() > MAX_RELATED;
-        match marks.iter_mut().find(|mark| (mark.place.span, &mark.place.file) == (related.place.span, &related.place.file)) {
+        match marks
+            .iter_mut()
+            .find(|mark| (mark.place.span, &mark.place.file) == (related.place.span, &related.place.file))
+        {
             Some(mark) if is_evidence => mark.message += &format!("; {message}"),
             Some(_) => {}
             None if is_full => left_out += 1,
@@ -90,7 +95,10 @@ fn labels(path: &str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(String,
         let mut lines = lines(mark.place.source(source), mark.place.span).into_iter().peekable();
         while let Some(line) = lines.next() {
             let label = Label::new((name.clone(), line.clone())).with_color(mark.color);
-            labels.push(((is_elsewhere, name.clone(), line.start), if lines.peek().is_none() { label.with_message(&mark.message) } else { label }));
+            labels.push((
+                (is_elsewhere, name.clone(), line.start),
+                if lines.peek().is_none() { label.with_message(&mark.message) } else { label },
+            ));
         }
     }
     labels.sort_by(|(one, _), (other, _)| one.cmp(other));

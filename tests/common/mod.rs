@@ -61,7 +61,13 @@ pub struct File {
     pub profile: Option<String>,
     pub properties: serde_json::Value,
     pub not_understood: Vec<Gap>,
+    pub not_checked: Vec<NotChecked>,
     pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct NotChecked {
+    pub rules: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, PartialEq)]
@@ -73,6 +79,8 @@ pub struct Gap {
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Finding {
     pub rule: String,
+    #[serde(default)]
+    pub also: Vec<String>,
     pub severity: String,
     pub message: String,
     pub variable: Option<String>,
@@ -93,6 +101,7 @@ pub struct Related {
 
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Place {
+    pub path: Option<String>,
     pub activity: Option<String>,
     pub line: usize,
     pub column: usize,

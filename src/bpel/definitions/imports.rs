@@ -59,7 +59,12 @@ impl Imports {
     ) -> (Definitions, Vec<Gap>) {
         let mut pending = VecDeque::new();
         for (location, origin) in root.all("import").filter_map(|node| import(node, "location")) {
-            pending.push_back(Pending { file: loader.locate(path, &location), location, asker: Some((origin, None)), origin });
+            pending.push_back(Pending {
+                file: loader.locate(path, &location),
+                location,
+                asker: Some((origin, None)),
+                origin,
+            });
         }
         if pending.is_empty() || root.all("import").any(|import| import.value("location").is_none()) {
             let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -69,14 +74,17 @@ impl Imports {
             {
                 beside.truncate(1);
             }
-            let guessed = |file: PathBuf| Pending { location: name(&file), file: Ok(file), asker: None, origin: root.span() };
+            let guessed =
+                |file: PathBuf| Pending { location: name(&file), file: Ok(file), asker: None, origin: root.span() };
             pending.extend(beside.into_iter().map(guessed));
         }
 
         let (mut definitions, mut missing) = (Definitions::default(), Vec::new());
         let mut seen: FxHashMap<PathBuf, Option<usize>> = FxHashMap::default();
         while let Some(Pending { file, location, asker, origin }) = pending.pop_front() {
-            let mut lack = |cause| missing.push(Gap { span: origin, what: format!("import {location}: {cause}"), is_import: true });
+            let mut lack = |cause| {
+                missing.push(Gap { span: origin, what: format!("import {location}: {cause}"), is_import: true })
+            };
             let Ok(file) = file.map_err(|error| lack(error.to_string())) else { continue };
             let index = seen.entry(file).or_insert_with_key(|file| {
                 let (document, index) = (self.load(file, loader).map_err(lack).ok()?, definitions.files.len());

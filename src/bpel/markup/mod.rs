@@ -105,14 +105,18 @@ fn is_data(node: Node<'_, '_>) -> bool {
 
 fn references<'a>(node: Node<'a, 'a>) -> impl Iterator<Item = (&'static str, QName)> {
     let plain = node.attributes().filter(|attribute| attribute.namespace().is_none());
-    let known = plain.filter_map(|it| Some((*REFERENCES.iter().find(|name| **name == it.name())?, it.value())));
+    // Before 2.0, a role names its port type in a child.
+    let older = node.parent().is_some_and(|parent| parent.tag_name().name() == "role").then_some("name");
+    let reference = move |name: &str| REFERENCES.into_iter().chain(older).find(|it| *it == name);
+    let known = plain.filter_map(move |it| Some((reference(it.name())?, it.value())));
     let names = known.flat_map(|(attribute, value)| value.split_whitespace().map(move |name| (attribute, name)));
     names.filter(|(_, name)| *name != OPAQUE).map(move |(attribute, name)| (attribute, node.resolve(name)))
 }
 
 fn component_name<'a>(node: Node<'a, 'a>) -> Option<QName> {
     let holder = node.ancestors().skip(1).find(|holder| holder.local() != "redefine")?;
-    let is_top = matches!((holder.local(), vocabulary(holder.namespace())), ("definitions", "wsdl") | ("schema", "xsd"));
+    let is_top =
+        matches!((holder.local(), vocabulary(holder.namespace())), ("definitions", "wsdl") | ("schema", "xsd"));
     let name = node.value("name").filter(|_| is_top)?;
     Some(QName::new(holder.value("targetNamespace").unwrap_or_default(), name))
 }
@@ -123,7 +127,8 @@ fn digest<'a>(node: Node<'a, 'a>) -> u64 {
         true => node.resolve(value),
         false => QName::new("", value),
     };
-    let mut attributes: Vec<_> = node.attributes().map(|it| (it.name(), meaning(it.name(), it.value().trim()))).collect();
+    let mut attributes: Vec<_> =
+        node.attributes().map(|it| (it.name(), meaning(it.name(), it.value().trim()))).collect();
     attributes.sort();
     let mut hasher = FnvHasher::default();
     (node.local(), attributes, node.own_text().trim()).hash(&mut hasher);

@@ -53,9 +53,9 @@ impl Flattener<'_> {
             Expr::Negate(inner) => ("negative", &[inner]),
             Expr::Union(left, right) => ("union", &[left, right]),
             Expr::Path(PathExpr::Location(steps)) => {
- self.path("location", steps, tie);
- return;
- }
+                self.path("location", steps, tie);
+                return;
+            }
             Expr::Path(PathExpr::Filter(filter)) => return self.filter(filter, tie),
             Expr::Path(PathExpr::FilterLocation(filter, steps)) => {
                 let path = self.path("path", steps, tie);

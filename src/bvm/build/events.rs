@@ -39,6 +39,10 @@ impl<'p> Builder<'p, '_> {
             builder.late_listeners.extend(Some(listeners).filter(|_| is_late));
             builder.branch(&mut fork, &format!("body_of_{name}"), |builder| {
                 builder.block(&scope.body);
+                // The body may end with the start activity, and an event may still come in between.
+                if is_late {
+                    builder.step();
+                }
                 builder.tail.assign(phase, CLOSED);
             });
             builder.late_listeners.retain(|other| other.phase != phase);

@@ -204,7 +204,9 @@ impl<'a> Writer<'a> {
                 format!("Set::{name}({})", joined(arguments, |argument| self.value(argument)))
             }
             Expr::Not(inner) => format!("!{}", self.value(inner)),
-            Expr::Binary("+", left, right) => format!("u32::saturating_add({}, {})", self.value(left), self.value(right)),
+            Expr::Binary("+", left, right) => {
+                format!("u32::saturating_add({}, {})", self.value(left), self.value(right))
+            }
             Expr::Binary(operator, left, right) => format!("({} {operator} {})", self.value(left), self.value(right)),
             Expr::Wildcard => unreachable!("the checker allows `_` only in a body atom"),
         }

@@ -66,16 +66,20 @@ fn unit_function(program: &Program, recursion: &Recursion, index: usize) -> Stri
     }
     for (id, relation) in program.relations_of(index) {
         let stated = facts.iter().flat_map(|fact| &fact.heads).filter(|head| head.relation == id);
-        let row = |head: &Atom| head.arguments.iter().flat_map(|it| program.constant(it)).map(|it| format!("{it},")).collect();
+        let row = |head: &Atom| {
+            head.arguments.iter().flat_map(|it| program.constant(it)).map(|it| format!("{it},")).collect()
+        };
         let rows = joined(stated.map(row).collect::<BTreeSet<String>>(), |row| format!("({row})"));
         let start = if rows.is_empty() { String::new() } else { format!(" = vec![{rows}]") };
-        items += &format!("{} {}{start};\n", if relation.lattice { "lattice" } else { "relation" }, signature(relation));
+        items +=
+            &format!("{} {}{start};\n", if relation.lattice { "lattice" } else { "relation" }, signature(relation));
         if relation.public || relation.role.is_some() {
             let row = per_column(relation, |at| format!("tuple.{at},"), |at| format!("tuple.{at}.0,"));
             stores += &format!("for tuple in &derived.r_{} {{ database.insert({id}, &[{row}]); }}\n", relation.name);
         }
     }
-    let body = if index == 0 { String::new() } else { format!("let derived = ascent::ascent_run! {{\n{items}}};\n{stores}") };
+    let body =
+        if index == 0 { String::new() } else { format!("let derived = ascent::ascent_run! {{\n{items}}};\n{stores}") };
     format!("// {}\nfn unit_{index}(database: &mut Database<'_>, oracle: &dyn Oracle) {{\n{body}}}\n", unit.path)
 }
 

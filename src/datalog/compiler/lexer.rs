@@ -16,8 +16,10 @@ pub enum Token {
 }
 
 /// Longer symbols stand before their prefixes.
-const SYMBOLS: [&str; 22] =
-    [",", "(", ")", ";", "<--", "<=", ">=", "==", "!=", "&&", "||", "#[", "[", "]", "!", "<", ">", "=", "&", "|", "-", "+"];
+const SYMBOLS: [&str; 22] = [
+    ",", "(", ")", ";", "<--", "<=", ">=", "==", "!=", "&&", "||", "#[", "[", "]", "!", "<", ">", "=", "&", "|", "-",
+    "+",
+];
 
 /// The tokens with their lines, ending in [`Token::End`].
 pub fn tokens(text: &str) -> Checked<Vec<(Token, usize)>> {

@@ -50,7 +50,10 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
             return mistake(attribute.line, format!("unknown attribute `{other}`{}", suggestion(other, ATTRIBUTES)));
         }
     };
-    require(relation.role.replace(role).is_none(), "a relation takes only one of `rule`, `related`, `chain` and `unchecked`")
+    require(
+        relation.role.replace(role).is_none(),
+        "a relation takes only one of `rule`, `related`, `chain` and `unchecked`",
+    )
 }
 
 /// Evidence must be for a rule of its own file, and no two files may share a rule id, unless a user's replaces a built-in one.
@@ -87,7 +90,9 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        self.only(&["id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm", "restates"])?;
+        self.only(&[
+            "id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm", "restates",
+        ])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
             "warning" => Level::Warning,

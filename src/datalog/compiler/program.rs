@@ -1,10 +1,12 @@
 //! Rule files after checking: names resolved, types known, bodies in an order that can run.
 
+use serde::{Deserialize, Serialize};
+
 use super::syntax::{Clause, Expr, Type};
 
 pub type Texts = indexmap::IndexSet<String, rustc_hash::FxBuildHasher>;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// The kinds of id, each with its documentation.
     pub types: Vec<(String, String)>,
@@ -16,17 +18,19 @@ pub struct Program {
 }
 
 /// One file. It runs as a whole, after the files whose relations it reads.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Unit {
     pub path: String,
     pub is_built_in: bool,
     pub docs: String,
+    /// Left out of the outline that `build.rs` stores, since ascent has them compiled.
+    #[serde(skip)]
     pub clauses: Vec<Clause>,
     /// The relations of other files that it reads.
     pub inputs: Vec<usize>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Relation {
     pub name: String,
     pub unit: usize,
@@ -42,7 +46,7 @@ pub struct Relation {
 }
 
 /// How a relation that is never stored is best asked.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum OnDemand {
     /// With both arguments bound.
     Test,
@@ -51,16 +55,25 @@ pub enum OnDemand {
 }
 
 /// What the tuples of a relation mean to the user.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Role {
     Finding(Finding),
-    Related { of: String, message: String, repeat: bool },
-    Chain { of: String, message: String },
+    Related {
+        of: String,
+        message: String,
+        repeat: bool,
+    },
+    Chain {
+        of: String,
+        message: String,
+    },
     /// Why the rules that depend on its file cannot give a verdict.
-    Unchecked { message: String },
+    Unchecked {
+        message: String,
+    },
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub id: String,
     pub severity: Level,
@@ -78,7 +91,7 @@ pub struct Finding {
     pub restates: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     Note,
     Warning,

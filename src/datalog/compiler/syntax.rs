@@ -20,7 +20,7 @@ pub struct Declaration {
     pub attributes: Vec<Attribute>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Type {
     Number,
     Text,
