@@ -61,8 +61,8 @@ impl<'g> Analysis<'g> {
         Analysis { graph, rules, database, documents, derivations, oracle, paths, schedule }
     }
 
-    /// Runs the rule files.
-    pub fn derived(mut self, engine: Engine) -> Result<Self, InputError> {
+    /// Runs the rule files, and tells of each when it is done.
+    pub fn derive(&mut self, engine: Engine, mut done: impl FnMut(usize)) -> Result<(), InputError> {
         let rules = self.rules;
         let mut interpreter = None;
         for &unit in &self.schedule {
@@ -75,9 +75,10 @@ impl<'g> Analysis<'g> {
                     .run(rules.plan(unit), &mut self.database)
                     .map_err(|it| InputError::new(it.to_string()))?,
             }
+            done(unit);
         }
         self.derivations = interpreter.map(Interpreter::into_derivations).unwrap_or_default();
-        Ok(self)
+        Ok(())
     }
 
     /// The tuples of a relation, sorted.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Audit, Finding, Place, RuleSet};
-use crate::bpel::{self, Document, InputError};
+use crate::bpel::{self, Comment, Document, InputError};
 use crate::source::{Source, Span};
 
 /// A rule must fire on the element after the comment, with this severity if one is given.
@@ -25,14 +25,14 @@ pub fn imported(audit: &Audit) -> impl Iterator<Item = Expectation> {
 }
 
 fn within(source: &Source, file: Option<&Arc<Document>>) -> Result<Vec<Expectation>, InputError> {
-    let expectation = |(text, span, tags): (String, Span, _)| {
+    let expectation = |Comment { text, span, elements }| {
         let mut words = text.strip_prefix("expect:")?.split_whitespace().map(str::to_owned);
         Some(Expectation {
             rule: words.next().unwrap_or_default(),
             severity: words.next(),
             file: file.cloned(),
             line: source.line_of(span.start),
-            tags,
+            tags: elements.iter().map(|element| element.start_tag).collect(),
         })
     };
     Ok(bpel::comments(source)?.into_iter().filter_map(expectation).collect())

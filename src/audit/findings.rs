@@ -123,19 +123,13 @@ impl<'a> Writer<'a> {
         let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
         let finding = Finding {
-            rule: self.rule.clone(),
-            also: Vec::new(),
             restates: metadata.restates.clone(),
             claim: (tuple.index, tuple.row.clone()),
-            severity: metadata.severity,
-            message,
             variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at], tuple.row[at])),
-            place,
-            fingerprint: String::new(),
             label: optional(&metadata.label),
             help: optional(&metadata.help),
             related,
-            confirmation: None,
+            ..Finding::new(self.rule.clone(), self.severity(metadata), message, place)
         };
         (nodes[0], finding)
     }
@@ -147,7 +141,7 @@ impl<'a> Writer<'a> {
             let label = if own == message { "the same here".to_owned() } else { own };
             let places = [self.related(RelatedKind::Repeat, label, tuple.spots()[0])];
             let places = places.into_iter().chain(self.attached(tuple, RelatedKind::Repeat));
-            repeats.extend(places.map(|place| Related { severity: Some(metadata.severity.to_string()), ..place }));
+            repeats.extend(places.map(|place| Related { severity: Some(self.severity(metadata)), ..place }));
         }
         let mut seen = FxHashSet::from_iter([place.span]);
         repeats.retain(|repeat| seen.insert(repeat.place.span));
@@ -182,6 +176,10 @@ impl<'a> Writer<'a> {
             self.related(RelatedKind::Evidence, format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
         };
         (1..).zip(steps).map(step).collect()
+    }
+
+    fn severity(&self, metadata: &program::Finding) -> Severity {
+        self.analysis.rules.severity(self.rule, metadata.severity)
     }
 
     fn fill(&self, template: &str, tuple: &Tuple) -> String {

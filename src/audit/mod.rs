@@ -1,10 +1,12 @@
 //! Runs the chosen rules on the facts, and turns their tuples into findings.
 
 mod analysis;
+pub mod baseline;
 mod chain;
 pub mod comparison;
 mod confirmation;
 mod coverage;
+pub mod data_flow;
 pub mod expectations;
 pub mod explanation;
 mod findings;
@@ -13,7 +15,9 @@ mod merging;
 mod outcome;
 mod places;
 mod rules;
-pub mod stages;
+pub mod stack;
+pub mod suppression;
+mod timings;
 
 use std::path::Path;
 
@@ -22,55 +26,55 @@ pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
 pub use findings::collect as findings;
 pub use outcome::*;
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
+pub use timings::Timings;
 
 use crate::bpel::{self, Imports, InputError, Loader, Process, Profile};
 use crate::source::Source;
 use crate::xcfg::{self, Xcfg};
 
-/// Enough for the deepest nesting that the limits allow. Only the pages that are touched take memory.
-const STACK_BYTES: usize = 512 << 20;
-
 /// Reads processes, and keeps their imports for the next one.
-pub struct Auditor<'a> {
-    loader: &'a dyn Loader,
+pub struct Auditor {
+    loader: Box<dyn Loader>,
     /// Without one, each process gets the profile that it seems to be written for.
     profile: Option<Profile>,
     imports: Imports,
     pub engine: Engine,
 }
 
-impl<'a> Auditor<'a> {
-    pub fn new(loader: &'a dyn Loader, profile: Option<Profile>) -> Self {
-        Auditor { loader, profile, imports: Imports::default(), engine: Engine::Compiled }
+impl Auditor {
+    pub fn new(loader: impl Loader + 'static, profile: Option<Profile>) -> Self {
+        Auditor { loader: Box::new(loader), profile, imports: Imports::default(), engine: Engine::Compiled }
     }
 
     pub fn read(&self, path: &Path) -> Result<Source, InputError> {
-        bpel::decode(&self.loader.read(path).map_err(|error| InputError::unreadable(&error))?)
+        self.loader.read(path)
     }
 
-    pub fn audit(&mut self, path: &Path, rules: &RuleSet) -> Result<Audit, InputError> {
-        self.audit_source(path, self.read(path)?, rules)
+    pub fn audit(&self, path: &Path, rules: &RuleSet) -> Result<Audit, InputError> {
+        self.audit_source(path, &self.read(path)?, rules)
     }
 
     /// Audits a text as if it were the file at this path.
-    pub fn audit_source(&mut self, path: &Path, source: Source, rules: &RuleSet) -> Result<Audit, InputError> {
-        let engine = self.engine;
-        let (findings, coverage, imports) = self.inspect(path, &source, |graph| {
-            let analysis = Analysis::new(graph, rules).derived(engine)?;
+    pub fn audit_source(&self, path: &Path, source: &Source, rules: &RuleSet) -> Result<Audit, InputError> {
+        let mut timings = Timings::start();
+        self.with_process(path, source, |process| {
+            timings.lap("read");
+            let graph = xcfg::lower(process);
+            timings.lap("lower");
+            let mut analysis = Analysis::new(&graph, rules);
+            timings.lap("facts");
+            analysis.derive(self.engine, |unit| timings.lap(rules.stage_of(unit)))?;
             let findings = findings::collect(&analysis);
-            let coverage = coverage::of(&analysis, &findings);
-            Ok((findings, coverage, graph.process.definitions.files.clone()))
-        })?;
-        let verdict = |pack: &str| {
-            let is_loud = |finding: &Finding| finding.rule.pack == pack && finding.severity > Severity::Note;
-            if findings.iter().any(is_loud) { Some(false) } else { rules.runs_all_of(pack).then_some(true) }
-        };
-        let properties = PROPERTIES.map(|property| verdict(property.pack));
-        Ok(Audit { source, imports, properties, coverage, findings: merging::merged(findings) })
+            let (properties, coverage) = (verdicts(&findings, rules), coverage::of(&analysis, &findings));
+            let (imports, findings) = (process.definitions.files.clone(), merging::merged(findings));
+            timings.lap("findings");
+            let withheld = Withheld::default();
+            Ok(Audit { source: source.clone(), imports, properties, coverage, findings, withheld, timings })
+        })
     }
 
     pub fn inspect<T: Send>(
-        &mut self,
+        &self,
         path: &Path,
         source: &Source,
         look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
@@ -78,18 +82,19 @@ impl<'a> Auditor<'a> {
         self.with_process(path, source, |process| look(&xcfg::lower(process)))
     }
 
-    /// Reads a process and looks at it, on a thread of its own that has a deep stack and a fresh store of sets.
     pub fn with_process<T: Send>(
-        &mut self,
+        &self,
         path: &Path,
         source: &Source,
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
-        let work = || look(&bpel::read_process(source, path, self.profile, &mut self.imports, self.loader)?);
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-            let thread = thread.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?;
-            thread.join().unwrap_or_else(|_| Err(InputError::new("the analysis failed, which is a bug in bpel-audit")))
-        })
+        stack::isolated(|| look(&bpel::read_process(source, path, self.profile, &self.imports, &*self.loader)?))
     }
+}
+
+fn verdicts(findings: &[Finding], rules: &RuleSet) -> [Option<bool>; 3] {
+    PROPERTIES.map(|property| {
+        let is_loud = |finding: &Finding| finding.rule.pack == property.pack && finding.severity > Severity::Note;
+        if findings.iter().any(is_loud) { Some(false) } else { rules.runs_all_of(property.pack).then_some(true) }
+    })
 }

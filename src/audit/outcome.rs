@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Confirmation, Rule};
+use super::{Confirmation, Rule, Timings};
 use crate::bpel::Document;
 pub use crate::datalog::compiler::program::Level as Severity;
 use crate::source::{Source, Span};
@@ -16,6 +16,17 @@ pub struct Audit {
     pub properties: [Option<bool>; 3],
     pub coverage: Coverage,
     pub findings: Vec<Finding>,
+    pub withheld: Withheld,
+    pub timings: Timings,
+}
+
+/// How many findings have been taken out, by reason.
+#[derive(Default, Serialize)]
+pub struct Withheld {
+    /// They lie below the least severity that was asked for.
+    pub hidden: usize,
+    pub suppressed: usize,
+    pub baselined: usize,
 }
 
 /// What the analysis assumed, and what it lacked.
@@ -55,7 +66,6 @@ pub struct Finding {
     /// The relation and the tuple that it comes from.
     #[serde(skip)]
     pub claim: (usize, Vec<u32>),
-    #[serde(serialize_with = "as_text")]
     pub severity: Severity,
     pub message: String,
     pub variable: Option<String>,
@@ -90,7 +100,7 @@ pub struct Related {
     pub kind: RelatedKind,
     /// That of a repeat, which may be lower than the finding's.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub severity: Option<String>,
+    pub severity: Option<Severity>,
     pub message: String,
     #[serde(flatten)]
     pub place: Place,
@@ -102,6 +112,12 @@ pub enum RelatedKind {
     Evidence,
     /// The same defect again, folded into the finding.
     Repeat,
+}
+
+impl Audit {
+    pub fn hide_below(&mut self, least: Severity) {
+        self.withheld.hidden = self.findings.extract_if(.., |finding| finding.severity < least).count();
+    }
 }
 
 impl Place {
@@ -116,6 +132,24 @@ impl Place {
 }
 
 impl Finding {
+    pub(super) fn new(rule: Arc<Rule>, severity: Severity, message: String, place: Place) -> Self {
+        Finding {
+            rule,
+            also: Vec::new(),
+            restates: None,
+            claim: Default::default(),
+            severity,
+            message,
+            variable: None,
+            place,
+            fingerprint: String::new(),
+            label: None,
+            help: None,
+            related: Vec::new(),
+            confirmation: None,
+        }
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         [&self.rule.id].into_iter().chain(&self.also).map(String::as_str)
     }

@@ -1,5 +1,6 @@
 //! The built-in rules together with a user's, and choosing among them.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Severity;
@@ -21,6 +22,8 @@ pub struct RuleSet {
     pub program: Program,
     /// By pack, and then by file.
     pub all: Vec<Arc<Rule>>,
+    /// What a user has set, by the id of a rule or of a pack.
+    pub severities: BTreeMap<String, Severity>,
     is_chosen: Vec<bool>,
     /// By unit, for the interpreter.
     plans: Vec<OnceLock<Plan>>,
@@ -102,7 +105,13 @@ impl RuleSet {
         }
         let is_chosen = all.iter().map(|rule| Preset::Default.has(&rule.pack)).collect();
         let plans = program.units.iter().map(|_| OnceLock::new()).collect();
-        Ok(RuleSet { program, all: all.into_iter().map(Arc::new).collect(), is_chosen, plans })
+        Ok(RuleSet {
+            program,
+            all: all.into_iter().map(Arc::new).collect(),
+            severities: BTreeMap::new(),
+            is_chosen,
+            plans,
+        })
     }
 
     pub fn choosing(mut self, is_wanted: impl Fn(&Rule) -> bool) -> Self {
@@ -113,15 +122,31 @@ impl RuleSet {
     /// Chooses the rules that `only` names, or else the loaded ones and those of the preset, without those that
     /// `except` names. A name is the id of a rule or of a pack.
     pub fn selecting(self, preset: Preset, only: &[String], except: &[String]) -> Result<Self, String> {
-        let known = || self.all.iter().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
-        if let Some(name) = only.iter().chain(except).find(|name| known().all(|known| known != *name)) {
-            return Err(format!("there is no rule or pack `{name}`{}", suggestion(name, known())));
-        }
+        only.iter().chain(except).try_for_each(|name| self.check_name(name))?;
         let names = |names: &[String], rule: &Rule| names.contains(&rule.id) || names.contains(&rule.pack);
         let is_offered =
             |rule: &Rule| if only.is_empty() { rule.is_loaded || preset.has(&rule.pack) } else { names(only, rule) };
         let chosen = self.choosing(|rule| is_offered(rule) && !names(except, rule));
         if chosen.chosen().next().is_none() { Err("no rule is left to run".to_owned()) } else { Ok(chosen) }
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<(), String> {
+        let known = || self.all.iter().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
+        let unknown = || format!("there is no rule or pack `{name}`{}", suggestion(name, known()));
+        known().find(|known| *known == name).map(drop).ok_or_else(unknown)
+    }
+
+    /// The severity to report in place of the rule's own. What rests on a weak assumption stays a note.
+    pub(super) fn severity(&self, rule: &Rule, own: Severity) -> Severity {
+        let set = self.severities.get(&rule.id).or(self.severities.get(&rule.pack));
+        set.copied().filter(|_| own > Severity::Note || rule.severity == Severity::Note).unwrap_or(own)
+    }
+
+    /// What the time of a file counts under: its pack, or else its path.
+    pub(super) fn stage_of(&self, unit: usize) -> &str {
+        let unit = &self.program.units[unit];
+        let pack = unit.path.rsplit_once('/').filter(|_| unit.is_built_in && !unit.is_library());
+        pack.map_or(&unit.path, |(folder, _)| folder)
     }
 
     pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {

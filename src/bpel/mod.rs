@@ -15,6 +15,7 @@ mod model;
 mod place;
 mod profile;
 mod read;
+mod signature;
 mod walk;
 mod xml;
 
@@ -29,4 +30,5 @@ pub use model::*;
 pub use place::*;
 pub use profile::Profile;
 pub use read::{read_process, vocabulary};
-pub use xml::{InputError, MAX_FILE_BYTES, comments, decode};
+pub use signature::signatures;
+pub use xml::{Comment, InputError, MAX_FILE_BYTES, comments, decode, source_of, unmarked};

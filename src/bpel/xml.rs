@@ -9,7 +9,7 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
 
 /// Why a file cannot be analysed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct InputError {
     pub cause: String,
     pub position: Option<Position>,
@@ -36,10 +36,25 @@ impl InputError {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
-    }
+    check_size(bytes)?;
     Source::decode(bytes).map_err(|cause| InputError::new(format!("cannot decode the file: {cause}")))
+}
+
+/// For a text that is already decoded, whatever encoding it declares.
+pub fn source_of(text: &str) -> Result<Source, InputError> {
+    check_size(text.as_bytes()).map(|()| Source::new(unmarked(text).to_owned()))
+}
+
+/// Without its byte order mark.
+pub fn unmarked(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), InputError> {
+    match bytes.len() {
+        ..=MAX_FILE_BYTES => Ok(()),
+        _ => Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))),
+    }
 }
 
 pub fn parse(source: &Source) -> Result<Document<'_>, InputError> {
@@ -55,15 +70,20 @@ pub fn parse(source: &Source) -> Result<Document<'_>, InputError> {
     Ok(document)
 }
 
-/// The text of each comment, with its place and the start tags that it stands before: that of the next element, and
-/// that of its first child if it only wraps one.
-pub fn comments(source: &Source) -> Result<Vec<(String, Span, Vec<Span>)>, InputError> {
+pub struct Comment {
+    pub text: String,
+    pub span: Span,
+    /// What it stands before: the next element, and that element's first child if it only wraps one.
+    pub elements: Vec<Extent>,
+}
+
+pub fn comments(source: &Source) -> Result<Vec<Comment>, InputError> {
     let document = parse(source)?;
     let comment = |node: Node<'_, '_>| {
         let next = node.next_sibling_element();
         let wrapped = next.filter(|it| it.local() == "extensionActivity").and_then(|it| it.first_element_child());
-        let tags = next.into_iter().chain(wrapped).map(Element::span).collect();
-        (node.text().unwrap_or_default().trim().to_owned(), node.range().into(), tags)
+        let elements = next.into_iter().chain(wrapped).map(Element::extent).collect();
+        Comment { text: node.text().unwrap_or_default().trim().to_owned(), span: node.range().into(), elements }
     };
     Ok(document.descendants().filter(Node::is_comment).map(comment).collect())
 }

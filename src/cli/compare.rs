@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::check::Threshold;
-use super::loading::load_rules;
+use super::loading::{Threshold, load_rules};
 use super::reading::Reading;
 use super::{Failure, Status, complain, discovery};
 use crate::audit::comparison::Comparison;
@@ -42,17 +41,18 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let (names, disk) = ([arguments.left.as_str(), &arguments.right], arguments.reading.disk());
+    let (names, config) = ([arguments.left.as_str(), &arguments.right], arguments.reading.config(&arguments.paths[0])?);
     let (left, right) = (side(names[0])?, side(names[1])?);
-    let (mut auditor, mut result, mut has_failed) = (arguments.reading.auditor(&disk), Comparison::default(), false);
+    let (auditor, mut result, mut has_failed) = (arguments.reading.auditor(&config), Comparison::default(), false);
     for (path, problem) in discovery::processes(&arguments.paths) {
-        let mut findings = |rules| {
-            let mut findings = auditor.audit(&path, rules)?.findings;
-            findings.retain(|finding| finding.severity >= arguments.min_severity.severity());
-            Ok(findings)
+        let findings = |source, rules| {
+            let mut audit = auditor.audit_source(&path, source, rules)?;
+            audit.hide_below(arguments.min_severity.severity());
+            Ok(audit.findings)
         };
+        let source = problem.map_or_else(|| auditor.read(&path), Err);
         let name = path.display().to_string();
-        match problem.map_or_else(|| Ok([findings(&left)?, findings(&right)?]), Err) {
+        match source.as_ref().map_err(Clone::clone).and_then(|it| Ok([findings(it, &left)?, findings(it, &right)?])) {
             Ok(findings) => result.add(&name, [&left, &right], findings),
             Err(error) => {
                 complain(&error.about(&name));

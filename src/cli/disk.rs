@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use crate::bpel::{Loader, MAX_FILE_BYTES};
+use crate::bpel::{self, InputError, Loader, MAX_FILE_BYTES};
+use crate::source::Source;
 
-#[derive(Default)]
 pub struct Disk {
     /// Prefixes of locations, each with the file or folder that stands for it.
     mappings: Vec<(String, PathBuf)>,
@@ -41,15 +42,12 @@ impl Loader for Disk {
         file.canonicalize().ok().filter(|file| file.is_file()).ok_or_else(|| io::Error::other("not found"))
     }
 
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    fn read(&self, path: &Path) -> Result<Source, InputError> {
+        read_text(path)
     }
 
     fn name(&self, path: &Path) -> String {
-        let here = Path::new(".").canonicalize().unwrap_or_default();
-        path.strip_prefix(here).unwrap_or(path).display().to_string()
+        shown(path)
     }
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
@@ -58,6 +56,31 @@ impl Loader for Disk {
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
+}
+
+/// The path that stands for standard input.
+pub fn stdin() -> &'static Path {
+    Path::new("-")
+}
+
+pub fn read_text(path: &Path) -> Result<Source, InputError> {
+    let read = || {
+        let (file, size): (Box<dyn Read>, _) = match path == stdin() {
+            true => (Box::new(io::stdin()), 0),
+            false => File::open(path)
+                .and_then(|file| Ok((file.metadata()?.len(), file)))
+                .map(|(size, file)| (Box::new(file) as _, size))?,
+        };
+        let mut bytes = Vec::with_capacity(MAX_FILE_BYTES.min(size as usize) + 1);
+        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    bpel::decode(&read().map_err(|error| InputError::unreadable(&error))?)
+}
+
+/// A path from the current folder, if it lies in that.
+pub fn shown(path: &Path) -> String {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
+    path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
 }
 
 /// The files of this extension in the folder of a file, by name.
@@ -72,7 +95,7 @@ fn as_path(location: &str) -> String {
     percent_encoding::percent_decode_str(location).decode_utf8_lossy().replace('\\', "/")
 }
 
-fn folder_of(file: &Path) -> &Path {
+pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

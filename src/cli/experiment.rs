@@ -25,8 +25,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let disk = arguments.reading.disk();
-    let (mut experiment, mut has_failed) = (Experiment::new(arguments.reading.auditor(&disk)), false);
+    let config = arguments.reading.config(&arguments.paths[0])?;
+    let (mut experiment, mut has_failed) = (Experiment::new(arguments.reading.auditor(&config)), false);
     let earlier_output = arguments.out.join(INSTANCES).canonicalize().ok();
     let is_input = |path: &Path| {
         earlier_output.as_ref().is_none_or(|it| !path.canonicalize().is_ok_and(|path| path.starts_with(it)))

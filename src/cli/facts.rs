@@ -29,17 +29,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = arguments.loading.relations()?;
+    let rules = arguments.loading.relations(&arguments.reading.config(&arguments.file)?)?;
     let program = &rules.program;
     let is_stored_input = |it: &Relation| it.unit == 0 && !it.internal && it.on_demand.is_none();
     let relations: Vec<usize> = match &arguments.relation[..] {
         [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
         names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
     };
-    let listings = arguments.reading.inspect(&arguments.file, |_, graph| {
+    let listings = arguments.reading.inspect(&arguments.file, |graph| {
         let units = relations.iter().map(|&relation| program.relations[relation].unit);
+        let mut analysis = Analysis::of_units(graph, &rules, units, &relations);
         // Only the interpreter keeps private relations.
-        let analysis = Analysis::of_units(graph, &rules, units, &relations).derived(Engine::Interpreted)?;
+        analysis.derive(Engine::Interpreted, |_| {})?;
         Ok(relations.iter().map(|&relation| Listing::new(&analysis, relation)).collect::<Vec<_>>())
     })?;
     match arguments.out {

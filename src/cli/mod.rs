@@ -3,13 +3,16 @@
 mod bvm;
 mod check;
 mod compare;
+mod config;
 mod discovery;
 mod disk;
 mod experiment;
 mod facts;
 mod graph;
 mod loading;
+mod manuals;
 mod nusmv;
+mod output;
 mod reading;
 mod reference;
 mod rules;
@@ -18,20 +21,29 @@ mod test;
 mod verify;
 mod why;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
-pub use disk::Disk;
+use disk::Disk;
 
+use crate::bpel::InputError;
 use crate::report::printable;
+
+const EXAMPLES: &str = "\
+Examples:
+  bpel-audit check src                       Audit every process in a folder
+  bpel-audit rules uninitialized-read        Explain a rule
+  bpel-audit graph order.bpel > order.svg    Draw a process, with its findings
+  bpel-audit verify order.bpel               Model check it";
 
 /// Finds data-flow defects, deadlocks and dead code in BPEL processes.
 ///
 /// The exit status is 0 for nothing to report, 1 for findings or a false formula, and 2 where an input could not be
 /// analysed or a verdict is unknown.
 #[derive(Parser)]
-#[command(name = "bpel-audit", version)]
+#[command(name = "bpel-audit", version, after_help = EXAMPLES)]
 enum Command {
     /// Audit files and folders
     Check(check::Arguments),
@@ -39,7 +51,7 @@ enum Command {
     Rules(rules::Arguments),
     /// Show the relations that rules see for a process
     Facts(facts::Arguments),
-    /// Show the extended control flow graph of a process
+    /// Draw a process, or show its extended control flow graph
     Graph(graph::Arguments),
     /// Show how each finding of a rule was derived
     Why(why::Arguments),
@@ -61,6 +73,10 @@ enum Command {
     Experiment(experiment::Arguments),
     /// Print the reference of the rules, or of the relations
     Reference(reference::Arguments),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Clone, Copy)]
@@ -91,9 +107,16 @@ enum Failure {
     Shown(String),
 }
 
+impl Failure {
+    fn about(file: &Path, error: &InputError) -> Self {
+        Failure::Refused(error.about(&file.display().to_string()))
+    }
+}
+
+/// Runs the command line of this program.
 pub fn run() -> ExitCode {
     let command = Command::parse();
-    let mut out = BufWriter::new(anstream::stdout().lock());
+    let mut out = output::open();
     let result = match command {
         Command::Check(arguments) => check::run(arguments, &mut out),
         Command::Rules(arguments) => rules::run(arguments, &mut out),
@@ -106,10 +129,11 @@ pub fn run() -> ExitCode {
         Command::Bvm(arguments) => bvm::run(arguments, &mut out),
         Command::Experiment(arguments) => experiment::run(arguments, &mut out),
         Command::Reference(arguments) => reference::run(arguments, &mut out),
+        Command::Completions { shell } => manuals::completions(shell, &mut out),
+        Command::Man => manuals::man(&mut out),
     };
     let status = result.and_then(|status| Ok(out.flush().map(|()| status)?)).unwrap_or_else(|failure| {
         match failure {
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             Failure::Shown(diagnostic) => anstream::eprint!("{diagnostic}"),
             other => complain(&other.to_string()),
         }
@@ -119,6 +143,10 @@ pub fn run() -> ExitCode {
 }
 
 fn complain(message: &str) {
+    tell(&format!("error: {}", printable(message)));
+}
+
+fn tell(line: &str) {
     // If standard error is closed too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "error: {}", printable(message));
+    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Disk, Failure};
+use super::config::{self, Config};
+use super::{Disk, Failure, disk};
 use crate::audit::Auditor;
 use crate::bpel::{InputError, Process, Profile};
 use crate::source::Source;
@@ -16,24 +17,36 @@ pub struct Reading {
     /// Find the imports that start with PREFIX under DIR, as in oramds:/apps=mds/apps
     #[arg(long, value_name = "PREFIX=DIR", value_parser = mapping)]
     import_map: Vec<(String, PathBuf)>,
+    /// Use this in place of the bpel-audit.toml nearest to the input
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Use no bpel-audit.toml
+    #[arg(long, conflicts_with = "config")]
+    no_config: bool,
 }
 
 impl Reading {
-    pub fn disk(&self) -> Disk {
-        Disk::new(self.import_map.clone())
+    pub fn config_file(&self, folder: &Path) -> Option<PathBuf> {
+        self.config.clone().or_else(|| if self.no_config { None } else { config::find(folder) })
     }
 
-    pub fn auditor<'a>(&self, disk: &'a Disk) -> Auditor<'a> {
-        Auditor::new(disk, self.profile)
+    /// That of a file, or of a folder.
+    pub fn config(&self, input: &Path) -> Result<Config, Failure> {
+        Config::load(self.config_file(if input.is_dir() { input } else { disk::folder_of(input) }).as_deref())
+    }
+
+    pub fn auditor(&self, config: &Config) -> Auditor {
+        let mappings = self.import_map.iter().cloned().chain(config.import_map.clone());
+        Auditor::new(Disk::new(mappings.collect()), self.profile.or(config.profile.map(|profile| profile.0)))
     }
 
     /// Looks at the graph of one process.
     pub fn inspect<T: Send>(
         &self,
         file: &Path,
-        look: impl FnOnce(&Source, &Xcfg<'_>) -> Result<T, InputError> + Send,
+        look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        self.with_process(file, |source, process| look(source, &xcfg::lower(process)))
+        self.with_process(file, |_, process| look(&xcfg::lower(process)))
     }
 
     pub fn with_process<T: Send>(
@@ -41,11 +54,10 @@ impl Reading {
         file: &Path,
         look: impl FnOnce(&Source, &Process) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        let disk = self.disk();
-        let mut auditor = self.auditor(&disk);
+        let auditor = self.auditor(&self.config(file)?);
         let inspected =
             auditor.read(file).and_then(|source| auditor.with_process(file, &source, |process| look(&source, process)));
-        inspected.map_err(|error| Failure::Refused(error.about(&file.display().to_string())))
+        inspected.map_err(|error| Failure::about(file, &error))
     }
 }
 

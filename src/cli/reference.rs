@@ -23,7 +23,7 @@ enum Topic {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = arguments.loading.relations()?;
+    let rules = arguments.loading.relations(&super::config::Config::default())?;
     match arguments.topic {
         Topic::Rules => reference::write_rules(out, &rules)?,
         Topic::Relations => reference::write_relations(out, &rules)?,

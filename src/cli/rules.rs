@@ -1,7 +1,9 @@
 //! `rules`: lists the rules, or explains one.
 
 use std::io::Write;
+use std::path::Path;
 
+use super::config::{self, Config};
 use super::loading::Loading;
 use super::{Failure, Status};
 use crate::report::printable;
@@ -15,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = arguments.loading.rules()?;
+    let rules = arguments.loading.rules(&Config::load(config::find(Path::new(".")).as_deref())?)?;
     let Some(id) = arguments.id else {
         for pack in rules.all.chunk_by(|one, other| one.pack == other.pack) {
             writeln!(out, "{}", pack[0].pack)?;

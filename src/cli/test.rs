@@ -33,14 +33,14 @@ struct Tally {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let disk = arguments.reading.disk();
-    let (mut auditor, mut rules) = (arguments.reading.auditor(&disk), load_rules(&arguments.paths)?);
+    let config = arguments.reading.config(&arguments.paths[0])?;
+    let (auditor, mut rules) = (arguments.reading.auditor(&config), load_rules(&arguments.paths)?);
     let (mut passed, mut failed, mut is_incomplete) = (0, 0, false);
     for rule in rules.all.clone().iter().filter(|rule| rule.is_loaded) {
         rules = rules.choosing(|other| other.id == rule.id);
         let mut tally = Tally::default();
         for path in disk::beside(Path::new(&rules.program.units[rule.unit].path), "bpel") {
-            if let Err(error) = tally.add(&mut auditor, &rules, rule, &path) {
+            if let Err(error) = tally.add(&auditor, &rules, rule, &path) {
                 complain(&error.about(&path.display().to_string()));
                 tally.is_incomplete = true;
             }
@@ -68,14 +68,14 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 
 impl Tally {
     /// Runs a process, if its name or one of its comments makes it a test of this rule.
-    fn add(&mut self, auditor: &mut Auditor<'_>, rules: &RuleSet, rule: &Rule, path: &Path) -> Result<(), InputError> {
+    fn add(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, path: &Path) -> Result<(), InputError> {
         let is_named = is_named_after(path, rule, rules);
         let read = auditor.read(path).and_then(|source| Ok((expectations(&source)?, source)));
         if !is_named && !read.as_ref().is_ok_and(|(expected, _)| expected.iter().any(|it| it.rule == rule.id)) {
             return Ok(());
         }
         let (mut expected, source) = read?;
-        let audit = auditor.audit_source(path, source, rules)?;
+        let audit = auditor.audit_source(path, &source, rules)?;
         expected.extend(imported(&audit));
         *if audit.findings.is_empty() { &mut self.quiet } else { &mut self.firing } += 1;
         self.problems.extend(mismatches(&rule.id, rules, &path.display().to_string(), &audit, &expected));

@@ -24,11 +24,12 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = loading.rules()?.choosing(|rule| rule.id == id);
+    let rules = loading.rules(&reading.config(&file)?)?.choosing(|rule| rule.id == id);
     rules.find(&id).map_err(Failure::Refused)?;
     let name = file.display().to_string();
-    let text = reading.inspect(&file, |_, graph| {
-        let analysis = Analysis::new(graph, &rules).derived(Engine::Explaining)?;
+    let text = reading.inspect(&file, |graph| {
+        let mut analysis = Analysis::new(graph, &rules);
+        analysis.derive(Engine::Explaining, |_| {})?;
         let mut text = Vec::new();
         let written = audit::findings(&analysis).iter().try_for_each(|finding| -> io::Result<()> {
             short::write_finding(&mut text, &name, finding)?;

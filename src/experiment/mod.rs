@@ -20,16 +20,16 @@ const TABLE: [(&[usize], usize); 7] =
 
 pub const PRESETS: [&str; 2] = ["default", "paper"];
 
-pub struct Experiment<'a> {
-    auditor: Auditor<'a>,
+pub struct Experiment {
+    auditor: Auditor,
     presets: [RuleSet; 2],
     /// The processes that the default preset finds clean, and that have a place for a defect.
     hosts: Vec<(PathBuf, Editor)>,
     results: Results,
 }
 
-impl<'a> Experiment<'a> {
-    pub fn new(auditor: Auditor<'a>) -> Self {
+impl Experiment {
+    pub fn new(auditor: Auditor) -> Self {
         let preset =
             |preset: Preset| RuleSet::built_in().choosing(|rule| preset.has(&rule.pack) && rule.property.is_some());
         Experiment {
@@ -120,10 +120,10 @@ impl<'a> Experiment<'a> {
 
     fn audit(&mut self, path: &Path, source: &Source) -> Result<[Audit; 2], InputError> {
         let nodes = self.auditor.inspect(path, source, |graph| Ok(graph.visible().len()))?;
-        let mut timed = |rules| {
+        let timed = |rules| {
             let started = Instant::now();
             self.auditor
-                .audit_source(path, source.clone(), rules)
+                .audit_source(path, source, rules)
                 .map(|audit| (audit, started.elapsed().as_secs_f64() * 1000.0))
         };
         let ((default, default_time), (paper, paper_time)) = (timed(&self.presets[0])?, timed(&self.presets[1])?);

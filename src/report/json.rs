@@ -4,32 +4,32 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::audit::{Audit, Coverage, Finding, PROPERTIES};
+use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Withheld};
 use crate::bpel::InputError;
 
 #[derive(Serialize)]
 pub struct File {
-    path: String,
+    pub(super) path: String,
     status: &'static str,
-    error: Option<String>,
+    pub(super) error: Option<String>,
     #[serde(serialize_with = "by_name")]
     properties: [Option<bool>; 3],
     #[serde(flatten)]
-    coverage: Coverage,
-    /// How many findings lie below the least severity that was asked for.
-    hidden: usize,
-    findings: Vec<Finding>,
+    pub(super) coverage: Coverage,
+    #[serde(flatten)]
+    withheld: Withheld,
+    pub(super) findings: Vec<Finding>,
 }
 
 impl File {
-    pub fn analysed(path: String, audit: Audit, hidden: usize) -> Self {
-        let Audit { properties, coverage, findings, .. } = audit;
-        File { path, status: "analysed", error: None, properties, coverage, hidden, findings }
+    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, .. }: Audit) -> Self {
+        File { path: path.to_owned(), status: "analysed", error: None, properties, coverage, withheld, findings }
     }
 
-    pub fn failed(path: String, error: &InputError) -> Self {
-        let (error, coverage) = (Some(error.about(&path)), Coverage::default());
-        File { path, status: "failed", error, properties: [None; 3], coverage, hidden: 0, findings: Vec::new() }
+    pub fn failed(path: &str, error: &InputError) -> Self {
+        let (error, path, (coverage, withheld, findings)) =
+            (Some(error.about(path)), path.to_owned(), Default::default());
+        File { path, status: "failed", error, properties: [None; 3], coverage, withheld, findings }
     }
 }
 
@@ -46,7 +46,7 @@ pub fn write(out: &mut dyn Write, files: &[File]) -> io::Result<()> {
     write_document(out, &Document { version: 1, files })
 }
 
-pub(super) fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
+pub fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, document)?;
     writeln!(out)
 }

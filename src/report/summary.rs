@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use super::{counted, printable};
-use crate::audit::{Audit, Outcome, PROPERTIES, Severity};
+use crate::audit::{Audit, Outcome, PROPERTIES, Severity, Withheld};
 
 /// How many different things that were not understood are named.
 const MAX_GAPS: usize = 8;
@@ -16,7 +16,7 @@ pub struct Summary {
     pub analysed: usize,
     pub failed: usize,
     shown: BTreeMap<Severity, usize>,
-    hidden: usize,
+    withheld: Withheld,
     outcomes: BTreeMap<Outcome, usize>,
     /// For each property, in how many processes it holds and fails.
     verdicts: [(usize, usize); 3],
@@ -31,9 +31,11 @@ pub struct Summary {
 type Gaps = BTreeMap<String, (usize, String)>;
 
 impl Summary {
-    pub fn add(&mut self, path: &str, audit: &Audit, hidden: usize) {
+    pub fn add(&mut self, path: &str, audit: &Audit) {
         self.analysed += 1;
-        self.hidden += hidden;
+        self.withheld.hidden += audit.withheld.hidden;
+        self.withheld.suppressed += audit.withheld.suppressed;
+        self.withheld.baselined += audit.withheld.baselined;
         audit.findings.iter().for_each(|finding| *self.shown.entry(finding.severity).or_default() += 1);
         let confirmations = audit.findings.iter().filter_map(|finding| finding.confirmation.as_ref());
         confirmations.for_each(|confirmation| *self.outcomes.entry(confirmation.outcome).or_default() += 1);
@@ -71,8 +73,14 @@ impl Summary {
             let outcomes: Vec<_> = self.outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
             writeln!(out, "Against the automaton: {}.", outcomes.join(", "))?;
         }
-        if self.hidden > 0 {
-            writeln!(out, "Hid {}; --min-severity note shows all.", counted(self.hidden, "finding"))?;
+        for (count, verb, rest) in [
+            (self.withheld.suppressed, "Suppressed", " by comments"),
+            (self.withheld.baselined, "Accepted", " by the baseline"),
+            (self.withheld.hidden, "Hid", "; --min-severity note shows all"),
+        ] {
+            if count > 0 {
+                writeln!(out, "{verb} {}{rest}.", counted(count, "finding"))?;
+            }
         }
         let total = |gaps: &Gaps| gaps.values().map(|(count, _)| count).sum();
         if !self.guessed.is_empty() {

@@ -14,9 +14,49 @@ pub struct Outcome {
 }
 
 pub fn run<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Outcome {
-    let output = Command::new(env!("CARGO_BIN_EXE_bpel-audit")).args(arguments).output().unwrap();
+    run_in(Path::new("."), arguments)
+}
+
+fn run_in<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item = S>) -> Outcome {
+    let output = Command::new(env!("CARGO_BIN_EXE_bpel-audit")).args(arguments).current_dir(folder).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// A folder of files, in which commands run.
+pub struct Project(tempfile::TempDir);
+
+impl Project {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let project = Project(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    pub fn path(&self, path: &str) -> std::path::PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        std::fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::fs::write(self.path(path), text).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        run_in(self.0.path(), arguments)
+    }
+
+    /// Each as `path:line severity[rule]`.
+    pub fn findings(&self, arguments: &[&str]) -> Vec<String> {
+        let outcome = self.run(&[&["check", "--format", "short"], arguments].concat());
+        assert!(outcome.status < 2, "{}", outcome.stderr);
+        let brief = |parts: Vec<&str>| format!("{}:{}{}", parts[0], parts[1], parts[3]);
+        outcome.stdout.lines().map(|line| brief(line.split(':').collect())).collect()
+    }
 }
 
 /// The JSON report on a file or a folder, notes included.

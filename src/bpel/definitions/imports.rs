@@ -8,20 +8,21 @@ use std::sync::{Arc, OnceLock};
 use roxmltree::Node;
 use rustc_hash::FxHashMap;
 
+use super::cache::{Cache, Loaded};
 use super::wsdl::{Declarations, import};
 use super::{Definitions, Document, Load};
 use crate::bpel::Gap;
-use crate::bpel::xml::{self, Element};
-use crate::source::Span;
+use crate::bpel::xml::{self, Element, InputError};
+use crate::source::{Source, Span};
 
 /// How an audit reaches the files that a process imports.
-pub trait Loader: Sync {
+pub trait Loader: Send + Sync {
     /// The file that `location` names in `importer`. One file must always get the same path, or cyclic imports
     /// would not end.
     fn locate(&self, importer: &Path, location: &str) -> io::Result<PathBuf>;
 
-    /// The bytes of a file that this loader has named.
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// The text of a file that this loader has named.
+    fn read(&self, path: &Path) -> Result<Source, InputError>;
 
     /// What to call such a file in a finding.
     fn name(&self, path: &Path) -> String {
@@ -37,7 +38,7 @@ pub trait Loader: Sync {
 /// The imported files of one run.
 #[derive(Default)]
 pub struct Imports {
-    files: FxHashMap<PathBuf, Result<Arc<Document>, String>>,
+    cache: Cache,
 }
 
 struct Pending {
@@ -52,11 +53,12 @@ struct Pending {
 impl Imports {
     /// The definitions that a process can see, and the imports that could not be read.
     pub(in crate::bpel) fn gather<'a>(
-        &mut self,
+        &self,
         root: Node<'a, 'a>,
         path: &Path,
         loader: &dyn Loader,
     ) -> (Definitions, Vec<Gap>) {
+        self.cache.age();
         let mut pending = VecDeque::new();
         for (location, origin) in root.all("import").filter_map(|node| import(node, "location")) {
             pending.push_back(Pending {
@@ -102,13 +104,12 @@ impl Imports {
         (definitions, missing)
     }
 
-    fn load(&mut self, file: &Path, loader: &dyn Loader) -> Result<Arc<Document>, String> {
+    fn load(&self, file: &Path, loader: &dyn Loader) -> Loaded {
         let read = || {
-            let bytes = loader.read(file).map_err(|error| error.to_string())?;
-            let source = xml::decode(&bytes).map_err(|error| error.cause)?;
+            let source = loader.read(file).map_err(|error| error.cause)?;
             let declarations = Declarations::read(xml::parse(&source).map_err(|error| error.cause)?.root_element());
             Ok(Arc::new(Document { name: loader.name(file), source, declarations, markup: OnceLock::new() }))
         };
-        self.files.entry(file.to_owned()).or_insert_with(read).clone()
+        self.cache.get_or_read(file, read)
     }
 }

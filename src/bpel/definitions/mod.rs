@@ -1,5 +1,6 @@
 //! What a process imports: WSDL and XML Schema.
 
+mod cache;
 mod imports;
 mod outline;
 mod schema;

@@ -94,7 +94,7 @@ pub fn read_process(
     source: &Source,
     path: &Path,
     profile: Option<Profile>,
-    imports: &mut Imports,
+    imports: &Imports,
     loader: &dyn Loader,
 ) -> Result<Process, InputError> {
     let document = xml::parse(source)?;

@@ -19,6 +19,11 @@ thread_local! {
 pub struct Set(pub u32);
 
 impl Set {
+    /// Ends the life of every set of this thread.
+    pub fn discard_all() {
+        STORE.set(Store::new());
+    }
+
     pub fn nothing() -> Set {
         Set(EMPTY)
     }

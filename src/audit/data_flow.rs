@@ -1,0 +1,28 @@
+//! Which writes of a variable reach which reads, by the library's `reaches`.
+
+use super::{Analysis, Engine, RuleSet};
+use crate::bpel::{InputError, VarId};
+use crate::datalog::compiler::suggestion;
+use crate::xcfg::{NodeId, Xcfg};
+
+pub struct DataFlow {
+    /// Those of one name, which several scopes may declare.
+    pub variables: Vec<VarId>,
+    /// From a write to a read.
+    pub reaches: Vec<(NodeId, NodeId)>,
+}
+
+pub fn of(graph: &Xcfg<'_>, name: &str) -> Result<DataFlow, InputError> {
+    let names = || graph.process.variables.iter().map(|variable| variable.name.as_str());
+    let variables: Vec<_> = (0..).map(VarId).zip(names()).filter(|(_, it)| *it == name).map(|(id, _)| id).collect();
+    if variables.is_empty() {
+        return Err(InputError::new(format!("there is no variable `{name}`{}", suggestion(name, names()))));
+    }
+    let rules = RuleSet::built_in();
+    let found = rules.program.relations.iter().position(|relation| relation.public && relation.name == "reaches");
+    let relation = found.expect("the library exports it");
+    let mut analysis = Analysis::of_units(graph, &rules, [rules.program.relations[relation].unit], &[]);
+    analysis.derive(Engine::Compiled, |_| {})?;
+    let rows = analysis.rows(relation).into_iter().filter(|row| variables.contains(&VarId(row[1])));
+    Ok(DataFlow { reaches: rows.map(|row| (analysis.node(row[0]), analysis.node(row[2]))).collect(), variables })
+}

@@ -1,0 +1,115 @@
+//! `<!-- bpel-audit: ignore ID reason -->`, which covers the element after it and all inside that.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use super::{Audit, Finding, Place, RelatedKind, Rule, RuleSet, Severity, fingerprint};
+use crate::bpel::{self, Comment, Document};
+use crate::source::{Source, Span};
+
+const PREFIX: &str = "bpel-audit:";
+
+/// It judges comments and no process, so it has no rule file.
+static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
+    let docs = "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned();
+    let (id, pack) = ("unused-suppression".to_owned(), "comments".to_owned());
+    Arc::new(Rule { id, pack, unit: 0, is_loaded: false, severity: Severity::Note, property: None, claim: None, docs })
+});
+
+struct Suppression {
+    /// The id of a rule or of a pack. None where the comment is malformed.
+    name: Option<String>,
+    file: Option<Arc<Document>>,
+    comment: Span,
+    covers: Range<usize>,
+    is_used: bool,
+}
+
+/// Takes out and counts the findings that comments suppress, and adds a note for each comment that does nothing.
+pub fn apply(audit: &mut Audit, rules: &RuleSet) {
+    let imported = audit.imports.iter().flat_map(|file| read(&file.source, Some(file)));
+    let mut suppressions: Vec<_> = read(&audit.source, None).into_iter().chain(imported).collect();
+    if suppressions.is_empty() {
+        return;
+    }
+    let suppressed = audit.findings.extract_if(.., |finding| suppress(finding, &mut suppressions));
+    audit.withheld.suppressed = suppressed.count();
+
+    // An import may serve other processes, which need its comments.
+    let idle = suppressions.iter().filter(|suppression| !suppression.is_used && suppression.file.is_none());
+    let mut notes: Vec<_> = idle.filter_map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
+    fingerprint::by_message(&mut notes);
+    audit.findings.extend(notes);
+    audit.findings.sort_by_key(|finding| (finding.place.path("").to_owned(), finding.place.span.start));
+}
+
+fn read(source: &Source, file: Option<&Arc<Document>>) -> Vec<Suppression> {
+    let comments = source.text().contains(PREFIX).then(|| bpel::comments(source).ok()).flatten();
+    let mut suppressions = Vec::new();
+    for Comment { text, span, elements } in comments.into_iter().flatten() {
+        let Some(order) = text.strip_prefix(PREFIX) else { continue };
+        let covers = elements.first().map_or(0..0, |element| element.start_tag.start..element.end);
+        let suppression =
+            |name| Suppression { name, file: file.cloned(), comment: span, covers: covers.clone(), is_used: false };
+        let names = names(order);
+        suppressions.extend(names.is_empty().then(|| suppression(None)));
+        suppressions.extend(names.into_iter().map(Some).map(suppression));
+    }
+    suppressions
+}
+
+/// The list after `ignore` goes on while commas join it. The rest is the reason.
+fn names(order: &str) -> Vec<String> {
+    let (mut words, mut list) = (order.split_whitespace(), String::new());
+    if words.next() == Some("ignore") {
+        for word in words {
+            if !(list.is_empty() || list.ends_with(',') || word.starts_with(',')) {
+                break;
+            }
+            list += word;
+        }
+    }
+    list.split(',')
+        .map(|name| name.trim_end_matches([':', ';', '.']))
+        .filter(|it| !it.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Whether the finding itself is suppressed. If only a repeat of it is, that repeat goes.
+fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
+    let names: Vec<_> = finding.ids().chain([finding.rule.pack.as_str()]).map(str::to_owned).collect();
+    let mut is_covered = |place: &Place| {
+        let applies = |it: &&mut Suppression| {
+            it.covers.contains(&place.span.start)
+                && it.file == place.file
+                && names.iter().any(|name| it.name.as_ref() == Some(name))
+        };
+        let mut is_covered = false;
+        suppressions.iter_mut().filter(applies).for_each(|it| (it.is_used, is_covered) = (true, true));
+        is_covered
+    };
+    finding.related.retain(|related| related.kind != RelatedKind::Repeat || !is_covered(&related.place));
+    is_covered(&finding.place)
+}
+
+/// Nothing, where its rule had no chance to fire.
+fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Option<String> {
+    let Some(name) = &suppression.name else {
+        return Some("this comment suppresses nothing, as it is not of the form `bpel-audit: ignore ID`".to_owned());
+    };
+    if let Err(unknown) = rules.check_name(name) {
+        return Some(format!("this comment suppresses nothing, as {unknown}"));
+    }
+    let was_checked = |rule: &Rule| audit.coverage.not_checked.iter().all(|it| !it.rules.contains(&rule.id));
+    let has_run = rules.chosen().any(|rule| rule.id == *name && was_checked(rule))
+        || (rules.chosen().any(|rule| rule.pack == *name) && rules.runs_all_of(name));
+    has_run.then(|| format!("this comment suppresses nothing, as `{name}` has no finding in the element after it"))
+}
+
+fn note(suppression: &Suppression, message: String, source: &Source) -> Finding {
+    let (span, position) = (suppression.comment, source.position(suppression.comment.start));
+    let place = Place { file: None, activity: None, line: position.line, column: position.column, span, element: span };
+    let help = Some("correct the comment, or remove it".to_owned());
+    Finding { help, ..Finding::new(UNUSED.clone(), Severity::Note, message, place) }
+}

@@ -1,0 +1,130 @@
+//! `check`: audits files and folders.
+
+mod baselines;
+mod inputs;
+mod parallel;
+mod printer;
+
+use std::io::Write;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use baselines::Baselines;
+use inputs::{Input, Project};
+use printer::{Format, Printer};
+
+use super::loading::Choosing;
+use super::reading::Reading;
+use super::searching::{Bounding, Searching};
+use super::{Failure, Status, disk, output};
+use crate::audit::baseline::{self, Entry};
+use crate::audit::{Audit, suppression};
+use crate::bpel::InputError;
+use crate::bvm::{self, Search};
+use crate::report::picture::Picture;
+
+const EXAMPLES: &str = "\
+Examples:
+  bpel-audit check src                                    Audit every process in a folder
+  bpel-audit check src --format html > report.html        Make one page for all of them
+  bpel-audit check src --write-baseline baseline.json     Accept what there is today
+  bpel-audit check src --baseline baseline.json           Report only what is new
+  bpel-audit check order.bpel --preset all --confirm      Run every rule, and prove findings with a run";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Processes, folders to search for *.bpel and *.sbpel, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How to show the findings
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    choosing: Choosing,
+    /// Leave out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept every finding, by writing it to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+    /// Treat standard input as this file, for its name, imports and configuration
+    #[arg(long, value_name = "FILE")]
+    stdin_filename: Option<PathBuf>,
+    /// Apply the configuration's exclusions to files that are named, too
+    #[arg(long)]
+    force_exclude: bool,
+    /// How many files to audit at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Show the time of each stage and pack on standard error
+    #[arg(long)]
+    timings: bool,
+    /// Test each error and warning against the automaton, and show the run that proves it
+    #[arg(long)]
+    confirm: bool,
+    /// Run the built-in rules by the interpreter too, which gives the same findings
+    #[arg(long, hide = true)]
+    interpret: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten, next_help_heading = "With --confirm")]
+    bounding: Bounding,
+    #[command(flatten)]
+    searching: Searching,
+}
+
+/// An audit with only the findings to show.
+struct Review {
+    audit: Audit,
+    /// Its findings for a new baseline.
+    entries: Vec<Entry>,
+    picture: Option<Picture>,
+}
+
+pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let (projects, inputs) = inputs::gather(&arguments)?;
+    let mut baselines = Baselines::open(&arguments, &projects, &inputs)?;
+    let (mut printer, mut written, mut printed) = (Printer::new(arguments.format, inputs.len()), Vec::new(), Ok(()));
+    let review =
+        |(index, input): (usize, &Input)| arguments.review(&projects[input.project], input, baselines.accepted(index));
+    parallel::in_order(&inputs, arguments.jobs, review, |(index, input), mut review| {
+        written.push((index, review.as_mut().ok().map(|review| std::mem::take(&mut review.entries))));
+        printed = printer.add(out, &input.path.display().to_string(), review);
+        if printed.is_err() || output::is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    printed?;
+    if written.len() == inputs.len() {
+        baselines.write(written)?;
+    }
+    Ok(printer.finish(out, &projects, arguments.timings)?)
+}
+
+impl Arguments {
+    fn review(&self, project: &Project, input: &Input, accepted: &[Entry]) -> Result<Review, InputError> {
+        let (Project { auditor, rules, least, .. }, path) = (project, &input.path);
+        let source = input
+            .problem
+            .clone()
+            .map_or_else(|| auditor.read(if input.is_piped { disk::stdin() } else { path }), Err)?;
+        let mut audit = auditor.audit_source(path, &source, rules)?;
+        suppression::apply(&mut audit, rules);
+        let entries: Vec<_> = audit.findings.iter().filter(|_| self.write_baseline.is_some()).map(Entry::new).collect();
+        baseline::accept(&mut audit, if self.write_baseline.is_some() { &entries } else { accepted }, *least);
+        audit.hide_below(*least);
+        if self.confirm && !audit.findings.is_empty() {
+            auditor.with_process(path, &source, |process| {
+                let confirm = |search: Search<'_>| {
+                    bvm::confirm(process, &source, &mut audit.findings, self.bounding.bound, search)
+                };
+                self.searching.run(&path.display().to_string(), confirm);
+                Ok(())
+            })?;
+            audit.timings.lap("confirm");
+        }
+        let draw = || auditor.inspect(path, &source, |graph| Ok(Picture::new(graph, &audit.findings, None)));
+        let picture = (self.format == Format::Html).then(draw).transpose()?;
+        Ok(Review { audit, entries, picture })
+    }
+}

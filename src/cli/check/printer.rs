@@ -1,0 +1,114 @@
+//! Shows the reviews of a run, as they come or in one document at the end.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::Review;
+use super::inputs::Project;
+use crate::audit::Timings;
+use crate::bpel::InputError;
+use crate::cli::{Status, complain, tell};
+use crate::report::summary::Summary;
+use crate::report::{github, html, json, printable, sarif, short, text};
+
+/// A shorter run shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// On the source, with evidence and a fix
+    Text,
+    /// One line each, with the summary on standard error
+    Short,
+    /// One document, for programs
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// One page that needs no other file
+    Html,
+}
+
+pub struct Printer {
+    format: Format,
+    summary: Summary,
+    timings: Timings,
+    progress: ProgressBar,
+    /// For the formats that are one document.
+    files: Vec<json::File>,
+    views: Vec<Option<html::View>>,
+}
+
+impl Printer {
+    pub fn new(format: Format, inputs: usize) -> Self {
+        let progress = ProgressBar::with_draw_target(Some(inputs as u64), ProgressDrawTarget::hidden());
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} processes").expect("the template is valid");
+        let (summary, timings) = (Summary::default(), Timings::start());
+        Printer { format, summary, timings, progress: progress.with_style(style), files: Vec::new(), views: Vec::new() }
+    }
+
+    pub fn add(&mut self, out: &mut dyn Write, path: &str, review: Result<Review, InputError>) -> io::Result<()> {
+        let progress = self.progress.clone();
+        if progress.is_hidden() && progress.elapsed() > PATIENCE {
+            // This draws only in a terminal.
+            progress.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        progress.inc(1);
+        progress.suspend(|| {
+            match review {
+                Ok(review) => self.add_analysed(out, path, review)?,
+                Err(error) => self.add_failed(out, path, &error)?,
+            }
+            out.flush()
+        })
+    }
+
+    fn add_analysed(
+        &mut self,
+        out: &mut dyn Write,
+        path: &str,
+        Review { audit, picture, .. }: Review,
+    ) -> io::Result<()> {
+        self.summary.add(path, &audit);
+        audit.timings.stages.iter().for_each(|(stage, time)| self.timings.add(stage, *time));
+        match self.format {
+            Format::Text => text::write(out, path, &audit)?,
+            Format::Short => short::write(out, path, &audit)?,
+            Format::Github => github::write(out, path, &audit)?,
+            Format::Json | Format::Sarif | Format::Html => {
+                self.views.push(picture.map(|picture| html::View::new(&audit, &picture)));
+                self.files.push(json::File::analysed(path, audit));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
+        complain(&error.about(path));
+        self.summary.failed += 1;
+        self.files.push(json::File::failed(path, error));
+        self.views.push(None);
+        if self.format == Format::Github { github::write_failure(out, path, error) } else { Ok(()) }
+    }
+
+    pub fn finish(self, out: &mut dyn Write, projects: &[Project], shows_timings: bool) -> io::Result<Status> {
+        self.progress.finish_and_clear();
+        match self.format {
+            Format::Text => self.summary.write(out)?,
+            Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
+            Format::Json => json::write(out, &self.files)?,
+            Format::Sarif => sarif::write(out, projects.iter().flat_map(|it| it.rules.chosen()), &self.files)?,
+            Format::Html => html::write(out, &self.summary, &self.files, &self.views)?,
+        }
+        if shows_timings {
+            let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());
+            for (stage, time) in self.timings.stages.iter().chain([&total]) {
+                tell(&format!("{:<32}{:>10.2} ms", printable(stage), time.as_secs_f64() * 1000.0));
+            }
+        }
+        Ok(Status::of(self.summary.failed > 0, self.summary.has_findings()))
+    }
+}

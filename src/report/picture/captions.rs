@@ -1,0 +1,156 @@
+//! What each box says.
+
+use rustc_hash::FxHashMap;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::audit::data_flow::DataFlow;
+use crate::audit::{Finding, Severity};
+use crate::bpel::Body;
+use crate::report::printable;
+use crate::xcfg::{Class, Construct, ConstructId, Xcfg};
+
+/// In columns of the font.
+const MAX_WIDTH: usize = 30;
+/// Of one text. The tooltip has all of it.
+const MAX_LINES: usize = 6;
+
+#[derive(Default)]
+pub struct Caption {
+    /// Each with its class in the style.
+    pub lines: Vec<(&'static str, String)>,
+    pub tooltip: Vec<String>,
+    pub severity: Option<Severity>,
+    pub touches_variable: bool,
+    /// The first and the last line of its element.
+    pub source_lines: (usize, usize),
+}
+
+/// By construct.
+pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Vec<Caption> {
+    let mut captions: Vec<_> = graph.constructs.iter().map(|construct| Caption::new(graph, construct)).collect();
+    for (link, ends) in graph.process.links.iter().zip(&graph.links) {
+        ends.targets
+            .iter()
+            .for_each(|end| captions[end.activity.0 as usize].add("awaited", &format!("after {}", link.name)));
+    }
+    flow.into_iter().for_each(|flow| add_accesses(&mut captions, graph, flow));
+
+    let at = |id: ConstructId| (graph.construct(id).extent.start_tag, drawn(graph, id));
+    let by_start_tag: FxHashMap<_, _> =
+        graph.construct_ids().filter(|&id| !graph.construct(id).implicit).map(at).collect();
+    for finding in findings {
+        for place in finding.places().filter(|place| place.file.is_none()) {
+            captions[by_start_tag.get(&place.element).map_or(0, |id| id.0 as usize)].mark(finding);
+        }
+    }
+    captions
+}
+
+/// Whether it has a box. A pass of a forEach has none but that of its loop.
+pub fn is_drawn(construct: &Construct<'_>) -> bool {
+    !construct.implicit && !(construct.class == Class::Branch && construct.kind == "forEach")
+}
+
+/// The box that stands for a construct.
+pub fn drawn(graph: &Xcfg<'_>, id: ConstructId) -> ConstructId {
+    graph.outward(id).find(|&id| is_drawn(graph.construct(id))).unwrap_or(ConstructId(0))
+}
+
+fn add_accesses(captions: &mut [Caption], graph: &Xcfg<'_>, flow: &DataFlow) {
+    for node in graph.visible().iter().map(|&node| graph.node(node)) {
+        for access in node.accesses().iter().filter(|access| flow.variables.contains(&access.place.variable)) {
+            let caption = &mut captions[drawn(graph, node.owner).0 as usize];
+            let verb = if access.is_write() { "writes" } else { "reads" };
+            caption.add("access", &format!("{verb} {}", graph.process.describe(&access.place)));
+            caption.touches_variable = true;
+        }
+    }
+}
+
+impl Caption {
+    fn new(graph: &Xcfg<'_>, construct: &Construct<'_>) -> Self {
+        let (source, extent) = (&graph.process.source, construct.extent);
+        let source_lines = (source.line_of(extent.start_tag.start), source.line_of(extent.end));
+        let mut caption = Caption { source_lines, ..Caption::default() };
+        let (kind, name, detail) = words(construct);
+        for (class, text) in [("kind", Some(kind)), ("name", name), ("detail", detail)] {
+            text.into_iter().for_each(|text| caption.add(class, text));
+        }
+        caption.tooltip.push(format!("line {}", source_lines.0));
+        caption
+    }
+
+    fn mark(&mut self, finding: &Finding) {
+        self.severity = self.severity.max(Some(finding.severity));
+        self.add("finding", &format!("! {}", finding.rule));
+        self.tooltip.push(printable(&format!("{}: {}", finding.heading(), finding.message)));
+    }
+
+    fn add(&mut self, class: &'static str, text: &str) {
+        let text = printable(text);
+        if !self.tooltip.contains(&text) {
+            self.lines.extend(wrapped(&text).into_iter().map(|line| (class, line)));
+            self.tooltip.push(text);
+        }
+    }
+
+    /// In columns of the font.
+    pub fn width(&self) -> usize {
+        self.lines.iter().map(|(_, line)| line.width()).max().unwrap_or_default()
+    }
+}
+
+/// Its kind, its name, and what decides whether it runs.
+fn words<'a>(construct: &Construct<'a>) -> (&'a str, Option<&'a str>, Option<&'a str>) {
+    let (activity, is_it) =
+        (construct.activity, |extent: crate::bpel::Extent| extent.start_tag == construct.extent.start_tag);
+    let operation = |entry: &'a crate::bpel::Step| entry.operation.as_ref().map(|operation| operation.name.as_str());
+    match (construct.class, &activity.body) {
+        (Class::Activity, Body::While { condition, .. } | Body::RepeatUntil { condition, .. }) => {
+            (&activity.element, activity.name.as_deref(), Some(&condition.text))
+        }
+        (Class::Activity, _) if construct.isolated => ("isolated scope", activity.name.as_deref(), None),
+        (Class::Activity, Body::Scope(_)) if activity.element == "invoke" => ("handlers of invoke", None, None),
+        (Class::Activity, _) => (&activity.element, activity.name.as_deref(), None),
+        (_, Body::If(alternatives)) => {
+            match alternatives.iter().find(|it| is_it(it.extent)).and_then(|it| it.condition.as_ref()) {
+                Some(condition) => ("when", None, Some(&condition.text)),
+                None => ("else", None, None),
+            }
+        }
+        (_, Body::Pick { branches, .. }) => {
+            (construct.kind, None, branches.iter().find(|it| is_it(it.extent)).and_then(|it| operation(&it.entry)))
+        }
+        (_, Body::Scope(scope)) => {
+            let fault = scope.catches.iter().find(|it| is_it(it.handler.extent)).and_then(|catch| catch.name.as_ref());
+            let event = scope.events.iter().map(|event| &event.handler).find(|it| is_it(it.extent));
+            (construct.kind, None, fault.map(|name| name.local.as_str()).or(event.and_then(|it| operation(&it.entry))))
+        }
+        _ => (construct.kind, None, None),
+    }
+}
+
+/// It breaks after a space or a sign where it can.
+fn wrapped(text: &str) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for piece in text.split_inclusive([' ', '/', '(', ',', '_']) {
+        let is_full = |lines: &[String], more: usize| {
+            lines.last().is_some_and(|it| !it.is_empty() && it.width() + more > MAX_WIDTH)
+        };
+        if is_full(&lines, piece.trim_end().width()) {
+            lines.push(String::new());
+        }
+        for character in piece.chars() {
+            if character != ' ' && is_full(&lines, character.width().unwrap_or_default()) {
+                lines.push(String::new());
+            }
+            if lines.len() > MAX_LINES {
+                lines.truncate(MAX_LINES);
+                lines[MAX_LINES - 1].push('…');
+                return lines;
+            }
+            lines.last_mut().into_iter().for_each(|line| line.push(character));
+        }
+    }
+    lines
+}
