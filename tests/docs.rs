@@ -9,13 +9,36 @@ use common::run;
 /// `UPDATE=1 cargo test --test docs` writes them anew.
 #[test]
 fn the_references_are_current() {
-    for topic in ["rules", "relations"] {
-        let (path, text) = (format!("docs/{topic}.md"), run(["reference", topic]).stdout);
+    for (path, command) in [
+        ("docs/rules.md", ["reference", "rules"]),
+        ("docs/relations.md", ["reference", "relations"]),
+        ("docs/warranty-return.svg", ["graph", "corpus/warranty-return.bpel"]),
+    ] {
+        let text = run(command).stdout;
         if std::env::var_os("UPDATE").is_some() {
-            fs::write(&path, &text).unwrap();
+            fs::write(path, &text).unwrap();
         }
-        assert!(fs::read_to_string(&path).unwrap() == text, "{path} is stale: run UPDATE=1 cargo test --test docs");
+        assert!(fs::read_to_string(path).unwrap() == text, "{path} is stale: run UPDATE=1 cargo test --test docs");
     }
+}
+
+#[test]
+fn the_readme_shows_a_real_finding_and_the_configuration_in_the_docs_is_valid() {
+    let block = |path: &str, language: &str| {
+        let text = fs::read_to_string(path).unwrap();
+        text.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap().to_owned()
+    };
+    let printed = run(["check", "corpus/warranty-return.bpel"]).stdout;
+    assert!(block("README.md", "text").lines().all(|line| printed.contains(line)), "{printed}");
+
+    let project = common::Project::with(&[
+        ("bpel-audit.toml", &block("docs/adopting.md", "toml")),
+        ("house-rules/call.dl", &fs::read_to_string("examples/silent-catch.dl").unwrap()),
+        ("mds/apps/a.xsd", ""),
+        ("a.bpel", &common::process(&[], "")),
+    ]);
+    assert_eq!(project.run(&["check", ".", "--write-baseline", "baseline.json"]).status, 0);
+    assert_eq!(project.run(&["check", "."]).status, 0);
 }
 
 /// A block that follows a line which ends in a file name and a colon is saved as that file.
