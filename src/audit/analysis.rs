@@ -11,6 +11,7 @@ use crate::xcfg::{NodeId, Order, Xcfg};
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
 mod compiled {
+    use crate::datalog::storage::provider;
     use crate::datalog::{Database, Oracle, Set};
 
     include!(concat!(env!("OUT_DIR"), "/units.rs"));

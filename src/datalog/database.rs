@@ -21,18 +21,13 @@ impl<'p> Database<'p> {
         &self.tables[relation]
     }
 
-    pub fn insert(&mut self, relation: usize, row: &[u32]) {
-        self.tables[relation].push(row);
+    pub fn table_mut(&mut self, relation: usize) -> &mut Table {
+        &mut self.tables[relation]
     }
 
-    /// Raises the value of a lattice.
-    pub fn replace_last(&mut self, relation: usize, row: usize, value: u32) {
-        self.tables[relation].replace_last(row, value);
-    }
-
-    /// Makes each table a set, which `count` relies on.
-    pub fn remove_duplicates(&mut self) {
-        self.tables.iter_mut().for_each(Table::remove_duplicates);
+    /// Frees the memory of a relation that nothing will read again.
+    pub fn discard(&mut self, relation: usize) {
+        self.tables[relation] = Table::new(0);
     }
 
     pub fn intern(&mut self, text: &str) -> u32 {

@@ -6,6 +6,7 @@ pub mod compiler;
 mod database;
 pub mod interpreter;
 mod set;
+pub mod storage;
 mod table;
 
 pub use database::{Database, Oracle};

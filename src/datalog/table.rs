@@ -1,24 +1,31 @@
-//! The rows of one relation, and the indexes through which all compiled files read them.
+//! The rows of one relation, with an index for each set of columns by which it has been searched.
 
 use std::cell::OnceCell;
+
+use super::Set;
 
 /// A table this short is quicker to scan than to index.
 const SHORT: usize = 6;
 const NO_ROW: u32 = u32::MAX;
+
+/// A set of columns, as bits. Only the first 64 can be in an index.
+pub type Columns = u64;
 
 pub struct Table {
     arity: usize,
     length: usize,
     /// The rows, end to end.
     values: Vec<u32>,
-    /// By the set of columns, as bits. Each is built when it is first asked.
-    indexes: OnceCell<Box<[OnceCell<Index>]>>,
+    indexes: OnceCell<Box<Index>>,
 }
 
-/// The first row in each bucket, and for each row the next in its bucket.
 struct Index {
-    first: Vec<u32>,
-    next: Vec<u32>,
+    columns: Columns,
+    /// The latest row in each bucket, and for each row the one before it there.
+    latest: Vec<u32>,
+    earlier: Vec<u32>,
+    /// The indexes are a list, which can grow while others are being read.
+    next: OnceCell<Box<Index>>,
 }
 
 impl Table {
@@ -30,86 +37,151 @@ impl Table {
         (0..self.length).map(|row| self.row(row))
     }
 
+    #[inline]
     pub fn row(&self, row: usize) -> &[u32] {
         &self.values[row * self.arity..][..self.arity]
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.length
     }
 
-    pub fn push(&mut self, row: &[u32]) {
+    pub fn clear(&mut self) {
+        self.values.clear();
+        (self.length, self.indexes) = (0, OnceCell::new());
+    }
+
+    /// Adds a row, and returns its number unless that changes nothing. In a lattice, a row that differs from another
+    /// only in its set is joined to that.
+    #[inline]
+    pub fn insert(&mut self, row: &[u32], is_lattice: bool) -> Option<usize> {
+        let Some(known) = self.find(&row[..row.len() - usize::from(is_lattice)]) else { return Some(self.push(row)) };
+        is_lattice.then(|| self.raise(known, Set(row[row.len() - 1]))).flatten()
+    }
+
+    /// Joins a set to the last column of a row, and returns the row if that has grown.
+    pub fn raise(&mut self, row: usize, more: Set) -> Option<usize> {
+        let held = &mut self.values[(row + 1) * self.arity - 1];
+        let joined = (Set(*held) | more).0;
+        (std::mem::replace(held, joined) != joined).then_some(row)
+    }
+
+    /// Adds a row that is known to be new.
+    pub fn push(&mut self, row: &[u32]) -> usize {
         self.values.extend_from_slice(row);
         self.length += 1;
-        self.indexes.take();
+        let mut indexes = &mut self.indexes;
+        while let Some(index) = indexes.get_mut() {
+            index.catch_up(&self.values, self.arity, self.length);
+            indexes = &mut index.next;
+        }
+        self.length - 1
     }
 
-    pub fn replace_last(&mut self, row: usize, value: u32) {
-        self.values[(row + 1) * self.arity - 1] = value;
-        self.indexes.take();
+    /// The row that starts with these values.
+    #[inline]
+    pub fn find(&self, key: &[u32]) -> Option<usize> {
+        let columns = Columns::MAX.checked_shr(Columns::BITS.saturating_sub(key.len() as u32)).unwrap_or(0);
+        self.candidates(columns, key).find(|&row| key.iter().zip(self.row(row)).all(|(one, other)| one == other))
     }
 
-    pub fn remove_duplicates(&mut self) {
-        if !self.rows().is_sorted_by(|one, next| one < next) {
-            let mut rows: Vec<_> = self.rows().collect();
-            rows.sort_unstable();
-            rows.dedup();
-            (self.length, self.values, self.indexes) = (rows.len(), rows.concat(), OnceCell::new());
+    /// The rows that agree with the key in these columns, the latest first.
+    #[inline]
+    pub fn matching<const COLUMNS: Columns, const ARITY: usize>(
+        &self,
+        key: [u32; ARITY],
+    ) -> Matches<'_, COLUMNS, ARITY> {
+        Matches { values: &self.values, candidates: self.candidates(COLUMNS, &key), key }
+    }
+
+    /// At least the rows that agree with the key in these columns, the latest first.
+    #[inline]
+    pub fn candidates(&self, columns: Columns, key: &[u32]) -> Candidates<'_> {
+        match self.index(columns) {
+            Some(index) => Candidates { next: index.latest[index.bucket(columns, key)], earlier: Some(&index.earlier) },
+            None => Candidates { next: (self.length as u32).wrapping_sub(1), earlier: None },
         }
     }
 
-    /// The rows that agree with the key in the columns whose bits are set.
-    pub fn matching<const COLUMNS: usize, const ARITY: usize>(&self, key: [u32; ARITY]) -> Matches<'_, COLUMNS, ARITY> {
-        if COLUMNS == 0 || self.length <= SHORT {
-            return Matches { table: self, key, at: 0, next: None };
-        }
-        let index = self.index(COLUMNS);
-        Matches { table: self, key, at: index.first[bucket(&key, COLUMNS, index.first.len())], next: Some(&index.next) }
+    /// The candidate after this one, for a search during which rows are added.
+    pub fn candidate_after(&self, columns: Columns, row: usize) -> Option<usize> {
+        Candidates { next: row as u32, earlier: self.index(columns).map(|index| &*index.earlier) }.nth(1)
     }
 
-    fn index(&self, columns: usize) -> &Index {
-        let indexes = self.indexes.get_or_init(|| (0..1 << self.arity).map(|_| OnceCell::new()).collect());
-        indexes[columns].get_or_init(|| {
-            let mut first = vec![NO_ROW; self.length.next_power_of_two() * 2];
-            let mut next = vec![NO_ROW; self.length];
-            for row in (0..self.length).rev() {
-                let bucket = bucket(self.row(row), columns, first.len());
-                next[row] = std::mem::replace(&mut first[bucket], row as u32);
+    #[inline]
+    fn index(&self, columns: Columns) -> Option<&Index> {
+        let mut slot = (columns != 0 && self.length > SHORT).then_some(&self.indexes)?;
+        loop {
+            match slot.get_or_init(|| self.new_index(columns)) {
+                index if index.columns == columns => return Some(index),
+                other => slot = &other.next,
             }
-            Index { first, next }
-        })
+        }
+    }
+
+    #[inline(never)]
+    fn new_index(&self, columns: Columns) -> Box<Index> {
+        let mut index = Index { columns, latest: Vec::new(), earlier: Vec::new(), next: OnceCell::new() };
+        index.catch_up(&self.values, self.arity, self.length);
+        Box::new(index)
     }
 }
 
-/// Fibonacci hashing, which spreads the consecutive numbers that ids are.
-#[inline]
-fn bucket(row: &[u32], columns: usize, buckets: usize) -> usize {
-    let keys = row.iter().enumerate().filter(|(column, _)| columns >> column & 1 == 1);
-    let hash =
-        keys.fold(0_u64, |hash, (_, &key)| (hash.rotate_left(26) ^ u64::from(key)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    (hash >> (64 - buckets.trailing_zeros())) as usize
+impl Index {
+    fn catch_up(&mut self, values: &[u32], arity: usize, rows: usize) {
+        if rows > self.latest.len() {
+            self.latest = vec![NO_ROW; (2 * rows).next_power_of_two().max(64)];
+            self.earlier = Vec::with_capacity(rows.max(64));
+        }
+        for row in self.earlier.len()..rows {
+            let bucket = self.bucket(self.columns, &values[row * arity..][..arity]);
+            self.earlier.push(std::mem::replace(&mut self.latest[bucket], row as u32));
+        }
+    }
+
+    /// Ids are visited more or less in order, so near values of the first column get near buckets.
+    #[inline]
+    fn bucket(&self, columns: Columns, row: &[u32]) -> usize {
+        let mut keys =
+            row.iter().take(64).enumerate().filter(|(at, _)| columns >> at & 1 == 1).map(|(_, &key)| u64::from(key));
+        let first = keys.next().unwrap_or_default();
+        let mixed = |hash: u64, key: u64| (hash.rotate_left(26) ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let rest = keys.fold(mixed(0, first >> 6), mixed);
+        (first + (rest >> 36)) as usize & (self.latest.len() - 1)
+    }
 }
 
-pub struct Matches<'t, const COLUMNS: usize, const ARITY: usize> {
-    table: &'t Table,
-    key: [u32; ARITY],
-    at: u32,
+#[derive(Clone)]
+pub struct Candidates<'t> {
+    next: u32,
     /// None for a scan.
-    next: Option<&'t [u32]>,
+    earlier: Option<&'t [u32]>,
 }
 
-impl<const COLUMNS: usize, const ARITY: usize> Iterator for Matches<'_, COLUMNS, ARITY> {
-    type Item = [u32; ARITY];
+impl Iterator for Candidates<'_> {
+    type Item = usize;
 
-    fn next(&mut self) -> Option<[u32; ARITY]> {
-        while (self.at as usize) < self.table.length {
-            let at = self.at as usize;
-            let row = *self.table.values[at * ARITY..].first_chunk()?;
-            self.at = self.next.map_or(self.at + 1, |next| next[at]);
-            if (0..ARITY).all(|column| COLUMNS >> column & 1 == 0 || row[column] == self.key[column]) {
-                return Some(row);
-            }
-        }
-        None
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let row = (self.next != NO_ROW).then_some(self.next as usize)?;
+        self.next = self.earlier.map_or(self.next.wrapping_sub(1), |earlier| earlier[row]);
+        Some(row)
+    }
+}
+
+#[derive(Clone)]
+pub struct Matches<'t, const COLUMNS: Columns, const ARITY: usize> {
+    values: &'t [u32],
+    candidates: Candidates<'t>,
+    key: [u32; ARITY],
+}
+
+impl<'t, const COLUMNS: Columns, const ARITY: usize> Iterator for Matches<'t, COLUMNS, ARITY> {
+    type Item = &'t [u32; ARITY];
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let fits = |row: &Self::Item| (0..ARITY).all(|at| COLUMNS >> at & 1 == 0 || row[at] == self.key[at]);
+        self.candidates.by_ref().filter_map(|row| self.values[row * ARITY..].first_chunk()).find(fits)
     }
 }

@@ -40,6 +40,5 @@ pub fn extract(
     inputs.add_wiring();
     inputs.add_parallelism(order);
     let documents = inputs.add_markup();
-    database.remove_duplicates();
     (paths, documents)
 }

@@ -11,8 +11,8 @@ use crate::bpel::{Access, Atom, Certainty, Formula, Overlap, Value, VarId};
 
 /// A test of a variable with more writes than this is not followed from one construct to another.
 const MAX_WRITES: usize = 500;
-/// Any subset of the handlers may be installed, so only this many are followed.
-const MAX_INSTALLATIONS: usize = 8;
+/// Any subset of the handlers may be installed. So many are followed that subsets times nodes stay below this.
+const INSTALLATION_WORK: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DecisionId(pub u32);
@@ -87,7 +87,8 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
         followed: Vec::new(),
     };
     chooser.choose_links(candidates.links);
-    for installation in candidates.installations.into_iter().take(MAX_INSTALLATIONS) {
+    let affordable = (INSTALLATION_WORK / graph.nodes.len()).checked_ilog2().unwrap_or(0);
+    for installation in candidates.installations.into_iter().take(affordable as usize) {
         let tests: Vec<_> = installation.decided_at.iter().map(|&(node, _)| node).collect();
         chooser.keep_if_safe(installation, &tests);
     }

@@ -6,6 +6,7 @@
 use std::cell::OnceCell;
 
 use super::{Class, ConstructId, Lanes, NodeId, Pending, Role, Xcfg};
+use crate::datalog::Set;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
@@ -151,14 +152,23 @@ impl<'g> Order<'g> {
         if !self.graph.construct(first.1).parent.is_some_and(|parallel| self.graph.construct(parallel).linked) {
             return Relation::Unordered;
         }
-        let open = self.open.get_or_init(|| Pending::new(self.graph, |ranks| ranks));
-        let may_follow = |late: NodeId, early: NodeId| open.at(early).has(self.graph.node(late).rank);
+        let may_follow = |late: NodeId, early: NodeId| self.open_at(early).has(self.graph.node(late).rank);
         match (may_follow(first.0, second.0), may_follow(second.0, first.0)) {
             (true, true) => Relation::Unordered,
             (false, true) => Relation::Before,
             (true, false) => Relation::After,
             (false, false) => Relation::Apart,
         }
+    }
+
+    /// The ranks of the nodes that may not have run when this one is reached.
+    pub fn open_at(&self, node: NodeId) -> Set {
+        self.open.get_or_init(|| Pending::new(self.graph, |ranks| ranks)).at(node)
+    }
+
+    /// It then runs where the handler is called.
+    pub fn is_in_compensation(&self, node: NodeId) -> bool {
+        self.handlers[self.graph.node(node).owner.0 as usize].is_some()
     }
 
     fn path_to(&self, (node, branch): (NodeId, ConstructId)) -> impl Iterator<Item = &super::Construct<'g>> {

@@ -1,17 +1,16 @@
-//! The back end for `build.rs`: Rust source for the inputs of a program, and one ascent program for each file.
+//! The back end for `build.rs`: Rust source for the inputs of a program, and ascent programs for its files.
 //!
-//! Every value is a `u32`, except that a set column is a `Set`.
+//! Every value in a table is a `u32`. In a clause, that of a set column is wrapped in a `Set`.
 
 mod clause;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clause::Writer;
 
 use super::compiler::Program;
-use super::compiler::program::Relation;
 use super::compiler::strata::Recursion;
-use super::compiler::syntax::{Atom, Clause, Type};
+use super::compiler::syntax::{Literal, Type};
 
 /// A constant for each input relation, and a typed method for each that is stored.
 /// The module that includes this defines `Inputs` and gives each id type a name.
@@ -32,7 +31,7 @@ pub fn inputs(program: &Program) -> String {
             })
             .unzip();
         items += &format!(
-            "pub fn {}(&mut self, {}) {{ if self.wants({index}) {{ let row = [{}]; self.database.insert({index}, &row); }} }}\n",
+            "pub fn {}(&mut self, {}) {{ if self.wants({index}) {{ let row = [{}]; self.database.table_mut({index}).insert(&row, false); }} }}\n",
             relation.name,
             parameters.join(", "),
             values.join(", "),
@@ -45,53 +44,61 @@ pub fn inputs(program: &Program) -> String {
 pub fn units(program: &Program) -> String {
     let recursion = Recursion::of(program);
     let functions: String = (0..program.units.len()).map(|unit| unit_function(program, &recursion, unit)).collect();
-    let names = joined(0..program.units.len(), |unit| format!("unit_{unit}"));
+    let names = joined(0..program.units.len(), |unit| format!("unit_{unit}::derive"));
     format!("{functions}pub const UNITS: &[fn(&mut Database<'_>, &dyn Oracle)] = &[{names}];\n")
 }
 
+/// One ascent program for each stratum of the file, after which its relations move to the database.
 fn unit_function(program: &Program, recursion: &Recursion, index: usize) -> String {
-    let unit = &program.units[index];
-    let is_constant = |head: &Atom| head.arguments.iter().all(|argument| program.constant(argument).is_some());
-    let (facts, clauses): (Vec<&Clause>, Vec<_>) =
-        unit.clauses.iter().partition(|clause| clause.body.is_empty() && clause.heads.iter().all(is_constant));
-    let (mut items, mut stores, mut copied) = (String::new(), String::new(), BTreeSet::new());
-    for clause in clauses {
-        items += &Writer::new(program, index, &mut copied).clause(clause, recursion);
+    let (unit, strata) = (&program.units[index], strata(program, recursion, index));
+    let mut body = String::new();
+    for stratum in strata.values().collect::<BTreeSet<_>>() {
+        let is_derived = |relation: usize| strata.get(&relation) == Some(stratum);
+        let (mut items, mut stores) = (String::new(), String::new());
+        for (id, relation) in program.relations_of(index).filter(|&(id, _)| is_derived(id)) {
+            let (name, arity, columns) =
+                (&relation.name, relation.columns.len(), joined(&relation.columns, |_| "u32".to_owned()));
+            items += &format!("#[ds(provider: {arity}, {})] relation r_{name}({columns});\n", relation.lattice);
+            stores += &format!("*database.table_mut({id}) = derived.__r_{name}_ind_common.0;\n");
+        }
+        let mut facts: BTreeMap<&str, Vec<Vec<u32>>> = BTreeMap::new();
+        for clause in &unit.clauses {
+            let mut heads: Vec<_> = clause.heads.iter().filter(|head| is_derived(head.relation)).collect();
+            heads.retain(|head| {
+                let row = head.arguments.iter().map(|it| program.constant(it)).collect::<Option<Vec<_>>>();
+                row.filter(|_| clause.body.is_empty()).map(|row| facts.entry(&head.name).or_default().push(row)).is_none()
+            });
+            if !heads.is_empty() {
+                items += &Writer::new(program, &is_derived).clause(&heads, &clause.body);
+            }
+        }
+        // A rule for each fact would be slow to compile.
+        for (name, rows) in facts {
+            let (arity, values) = (rows[0].len(), joined(0..rows[0].len(), |at| format!("c{at}")));
+            items += &format!("r_{name}({values}) <-- for &[{values}] in <[[u32; {arity}]]>::iter(&{rows:?});\n");
+        }
+        body += &format!("{{\nlet derived = ascent::ascent_run! {{\n{items}}};\n{stores}}}\n");
     }
-    for input in copied {
-        let relation = &program.relations[input];
-        let tuple = per_column(relation, |at| format!("row[{at}],"), |at| format!("Set(row[{at}]),"));
-        let rows = format!("database.table({input}).rows().map(|row| ({tuple})).collect()");
-        items += &format!("relation {} = {rows};\n", signature(relation));
+    for (id, _) in program.relations_of(index).filter(|(_, relation)| !relation.public && relation.role.is_none()) {
+        body += &format!("database.discard({id});\n");
     }
-    for (id, relation) in program.relations_of(index) {
-        let stated = facts.iter().flat_map(|fact| &fact.heads).filter(|head| head.relation == id);
-        let row = |head: &Atom| {
-            head.arguments.iter().flat_map(|it| program.constant(it)).map(|it| format!("{it},")).collect()
-        };
-        let rows = joined(stated.map(row).collect::<BTreeSet<String>>(), |row| format!("({row})"));
-        let start = if rows.is_empty() { String::new() } else { format!(" = vec![{rows}]") };
-        items +=
-            &format!("{} {}{start};\n", if relation.lattice { "lattice" } else { "relation" }, signature(relation));
-        if relation.public || relation.role.is_some() {
-            let row = per_column(relation, |at| format!("tuple.{at},"), |at| format!("tuple.{at}.0,"));
-            stores += &format!("for tuple in &derived.r_{} {{ database.insert({id}, &[{row}]); }}\n", relation.name);
+    // With a module each, the files compile in parallel.
+    let function = format!("pub fn derive(database: &mut Database<'_>, oracle: &dyn Oracle) {{\n{body}}}");
+    format!("// {}\nmod unit_{index} {{\nuse super::*;\n{function}\n}}\n", unit.path)
+}
+
+/// For each relation that the file derives, a number above those of all that it reads, unless they read it too.
+fn strata(program: &Program, recursion: &Recursion, unit: usize) -> BTreeMap<usize, usize> {
+    let clauses = &program.units[unit].clauses;
+    let mut strata: BTreeMap<_, _> = clauses.iter().flat_map(|it| &it.heads).map(|head| (head.relation, 0)).collect();
+    for clause in clauses.iter().cycle().take(clauses.len() * strata.len()) {
+        for head in &clause.heads {
+            let read = clause.body.iter().filter_map(Literal::atom).map(|atom| atom.relation);
+            let least = read.filter_map(|it| Some(strata.get(&it)? + usize::from(!recursion.joins(head.relation, it))));
+            strata.insert(head.relation, least.fold(strata[&head.relation], usize::max));
         }
     }
-    let body =
-        if index == 0 { String::new() } else { format!("let derived = ascent::ascent_run! {{\n{items}}};\n{stores}") };
-    format!("// {}\nfn unit_{index}(database: &mut Database<'_>, oracle: &dyn Oracle) {{\n{body}}}\n", unit.path)
-}
-
-fn signature(relation: &Relation) -> String {
-    let columns =
-        joined(&relation.columns, |column| if matches!(column, Type::Set(_)) { "Set" } else { "u32" }.to_owned());
-    format!("r_{}({columns})", relation.name)
-}
-
-fn per_column(relation: &Relation, plain: impl Fn(usize) -> String, set: impl Fn(usize) -> String) -> String {
-    let write = |(at, column): (usize, &Type)| if matches!(column, Type::Set(_)) { set(at) } else { plain(at) };
-    relation.columns.iter().enumerate().map(write).collect()
+    strata
 }
 
 fn joined<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {

@@ -4,7 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::program::Program;
-use super::syntax::{Atom, Clause, Literal};
+use super::syntax::Literal;
 use super::{Mistake, RuleError};
 
 /// Which relations are defined in terms of each other.
@@ -23,9 +23,8 @@ impl Recursion {
         Recursion { component: components(program.relations.len(), needs) }
     }
 
-    /// Whether an atom of the body depends on what the clause derives.
-    pub fn passes_through(&self, clause: &Clause, atom: &Atom) -> bool {
-        clause.heads.iter().any(|head| self.component[head.relation] == self.component[atom.relation])
+    pub fn joins(&self, one: usize, other: usize) -> bool {
+        self.component[one] == self.component[other]
     }
 }
 
@@ -40,7 +39,8 @@ pub(super) fn check(program: &Program) -> Result<(), RuleError> {
         {
             let Some(atom) = literal.atom() else { continue };
             let home = unit_of(atom.relation);
-            let message = if !matches!(literal, Literal::Holds(_)) && recursion.passes_through(clause, atom) {
+            let is_recursive = clause.heads.iter().any(|head| recursion.joins(head.relation, atom.relation));
+            let message = if !matches!(literal, Literal::Holds(_)) && is_recursive {
                 format!(
                     "unstratified negation or aggregation: `{}` depends on what this rule derives; negate a relation that does not",
                     atom.name

@@ -2,14 +2,12 @@
 //!
 //! It is semi-naive one tuple at a time: each new tuple is joined, through indexes, with all that is known.
 
-mod index;
 mod operations;
 mod plan;
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use index::Index;
 use plan::{Extreme, Join, Pattern, Slot, Step, Value};
 pub use plan::{Plan, Stratum, variables};
 use rustc_hash::FxHashMap;
@@ -37,15 +35,12 @@ pub type Derivations = FxHashMap<(usize, u32), (usize, Vec<u32>)>;
 pub struct Interpreter<'a> {
     program: &'a Program,
     oracle: &'a dyn Oracle,
-    /// By relation.
-    indexes: Vec<Vec<Index>>,
     derivations: Option<Derivations>,
 }
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program, oracle: &'a dyn Oracle, explains: bool) -> Self {
-        let indexes = program.relations.iter().map(|_| Vec::new()).collect();
-        Interpreter { program, oracle, indexes, derivations: explains.then(Derivations::default) }
+        Interpreter { program, oracle, derivations: explains.then(Derivations::default) }
     }
 
     /// Derives every relation of one file, from a database that holds its inputs.
@@ -154,16 +149,17 @@ impl Run<'_, '_, '_> {
         if self.interpreter.program.relations[relation].on_demand.is_some() {
             return self.each_asked(pattern, visit);
         }
-        let index = self.index(relation, &pattern.known);
-        let (table, values) = (self.database.table(relation), &self.values);
-        let mut next =
-            self.interpreter.indexes[relation][index].first(table, |column| known(pattern.slots[column], values));
+        self.tuple.clear();
+        self.tuple.resize(pattern.slots.len(), 0);
+        pattern.known.iter().for_each(|&column| self.tuple[column] = known(pattern.slots[column], &self.values));
+        let columns = pattern.known.iter().filter_map(|&column| 1_u64.checked_shl(column as u32)).sum();
+        let mut next = self.database.table(relation).candidates(columns, &self.tuple).next();
         while let Some(row) = next {
             self.count_tries(1)?;
-            if self.fits(pattern, row) {
+            if self.fits(pattern, row as u32) {
                 visit(self)?;
             }
-            next = self.interpreter.indexes[relation][index].next(row);
+            next = self.database.table(relation).candidate_after(columns, row);
         }
         Flow::Continue(())
     }
@@ -193,46 +189,15 @@ impl Run<'_, '_, '_> {
     fn derive(&mut self, join: &Join, relation: usize, values: &[Value]) -> Flow {
         self.tuple.clear();
         self.tuple.extend(values.iter().map(|value| evaluate(value, &self.values)));
-        let keys = values.len() - usize::from(self.interpreter.program.relations[relation].lattice);
-        let row = match (self.find(relation, keys), self.tuple.get(keys)) {
-            (None, _) => {
-                self.database.insert(relation, &self.tuple);
-                self.database.table(relation).len() - 1
-            }
-            (Some(row), Some(&more)) => {
-                let held = self.database.table(relation).row(row)[keys];
-                let joined = (Set(held) | Set(more)).0;
-                if joined == held {
-                    return Flow::Continue(());
-                }
-                self.database.replace_last(relation, row, joined);
-                row
-            }
-            (Some(_), None) => return Flow::Continue(()),
+        let is_lattice = self.interpreter.program.relations[relation].lattice;
+        let Some(row) = self.database.table_mut(relation).insert(&self.tuple, is_lattice) else {
+            return Flow::Continue(());
         };
         self.fresh.push_back((relation, row as u32));
         if let Some(derivations) = &mut self.interpreter.derivations {
             derivations.insert((relation, row as u32), (join.clause, self.values.clone()));
         }
         self.require(row < MAX_TUPLES, || format!("derives more than the limit of {MAX_TUPLES} tuples"))
-    }
-
-    /// The row that agrees with the tuple in its first columns.
-    fn find(&mut self, relation: usize, keys: usize) -> Option<usize> {
-        let is_it = |index: &Index| index.columns.len() == keys;
-        let known = self.interpreter.indexes[relation].iter().position(is_it);
-        let index = known.unwrap_or_else(|| self.index(relation, &Vec::from_iter(0..keys)));
-        let (index, table) = (&mut self.interpreter.indexes[relation][index], self.database.table(relation));
-        let mut rows = std::iter::successors(index.first(table, |column| self.tuple[column]), |&row| index.next(row));
-        rows.find(|&row| table.row(row as usize)[..keys] == self.tuple[..keys]).map(|row| row as usize)
-    }
-
-    fn index(&mut self, relation: usize, columns: &[usize]) -> usize {
-        let indexes = &mut self.interpreter.indexes[relation];
-        indexes.iter().position(|index| index.columns == columns).unwrap_or_else(|| {
-            indexes.push(Index::new(columns));
-            indexes.len() - 1
-        })
     }
 
     fn count_tries(&mut self, tries: u64) -> Flow {

@@ -1,33 +1,22 @@
-//! Sets as shared binary decision diagrams.
+//! Sets that differ from one scenario to another, as binary decision diagrams with a trie at each leaf.
 //!
-//! From the root down, a diagram tests decisions (the latest first), then doubt, then the bits of an element (the
-//! lowest first). So a step of an analysis rebuilds only a few nodes near the root. An operation that would visit too
-//! many decisions drops them, which can only add elements: exact answers are NP-hard.
+//! From the root down, a diagram tests decisions (the latest first) and then doubt. So a step of an analysis rebuilds
+//! only a few nodes near the root. An operation that would visit too many decisions drops them, which can only add
+//! elements: exact answers are NP-hard.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-pub const EMPTY: u32 = 0;
-pub const FULL: u32 = 1;
+use super::nodes::{DOUBT, EMPTY, FIRST_DECISION, FULL, Node, Operator};
+use super::trie::Tries;
 
-/// Bit 0 of an element is tested at this level, and bit 31 at level 1.
-const FIRST_BIT: u32 = 32;
-const DOUBT: u32 = 33;
-const FIRST_DECISION: u32 = 34;
-
-/// How many decision nodes one operation may visit.
-const BUDGET: usize = 2048;
-/// Past this many nodes the budget shrinks, which bounds memory.
-const CROWDED: usize = 2_000_000;
-const CROWDED_BUDGET: usize = 32;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Operator {
-    And,
-    Or,
-    Minus,
-}
+/// How many decision nodes one operation may visit at most, and at least.
+const MAX_BUDGET: usize = 2048;
+const MIN_BUDGET: usize = 32;
+/// Operations draw on a reserve, to which each adds a little. So the total work is linear in their number.
+const RESERVE: usize = 60_000;
+const INCOME: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Task {
@@ -36,35 +25,18 @@ enum Task {
     Collapse(Operator, u32),
     Forget(u32, u32),
     Scenarios(u32),
-    Range(u32, u32, u32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node {
-    level: u32,
-    low: u32,
-    high: u32,
 }
 
 pub struct Store {
-    nodes: Vec<Node>,
-    unique: FxHashMap<Node, u32>,
+    tries: Tries,
     done: FxHashMap<Task, u32>,
-    /// For each level, the diagram in which that bit and all higher ones are 0.
-    zeros: Vec<u32>,
     budget: usize,
+    reserve: usize,
 }
 
 impl Store {
     pub fn new() -> Self {
-        let nodes = [EMPTY, FULL].map(|leaf| Node { level: 0, low: leaf, high: leaf }).to_vec();
-        let mut store =
-            Store { nodes, unique: FxHashMap::default(), done: FxHashMap::default(), zeros: vec![FULL], budget: 0 };
-        for level in 1..=FIRST_BIT {
-            let zero = store.node(level, store.zeros[level as usize - 1], EMPTY);
-            store.zeros.push(zero);
-        }
-        store
+        Store { tries: Tries::new(), done: FxHashMap::default(), budget: 0, reserve: RESERVE }
     }
 
     pub fn doubtful(&mut self) -> u32 {
@@ -75,28 +47,8 @@ impl Store {
         self.node(FIRST_DECISION + decision, u32::from(!outcome), u32::from(outcome))
     }
 
-    pub fn only(&mut self, element: u32) -> u32 {
-        let bits = u32::BITS - element.leading_zeros();
-        (0..bits).rev().fold(self.zeros[(FIRST_BIT - bits) as usize], |rest, bit| {
-            let (low, high) = if element >> bit & 1 == 1 { (EMPTY, rest) } else { (rest, EMPTY) };
-            self.node(FIRST_BIT - bit, low, high)
-        })
-    }
-
-    pub fn range(&mut self, elements: Range<u32>) -> u32 {
-        self.range_at(FIRST_BIT, elements.start, elements.end)
-    }
-
-    fn range_at(&mut self, level: u32, start: u32, end: u32) -> u32 {
-        match (start, end) {
-            _ if start >= end => EMPTY,
-            (0, 1) => self.zeros[level as usize],
-            _ => self.remembered(Task::Range(level, start, end), |store| {
-                let even = store.range_at(level - 1, start.div_ceil(2), end.div_ceil(2));
-                let odd = store.range_at(level - 1, start / 2, end / 2);
-                store.node(level, even, odd)
-            }),
-        }
+    pub fn range(&mut self, elements: Range<u64>) -> u32 {
+        self.tries.range(elements)
     }
 
     pub fn combine(&mut self, operator: Operator, left: u32, right: u32) -> u32 {
@@ -114,17 +66,13 @@ impl Store {
     }
 
     fn try_combine(&mut self, operator: Operator, left: u32, right: u32) -> Option<u32> {
-        match (operator, left, right) {
-            (Operator::Minus, ..) if left == right => return Some(EMPTY),
-            _ if left == right => return Some(left),
-            (Operator::And, EMPTY, _) | (Operator::And, _, EMPTY) => return Some(EMPTY),
-            (Operator::Minus, EMPTY, _) | (Operator::Minus, _, FULL) => return Some(EMPTY),
-            (Operator::Or, FULL, _) | (Operator::Or, _, FULL) => return Some(FULL),
-            (Operator::And, FULL, other) | (Operator::Or, EMPTY, other) => return Some(other),
-            (Operator::And, other, FULL) | (Operator::Or | Operator::Minus, other, EMPTY) => return Some(other),
-            _ => {}
+        if let Some(result) = operator.shortcut(left, right) {
+            return Some(result);
         }
         let level = self.get(left).level.max(self.get(right).level);
+        if level < DOUBT {
+            return Some(self.tries.combine(operator, left, right));
+        }
         self.budgeted(Task::Combine(operator, left, right), level, |store| {
             let ((left_low, left_high), (right_low, right_high)) =
                 (store.split(left, level), store.split(right, level));
@@ -171,8 +119,10 @@ impl Store {
 
     pub fn scenarios(&mut self, set: u32) -> u32 {
         let Node { level, low, high } = self.get(set);
-        if level < DOUBT {
-            return u32::from(set != EMPTY);
+        match level {
+            ..DOUBT => return u32::from(set != EMPTY),
+            DOUBT => return self.node(DOUBT, u32::from(low != EMPTY), u32::from(high != EMPTY)),
+            _ => {}
         }
         self.remembered(Task::Scenarios(set), |store| {
             let (low, high) = (store.scenarios(low), store.scenarios(high));
@@ -181,27 +131,13 @@ impl Store {
     }
 
     pub fn has(&mut self, set: u32, element: u32) -> bool {
-        let mut at = self.in_any_scenario(set);
-        while at > FULL {
-            let Node { level, low, high } = self.get(at);
-            at = if element >> (FIRST_BIT - level) & 1 == 1 { high } else { low };
-        }
-        at == FULL
+        let plain = self.in_any_scenario(set);
+        self.tries.has(plain, element)
     }
 
-    /// Up to `limit` of the elements.
     pub fn elements(&mut self, set: u32, limit: usize) -> Vec<u32> {
-        let mut elements = Vec::new();
-        let mut pending = vec![(self.in_any_scenario(set), FIRST_BIT, 0)];
-        while let Some((at, level, bits)) = pending.pop().filter(|_| elements.len() < limit) {
-            if at == self.zeros[level as usize] {
-                elements.push(bits);
-            } else if at != EMPTY {
-                let (low, high) = self.split(at, level);
-                pending.extend([(low, level - 1, bits), (high, level - 1, bits | 1 << (FIRST_BIT - level))]);
-            }
-        }
-        elements
+        let plain = self.in_any_scenario(set);
+        self.tries.elements(plain, limit)
     }
 
     fn in_any_scenario(&mut self, set: u32) -> u32 {
@@ -211,27 +147,34 @@ impl Store {
     }
 
     fn renew_budget(&mut self) {
-        self.budget = if self.nodes.len() < CROWDED { BUDGET } else { CROWDED_BUDGET };
+        self.reserve += INCOME;
+        self.budget = self.reserve.clamp(MIN_BUDGET, MAX_BUDGET);
     }
 
     fn remembered(&mut self, task: Task, work: impl FnOnce(&mut Self) -> u32) -> u32 {
-        self.budgeted(task, 0, |store| Some(work(store))).expect("only decisions use up the budget")
+        if let Some(&result) = self.done.get(&task) {
+            return result;
+        }
+        let result = work(self);
+        self.done.insert(task, result);
+        result
     }
 
     fn budgeted(&mut self, task: Task, level: u32, work: impl FnOnce(&mut Self) -> Option<u32>) -> Option<u32> {
+        if level < FIRST_DECISION {
+            return work(self);
+        }
         if let Some(&result) = self.done.get(&task) {
             return Some(result);
         }
-        if level >= FIRST_DECISION {
-            self.budget = self.budget.checked_sub(1)?;
-        }
+        (self.budget, self.reserve) = (self.budget.checked_sub(1)?, self.reserve.saturating_sub(1));
         let result = work(self)?;
         self.done.insert(task, result);
         Some(result)
     }
 
     fn get(&self, set: u32) -> Node {
-        self.nodes[set as usize]
+        self.tries.nodes.get(set)
     }
 
     fn split(&self, set: u32, level: u32) -> (u32, u32) {
@@ -240,13 +183,6 @@ impl Store {
     }
 
     fn node(&mut self, level: u32, low: u32, high: u32) -> u32 {
-        if low == high {
-            return low;
-        }
-        let node = Node { level, low, high };
-        *self.unique.entry(node).or_insert_with(|| {
-            self.nodes.push(node);
-            self.nodes.len() as u32 - 1
-        })
+        if low == high { low } else { self.tries.nodes.intern(Node { level, low, high }) }
     }
 }

@@ -4,12 +4,14 @@
 //! into a store that its thread owns, so it is cheap to copy and to compare, and equal sets are equal handles.
 
 mod diagram;
+mod nodes;
+mod trie;
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
-use diagram::{EMPTY, FULL, Operator, Store};
+use diagram::Store;
+use nodes::{EMPTY, FULL, Operator};
 
 thread_local! {
     static STORE: RefCell<Store> = RefCell::new(Store::new());
@@ -38,11 +40,11 @@ impl Set {
     }
 
     pub fn only(element: u32) -> Set {
-        made(|store| store.only(element))
+        made(|store| store.range(element.into()..u64::from(element) + 1))
     }
 
     pub fn range(elements: Range<u32>) -> Set {
-        made(|store| store.range(elements))
+        made(|store| store.range(elements.start.into()..elements.end.into()))
     }
 
     /// Everything where the decision has this outcome (0 or 1), and otherwise nothing.
@@ -79,6 +81,11 @@ impl Set {
         self.first_elements(usize::MAX)
     }
 
+    #[inline]
+    fn combine(self, operator: Operator, other: Set) -> Set {
+        operator.shortcut(self.0, other.0).map_or_else(|| made(|store| store.combine(operator, self.0, other.0)), Set)
+    }
+
     pub fn first_elements(self, limit: usize) -> Vec<u32> {
         STORE.with_borrow_mut(|store| store.elements(self.0, limit))
     }
@@ -92,7 +99,7 @@ impl BitAnd for Set {
     type Output = Set;
 
     fn bitand(self, other: Set) -> Set {
-        made(|store| store.combine(Operator::And, self.0, other.0))
+        self.combine(Operator::And, other)
     }
 }
 
@@ -100,7 +107,7 @@ impl BitOr for Set {
     type Output = Set;
 
     fn bitor(self, other: Set) -> Set {
-        made(|store| store.combine(Operator::Or, self.0, other.0))
+        self.combine(Operator::Or, other)
     }
 }
 
@@ -108,30 +115,7 @@ impl Sub for Set {
     type Output = Set;
 
     fn sub(self, other: Set) -> Set {
-        made(|store| store.combine(Operator::Minus, self.0, other.0))
-    }
-}
-
-impl PartialOrd for Set {
-    fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
-        match ((*self - *other).some(), (*other - *self).some()) {
-            (false, false) => Some(Ordering::Equal),
-            (false, true) => Some(Ordering::Less),
-            (true, false) => Some(Ordering::Greater),
-            (true, true) => None,
-        }
-    }
-}
-
-impl ascent::Lattice for Set {
-    fn meet_mut(&mut self, other: Set) -> bool {
-        let met = *self & other;
-        std::mem::replace(self, met) != met
-    }
-
-    fn join_mut(&mut self, other: Set) -> bool {
-        let joined = *self | other;
-        std::mem::replace(self, joined) != joined
+        self.combine(Operator::Minus, other)
     }
 }
 

@@ -1,0 +1,78 @@
+//! The nodes of all sets, each stored once, so that equal sets have equal handles.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+pub const EMPTY: u32 = 0;
+pub const FULL: u32 = 1;
+
+/// A node of level 0 is a word of 64 elements. Above it come the levels of a trie, and then these.
+pub const COMPLEMENT: u32 = 32;
+pub const DOUBT: u32 = 33;
+pub const FIRST_DECISION: u32 = 34;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Operator {
+    And,
+    Or,
+    Minus,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Node {
+    pub level: u32,
+    pub low: u32,
+    pub high: u32,
+}
+
+pub struct Nodes {
+    all: Vec<Node>,
+    unique: HashTable<u32>,
+}
+
+impl Nodes {
+    pub fn new() -> Self {
+        let mut nodes = Nodes { all: Vec::with_capacity(256), unique: HashTable::with_capacity(256) };
+        for level in [0, COMPLEMENT] {
+            nodes.intern(Node { level, low: EMPTY, high: EMPTY });
+        }
+        nodes
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn get(&self, set: u32) -> Node {
+        self.all[set as usize]
+    }
+
+    pub fn intern(&mut self, node: Node) -> u32 {
+        let Nodes { all, unique } = self;
+        let rehash = |&set: &u32| FxBuildHasher.hash_one(all[set as usize]);
+        let entry = unique.entry(FxBuildHasher.hash_one(node), |&set| all[set as usize] == node, rehash);
+        let set = *entry.or_insert(all.len() as u32).get();
+        if set as usize == all.len() {
+            all.push(node);
+        }
+        set
+    }
+}
+
+impl Operator {
+    /// The result, where the operands alone give it.
+    pub fn shortcut(self, left: u32, right: u32) -> Option<u32> {
+        match (self, left, right) {
+            (Operator::Minus, ..) if left == right => Some(EMPTY),
+            _ if left == right => Some(left),
+            (Operator::And, EMPTY, _) | (Operator::And, _, EMPTY) => Some(EMPTY),
+            (Operator::Minus, EMPTY, _) | (Operator::Minus, _, FULL) => Some(EMPTY),
+            (Operator::Or, FULL, _) | (Operator::Or, _, FULL) => Some(FULL),
+            (Operator::And, FULL, other) | (Operator::Or, EMPTY, other) => Some(other),
+            (Operator::And, other, FULL) | (Operator::Or | Operator::Minus, other, EMPTY) => Some(other),
+            _ => None,
+        }
+    }
+}
