@@ -38,7 +38,8 @@ fn the_interpreter_and_ascent_give_the_same_findings() {
 #[test]
 fn the_shortcuts_for_races_agree_with_trying_every_pair() {
     let sound = (0..random::count(150)).map(random::generate::process);
-    let folder = random::saved(&sound.chain((0..random::count(50)).map(random::generate::with_any_links)).collect::<Vec<_>>());
+    let folder =
+        random::saved(&sound.chain((0..random::count(50)).map(random::generate::with_any_links)).collect::<Vec<_>>());
     let mut racing = 0;
     for path in fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()) {
         let facts = run(["facts", path.to_str().unwrap(), "--relation", "plain_overlap,disagreement"]).stdout;

@@ -55,7 +55,7 @@ impl<'de, T: ValueEnum> Deserialize<'de> for Named<T> {
 
 /// The nearest one, in this folder or above it.
 pub fn find(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
+    let folder = disk::canonical(folder)?;
     folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
 }
 

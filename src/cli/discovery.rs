@@ -72,5 +72,5 @@ pub fn repository_of(path: &Path) -> Option<PathBuf> {
 }
 
 pub fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    super::disk::canonical(path).unwrap_or_else(|| path.to_owned())
 }

@@ -1,9 +1,10 @@
 //! Reads processes and their imports from the local file system, and from nowhere else.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
 use crate::bpel::{self, InputError, Loader, MAX_FILE_BYTES};
 use crate::source::Source;
@@ -39,7 +40,7 @@ impl Loader for Disk {
             _ if local.starts_with("//") => Path::new("/").join(local.trim_start_matches('/')),
             _ => folder_of(importer).join(local),
         };
-        file.canonicalize().ok().filter(|file| file.is_file()).ok_or_else(|| io::Error::other("not found"))
+        canonical(&file).filter(|file| file.is_file()).ok_or_else(|| io::Error::other("not found"))
     }
 
     fn read(&self, path: &Path) -> Result<Source, InputError> {
@@ -52,7 +53,7 @@ impl Loader for Disk {
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
         let mut files: Vec<_> =
-            beside(process, "wsdl").into_iter().filter_map(|file| file.canonicalize().ok()).collect();
+            beside(process, "wsdl").into_iter().filter_map(|file| canonical(&file)).collect();
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
@@ -75,6 +76,23 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
         file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     bpel::decode(&read().map_err(|error| InputError::unreadable(&error))?)
+}
+
+/// As `fs::canonicalize`, which asks the system about each folder on the way each time. This remembers the folders.
+pub fn canonical(path: &Path) -> Option<PathBuf> {
+    static FOLDERS: LazyLock<Mutex<HashMap<PathBuf, PathBuf>>> = LazyLock::new(Mutex::default);
+    if let Some(known) = FOLDERS.lock().ok()?.get(path) {
+        return Some(known.clone());
+    }
+    let kind = path.symlink_metadata().ok()?;
+    let resolved = match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
+        Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => canonical(folder_of(path))?.join(name),
+        _ => path.canonicalize().ok()?,
+    };
+    if kind.is_dir() {
+        FOLDERS.lock().ok()?.insert(path.to_owned(), resolved.clone());
+    }
+    Some(resolved)
 }
 
 /// A path from the current folder, if it lies in that.

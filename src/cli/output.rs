@@ -3,13 +3,16 @@
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use anstream::AutoStream;
+
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 struct Forgiving<W>(W);
 
 /// It has colours only in a terminal, and without `NO_COLOR`.
 pub fn open() -> impl Write {
-    BufWriter::new(Forgiving(anstream::stdout().lock()))
+    let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(64 << 10, Forgiving(io::stdout().lock())));
+    BufWriter::new(AutoStream::new(buffered, AutoStream::choice(&io::stdout())))
 }
 
 pub fn is_closed() -> bool {

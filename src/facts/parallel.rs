@@ -39,7 +39,8 @@ impl Inputs<'_, '_> {
     fn add_unfinished(&mut self, order: &Order<'_>) {
         let (graph, mut earlier) = (self.graph, Set::nothing());
         graph.constructs.iter().filter(|construct| construct.linked).for_each(|it| self.has_waits(it.start));
-        let is_linked = |&&node: &&NodeId| order.lanes.of(graph, node).iter().any(|it| graph.construct(it.construct).linked);
+        let is_linked =
+            |&&node: &&NodeId| order.lanes.of(graph, node).iter().any(|it| graph.construct(it.construct).linked);
         for &node in graph.sweep.iter().filter(|&&node| !graph.node(node).accesses().is_empty()).filter(is_linked) {
             let is_called = order.is_in_compensation(node);
             self.unfinished(node, if is_called { Set::everything() } else { order.open_at(node) & earlier });

@@ -22,6 +22,7 @@ use crate::audit::baseline::{self, Entry};
 use crate::audit::{Audit, suppression};
 use crate::bpel::InputError;
 use crate::bvm::{self, Search};
+use crate::report::html::View;
 use crate::report::picture::Picture;
 
 const EXAMPLES: &str = "\
@@ -80,7 +81,9 @@ struct Review {
     audit: Audit,
     /// Its findings for a new baseline.
     entries: Vec<Entry>,
-    picture: Option<Picture>,
+    /// Its part of the output, which is made on the thread that has audited it.
+    text: Vec<u8>,
+    view: Option<View>,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
@@ -124,7 +127,7 @@ impl Arguments {
             audit.timings.lap("confirm");
         }
         let draw = || auditor.inspect(path, &source, |graph| Ok(Picture::new(graph, &audit.findings, None)));
-        let picture = (self.format == Format::Html).then(draw).transpose()?;
-        Ok(Review { audit, entries, picture })
+        let view = (self.format == Format::Html).then(draw).transpose()?.map(|picture| View::new(&audit, &picture));
+        Ok(Review { text: self.format.render(&path.display().to_string(), &audit), audit, entries, view })
     }
 }

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Review;
 use super::inputs::Project;
-use crate::audit::Timings;
+use crate::audit::{Audit, Timings};
 use crate::bpel::InputError;
 use crate::cli::{Status, complain, tell};
 use crate::report::summary::Summary;
@@ -30,6 +30,21 @@ pub enum Format {
     Github,
     /// One page that needs no other file
     Html,
+}
+
+impl Format {
+    /// Nothing, for a format that is one document.
+    pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
+        let write = match self {
+            Format::Text => text::write,
+            Format::Short => short::write,
+            Format::Github => github::write,
+            Format::Json | Format::Sarif | Format::Html => return Vec::new(),
+        };
+        let mut text = Vec::new();
+        write(&mut text, path, audit).expect("memory takes any text");
+        text
+    }
 }
 
 pub struct Printer {
@@ -63,27 +78,22 @@ impl Printer {
                 Err(error) => self.add_failed(out, path, &error)?,
             }
             out.flush()
-        })
+         })
     }
 
     fn add_analysed(
         &mut self,
         out: &mut dyn Write,
         path: &str,
-        Review { audit, picture, .. }: Review,
+        Review { audit, text, view, .. }: Review,
     ) -> io::Result<()> {
         self.summary.add(path, &audit);
         audit.timings.stages.iter().for_each(|(stage, time)| self.timings.add(stage, *time));
-        match self.format {
-            Format::Text => text::write(out, path, &audit)?,
-            Format::Short => short::write(out, path, &audit)?,
-            Format::Github => github::write(out, path, &audit)?,
-            Format::Json | Format::Sarif | Format::Html => {
-                self.views.push(picture.map(|picture| html::View::new(&audit, &picture)));
-                self.files.push(json::File::analysed(path, audit));
-            }
+        if matches!(self.format, Format::Json | Format::Sarif | Format::Html) {
+            self.views.push(view);
+            self.files.push(json::File::analysed(path, audit));
         }
-        Ok(())
+        out.write_all(&text)
     }
 
     fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {

@@ -49,7 +49,14 @@ impl<'a> Writer<'a> {
         });
         let head =
             |head: &&Atom| format!("r_{}({})", head.name, joined(0..head.arguments.len(), |at| self.cell(head, at)));
-        format!("{} <-- {body};\n", joined(heads, head))
+        format!("{} <-- if {}, {body};\n", joined(heads, head), self.has_tuples(&literals))
+    }
+
+    /// That none of the finished relations which the clause needs is empty.
+    fn has_tuples(&self, literals: &[&Literal]) -> String {
+        let needed = literals.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom.relation) } else { None });
+        let finished = needed.filter(|&it| !(self.is_derived)(it) && self.program.relations[it].on_demand.is_none());
+        finished.fold("true".to_owned(), |test, relation| format!("{test} && database.table({relation}).len() > 0"))
     }
 
     /// Each round must start from the new tuples, so what the stratum derives comes first.

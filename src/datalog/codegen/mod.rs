@@ -66,7 +66,9 @@ fn unit_function(program: &Program, recursion: &Recursion, index: usize) -> Stri
             let mut heads: Vec<_> = clause.heads.iter().filter(|head| is_derived(head.relation)).collect();
             heads.retain(|head| {
                 let row = head.arguments.iter().map(|it| program.constant(it)).collect::<Option<Vec<_>>>();
-                row.filter(|_| clause.body.is_empty()).map(|row| facts.entry(&head.name).or_default().push(row)).is_none()
+                row.filter(|_| clause.body.is_empty())
+                    .map(|row| facts.entry(&head.name).or_default().push(row))
+                    .is_none()
             });
             if !heads.is_empty() {
                 items += &Writer::new(program, &is_derived).clause(&heads, &clause.body);

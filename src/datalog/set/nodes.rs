@@ -28,7 +28,9 @@ pub struct Node {
 }
 
 pub struct Nodes {
-    all: Vec<Node>,
+    /// Each with the first branch of a trie that has it as the younger half, or `EMPTY`. Most nodes get only one, which
+    /// is then found next to them and not at a random place in the table.
+    all: Vec<(Node, u32)>,
     unique: HashTable<u32>,
 }
 
@@ -46,16 +48,28 @@ impl Nodes {
     }
 
     pub fn get(&self, set: u32) -> Node {
-        self.all[set as usize]
+        self.all[set as usize].0
     }
 
     pub fn intern(&mut self, node: Node) -> u32 {
         let Nodes { all, unique } = self;
-        let rehash = |&set: &u32| FxBuildHasher.hash_one(all[set as usize]);
-        let entry = unique.entry(FxBuildHasher.hash_one(node), |&set| all[set as usize] == node, rehash);
+        if (1..COMPLEMENT).contains(&node.level) {
+            let (younger, new) = (node.low.max(node.high) as usize, all.len() as u32);
+            match all[younger].1 {
+                EMPTY => {
+                    all[younger].1 = new;
+                    all.push((node, EMPTY));
+                    return new;
+                }
+                first if all[first as usize].0 == node => return first,
+                _ => {}
+            }
+        }
+        let rehash = |&set: &u32| FxBuildHasher.hash_one(all[set as usize].0);
+        let entry = unique.entry(FxBuildHasher.hash_one(node), |&set| all[set as usize].0 == node, rehash);
         let set = *entry.or_insert(all.len() as u32).get();
         if set as usize == all.len() {
-            all.push(node);
+            all.push((node, EMPTY));
         }
         set
     }

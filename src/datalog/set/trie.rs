@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::nodes::{COMPLEMENT, EMPTY, Node, Nodes, Operator};
 
-const MAX_REMEMBERED: usize = 1 << 16;
+const MAX_REMEMBERED: usize = 1 << 13;
 
 pub struct Tries {
     pub nodes: Nodes,
