@@ -24,7 +24,12 @@ impl Inputs<'_, '_> {
     /// Accesses and signals are numbered in the order of their nodes, so those of one construct are a range.
     pub fn add_accesses(&mut self, paths: &Paths) {
         let (graph, mut ids) = (self.graph, (0..).map(Access));
+        let mut last_def = vec![None; graph.process.variables.len()];
         for &node in graph.visible() {
+            for variable in graph.node(node).accesses().iter().filter(|it| it.is_write()).map(|it| it.place.variable) {
+                let earlier = last_def[variable.0 as usize].replace(node).filter(|&earlier| earlier != node);
+                earlier.into_iter().for_each(|earlier| self.next_def(earlier, variable, node));
+            }
             graph.node(node).accesses().iter().zip(&mut ids).for_each(|(it, id)| self.add_access(node, it, id, paths));
             graph.node(node).signals().iter().zip(&mut ids).for_each(|(it, id)| self.add_signal(node, it, id));
         }

@@ -52,6 +52,9 @@ impl Inputs<'_, '_> {
         let graph = self.graph;
         let (fork, branch) = (graph.construct(lane.construct).start, lane.branch as u32);
         self.lane(node, fork, branch);
+        if order.is_isolated_in(node, lane.child) {
+            self.secluded(node, fork);
+        }
         if !graph.construct(lane.child).overlaps_itself {
             return;
         }

@@ -13,10 +13,12 @@ use super::trie::Tries;
 
 /// How many decision nodes one operation may visit at most, and at least.
 const MAX_BUDGET: usize = 2048;
-const MIN_BUDGET: usize = 32;
+const MIN_BUDGET: usize = 12;
 /// Operations draw on a reserve, to which each adds a little. So the total work is linear in their number.
 const RESERVE: usize = 60_000;
 const INCOME: usize = 3;
+/// Past this many results, they are forgotten. The recent ones come back soon, and a small table is quick.
+const MAX_REMEMBERED: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Task {
@@ -147,6 +149,9 @@ impl Store {
     }
 
     fn renew_budget(&mut self) {
+        if self.done.len() > MAX_REMEMBERED {
+            self.done.clear();
+        }
         self.reserve += INCOME;
         self.budget = self.reserve.clamp(MIN_BUDGET, MAX_BUDGET);
     }
