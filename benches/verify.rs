@@ -1,11 +1,10 @@
 //! The default checks of `verify`, by the built-in checker and by any NuSMV on the PATH.
 
+mod common;
+
 use std::io;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Instant;
-
-use wait4::Wait4;
+use std::process::Command;
 
 const SECONDS_ALLOWED: &str = "300";
 
@@ -16,10 +15,9 @@ fn main() -> io::Result<()> {
         [("fibre-provisioning", Path::new("corpus/fibre-provisioning.bpel")), ("20 branches of 5 calls", wide.path())]
     {
         for checker in ["builtin", "nusmv"] {
-            let (started, mut command) = (Instant::now(), Command::new("timeout"));
-            command.args([SECONDS_ALLOWED, env!("CARGO_BIN_EXE_bpel-audit"), "verify", "--checker", checker]);
-            let used = command.arg(path).stdout(Stdio::null()).spawn()?.wait4()?;
-            let (seconds, megabytes) = (started.elapsed().as_secs_f64(), used.rusage.maxrss >> 20);
+            let arguments = [SECONDS_ALLOWED, common::BINARY, "verify", "--checker", checker];
+            let used = common::run(Command::new("timeout").args(arguments).arg(path)).ok_or(io::ErrorKind::NotFound)?;
+            let (seconds, megabytes) = (used.elapsed.as_secs_f64(), used.megabytes);
             println!("{name:<24}{checker:<8}{seconds:>8.2} s{megabytes:>6} MB  {}", used.status);
         }
     }

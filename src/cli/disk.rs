@@ -52,8 +52,7 @@ impl Loader for Disk {
     }
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
-        let mut files: Vec<_> =
-            beside(process, "wsdl").into_iter().filter_map(|file| canonical(&file)).collect();
+        let mut files: Vec<_> = beside(process, "wsdl").into_iter().filter_map(|file| canonical(&file)).collect();
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
@@ -86,7 +85,9 @@ pub fn canonical(path: &Path) -> Option<PathBuf> {
     }
     let kind = path.symlink_metadata().ok()?;
     let resolved = match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
-        Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => canonical(folder_of(path))?.join(name),
+        Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
+            canonical(folder_of(path))?.join(name)
+        }
         _ => path.canonicalize().ok()?,
     };
     if kind.is_dir() {

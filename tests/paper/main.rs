@@ -3,6 +3,7 @@
 mod algorithms;
 #[path = "../common/mod.rs"]
 mod common;
+mod from_model;
 mod graph;
 #[path = "../random/mod.rs"]
 mod random;
@@ -10,7 +11,6 @@ mod random;
 use std::collections::BTreeSet;
 
 use common::{File, Finding};
-use graph::Graph;
 use random::generate::{calls_round_a_flow, with_any_links};
 
 /// For each file in `examples/`: the lines at which the algorithms stop, and what the default preset says is true.
@@ -69,13 +69,14 @@ fn the_pack_stops_where_the_pseudocode_does() {
     let reports = common::audit(random::saved(&processes).path(), &["--preset", "paper"]);
     let mut lines_seen = BTreeSet::new();
     for (index, (process, report)) in processes.iter().zip(&reports).enumerate() {
-        let graph = Graph::new(process);
+        let graph = from_model::graph(process);
         for (rule, verdict) in [
             ("paper-def-use", algorithms::is_define_use_consistent(&graph)),
             ("paper-deadlock", algorithms::is_deadlock_free(&graph)),
             ("paper-reachability", algorithms::is_reachable(&graph)),
         ] {
-            let expected = Vec::from_iter(verdict.err().map(|(line, node)| (line, graph.nodes[node].name.as_str())));
+            let expected =
+                Vec::from_iter(verdict.0.first().map(|&(line, node)| (line, graph.nodes[node].name.as_str())));
             assert_eq!(stops(report, rule), expected, "{rule}, process {index}:\n{}", process.to_bpel());
             lines_seen.extend(expected.iter().map(|&(line, _)| line));
         }

@@ -78,7 +78,7 @@ impl Printer {
                 Err(error) => self.add_failed(out, path, &error)?,
             }
             out.flush()
-         })
+        })
     }
 
     fn add_analysed(

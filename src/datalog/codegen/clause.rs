@@ -54,7 +54,8 @@ impl<'a> Writer<'a> {
 
     /// That none of the finished relations which the clause needs is empty.
     fn has_tuples(&self, literals: &[&Literal]) -> String {
-        let needed = literals.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom.relation) } else { None });
+        let needed =
+            literals.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom.relation) } else { None });
         let finished = needed.filter(|&it| !(self.is_derived)(it) && self.program.relations[it].on_demand.is_none());
         finished.fold("true".to_owned(), |test, relation| format!("{test} && database.table({relation}).len() > 0"))
     }

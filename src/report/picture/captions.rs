@@ -48,7 +48,8 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
 
 /// Whether it has a box. A pass of a forEach has none but that of its loop.
 pub fn is_drawn(construct: &Construct<'_>) -> bool {
-    !construct.implicit && !(construct.class == Class::Branch && construct.kind == "forEach")
+    let is_pass = construct.class == Class::Branch && construct.kind == "forEach";
+    !construct.implicit && !is_pass
 }
 
 /// The box that stands for a construct.

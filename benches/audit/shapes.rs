@@ -37,13 +37,16 @@ fn copy(from: usize, to: usize) -> String {
     format!(r#"<assign><copy><from>$v{from} + 1</from><to variable="v{to}"/></copy></assign>"#)
 }
 
-pub fn call(input: usize, output: usize, inside: &str) -> String {
-    format!(r#"<invoke partnerLink="p" operation="o" inputVariable="v{input}" outputVariable="v{output}">{inside}</invoke>"#)
+fn call(input: usize, output: usize, inside: &str) -> String {
+    format!(
+        r#"<invoke partnerLink="p" operation="o" inputVariable="v{input}" outputVariable="v{output}">{inside}</invoke>"#
+    )
 }
 
 /// One variable for every ten activities.
 fn sequence(size: usize) -> (usize, String) {
-    let step = |at: usize| if at % 2 == 0 { copy(at / 10, at / 10 + 1) } else { call(at / 10 + 1, at / 10, "") };
+    let step =
+        |at: usize| if at.is_multiple_of(2) { copy(at / 10, at / 10 + 1) } else { call(at / 10 + 1, at / 10, "") };
     (size / 10 + 1, each(0..size, step))
 }
 

@@ -1,0 +1,136 @@
+//! The whole audit and each stage, beside parsing alone and the paper's algorithms. It measures the generated shapes, and
+//! `corpus/` or the folder in `BPEL_FOLDER`, and ends with a table of the least times and the peak memory.
+
+#[path = "../../tests/paper/algorithms.rs"]
+mod algorithms;
+#[path = "../common/mod.rs"]
+mod common;
+#[allow(dead_code, reason = "only the tests name nodes")]
+#[path = "../../tests/paper/graph.rs"]
+mod graph;
+mod paper;
+mod shapes;
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use common::{BINARY, Usage};
+use criterion::{Criterion, SamplingMode};
+
+const STAGES: [&str; 5] = ["read", "lower", "facts", "rules", "findings"];
+
+struct Bench {
+    criterion: Criterion,
+    table: Vec<String>,
+}
+
+fn main() {
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(1));
+    let criterion = criterion.measurement_time(Duration::from_millis(500)).configure_from_args();
+    let (mut bench, scratch) = (Bench { criterion, table: Vec::new() }, tempfile::tempdir().expect("a scratch folder"));
+    bench.folder(&PathBuf::from(env::var_os("BPEL_FOLDER").unwrap_or("corpus".into())));
+    bench.audit("fibre-provisioning/start-to-exit", Path::new("corpus/fibre-provisioning.bpel"), &[], |used| {
+        used.elapsed
+    });
+    for (name, shape, size) in shapes::SHAPES {
+        for factor in [1, 10].into_iter().chain((name == "sequence").then_some(50)) {
+            let (subject, path) = (format!("{name}-{}", size * factor), scratch.path().join("shape.bpel"));
+            fs::write(&path, shapes::process(shape(size * factor))).expect("room in the scratch folder");
+            bench.whole(&subject, &path);
+            if factor == 1 {
+                bench.parts(&subject, &path);
+            }
+        }
+    }
+    bench.criterion.final_summary();
+    bench.table.iter().for_each(|line| println!("{line}"));
+}
+
+impl Bench {
+    fn folder(&mut self, folder: &Path) {
+        self.whole("folder", folder);
+        self.parts("folder", folder);
+        self.audit("folder/standard", folder, &["--preset", "standard"], |used| used.cpu);
+        for jobs in ["1", "2"] {
+            self.audit(&format!("folder/start-to-exit-{jobs}-jobs"), folder, &["--jobs", jobs], |used| used.elapsed);
+        }
+        let xmllint =
+            || common::run(Command::new("xmllint").arg("--noout").args(files(folder, &["bpel", "wsdl", "xsd"])));
+        if xmllint().is_some() {
+            self.measure("folder/xmllint", || {
+                xmllint().map_or_else(Default::default, |it| (it.cpu, Some(it.megabytes)))
+            });
+        }
+    }
+
+    fn whole(&mut self, subject: &str, path: &Path) {
+        self.audit(&format!("{subject}/audit"), path, &[], |used| used.cpu);
+        let texts = files(path, &["bpel", "wsdl", "xsd"]).into_iter().filter_map(|file| fs::read_to_string(file).ok());
+        let texts: Vec<_> = texts.collect();
+        self.measure(&format!("{subject}/roxmltree"), || {
+            timed(|| texts.iter().flat_map(|it| roxmltree::Document::parse(it)).count())
+        });
+    }
+
+    fn parts(&mut self, subject: &str, path: &Path) {
+        for stage in STAGES {
+            self.audit(&format!("{subject}/{stage}"), path, &["--timings", "--jobs", "1"], |used| {
+                time_of(stage, &used.stderr)
+            });
+        }
+        let graphs = std::cell::LazyCell::new(|| {
+            Vec::from_iter(files(path, &["bpel"]).iter().filter_map(|it| paper::graph(it)))
+        });
+        self.measure(&format!("{subject}/paper"), || {
+            let fresh = graphs.clone();
+            timed(|| fresh.iter().map(paper::run_to_completion).sum::<usize>())
+        });
+    }
+
+    fn audit(&mut self, name: &str, path: &Path, options: &[&str], time: impl Fn(&Usage) -> Duration) {
+        self.measure(name, || {
+            let used =
+                common::run(Command::new(BINARY).arg("check").arg(path).args(options)).expect("cargo has built it");
+            (time(&used), Some(used.megabytes).filter(|_| !options.contains(&"--timings")))
+        });
+    }
+
+    /// `once` returns its time, and its memory if it knows that.
+    fn measure(&mut self, name: &str, mut once: impl FnMut() -> (Duration, Option<u64>)) {
+        let (mut samples, (subject, part)) = (Vec::new(), name.split_once('/').expect("a subject and a part"));
+        let mut sample = || *samples.push_mut(once());
+        self.criterion
+            .benchmark_group(subject)
+            .sampling_mode(SamplingMode::Flat)
+            .bench_function(part, |bencher| bencher.iter_custom(|times| (0..times).map(|_| sample().0).sum()));
+        if let Some(least) = samples.iter().map(|(time, _)| time).min() {
+            let peak = samples.iter().filter_map(|(_, megabytes)| *megabytes).max().map(|it| format!("{it:>6} MB"));
+            self.table.push(format!("{name:<36}{:>10.1} ms{}", least.as_secs_f64() * 1000.0, peak.unwrap_or_default()));
+        }
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (Duration, Option<u64>) {
+    let started = Instant::now();
+    black_box(work());
+    (started.elapsed(), None)
+}
+
+/// From what `--timings` prints.
+fn time_of(stage: &str, timings: &str) -> Duration {
+    let milliseconds = |line: &str| line.strip_suffix(" ms")?.rsplit(' ').next()?.parse::<f64>().ok();
+    Duration::from_secs_f64(
+        timings.lines().filter(|it| it.starts_with(stage)).filter_map(milliseconds).sum::<f64>() / 1000.0,
+    )
+}
+
+fn files(path: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    let all = walkdir::WalkDir::new(path).follow_links(true).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    all.filter(|file| {
+        file.is_file() && extensions.iter().any(|it| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
+    })
+    .collect()
+}
