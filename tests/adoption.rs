@@ -161,3 +161,52 @@ fn only_a_baseline_is_replaced_and_a_broken_process_keeps_its_entries() {
     assert_eq!(project.run(&["check", ".", "--write-baseline", "baseline.json"]).status, 2);
     assert_eq!(project.read("baseline.json"), before);
 }
+
+#[test]
+fn a_new_place_of_an_accepted_defect_is_new_but_another_order_is_not() {
+    let flow = |names: &[&str]| {
+        let write =
+            |name| format!(r#"<assign name="{name}"><copy><from>1</from><to variable="start"/></copy></assign>"#);
+        process(&[], &format!("<flow>{}</flow>", names.iter().map(write).collect::<Vec<_>>().join("\n")))
+    };
+    let project = Project::with(&[("a.bpel", &flow(&["A", "B"]))]);
+    project.run(&["check", ".", "--write-baseline", "baseline.json"]);
+    for (names, expected) in [(&["B", "A"][..], &[][..]), (&["A", "B", "C"], &["./a.bpel:8 warning[write-write-race]"])]
+    {
+        project.write("a.bpel", &flow(names));
+        assert_eq!(project.findings(&[".", "--baseline", "baseline.json", "--select", "write-write-race"]), expected);
+    }
+}
+
+#[test]
+fn a_suppression_takes_the_repeats_of_its_defect_but_not_another_part() {
+    let read = |part| format!(r#"<assign><copy><from>$order.{part}</from><to variable="start"/></copy></assign>"#);
+    let body = ["<!-- bpel-audit: ignore uninitialized-read -->".to_owned() + &read("id"), read("id"), read("sum")];
+    let text =
+        process(&["order"], &body.join("\n")).replace(r#""order" type="xsd:int""#, r#""order" messageType="p:order""#);
+    let wsdl = r#"<definitions targetNamespace="urn:p"><message name="order"><part name="id"/><part name="sum"/></message></definitions>"#;
+    let project = Project::with(&[("a.bpel", &text), ("a.wsdl", wsdl)]);
+    assert_eq!(project.findings(&[".", "--select", "uninitialized-read"]), ["./a.bpel:8 error[uninitialized-read]"]);
+}
+
+#[test]
+fn a_merged_finding_is_accepted_or_suppressed_under_either_rule() {
+    let cycle = std::fs::read_to_string("rules/standard/sa00072.bpel").unwrap();
+    let (project, both) = (Project::with(&[("a.bpel", &cycle)]), "link-cycle,sa00072");
+    for (written, checked) in [("sa00072", both), (both, "sa00072")] {
+        project.run(&["check", ".", "--select", written, "--write-baseline", "baseline.json"]);
+        assert_eq!(project.run(&["check", ".", "--select", checked, "--baseline", "baseline.json"]).status, 0);
+    }
+    for name in ["standard", "SA00072"] {
+        project.write("a.bpel", &cycle.replacen("<process", &format!("<!-- bpel-audit: ignore {name} --><process"), 1));
+        assert_eq!(project.run(&["check", ".", "--select", both]).status, 0);
+    }
+}
+
+#[test]
+fn an_excluded_folder_cannot_bring_itself_back() {
+    let (config, text) = (("bpel-audit.toml", "exclude = [\"./made\"]"), faulty());
+    let project =
+        Project::with(&[config, ("made/bpel-audit.toml", "broken"), ("made/a.bpel", &text), ("b.bpel", &text)]);
+    assert_eq!(project.findings(&["."]), ["./b.bpel:6 error[uninitialized-read]"]);
+}

@@ -154,3 +154,16 @@ fn the_library_gives_the_findings_of_the_command() {
     assert!(auditor.audit("<order/>").unwrap_err().to_string().contains("not a BPEL process"));
     assert!(Auditor::new(Options::default().select("nothing")).is_err());
 }
+
+#[test]
+fn github_gets_paths_from_its_workspace_and_a_shared_import_is_reported_once() {
+    let importing = process(&[], "").replace("<variables>", r#"<import location="shared.wsdl"/><variables>"#);
+    let wsdl = r#"<definitions xmlns="http://schemas.xmlsoap.org/wsdl/"><property name="untyped"/></definitions>"#;
+    let project = Project::with(&[("src/a.bpel", &importing), ("src/b.bpel", &importing), ("src/shared.wsdl", wsdl)]);
+    let mut command = Command::new(BINARY);
+    command.args(["check", ".", "--select", "sa00019,sa00010", "--format", "github"]).current_dir(project.path("src"));
+    let printed =
+        String::from_utf8(command.env("GITHUB_WORKSPACE", project.path("")).output().unwrap().stdout).unwrap();
+    let files: Vec<_> = printed.lines().map(|line| line.split(['=', ',']).nth(1).unwrap()).collect();
+    assert_eq!(files, ["src/a.bpel", "src/shared.wsdl", "src/b.bpel"]);
+}

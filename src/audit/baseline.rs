@@ -1,10 +1,10 @@
 //! The findings that a team has accepted. The serialised fields are the file's format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Audit, Finding, Severity};
+use super::{Audit, Finding, Related, Severity};
 
 const VERSION: u32 = 1;
 
@@ -23,6 +23,9 @@ pub struct Entry {
     variable: Option<String>,
     fingerprint: String,
     severity: Severity,
+    /// The fingerprints of its repeats, and those that it has under other rules.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    also: BTreeSet<String>,
 }
 
 impl Baseline {
@@ -47,7 +50,9 @@ impl Baseline {
 
 impl Entry {
     pub fn new(finding: &Finding) -> Self {
+        let repeats = finding.related.iter().filter_map(|related| Some(&related.alone.as_ref()?.fingerprint));
         Entry {
+            also: repeats.chain(&finding.aliases).cloned().collect(),
             rule: finding.rule.id.clone(),
             activity: finding.place.activity.clone(),
             variable: finding.variable.clone(),
@@ -57,11 +62,24 @@ impl Entry {
     }
 }
 
-/// Takes out and counts the findings that these entries accept. One that has become more severe is new.
+/// Takes out and counts the findings that these entries accept at every place. Any other moves to its first new place.
+/// What has become more severe is new.
 pub fn accept(audit: &mut Audit, entries: &[Entry], least: Severity) {
-    let accepted: BTreeMap<_, _> = entries.iter().map(|entry| (&entry.fingerprint, entry.severity)).collect();
+    let places =
+        entries.iter().flat_map(|entry| entry.also.iter().chain([&entry.fingerprint]).map(|it| (it, entry.severity)));
+    let accepted: BTreeMap<_, _> = places.collect();
+    let is_known = |fingerprint: &String, severity| accepted.get(fingerprint).is_some_and(|&most| severity <= most);
     let is_accepted = |finding: &mut Finding| {
-        finding.severity >= least && accepted.get(&finding.fingerprint).is_some_and(|&most| finding.severity <= most)
+        let (severity, is_alias) = (finding.severity, |alias| is_known(alias, finding.severity));
+        if severity < least || !is_known(&finding.fingerprint, severity) {
+            return severity >= least && finding.aliases.iter().any(is_alias);
+        }
+        let is_new = |it: &Related| {
+            it.alone.as_ref().zip(it.severity).is_some_and(|(alone, own)| !is_known(&alone.fingerprint, own))
+        };
+        finding.related.retain(is_new);
+        !finding.move_to_a_repeat()
     };
     audit.withheld.baselined = audit.findings.extract_if(.., is_accepted).count();
+    audit.sort();
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chain::Chain;
 use super::places::{Locator, Spot};
-use super::{Analysis, Finding, Place, Related, RelatedKind, Rule, Severity, fingerprint};
+use super::{Alone, Analysis, Finding, Place, Related, RelatedKind, Rule, Severity, fingerprint};
 use crate::datalog::compiler::program::{self, Relation, Role};
 
 /// The findings of the chosen rules, in the order of the source.
@@ -21,12 +21,14 @@ pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
-    findings.sort_by_cached_key(|(_, it)| (it.place.path("").to_owned(), it.place.span.start, Reverse(it.severity)));
-    findings.dedup_by(|(_, one), (_, other)| {
+    findings
+        .sort_by_cached_key(|it: &Finding| (it.place.path("").to_owned(), it.place.span.start, Reverse(it.severity)));
+    findings.dedup_by(|one, other| {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
     });
-    fingerprint::assign(analysis, findings)
+    fingerprint::assign(analysis, &mut findings);
+    findings
 }
 
 /// A row, and the relation that it is a row of.
@@ -41,6 +43,10 @@ impl Tuple<'_> {
         let is_node = |column: usize| self.relation.columns_of("Node").any(|node| node == column);
         let spot = |at: usize| if is_node(at) { Spot::Node(self.row[at]) } else { Spot::Element(self.row[at]) };
         self.relation.places().map(spot).collect()
+    }
+
+    fn paths(&self) -> impl Iterator<Item = u32> {
+        self.relation.columns_of("Path").map(|column| self.row[column])
     }
 
     fn variable(&self) -> Option<u32> {
@@ -108,7 +114,7 @@ impl<'a> Writer<'a> {
         Writer { analysis, locator, rule, related, chain }
     }
 
-    fn finding(&self, group: Vec<Claim>) -> (Spot, Finding) {
+    fn finding(&self, group: Vec<Claim>) -> Finding {
         let (metadata, tuple) = &group[0];
         let (nodes, message) = (tuple.spots(), self.fill(&metadata.message, tuple));
         let place = self.locator.place(nodes[0]);
@@ -122,7 +128,7 @@ impl<'a> Writer<'a> {
 
         let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
-        let finding = Finding {
+        Finding {
             restates: metadata.restates.clone(),
             claim: (tuple.index, tuple.row.clone()),
             variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at], tuple.row[at])),
@@ -130,18 +136,25 @@ impl<'a> Writer<'a> {
             help: optional(&metadata.help),
             related,
             ..Finding::new(self.rule.clone(), self.severity(metadata), message, place)
-        };
-        (nodes[0], finding)
+        }
     }
 
     fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
         let mut repeats = Vec::new();
         for (metadata, tuple) in group {
             let own = self.fill(&metadata.message, tuple);
-            let label = if own == message { "the same here".to_owned() } else { own };
-            let places = [self.related(RelatedKind::Repeat, label, tuple.spots()[0])];
-            let places = places.into_iter().chain(self.attached(tuple, RelatedKind::Repeat));
-            repeats.extend(places.map(|place| Related { severity: Some(self.severity(metadata)), ..place }));
+            let differs = tuple.paths().next().is_some() && tuple.paths().ne(group[0].1.paths());
+            let repeat = |related: Related, message: String| Related {
+                severity: Some(self.severity(metadata)),
+                alone: Some(Alone { message, fingerprint: String::new(), differs }),
+                ..related
+            };
+            let label = if own == message { "the same here" } else { &own };
+            repeats.push(repeat(self.related(RelatedKind::Repeat, label.to_owned(), tuple.spots()[0]), own.clone()));
+            for attached in self.attached(tuple, RelatedKind::Repeat) {
+                let message = format!("{own}; {}", attached.message);
+                repeats.push(repeat(attached, message));
+            }
         }
         let mut seen = FxHashSet::from_iter([place.span]);
         repeats.retain(|repeat| seen.insert(repeat.place.span));
@@ -187,6 +200,6 @@ impl<'a> Writer<'a> {
     }
 
     fn related(&self, kind: RelatedKind, message: String, node: Spot) -> Related {
-        Related { kind, severity: None, message, place: self.locator.place(node) }
+        Related { kind, severity: None, message, place: self.locator.place(node), alone: None }
     }
 }

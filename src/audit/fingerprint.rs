@@ -13,17 +13,20 @@ use super::{Analysis, Finding};
 use crate::bpel;
 use crate::xcfg::Class;
 
-pub fn assign(analysis: &Analysis<'_>, findings: Vec<(Spot, Finding)>) -> Vec<Finding> {
-    let own = findings.iter().map(|(_, finding)| &finding.place).filter(|place| place.file.is_none());
+/// A repeat gets the fingerprint that it would have as a finding.
+pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
+    let own = findings.iter().flat_map(Finding::places).filter(|place| place.file.is_none());
     let signatures = bpel::signatures(&analysis.graph.process.source, own.map(|place| place.span.start));
     let mut counter = Counter::default();
-    let with_fingerprint = |(spot, finding): (Spot, Finding)| {
-        let signature = if finding.place.file.is_none() { signatures[&finding.place.span.start] } else { 0 };
-        let words = [finding.rule.id.as_str(), finding.variable.as_deref().unwrap_or_default()];
-        let fingerprint = counter.fingerprint(words.into_iter().chain(names(analysis, spot)), signature);
-        Finding { fingerprint, ..finding }
-    };
-    findings.into_iter().map(with_fingerprint).collect()
+    for Finding { rule, variable, place, fingerprint, related, .. } in findings {
+        let repeats = related.iter_mut().filter_map(|it| Some((&it.place, &mut it.alone.as_mut()?.fingerprint)));
+        for (place, fingerprint) in [(&*place, fingerprint)].into_iter().chain(repeats) {
+            let signature = if place.file.is_none() { signatures[&place.span.start] } else { 0 };
+            let words = [rule.id.as_str(), variable.as_deref().unwrap_or_default()].into_iter();
+            let names = place.spot.into_iter().flat_map(|spot| names(analysis, spot));
+            *fingerprint = counter.fingerprint(words.chain(names), signature);
+        }
+    }
 }
 
 /// For findings that lie on no element.

@@ -1,6 +1,6 @@
 //! Makes one finding of two, where a rule restates what another has found at the same place.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, Place, Related, RelatedKind};
 use crate::source::Span;
@@ -28,7 +28,7 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
             at.entry((&finding.rule.id, place.element)).or_default().push((index, place.span));
         }
     }
-    let (mut pairs, mut taken) = (Vec::new(), rustc_hash::FxHashSet::default());
+    let (mut pairs, mut taken) = (Vec::new(), FxHashSet::default());
     for (index, finding) in findings.iter().enumerate() {
         let Some(id) = finding.restates.as_deref() else { continue };
         let places = [&finding.place].into_iter().chain(finding.related.iter().map(|related| &related.place));
@@ -47,10 +47,17 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
 impl Finding {
     fn absorb(&mut self, other: Finding) {
         let message = format!("{}: {}", other.rule, other.message);
-        self.related.push(Related { kind: RelatedKind::Evidence, severity: None, message, place: other.place });
-        for id in [other.rule.id.clone()].into_iter().chain(other.also) {
-            if self.ids().all(|known| known != id) {
-                self.also.push(id);
+        self.related.push(Related {
+            kind: RelatedKind::Evidence,
+            severity: None,
+            message,
+            place: other.place,
+            alone: None,
+        });
+        self.aliases.extend([other.fingerprint].into_iter().chain(other.aliases));
+        for rule in [other.rule].into_iter().chain(other.also) {
+            if self.ids().all(|known| known != rule.id) {
+                self.also.push(rule);
             }
         }
     }

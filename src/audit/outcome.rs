@@ -1,9 +1,11 @@
 //! What an audit yields. The serialised fields are the JSON format.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::places::Spot;
 use super::{Confirmation, Rule, Timings};
 use crate::bpel::Document;
 pub use crate::datalog::compiler::program::Level as Severity;
@@ -59,8 +61,11 @@ pub struct Finding {
     #[serde(serialize_with = "as_text")]
     pub rule: Arc<Rule>,
     /// The other rules that find this defect.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub also: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "all_as_text")]
+    pub also: Vec<Arc<Rule>>,
+    /// The fingerprints that it has under those rules.
+    #[serde(skip)]
+    pub aliases: Vec<String>,
     #[serde(skip)]
     pub restates: Option<String>,
     /// The relation and the tuple that it comes from.
@@ -80,7 +85,7 @@ pub struct Finding {
     pub confirmation: Option<Confirmation>,
 }
 
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Place {
     /// The import that it lies in, if not the process.
     #[serde(rename = "path", serialize_with = "by_name", skip_serializing_if = "Option::is_none")]
@@ -93,6 +98,9 @@ pub struct Place {
     /// The start tag of its activity, branch or handler.
     #[serde(skip)]
     pub element: Span,
+    /// None for a comment.
+    #[serde(skip)]
+    pub spot: Option<Spot>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -104,6 +112,17 @@ pub struct Related {
     pub message: String,
     #[serde(flatten)]
     pub place: Place,
+    /// What a repeat would be as a finding of its own.
+    #[serde(skip)]
+    pub alone: Option<Alone>,
+}
+
+#[derive(PartialEq)]
+pub struct Alone {
+    pub message: String,
+    pub fingerprint: String,
+    /// It is about another part of the variable than its finding.
+    pub differs: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -115,8 +134,20 @@ pub enum RelatedKind {
 }
 
 impl Audit {
+    pub(super) fn sort(&mut self) {
+        self.findings.sort_by_cached_key(|finding| (finding.place.path("").to_owned(), finding.place.span.start));
+    }
+
     pub fn hide_below(&mut self, least: Severity) {
         self.withheld.hidden = self.findings.extract_if(.., |finding| finding.severity < least).count();
+    }
+}
+
+/// Several nodes can have one place.
+impl PartialEq for Place {
+    fn eq(&self, other: &Place) -> bool {
+        (&self.file, self.span, self.element, &self.activity)
+            == (&other.file, other.span, other.element, &other.activity)
     }
 }
 
@@ -136,6 +167,7 @@ impl Finding {
         Finding {
             rule,
             also: Vec::new(),
+            aliases: Vec::new(),
             restates: None,
             claim: Default::default(),
             severity,
@@ -150,8 +182,12 @@ impl Finding {
         }
     }
 
+    pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        [&self.rule].into_iter().chain(&self.also)
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &str> {
-        [&self.rule.id].into_iter().chain(&self.also).map(String::as_str)
+        self.rules().map(|rule| rule.id.as_str())
     }
 
     /// Such as `error[link-cycle, sa00072]`.
@@ -165,6 +201,21 @@ impl Finding {
         [&self.place].into_iter().chain(repeats.map(|related| &related.place))
     }
 
+    /// Moves it to the most severe and first of the repeats that are left. False if there is none.
+    pub(super) fn move_to_a_repeat(&mut self) -> bool {
+        self.related.retain(|related| related.alone.is_some());
+        let Some(next) = (0..self.related.len()).min_by_key(|&at| Reverse(self.related[at].severity)) else {
+            return false;
+        };
+        let Related { severity: Some(severity), place, alone: Some(alone), .. } = self.related.remove(next) else {
+            return false;
+        };
+        (self.severity, self.place, self.message, self.fingerprint) =
+            (severity, place, alone.message, alone.fingerprint);
+        (self.label, self.aliases) = (None, Vec::new());
+        true
+    }
+
     /// Whether it breaks the property of this index.
     pub fn breaks(&self, property: usize) -> bool {
         self.severity > Severity::Note && self.rule.property == Some(property)
@@ -173,6 +224,10 @@ impl Finding {
 
 fn by_name<S: Serializer>(file: &Option<Arc<Document>>, serializer: S) -> Result<S::Ok, S::Error> {
     file.as_ref().map(|file| &file.name).serialize(serializer)
+}
+
+fn all_as_text<S: Serializer>(rules: &[Arc<Rule>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rules.iter().map(|rule| &rule.id))
 }
 
 fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {

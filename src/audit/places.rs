@@ -48,6 +48,7 @@ impl<'a> Locator<'a> {
             line: position.line,
             column: position.column,
             span,
+            spot: Some(spot),
             element: owner.map_or(span, |owner| owner.extent.start_tag),
         }
     }

@@ -40,7 +40,7 @@ pub fn apply(audit: &mut Audit, rules: &RuleSet) {
     let mut notes: Vec<_> = idle.filter_map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
     fingerprint::by_message(&mut notes);
     audit.findings.extend(notes);
-    audit.findings.sort_by_key(|finding| (finding.place.path("").to_owned(), finding.place.span.start));
+    audit.sort();
 }
 
 fn read(source: &Source, file: Option<&Arc<Document>>) -> Vec<Suppression> {
@@ -76,21 +76,25 @@ fn names(order: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether the finding itself is suppressed. If only a repeat of it is, that repeat goes.
+/// Whether all of the finding is suppressed. Its repeats are the same defect and go with it, unless they are about
+/// another part of the variable.
 fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
-    let names: Vec<_> = finding.ids().chain([finding.rule.pack.as_str()]).map(str::to_owned).collect();
+    let names: Vec<_> = finding.rules().flat_map(|rule| [rule.id.clone(), rule.pack.clone()]).collect();
     let mut is_covered = |place: &Place| {
         let applies = |it: &&mut Suppression| {
             it.covers.contains(&place.span.start)
                 && it.file == place.file
-                && names.iter().any(|name| it.name.as_ref() == Some(name))
+                && names.iter().any(|name| it.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)))
         };
         let mut is_covered = false;
         suppressions.iter_mut().filter(applies).for_each(|it| (it.is_used, is_covered) = (true, true));
         is_covered
     };
     finding.related.retain(|related| related.kind != RelatedKind::Repeat || !is_covered(&related.place));
-    is_covered(&finding.place)
+    is_covered(&finding.place) && {
+        finding.related.retain(|related| related.alone.as_ref().is_some_and(|alone| alone.differs));
+        !finding.move_to_a_repeat()
+    }
 }
 
 /// Nothing, where its rule had no chance to fire.
@@ -109,7 +113,15 @@ fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Optio
 
 fn note(suppression: &Suppression, message: String, source: &Source) -> Finding {
     let (span, position) = (suppression.comment, source.position(suppression.comment.start));
-    let place = Place { file: None, activity: None, line: position.line, column: position.column, span, element: span };
+    let place = Place {
+        file: None,
+        activity: None,
+        line: position.line,
+        column: position.column,
+        span,
+        element: span,
+        spot: None,
+    };
     let help = Some("correct the comment, or remove it".to_owned());
     Finding { help, ..Finding::new(UNUSED.clone(), Severity::Note, message, place) }
 }

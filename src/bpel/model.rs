@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Access, Atom, Channel, Definitions, Formula, Operation, Place, Profile, Signal};
+use super::{
+    Access, Atom, Channel, Content, Definitions, Fault, Formula, Operation, Place, Profile, Raiser, Signal, Variable,
+};
 use crate::source::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,35 +39,6 @@ pub struct Gap {
     pub span: Span,
     pub what: String,
     pub is_import: bool,
-}
-
-pub struct Variable {
-    pub name: String,
-    pub span: Span,
-    pub origin: Origin,
-    pub content: Content,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    Declared,
-    /// Declared by a catch, an event handler or a forEach.
-    Implicit,
-    /// Its value lives outside the process, where others write and read it.
-    External,
-    Undeclared,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Content {
-    /// The parts are unknown where the WSDL is missing.
-    Message {
-        name: QName,
-        parts: Option<Vec<String>>,
-    },
-    Element(QName),
-    Type(QName),
-    Unknown,
 }
 
 pub struct Link {
@@ -260,23 +233,6 @@ pub struct Catch {
     pub handler: Handler,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Fault {
-    pub name: QName,
-    pub data: Option<Content>,
-    pub raiser: Raiser,
-}
-
-/// Whose namespace a fault's name is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Raiser {
-    Standard,
-    Engine,
-    /// The process, to its own callers. No partner shares that namespace.
-    OwnService,
-    Application,
-}
-
 impl Process {
     pub fn variable(&self, id: VarId) -> &Variable {
         &self.variables[id.0 as usize]
@@ -316,19 +272,5 @@ impl Body {
 impl Block {
     pub fn starts(&self) -> bool {
         self.activities.iter().any(|activity| activity.starts)
-    }
-}
-
-impl Raiser {
-    pub fn is_engine(self) -> bool {
-        matches!(self, Raiser::Standard | Raiser::Engine)
-    }
-}
-
-impl Fault {
-    pub const STANDARD_NAMESPACE: &str = "http://docs.oasis-open.org/wsbpel/2.0/process/executable";
-
-    pub fn standard(name: &str) -> Fault {
-        Fault { name: QName::new(Fault::STANDARD_NAMESPACE, name), data: None, raiser: Raiser::Standard }
     }
 }

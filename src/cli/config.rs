@@ -9,13 +9,12 @@ use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
+use super::loading::Threshold;
 use super::{Failure, disk};
 use crate::audit::Preset;
 use crate::bpel::{InputError, Profile};
 use crate::datalog::compiler::suggestion;
 use crate::source::Source;
-
-use super::loading::Threshold;
 
 const FILE_NAME: &str = "bpel-audit.toml";
 const KEYS: [&str; 10] =
@@ -77,7 +76,8 @@ impl Config {
 
     pub fn exclusions(&self) -> Result<Gitignore, Failure> {
         let mut builder = GitignoreBuilder::new(disk::folder_of(&self.path));
-        let added = self.exclude.iter().try_for_each(|pattern| builder.add_line(None, pattern).map(drop));
+        let anchored = |pattern: &String| pattern.strip_prefix("./").map_or(pattern.clone(), |rest| format!("/{rest}"));
+        let added = self.exclude.iter().try_for_each(|pattern| builder.add_line(None, &anchored(pattern)).map(drop));
         added.and_then(|()| builder.build()).map_err(|error| self.refusal(error.to_string()))
     }
 

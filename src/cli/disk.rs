@@ -11,14 +11,11 @@ use crate::source::Source;
 
 pub struct Disk {
     /// Prefixes of locations, each with the file or folder that stands for it.
-    mappings: Vec<(String, PathBuf)>,
+    pub mappings: Vec<(String, PathBuf)>,
+    pub base: Option<PathBuf>,
 }
 
 impl Disk {
-    pub fn new(mappings: Vec<(String, PathBuf)>) -> Self {
-        Disk { mappings }
-    }
-
     /// Where the longest prefix that fits puts a location.
     fn mapped(&self, location: &str) -> Option<PathBuf> {
         let fitting =
@@ -48,7 +45,7 @@ impl Loader for Disk {
     }
 
     fn name(&self, path: &Path) -> String {
-        shown(path)
+        shown(self.base.as_ref().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path))
     }
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {

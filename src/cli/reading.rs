@@ -36,8 +36,16 @@ impl Reading {
     }
 
     pub fn auditor(&self, config: &Config) -> Auditor {
+        self.auditor_at(config, None)
+    }
+
+    /// It names imports by their path from this folder, or else from the current one.
+    pub fn auditor_at(&self, config: &Config, base: Option<PathBuf>) -> Auditor {
         let mappings = self.import_map.iter().cloned().chain(config.import_map.clone());
-        Auditor::new(Disk::new(mappings.collect()), self.profile.or(config.profile.map(|profile| profile.0)))
+        Auditor::new(
+            Disk { mappings: mappings.collect(), base },
+            self.profile.or(config.profile.map(|profile| profile.0)),
+        )
     }
 
     /// Looks at the graph of one process.

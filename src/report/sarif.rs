@@ -79,7 +79,7 @@ fn result(path: &str, finding: &Finding, rule: Option<usize>) -> Value {
         "locations": [{"physicalLocation": location(path, &finding.place)}],
         "relatedLocations": Value::from_iter((1..).zip(&finding.related).map(related)),
         "partialFingerprints": {"bpelAudit/v1": finding.fingerprint},
-        "properties": {"activity": finding.place.activity, "variable": finding.variable, "also": finding.also},
+        "properties": {"activity": finding.place.activity, "variable": finding.variable, "also": Vec::from_iter(finding.ids().skip(1))},
     });
     if let Some(confirmation) = &finding.confirmation {
         result["properties"]["confirmation"] = json!(confirmation.outcome);

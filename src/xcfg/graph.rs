@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Decisions;
+use super::{Decisions, EdgeKind, Role};
 use crate::bpel::{Access, Activity, Extent, Process, Signal, Step, VarId};
 use crate::source::Span;
 
@@ -44,30 +44,6 @@ pub struct Node<'p> {
     pub rank: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Start,
-    Copy,
-    Response,
-    Condition,
-    Initialiser,
-    Timer,
-    Transition,
-    SkipCondition,
-    Trace,
-    End,
-    /// The activity's turn has come, and it waits for its links.
-    Join,
-    Skip,
-    JoinFailure,
-    /// Where the path that skipped an activity meets the path that ran it.
-    Resume,
-    /// A fault has stopped a scope or a parallel construct.
-    Faulted,
-    Declaration,
-    Helper,
-}
-
 #[derive(Clone, Copy)]
 pub enum Gate {
     /// Two threads of control meet.
@@ -83,19 +59,6 @@ pub struct Edge {
     pub kind: EdgeKind,
     /// False for an edge that only draws what helper nodes carry.
     pub carries: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum EdgeKind {
-    Sequence,
-    Choice,
-    Concurrency,
-    Compensation,
-    Termination,
-    /// Taken in place of completing the node, so without its writes.
-    Fault,
-    /// The same, by a weak cause.
-    Weak,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -260,56 +223,5 @@ impl<'p> Node<'p> {
 
     pub fn signals(&self) -> &'p [Signal] {
         self.step.map_or(&[], |step| &step.signals)
-    }
-}
-
-impl Role {
-    /// Whether the node is work that its activity does, as opposed to the plumbing around it.
-    pub fn is_step(self) -> bool {
-        use Role::*;
-        matches!(
-            self,
-            Start | Copy | Response | Condition | Initialiser | Timer | Transition | SkipCondition | Trace | End
-        )
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Role::Start => "start",
-            Role::Copy => "copy",
-            Role::Response => "response",
-            Role::Condition => "condition",
-            Role::Initialiser => "initialiser",
-            Role::Timer => "timer",
-            Role::Transition => "transition",
-            Role::SkipCondition => "skip-condition",
-            Role::Trace => "trace",
-            Role::End => "end",
-            Role::Join => "join",
-            Role::Skip => "skip",
-            Role::JoinFailure => "join-failure",
-            Role::Resume => "resume",
-            Role::Faulted => "faulted",
-            Role::Declaration => "declaration",
-            Role::Helper => "helper",
-        }
-    }
-}
-
-impl EdgeKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            EdgeKind::Sequence => "sequence",
-            EdgeKind::Choice => "choice",
-            EdgeKind::Concurrency => "concurrency",
-            EdgeKind::Compensation => "compensation",
-            EdgeKind::Termination => "termination",
-            EdgeKind::Fault => "fault",
-            EdgeKind::Weak => "weak",
-        }
-    }
-
-    pub fn is_fault(self) -> bool {
-        matches!(self, EdgeKind::Fault | EdgeKind::Weak)
     }
 }

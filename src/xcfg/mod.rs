@@ -5,6 +5,7 @@
 
 mod decisions;
 mod graph;
+mod kinds;
 mod lanes;
 mod lower;
 mod numbering;
@@ -13,6 +14,7 @@ mod pending;
 
 pub use decisions::{DecisionId, Decisions, Term, TermId};
 pub use graph::*;
+pub use kinds::{EdgeKind, Role};
 pub use lanes::{Lane, Lanes};
 pub use lower::lower;
 pub use order::Order;

@@ -24,7 +24,8 @@ async function open(context, name, text, options = {}) {
   return page;
 }
 
-const report = (context, words, options) => open(context, "report.html", run("check", "--format", "html", ...words), options);
+const report = (context, words, options) =>
+  open(context, "report.html", run("check", "--format", "html", ...words), options);
 const selected = (page, pane) => page.locator(`#${pane} .selected`).textContent();
 
 test("the summary counts what JSON lists, and its rows filter", async (context) => {
@@ -32,7 +33,10 @@ test("the summary counts what JSON lists, and its rows filter", async (context) 
   const page = await report(context, ["corpus"]);
   assert.equal(await page.locator("#findings li").count(), findings.length);
   await page.click("#by-rule >> text=read-write-race");
-  assert.equal(await page.locator("#findings li").count(), findings.filter((it) => it.rule === "read-write-race").length);
+  assert.equal(
+    await page.locator("#findings li").count(),
+    findings.filter((it) => it.rule === "read-write-race").length,
+  );
   await page.click("text=Clear");
   await page.fill("#search", "CREATEACCOUNT cycle");
   assert.equal(await page.textContent("#count"), `1 of ${findings.length} findings`);
@@ -56,7 +60,8 @@ test("it works by keyboard", async (context) => {
   for (const key of ["ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
   assert.equal(await page.locator("#findings button").nth(1).getAttribute("aria-current"), "true");
   const line = await selected(page, "source");
-  for (let stops = 0; stops < 20 && !(await page.locator("#graph:focus").count()); stops++) await page.keyboard.press("Tab");
+  for (let stops = 0; stops < 20 && !(await page.locator("#graph:focus").count()); stops++)
+    await page.keyboard.press("Tab");
   await page.keyboard.press("ArrowDown");
   assert.notEqual(await selected(page, "source"), line);
 });
@@ -81,7 +86,10 @@ test("markup in names and paths stays text", async (context) => {
   const name = `</script><img src=x onerror=alert(1)>"'<!--`;
   const escaped = name.replace(/[<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const path = join(scratch, "<img src=y onerror=alert(2)>.bpel");
-  writeFileSync(path, readFileSync(join(root, "corpus/employee-onboarding.bpel"), "utf8").replace('"CreateAccount"', `"${escaped}"`));
+  writeFileSync(
+    path,
+    readFileSync(join(root, "corpus/employee-onboarding.bpel"), "utf8").replace('"CreateAccount"', `"${escaped}"`),
+  );
   const page = await report(context, [path]);
   assert.ok((await page.textContent("#detail")).includes(name) && (await selected(page, "graph")).includes(name));
   assert.equal(await page.locator("img").count(), 0);
@@ -90,7 +98,8 @@ test("markup in names and paths stays text", async (context) => {
 test("with 400 processes it draws one page of findings and one process", async (context) => {
   const folder = join(scratch, "estate");
   mkdirSync(folder);
-  for (let copy = 0; copy < 400; copy++) cpSync(join(root, "corpus/freight-costing.bpel"), join(folder, `p${copy}.bpel`));
+  for (let copy = 0; copy < 400; copy++)
+    cpSync(join(root, "corpus/freight-costing.bpel"), join(folder, `p${copy}.bpel`));
   const page = await report(context, [folder]);
   assert.deepEqual([await page.locator("#findings li").count(), await page.locator("svg").count()], [200, 1]);
   await page.fill("#search", "p399.bpel");
@@ -102,7 +111,8 @@ function overlaps() {
   const found = [];
   const boxes = [...document.querySelectorAll("g")].map((g) => ({ g, box: g.querySelector("rect").getBBox() }));
   const texts = [...document.querySelectorAll("text")].map((text) => ({ text, box: text.getBBox() }));
-  const holds = (a, b) => a.x <= b.x && a.y <= b.y && b.x + b.width <= a.x + a.width && b.y + b.height <= a.y + a.height;
+  const holds = (a, b) =>
+    a.x <= b.x && a.y <= b.y && b.x + b.width <= a.x + a.width && b.y + b.height <= a.y + a.height;
   const meets = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   for (const { g, box } of boxes) {
     const crosses = (other) => meets(box, other.box) && !holds(box, other.box) && !holds(other.box, box);
@@ -113,7 +123,9 @@ function overlaps() {
   for (const path of document.querySelectorAll("svg > path")) {
     for (let along = 0; along < path.getTotalLength(); along += 4) {
       const { x, y } = path.getPointAtLength(along);
-      found.push(...texts.filter(({ box }) => holds(box, { x, y, width: 0, height: 0 })).map(({ text }) => text.textContent));
+      found.push(
+        ...texts.filter(({ box }) => holds(box, { x, y, width: 0, height: 0 })).map(({ text }) => text.textContent),
+      );
     }
   }
   return found;
@@ -125,7 +137,13 @@ test("nothing in a picture overlaps or is cut off", async (context) => {
   const page = await open(context, "picture.svg", run("graph", "corpus/mortgage-loan.bpel"));
   for (const file of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".bpel"))) {
     const variable = readFileSync(join(folder, file), "utf8").match(/<variable name="([^"]+)"/)?.[1];
-    const picture = run("graph", join(folder, file), "--min-severity", "note", ...(variable ? ["--variable", variable] : []));
+    const picture = run(
+      "graph",
+      join(folder, file),
+      "--min-severity",
+      "note",
+      ...(variable ? ["--variable", variable] : []),
+    );
     if (!picture && process.env.PICTURES) continue;
     writeFileSync(join(scratch, "picture.svg"), picture);
     await page.goto(pathToFileURL(join(scratch, "picture.svg")).href);

@@ -1,6 +1,6 @@
 //! The files of a run, each with the settings of its nearest configuration.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
@@ -17,11 +17,24 @@ pub struct Project {
     pub rules: RuleSet,
     pub least: Severity,
     pub baseline: Option<PathBuf>,
+}
+
+/// The configuration of each folder, with each file read once.
+#[derive(Default)]
+struct Folders {
+    files: HashMap<PathBuf, Option<PathBuf>>,
+    loaded: HashMap<Option<PathBuf>, Loaded>,
+}
+
+struct Loaded {
+    config: Config,
     exclusions: Gitignore,
 }
 
 pub struct Input {
     pub path: PathBuf,
+    /// What the output calls it.
+    pub name: String,
     /// The path with its folder made canonical.
     pub absolute: PathBuf,
     pub is_piped: bool,
@@ -31,22 +44,30 @@ pub struct Input {
 }
 
 pub fn gather(arguments: &Arguments) -> Result<(Vec<Project>, Vec<Input>), Failure> {
-    let (mut projects, mut inputs) = (Vec::new(), Vec::new());
-    let (mut by_folder, mut by_config) = (HashMap::new(), HashMap::new());
+    let (mut projects, mut inputs, mut by_config) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut folders, named) = (Folders::default(), HashSet::<_>::from_iter(&arguments.paths));
+    let workspace = arguments.workspace();
     for (found, problem) in discovery::processes(&arguments.paths) {
-        let (is_piped, is_named) = (found == disk::stdin(), arguments.paths.contains(&found));
+        let (is_piped, is_named) = (found == disk::stdin(), named.contains(&found));
         let path = arguments.stdin_filename.clone().filter(|_| is_piped).unwrap_or(found);
-        let (folder, config) = by_folder
-            .entry(disk::folder_of(&path).to_owned())
-            .or_insert_with_key(|folder| (discovery::identity(folder), arguments.reading.config_file(folder)));
-        if !by_config.contains_key(config) {
-            by_config.insert(config.clone(), projects.len());
-            projects.push(Project::new(arguments, &Config::load(config.as_deref())?)?);
+        let folder = disk::folder_of(&path);
+        let absolute = discovery::identity(folder).join(path.file_name().unwrap_or_default());
+        // A folder that the walk's own configuration excludes cannot bring itself back with another.
+        let walked = path.ancestors().skip(1).find(|it| named.contains(&it.to_path_buf())).unwrap_or(folder);
+        if (!is_named || arguments.force_exclude)
+            && (folders.get(walked, arguments)?.excludes(&absolute)
+                || folders.get(folder, arguments)?.excludes(&absolute))
+        {
+            continue;
         }
-        let (project, absolute) = (by_config[config], folder.join(path.file_name().unwrap_or_default()));
-        if (is_named && !arguments.force_exclude) || !projects[project].excludes(&absolute) {
-            inputs.push(Input { path, absolute, is_piped, problem, project });
+        let config = &folders.get(folder, arguments)?.config;
+        if !by_config.contains_key(&config.path) {
+            by_config.insert(config.path.clone(), projects.len());
+            projects.push(Project::new(arguments, config)?);
         }
+        let name =
+            workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok()).unwrap_or(&path).display().to_string();
+        inputs.push(Input { path, name, absolute, is_piped, problem, project: by_config[&config.path] });
     }
     // A hook names just the files that changed, which may all be excluded.
     if inputs.is_empty() && !arguments.force_exclude {
@@ -57,17 +78,29 @@ pub fn gather(arguments: &Arguments) -> Result<(Vec<Project>, Vec<Input>), Failu
 
 impl Project {
     fn new(arguments: &Arguments, config: &Config) -> Result<Self, Failure> {
-        let mut auditor = arguments.reading.auditor(config);
+        let mut auditor = arguments.reading.auditor_at(config, arguments.workspace());
         auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
         Ok(Project {
             auditor,
             rules: arguments.choosing.rules(config)?,
             least: arguments.choosing.least_severity(config),
             baseline: arguments.baseline.clone().or(config.baseline.clone()),
-            exclusions: config.exclusions()?,
         })
     }
+}
 
+impl Folders {
+    fn get(&mut self, folder: &Path, arguments: &Arguments) -> Result<&Loaded, Failure> {
+        let file = self.files.entry(folder.to_owned()).or_insert_with(|| arguments.reading.config_file(folder));
+        if !self.loaded.contains_key(file) {
+            let config = Config::load(file.as_deref())?;
+            self.loaded.insert(file.clone(), Loaded { exclusions: config.exclusions()?, config });
+        }
+        Ok(&self.loaded[file])
+    }
+}
+
+impl Loaded {
     fn excludes(&self, file: &Path) -> bool {
         let within = file.strip_prefix(self.exclusions.path());
         within.is_ok_and(|within| self.exclusions.matched_path_or_any_parents(within, false).is_ignore())

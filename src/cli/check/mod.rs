@@ -81,8 +81,8 @@ struct Review {
     audit: Audit,
     /// Its findings for a new baseline.
     entries: Vec<Entry>,
-    /// Its part of the output, which is made on the thread that has audited it.
-    text: Vec<u8>,
+    /// Its part of the output, made on the thread that has audited it, unless that depends on earlier processes.
+    text: Option<Vec<u8>>,
     view: Option<View>,
 }
 
@@ -94,7 +94,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         |(index, input): (usize, &Input)| arguments.review(&projects[input.project], input, baselines.accepted(index));
     parallel::in_order(&inputs, arguments.jobs, review, |(index, input), mut review| {
         written.push((index, review.as_mut().ok().map(|review| std::mem::take(&mut review.entries))));
-        printed = printer.add(out, &input.path.display().to_string(), review);
+        printed = printer.add(out, &input.name, review);
         if printed.is_err() || output::is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     printed?;
@@ -105,6 +105,12 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 }
 
 impl Arguments {
+    /// GitHub wants paths from the root of its checkout, whichever folder a step runs in.
+    fn workspace(&self) -> Option<PathBuf> {
+        let is_for_github = matches!(self.format, Format::Github | Format::Sarif);
+        disk::canonical(std::env::var_os("GITHUB_WORKSPACE").filter(|_| is_for_github)?.as_ref())
+    }
+
     fn review(&self, project: &Project, input: &Input, accepted: &[Entry]) -> Result<Review, InputError> {
         let (Project { auditor, rules, least, .. }, path) = (project, &input.path);
         let source = input
@@ -128,6 +134,7 @@ impl Arguments {
         }
         let draw = || auditor.inspect(path, &source, |graph| Ok(Picture::new(graph, &audit.findings, None)));
         let view = (self.format == Format::Html).then(draw).transpose()?.map(|picture| View::new(&audit, &picture));
-        Ok(Review { text: self.format.render(&path.display().to_string(), &audit), audit, entries, view })
+        let is_own = audit.findings.iter().all(|finding| finding.place.file.is_none());
+        Ok(Review { text: is_own.then(|| self.format.render(&input.name, &audit)), audit, entries, view })
     }
 }

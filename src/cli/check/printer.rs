@@ -1,5 +1,6 @@
 //! Shows the reviews of a run, as they come or in one document at the end.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -52,6 +53,7 @@ pub struct Printer {
     summary: Summary,
     timings: Timings,
     progress: ProgressBar,
+    shown_in_imports: HashSet<(String, String)>,
     /// For the formats that are one document.
     files: Vec<json::File>,
     views: Vec<Option<html::View>>,
@@ -61,8 +63,9 @@ impl Printer {
     pub fn new(format: Format, inputs: usize) -> Self {
         let progress = ProgressBar::with_draw_target(Some(inputs as u64), ProgressDrawTarget::hidden());
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} processes").expect("the template is valid");
-        let (summary, timings) = (Summary::default(), Timings::start());
-        Printer { format, summary, timings, progress: progress.with_style(style), files: Vec::new(), views: Vec::new() }
+        let (summary, shown_in_imports, files, views) = Default::default();
+        let (timings, progress) = (Timings::start(), progress.with_style(style));
+        Printer { format, summary, timings, progress, shown_in_imports, files, views }
     }
 
     pub fn add(&mut self, out: &mut dyn Write, path: &str, review: Result<Review, InputError>) -> io::Result<()> {
@@ -85,8 +88,16 @@ impl Printer {
         &mut self,
         out: &mut dyn Write,
         path: &str,
-        Review { audit, text, view, .. }: Review,
+        Review { mut audit, text, view, .. }: Review,
     ) -> io::Result<()> {
+        // JSON and HTML are lists of processes. Elsewhere a finding in an import that several share is shown once.
+        if !matches!(self.format, Format::Json | Format::Html) {
+            let shown = &mut self.shown_in_imports;
+            audit.findings.retain(|it| {
+                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.fingerprint.clone())))
+            });
+        }
+        let text = text.unwrap_or_else(|| self.format.render(path, &audit));
         self.summary.add(path, &audit);
         audit.timings.stages.iter().for_each(|(stage, time)| self.timings.add(stage, *time));
         if matches!(self.format, Format::Json | Format::Sarif | Format::Html) {

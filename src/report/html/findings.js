@@ -29,8 +29,12 @@ let current = 0;
 
 function applyFilters() {
   const terms = field("search").value.toLowerCase().split(/\s+/);
-  const set = Object.keys(choices).map((id) => [id, field(id).value]).filter(([, value]) => value);
-  matching = items.filter((it) => terms.every((term) => it.words.includes(term)) && set.every(([id, value]) => it.values[id] === value));
+  const set = Object.keys(choices)
+    .map((id) => [id, field(id).value])
+    .filter(([, value]) => value);
+  matching = items.filter(
+    (it) => terms.every((term) => it.words.includes(term)) && set.every(([id, value]) => it.values[id] === value),
+  );
   byId("count").textContent = `${matching.length} of ${items.length} findings`;
   list.replaceChildren();
   showMore();
@@ -65,7 +69,10 @@ function heading({ severity, rule, also }) {
 function choose(index) {
   if (!matching[index]) return null;
   if (index >= list.children.length) showMore();
-  for (const [at, isCurrent] of [[current, 0], [index, 1]]) {
+  for (const [at, isCurrent] of [
+    [current, 0],
+    [index, 1],
+  ]) {
     // Only the chosen one is a stop for the Tab key.
     const button = list.children[at]?.querySelector("button");
     if (button) Object.assign(button, { tabIndex: isCurrent - 1, ariaCurrent: String(Boolean(isCurrent)) });
@@ -86,7 +93,9 @@ function showDetail({ file, finding }) {
     make("p", "faint", where(finding), `. ${audit.rules[finding.rule].summary}`),
     withChildren(make("ul", ""), finding.related.map(entry)),
     finding.help ? make("p", "", `Fix: ${finding.help}`) : "",
-    run ? make("details", "", make("summary", "", run.outcome), withChildren(make("ol", ""), run.steps.map(entry))) : "",
+    run
+      ? make("details", "", make("summary", "", run.outcome), withChildren(make("ol", ""), run.steps.map(entry)))
+      : "",
   );
   go(finding);
 }

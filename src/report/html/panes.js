@@ -48,7 +48,8 @@ class Panes {
    * @param {HTMLElement} [clicked] The pane that must stay where it is.
    */
   selectLine(path, line, clicked) {
-    const holds = (/** @type {SVGGElement} */ box) => Number(box.dataset.line) <= line && line <= Number(box.dataset.last);
+    const holds = (/** @type {SVGGElement} */ box) =>
+      Number(box.dataset.line) <= line && line <= Number(box.dataset.last);
     this.highlight(path, line, path === "" ? this.boxes.findLastIndex(holds) : -1, clicked);
   }
 
@@ -70,7 +71,10 @@ class Panes {
     this.showSource(path);
     if (!this.source.children[line - 1]) return;
     [this.line, this.box] = [line, box];
-    for (const [pane, chosen] of [[this.source, this.source.children[line - 1]], [this.graph, this.boxes[box]]]) {
+    for (const [pane, chosen] of [
+      [this.source, this.source.children[line - 1]],
+      [this.graph, this.boxes[box]],
+    ]) {
       pane.querySelector(".selected")?.classList.remove("selected");
       chosen?.classList.add("selected");
       if (pane !== clicked) this.reveal(pane);
