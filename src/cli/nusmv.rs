@@ -9,7 +9,24 @@ use crate::report::automaton::smv::{self, Reader};
 
 const PROGRAMS: [&str; 2] = ["NuSMV", "nuXmv"];
 
-pub fn verify(questions: &Questions<'_>) -> Result<Verdicts, String> {
+/// What watches one formula multiplies the work for the others, so a process with more activities gets a run for each.
+const MAX_ACTIVITIES_FOR_ONE_RUN: usize = 150;
+
+pub fn verify(mut questions: Questions<'_>, activities: usize) -> Result<Verdicts, String> {
+    if activities <= MAX_ACTIVITIES_FOR_ONE_RUN {
+        return run(&questions);
+    }
+    let mut all = Verdicts { states: Some(0), bound: questions.bound, results: Vec::new() };
+    for query in std::mem::take(&mut questions.queries) {
+        questions.queries = vec![query];
+        let Verdicts { states, results, .. } = run(&questions)?;
+        all.states = all.states.zip(states).map(|(earlier, more)| earlier.saturating_add(more));
+        all.results.extend(results);
+    }
+    Ok(all)
+}
+
+fn run(questions: &Questions<'_>) -> Result<Verdicts, String> {
     let Some(automaton) = questions.automaton(false) else { return Ok(questions.too_large()) };
     let model = saved(questions, &automaton).map_err(|error| format!("cannot save the model for NuSMV: {error}"))?;
     for program in PROGRAMS {

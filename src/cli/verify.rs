@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         let questions = asking.questions(process, source)?;
         match checker {
             Checker::Builtin => Ok(searching.run(&path, |search| questions.verify(search))),
-            Checker::Nusmv => nusmv::verify(&questions).map_err(InputError::new),
+            Checker::Nusmv => nusmv::verify(questions, process.root.numbers.len()).map_err(InputError::new),
         }
     })?;
     match format {

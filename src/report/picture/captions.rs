@@ -89,7 +89,7 @@ impl Caption {
 
     fn add(&mut self, class: &'static str, text: &str) {
         let text = printable(text);
-        if !self.tooltip.contains(&text) {
+        if !text.trim().is_empty() && !self.tooltip.contains(&text) {
             self.lines.extend(wrapped(&text).into_iter().map(|line| (class, line)));
             self.tooltip.push(text);
         }
