@@ -9,6 +9,7 @@ use std::process::Command;
 const SECONDS_ALLOWED: &str = "300";
 
 fn main() -> io::Result<()> {
+    common::relay_if_asked();
     let wide = tempfile::NamedTempFile::with_suffix(".bpel")?;
     std::fs::write(&wide, wide_flow(20, 5))?;
     for (name, path) in

@@ -11,6 +11,7 @@ mod graph;
 mod paper;
 mod shapes;
 
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -28,6 +29,7 @@ struct Bench {
 }
 
 fn main() {
+    common::relay_if_asked();
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(1));
     let criterion = criterion.measurement_time(Duration::from_millis(500)).configure_from_args();
     let (mut bench, scratch) = (Bench { criterion, table: Vec::new() }, tempfile::tempdir().expect("a scratch folder"));
@@ -36,11 +38,13 @@ fn main() {
         used.elapsed
     });
     for (name, shape, size) in shapes::SHAPES {
-        for factor in [1, 10].into_iter().chain((name == "sequence").then_some(50)) {
-            let (subject, path) = (format!("{name}-{}", size * factor), scratch.path().join("shape.bpel"));
-            fs::write(&path, shapes::process(shape(size * factor))).expect("room in the scratch folder");
+        for size in
+            BTreeSet::from_iter([size, 10 * size, 2000].into_iter().chain((name == "sequence").then_some(100_000)))
+        {
+            let (subject, path) = (format!("{name}-{size}"), scratch.path().join("shape.bpel"));
+            fs::write(&path, shapes::process(shape(size))).expect("room in the scratch folder");
             bench.whole(&subject, &path);
-            if factor == 1 {
+            if size == 2000 {
                 bench.parts(&subject, &path);
             }
         }

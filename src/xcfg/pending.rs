@@ -30,7 +30,17 @@ impl Pending {
         graph.sweep.iter().enumerate().for_each(|(position, id)| positions[id.0 as usize] = position);
         // A link can seem to wait for itself, through a later fault that would make it false or start a termination
         // handler. The first sweep knows nothing of such a link, and the second builds on what the first has found.
-        let reached = if graph.links.is_empty() { Vec::new() } else { graph.reachable_from([]) };
+        let runs_back = |from: NodeId, to: NodeId| positions[from.0 as usize] >= positions[to.0 as usize];
+        let looks_ahead = |id: NodeId| match graph.node(id).gate {
+            Some(Gate::Awaits(first, second) | Gate::Requires(first, second)) => {
+                runs_back(first, id) || runs_back(second, id)
+            }
+            None => {
+                status_of[id.0 as usize].is_some() && incoming[id.0 as usize].iter().any(|it| runs_back(it.from, id))
+            }
+        };
+        let needs_two = !graph.links.is_empty() && graph.node_ids().any(looks_ahead);
+        let reached = if needs_two { graph.reachable_from([]) } else { Vec::new() };
         // Not so past a link that truly waits for itself, which puts nothing in order.
         let again = graph.sweep.iter().filter(|id| reached.get(id.0 as usize) == Some(&true));
         for &id in graph.sweep.iter().chain(again) {

@@ -54,6 +54,9 @@ fn compare_with_nusmv(tally: &mut Tally, path: &Path, seed: u64) {
     let mut formulas = Formulas::about(&process, seed);
     let defaults = verify(path, DEFAULT_CHECKS, &[]).results.into_iter().map(|verdict| verdict.formula);
     let (ctl, [ltl, twin]) = (defaults.chain(formulas.some(12)).collect::<Vec<_>>(), formulas.twins());
+    // NuSMV takes seconds for each formula on the largest process, so that gets a sample unless EVERY_FORMULA is set.
+    let stride = if ctl.len() > 30 && std::env::var_os("EVERY_FORMULA").is_none() { 4 } else { 1 };
+    let ctl: Vec<_> = ctl.into_iter().step_by(stride).collect();
     let reports = [verify(path, &ctl, &["--ctl", &twin]), verify(path, &ctl, &["--ltl", &ltl, "--checker", "nusmv"])];
     assert!(reports.iter().flat_map(|report| &report.results).all(|verdict| verdict.holds.is_some()), "{process}");
     tally.compare(&process, reports);
