@@ -18,6 +18,9 @@ impl Inputs<'_, '_> {
             nodes.sources.iter().for_each(|source| self.link_source(graph.construct(source.activity).start, id));
             let holder = nodes.held_by.map(|scope| graph.construct(scope));
             holder.into_iter().for_each(|scope| self.link_held(scope.start, id));
+            if graph.runs_back(nodes) {
+                self.runs_back(id);
+            }
 
             for target in &nodes.targets {
                 let start = graph.construct(target.activity).start;
@@ -25,10 +28,6 @@ impl Inputs<'_, '_> {
                 for source in &nodes.sources {
                     self.link(id, source.node, start);
                     self.link_wait(target.node, id, source.node);
-                    // Ids follow the order of execution.
-                    if target.node <= holder.map_or(source.node, |scope| scope.end) {
-                        self.runs_back(id);
-                    }
                 }
             }
         }

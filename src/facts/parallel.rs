@@ -28,23 +28,22 @@ impl Inputs<'_, '_> {
         for &(node, earlier) in graph.waits.iter().filter(|(_, earlier)| graph.node(*earlier).role != Role::Helper) {
             self.waits(node, earlier);
         }
-        if self.wants(Inputs::UNFINISHED) {
-            self.add_unfinished(order);
-        }
-        if self.wants(Inputs::PENDING) {
-            self.add_unseen_accesses(order);
+        if self.wants(Inputs::PENDING) || self.wants(Inputs::UNFINISHED) {
+            let accesses = AccessRanges::new(graph);
+            let pending = Pending::new(graph, |ranks| accesses.of_ranks(ranks));
+            self.add_unfinished(order, &accesses, &pending);
+            self.add_unseen_accesses(order, &accesses, &pending);
         }
     }
 
-    fn add_unfinished(&mut self, order: &Order<'_>) {
+    fn add_unfinished(&mut self, order: &Order<'_>, accesses: &AccessRanges<'_>, pending: &Pending) {
         let (graph, mut earlier) = (self.graph, Set::nothing());
         graph.constructs.iter().filter(|construct| construct.linked).for_each(|it| self.has_waits(it.start));
-        let is_linked =
-            |&&node: &&NodeId| order.lanes.of(graph, node).iter().any(|it| graph.construct(it.construct).linked);
-        for &node in graph.sweep.iter().filter(|&&node| !graph.node(node).accesses().is_empty()).filter(is_linked) {
-            let is_called = order.is_in_compensation(node);
-            self.unfinished(node, if is_called { Set::everything() } else { order.open_at(node) & earlier });
-            earlier = earlier | Set::only(graph.node(node).rank);
+        let is_linked = |node| order.lanes.of(graph, node).iter().any(|lane| graph.construct(lane.construct).linked);
+        for &node in graph.sweep.iter().filter(|&&it| !graph.node(it).accesses().is_empty() && is_linked(it)) {
+            let (is_called, rank) = (order.is_in_compensation(node), graph.node(node).rank);
+            self.unfinished(node, if is_called { Set::everything() } else { pending.at(node) & earlier });
+            earlier = earlier | Set::range(accesses.of_ranks(rank..rank + 1));
         }
     }
 
@@ -65,10 +64,8 @@ impl Inputs<'_, '_> {
         }
     }
 
-    fn add_unseen_accesses(&mut self, order: &Order<'_>) {
+    fn add_unseen_accesses(&mut self, order: &Order<'_>, accesses: &AccessRanges<'_>, pending: &Pending) {
         let graph = self.graph;
-        let accesses = AccessRanges::new(graph);
-        let pending = Pending::new(graph, |ranks| accesses.of_ranks(ranks));
         for node in graph.node_ids() {
             if let Some(Gate::Awaits(first, second)) = graph.node(node).gate {
                 [first, second].into_iter().for_each(|it| self.pending(it, pending.after(it) | accesses.compensating));

@@ -7,7 +7,11 @@ impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self) {
         let graph = self.graph;
         self.entry(graph.constructs[0].start);
-        for node in graph.node_ids() {
+        // The analyses go on past a link that is never set, which only such a one can be.
+        let doubtful = graph.links.iter().filter(|link| link.sources.is_empty() || graph.runs_back(link));
+        let is_reached = graph.reachable_from(doubtful.flat_map(|link| link.status));
+        let sweep: Vec<_> = graph.sweep.iter().copied().filter(|node| is_reached[node.0 as usize]).collect();
+        for node in graph.node_ids().filter(|node| is_reached[node.0 as usize]) {
             self.vertex(node);
             match graph.node(node).gate {
                 Some(Gate::Awaits(first, second)) => self.awaits(node, first, second),
@@ -15,7 +19,7 @@ impl Inputs<'_, '_> {
                 None => {}
             }
         }
-        for edge in graph.edges.iter().filter(|edge| edge.carries) {
+        for edge in graph.edges.iter().filter(|edge| edge.carries && is_reached[edge.from.0 as usize]) {
             match edge.kind {
                 EdgeKind::Fault => self.escapes(edge.from, edge.to),
                 EdgeKind::Weak => self.escapes_weakly(edge.from, edge.to),
@@ -23,8 +27,8 @@ impl Inputs<'_, '_> {
             }
         }
         graph.constructs.iter().filter_map(|construct| construct.snapshot).for_each(|node| self.snapshot(node));
-        self.sweep_start(graph.sweep[0]);
-        graph.sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
+        self.sweep_start(sweep[0]);
+        sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
         self.add_decisions();
     }
 

@@ -200,6 +200,13 @@ impl<'p> Xcfg<'p> {
         reached
     }
 
+    /// Whether the link would be needed before it is known, if nodes ran in the order of their ids.
+    pub fn runs_back(&self, link: &LinkNodes) -> bool {
+        let known_at = |source: &LinkEnd| link.held_by.map_or(source.node, |scope| self.construct(scope).end);
+        let last = link.sources.iter().map(known_at).max();
+        link.targets.iter().any(|target| Some(target.node) <= last)
+    }
+
     /// For each node, the nodes that its state flows on to.
     pub fn successors(&self) -> Vec<Vec<NodeId>> {
         let mut successors = vec![Vec::new(); self.nodes.len()];

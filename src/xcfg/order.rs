@@ -162,7 +162,7 @@ impl<'g> Order<'g> {
     }
 
     /// The ranks of the nodes that may not have run when this one is reached.
-    pub fn open_at(&self, node: NodeId) -> Set {
+    fn open_at(&self, node: NodeId) -> Set {
         self.open.get_or_init(|| Pending::new(self.graph, |ranks| ranks)).at(node)
     }
 
