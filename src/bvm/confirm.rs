@@ -11,17 +11,16 @@ use super::predicate::Predicate;
 use super::run::Narrator;
 use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity};
 use crate::bpel::Process;
-use crate::source::Source;
 
 /// Gives each error and warning its confirmation.
-pub fn confirm(process: &Process, source: &Source, findings: &mut [Finding], bound: u32, search: Search<'_>) {
-    let (names, mut automata) = (Names::new(process, source), FxHashMap::default());
+pub fn confirm(process: &Process, findings: &mut [Finding], bound: u32, search: Search<'_>) {
+    let (names, mut automata) = (Names::new(process), FxHashMap::default());
     for finding in findings.iter_mut().filter(|finding| finding.severity > Severity::Note) {
         let claim = finding.rule.claim.filter(|_| !names.is_in_subprocess(finding.place.span.start));
         let confirmation = claim.map_or(Confirmation::plain(Outcome::NotApplicable), |claim| {
             let semantics = assumptions(claim, bound);
             match automata.entry(semantics).or_insert_with(|| build(process, semantics, &Observed::default())) {
-                Some(automaton) => test(automaton.clone(), process, source, (finding, claim), search),
+                Some(automaton) => test(automaton.clone(), process, finding, claim, search),
                 None => Confirmation::plain(Outcome::Unknown),
             }
         });
@@ -43,8 +42,8 @@ fn assumptions(claim: Claim, bound: u32) -> Semantics {
 fn test<'p>(
     mut automaton: Automaton<'p>,
     process: &'p Process,
-    source: &Source,
-    (finding, claim): (&Finding, Claim),
+    finding: &Finding,
+    claim: Claim,
     search: Search<'_>,
 ) -> Confirmation {
     let sightings = watch(&mut automaton, process, finding, claim);
@@ -52,7 +51,8 @@ fn test<'p>(
     let answer = check(&automaton, &[never], search).0.remove(0);
     let Ok(never_happens) = answer.holds else { return Confirmation::plain(Outcome::Unknown) };
 
-    let mut narrator = Narrator::after(&answer.counterexample, &automaton, source).expect("its steps are enabled");
+    let mut narrator =
+        Narrator::after(&answer.counterexample, &automaton, &process.source).expect("its steps are enabled");
     if let Some(sighting) = sightings.iter().find(|sighting| narrator.holds(&sighting.state)) {
         sighting.closing.iter().for_each(|event| narrator.tell(event));
     }

@@ -9,7 +9,6 @@ use super::formula::{Formula, Logic, Names, parse};
 use super::run::Narrator;
 use crate::audit::Trace;
 use crate::bpel::Process;
-use crate::source::Source;
 
 pub struct Query {
     pub text: String,
@@ -21,7 +20,6 @@ pub struct Query {
 
 pub struct Questions<'p> {
     process: &'p Process,
-    source: &'p Source,
     pub names: Names<'p>,
     pub queries: Vec<Query>,
     pub bound: u32,
@@ -47,8 +45,8 @@ pub struct Verdict {
 }
 
 impl<'p> Questions<'p> {
-    pub fn new(process: &'p Process, source: &'p Source, bound: u32) -> Self {
-        Questions { process, source, names: Names::new(process, source), queries: Vec::new(), bound }
+    pub fn new(process: &'p Process, bound: u32) -> Self {
+        Questions { process, names: Names::new(process), queries: Vec::new(), bound }
     }
 
     pub fn ask(&mut self, text: &str, logic: Logic, description: Option<String>) -> Result<(), String> {
@@ -99,7 +97,7 @@ impl<'p> Questions<'p> {
     }
 
     pub(super) fn tell(&self, automaton: &Automaton<'_>, answer: &Answer) -> Option<Trace> {
-        Some(Narrator::after(&answer.counterexample, automaton, self.source)?.trace)
+        Some(Narrator::after(&answer.counterexample, automaton, &self.process.source)?.trace)
     }
 }
 

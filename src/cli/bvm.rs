@@ -33,8 +33,8 @@ enum Format {
 }
 
 pub fn run(Arguments { file, format, asking, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let drawn = reading.with_process(&file, |source, process| {
-        let questions = asking.questions(process, source)?;
+    let drawn = reading.with_process(&file, |process| {
+        let questions = asking.questions(process)?;
         let too_large = || InputError::new("the automaton is too large to build; try a lower --bound");
         let (automaton, mut text) = (questions.automaton(format == Format::Smv).ok_or_else(too_large)?, Vec::new());
         let written = match format {

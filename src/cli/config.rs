@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::loading::Threshold;
-use super::{Failure, disk};
+use super::{Failure, discovery, disk};
 use crate::audit::Preset;
 use crate::bpel::{InputError, Profile};
 use crate::datalog::compiler::suggestion;
@@ -64,7 +64,7 @@ impl Config {
         let Some(path) = path else { return Ok(Config::default()) };
         let parsed = disk::read_text(path).and_then(|source| parse(&source));
         let mut config = parsed.map_err(|error| Failure::Refused(error.about(&disk::shown(path))))?;
-        config.path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        config.path = discovery::identity(path);
         let folder = disk::folder_of(&config.path).to_owned();
         let paths = config.rules.iter_mut().chain(config.import_map.values_mut()).chain(&mut config.baseline);
         paths.for_each(|path| *path = folder.join(&*path));

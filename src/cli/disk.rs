@@ -64,9 +64,11 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
     let read = || {
         let (file, size): (Box<dyn Read>, _) = match path == stdin() {
             true => (Box::new(io::stdin()), 0),
-            false => File::open(path)
-                .and_then(|file| Ok((file.metadata()?.len(), file)))
-                .map(|(size, file)| (Box::new(file) as _, size))?,
+            false => {
+                let file = File::open(path)?;
+                let size = file.metadata()?.len();
+                (Box::new(file), size)
+            }
         };
         let mut bytes = Vec::with_capacity(MAX_FILE_BYTES.min(size as usize) + 1);
         file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)

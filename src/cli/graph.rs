@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         return Err(Failure::Refused("--variable needs --format svg".to_owned()));
     }
     let drawn = reading.inspect(file, |graph| {
-        let (graph, mut text) = (Graph::new(graph, &graph.process.source), Vec::new());
+        let (graph, mut text) = (Graph::new(graph), Vec::new());
         let written = if *format == Format::Dot { dot::write(&mut text, &graph) } else { graph.write(&mut text) };
         Ok(written.map(|()| text))
     });

@@ -98,9 +98,8 @@ pub fn load_rules(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
 fn load(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
     let mut files: Vec<(String, Source)> = Vec::new();
     for (path, problem) in discovery::files(paths, &["dl"]) {
-        let name = path.display().to_string();
         let source = problem.map_or_else(|| disk::read_text(&path), Err);
-        files.push((name.clone(), source.map_err(|error| Failure::Refused(error.about(&name)))?));
+        files.push((path.display().to_string(), source.map_err(|error| Failure::about(&path, &error))?));
     }
     let sources: Vec<_> = files.iter().map(|(name, source)| (name.as_str(), source.text())).collect();
     RuleSet::with(&sources).map_err(|error| match files.iter().find(|(name, _)| *name == error.path) {

@@ -6,7 +6,6 @@ use super::config::{self, Config};
 use super::{Disk, Failure, disk};
 use crate::audit::Auditor;
 use crate::bpel::{InputError, Process, Profile};
-use crate::source::Source;
 use crate::xcfg::{self, Xcfg};
 
 #[derive(clap::Args)]
@@ -54,17 +53,16 @@ impl Reading {
         file: &Path,
         look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        self.with_process(file, |_, process| look(&xcfg::lower(process)))
+        self.with_process(file, |process| look(&xcfg::lower(process)))
     }
 
     pub fn with_process<T: Send>(
         &self,
         file: &Path,
-        look: impl FnOnce(&Source, &Process) -> Result<T, InputError> + Send,
+        look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
         let auditor = self.auditor(&self.config(file)?);
-        let inspected =
-            auditor.read(file).and_then(|source| auditor.with_process(file, &source, |process| look(&source, process)));
+        let inspected = auditor.read(file).and_then(|source| auditor.with_process(file, &source, look));
         inspected.map_err(|error| Failure::about(file, &error))
     }
 }

@@ -1,14 +1,13 @@
 //! The options of the automaton and of its search, which several commands share.
 
-use std::io::{self, Write};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use super::tell;
 use crate::bpel::{InputError, Process};
 use crate::bvm::formula::Logic;
 use crate::bvm::{Questions, Search};
 use crate::report::printable;
-use crate::source::Source;
 
 const SECONDS_BETWEEN_REPORTS: u64 = 3;
 
@@ -46,8 +45,8 @@ pub struct Searching {
 
 impl Asking {
     /// The default checks, where no formula is given.
-    pub fn questions<'p>(&self, process: &'p Process, source: &'p Source) -> Result<Questions<'p>, InputError> {
-        let mut questions = Questions::new(process, source, self.bounding.bound);
+    pub fn questions<'p>(&self, process: &'p Process) -> Result<Questions<'p>, InputError> {
+        let mut questions = Questions::new(process, self.bounding.bound);
         let (ctl, ltl) = (self.ctl.iter().map(|it| (it, Logic::Ctl)), self.ltl.iter().map(|it| (it, Logic::Ltl)));
         ctl.chain(ltl).try_for_each(|(text, logic)| questions.ask(text, logic, None)).map_err(InputError::new)?;
         if questions.queries.is_empty() {
@@ -64,8 +63,7 @@ impl Searching {
         let progress = |states: usize| {
             let due = started.elapsed().as_secs() / SECONDS_BETWEEN_REPORTS;
             if reports.swap(due, Ordering::Relaxed) < due {
-                // Progress is not worth failing for.
-                let _ = writeln!(io::stderr(), "{}: {states} states so far", printable(path));
+                tell(&format!("{}: {states} states so far", printable(path)));
             }
         };
         let (max_states, max_bytes) = (self.max_states as usize, (self.max_memory as usize) << 20);

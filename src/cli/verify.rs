@@ -49,8 +49,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         return Err(Failure::Refused("the built-in checker takes only CTL; for --ltl, add --checker nusmv".to_owned()));
     }
     let path = file.display().to_string();
-    let found = reading.with_process(&file, |source, process| {
-        let questions = asking.questions(process, source)?;
+    let found = reading.with_process(&file, |process| {
+        let questions = asking.questions(process)?;
         match checker {
             Checker::Builtin => Ok(searching.run(&path, |search| questions.verify(search))),
             Checker::Nusmv => nusmv::verify(questions, process.root.numbers.len()).map_err(InputError::new),

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::bpel::{Access, Formula, LinkId};
-use crate::source::Source;
 use crate::xcfg::{Class, NodeId, Role, Xcfg};
 
 #[derive(Serialize)]
@@ -46,7 +45,7 @@ pub struct Link<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(graph: &Xcfg<'a>, source: &Source) -> Self {
+    pub fn new(graph: &Xcfg<'a>) -> Self {
         let id = |node: NodeId| graph.node(node).rank;
         let shown = graph.visible().iter().filter(|&&node| graph.node(node).role != Role::Declaration);
         let edges =
@@ -63,7 +62,7 @@ impl<'a> Graph<'a> {
                 links.push(Link { name: &link.name, from: id(from.node), to: id(to.node), transition_condition });
             }
         }
-        Graph { version: 1, nodes: shown.map(|&id| node(graph, source, id)).collect(), edges, links }
+        Graph { version: 1, nodes: shown.map(|&id| node(graph, id)).collect(), edges, links }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -71,7 +70,7 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn node<'a>(graph: &Xcfg<'a>, source: &Source, id: NodeId) -> Node<'a> {
+fn node<'a>(graph: &Xcfg<'a>, id: NodeId) -> Node<'a> {
     let (node, owner) = (graph.node(id), graph.owner(id));
     let places = |is_write: bool| {
         let accesses = node.accesses().iter().filter(|access| access.is_write() == is_write);
@@ -86,7 +85,7 @@ fn node<'a>(graph: &Xcfg<'a>, source: &Source, id: NodeId) -> Node<'a> {
         kind: owner.kind,
         role: graph.role_name(id),
         name: owner.activity.name.as_deref().filter(|_| owner.class != Class::Handler),
-        line: source.line_of(node.span.start),
+        line: graph.process.source.line_of(node.span.start),
         parent: owner.parent.map(|parent| graph.node(graph.construct(parent).start).rank),
         join_condition: join.map(|join| spelt(graph, &join.condition)),
         reads: places(false),

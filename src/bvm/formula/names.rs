@@ -25,11 +25,11 @@ struct Subject<'p> {
 }
 
 impl<'p> Names<'p> {
-    pub fn new(process: &'p Process, source: &'p Source) -> Self {
+    pub fn new(process: &'p Process) -> Self {
         let variables = process.variables.iter().enumerate();
         let links = process.links.iter().enumerate();
         let mut names = Names {
-            source,
+            source: &process.source,
             activities: Vec::new(),
             scopes: Vec::new(),
             variables: variables.map(|(id, it)| Subject { name: Some(&it.name), offset: it.span.start, id }).collect(),

@@ -124,9 +124,8 @@ impl Arguments {
         audit.hide_below(*least);
         if self.confirm && !audit.findings.is_empty() {
             auditor.with_process(path, &source, |process| {
-                let confirm = |search: Search<'_>| {
-                    bvm::confirm(process, &source, &mut audit.findings, self.bounding.bound, search)
-                };
+                let confirm =
+                    |search: Search<'_>| bvm::confirm(process, &mut audit.findings, self.bounding.bound, search);
                 self.searching.run(&path.display().to_string(), confirm);
                 Ok(())
             })?;

@@ -111,7 +111,7 @@ fn words<'a>(construct: &Construct<'a>) -> (&'a str, Option<&'a str>, Option<&'a
             (&activity.element, activity.name.as_deref(), Some(&condition.text))
         }
         (Class::Activity, _) if construct.isolated => ("isolated scope", activity.name.as_deref(), None),
-        (Class::Activity, Body::Scope(_)) if activity.element == "invoke" => ("handlers of invoke", None, None),
+        (Class::Activity, _) if activity.wraps_invoke() => ("handlers of invoke", None, None),
         (Class::Activity, _) => (&activity.element, activity.name.as_deref(), None),
         (_, Body::If(alternatives)) => {
             match alternatives.iter().find(|it| is_it(it.extent)).and_then(|it| it.condition.as_ref()) {

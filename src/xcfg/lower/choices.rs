@@ -99,10 +99,10 @@ impl<'p> Builder<'p> {
         extent: crate::bpel::Extent,
         taken: &Range<u32>,
     ) -> (ConstructId, Option<NodeId>) {
-        let numbers = &self.construct().activity.numbers;
-        let inside = numbers.start + 1..numbers.end;
+        let activity = self.construct().activity;
+        let inside = activity.inner_numbers();
         let others = if taken.is_empty() { [inside, 0..0] } else { [inside.start..taken.start, taken.end..inside.end] };
-        let has_links = self.sources.has_links_in(numbers);
+        let has_links = self.sources.has_links_in(&activity.numbers);
         let chosen_at = has_links.then(|| {
             let node = self.append_helper();
             self.falsify_links_out_of(&[&others[0], &others[1]]);
