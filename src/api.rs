@@ -121,6 +121,7 @@ impl Finding {
         };
         let audit::Place { file, activity, line, column, .. } = place;
         let (rule, import) = (rule.id.clone(), file.map(|file| file.name.clone()));
+        let fingerprint = fingerprint.to_string();
         Finding { rule, severity, message, activity, variable, import, line, column, fingerprint }
     }
 }

@@ -32,6 +32,7 @@ mod cli;
 mod datalog;
 mod experiment;
 mod facts;
+mod limits;
 mod report;
 mod source;
 mod xcfg;

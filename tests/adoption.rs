@@ -1,17 +1,10 @@
-//! Configuration, suppressions and baselines, in a project of their own.
+//! Configuration, what is left out, and suppressions, in a project of their own.
 
 mod common;
 
-use common::{Project, process};
+use std::process::Command;
 
-/// An activity that reads a variable which nothing writes.
-fn unset_read(name: &str, variable: &str) -> String {
-    format!(r#"<invoke name="{name}" partnerLink="bank" operation="pay" inputVariable="{variable}"/>"#)
-}
-
-fn faulty() -> String {
-    process(&["price"], &unset_read("Pay", "price"))
-}
+use common::{Project, faulty, process, unset_read};
 
 #[test]
 fn the_nearest_configuration_applies_and_flags_win() {
@@ -104,109 +97,72 @@ fn a_comment_that_suppresses_nothing_is_a_note_if_its_rule_ran() {
 }
 
 #[test]
-fn a_baseline_survives_reformatting_insertions_and_another_checkout() {
-    let old = Project::with(&[("src/a.bpel", &faulty())]);
-    assert_eq!(old.run(&["check", "src", "--write-baseline", "baseline.json"]).status, 0);
-    let changed = process(&["other", "price"], &format!("<empty name=\"New\"/>\n\n{}", unset_read("Pay", "price")))
-        .replace(r#"partnerLink="bank" operation="pay""#, "\r\n\toperation='pay'  partnerLink='bank'");
-    for path in ["src/a.bpel", "src/moved/a.bpel"] {
-        let new = Project::with(&[(path, &changed), ("baseline.json", &old.read("baseline.json"))]);
-        let outcome = new.run(&["check", new.path("src").to_str().unwrap(), "--baseline", "baseline.json"]);
-        assert!(outcome.status == 0 && outcome.stdout.contains("Accepted 1 finding"), "{}", outcome.stdout);
-    }
-}
-
-#[test]
-fn a_baseline_does_not_accept_a_namesake_or_a_copy() {
-    let branch = |operation: &str| {
-        format!(r#"<if><condition>false()</condition><invoke name="Pay" operation="{operation}"/></if>"#)
-    };
-    let project = Project::with(&[("a.bpel", &process(&[], &branch("old")))]);
-    project.run(&["check", ".", "--write-baseline", "baseline.json"]);
-    project.write("copy/a.bpel", &project.read("a.bpel"));
-    project.write("a.bpel", &process(&[], &[branch("new"), branch("old")].join("\n")));
-    let expected = ["./a.bpel:6 warning[unreachable-activity]", "./copy/a.bpel:6 warning[unreachable-activity]"];
-    assert_eq!(project.findings(&[".", "--baseline", "baseline.json"]), expected);
-    assert_eq!(project.findings(&["copy", "--baseline", "baseline.json"]).len(), 1);
-}
-
-/// What users have stored must keep its meaning, so this text never changes.
-#[test]
-fn a_baseline_of_version_1_is_read_and_written_alike() {
-    let stored = std::fs::read_to_string("tests/stored/baseline-1.json").unwrap();
-    let project = Project::with(&[("a.bpel", &faulty()), ("stored.json", &stored)]);
-    assert_eq!(project.run(&["check", ".", "--baseline", "stored.json", "--min-severity", "note"]).status, 0);
-    project.run(&["check", ".", "--write-baseline", "new.json"]);
-    assert_eq!(project.read("new.json"), stored);
-}
-
-#[test]
-fn a_finding_that_has_become_more_severe_is_new() {
-    let stored = std::fs::read_to_string("tests/stored/baseline-1.json").unwrap().replace("error", "warning");
-    let project = Project::with(&[("a.bpel", &faulty()), ("stored.json", &stored)]);
-    assert_eq!(project.findings(&[".", "--baseline", "stored.json"]).len(), 1);
-}
-
-#[test]
-fn only_a_baseline_is_replaced_and_a_broken_process_keeps_its_entries() {
-    let project = Project::with(&[("a.bpel", &faulty()), ("later.json", r#"{"version": 2}"#)]);
-    assert_eq!(
-        (project.run(&["check", ".", "--write-baseline", "a.bpel"]).status, project.read("a.bpel")),
-        (2, faulty())
-    );
-    assert!(project.run(&["check", ".", "--baseline", "later.json"]).stderr.contains("version 2"));
-    project.run(&["check", ".", "--write-baseline", "baseline.json"]);
-    let before = project.read("baseline.json");
-    project.write("a.bpel", "<process");
-    assert_eq!(project.run(&["check", ".", "--write-baseline", "baseline.json"]).status, 2);
-    assert_eq!(project.read("baseline.json"), before);
-}
-
-#[test]
-fn a_new_place_of_an_accepted_defect_is_new_but_another_order_is_not() {
-    let flow = |names: &[&str]| {
-        let write =
-            |name| format!(r#"<assign name="{name}"><copy><from>1</from><to variable="start"/></copy></assign>"#);
-        process(&[], &format!("<flow>{}</flow>", names.iter().map(write).collect::<Vec<_>>().join("\n")))
-    };
-    let project = Project::with(&[("a.bpel", &flow(&["A", "B"]))]);
-    project.run(&["check", ".", "--write-baseline", "baseline.json"]);
-    for (names, expected) in [(&["B", "A"][..], &[][..]), (&["A", "B", "C"], &["./a.bpel:8 warning[write-write-race]"])]
-    {
-        project.write("a.bpel", &flow(names));
-        assert_eq!(project.findings(&[".", "--baseline", "baseline.json", "--select", "write-write-race"]), expected);
-    }
-}
-
-#[test]
-fn a_suppression_takes_the_repeats_of_its_defect_but_not_another_part() {
-    let read = |part| format!(r#"<assign><copy><from>$order.{part}</from><to variable="start"/></copy></assign>"#);
-    let body = ["<!-- bpel-audit: ignore uninitialized-read -->".to_owned() + &read("id"), read("id"), read("sum")];
-    let text =
-        process(&["order"], &body.join("\n")).replace(r#""order" type="xsd:int""#, r#""order" messageType="p:order""#);
-    let wsdl = r#"<definitions targetNamespace="urn:p"><message name="order"><part name="id"/><part name="sum"/></message></definitions>"#;
-    let project = Project::with(&[("a.bpel", &text), ("a.wsdl", wsdl)]);
-    assert_eq!(project.findings(&[".", "--select", "uninitialized-read"]), ["./a.bpel:8 error[uninitialized-read]"]);
-}
-
-#[test]
-fn a_merged_finding_is_accepted_or_suppressed_under_either_rule() {
-    let cycle = std::fs::read_to_string("rules/standard/sa00072.bpel").unwrap();
-    let (project, both) = (Project::with(&[("a.bpel", &cycle)]), "link-cycle,sa00072");
-    for (written, checked) in [("sa00072", both), (both, "sa00072")] {
-        project.run(&["check", ".", "--select", written, "--write-baseline", "baseline.json"]);
-        assert_eq!(project.run(&["check", ".", "--select", checked, "--baseline", "baseline.json"]).status, 0);
-    }
-    for name in ["standard", "SA00072"] {
-        project.write("a.bpel", &cycle.replacen("<process", &format!("<!-- bpel-audit: ignore {name} --><process"), 1));
-        assert_eq!(project.run(&["check", ".", "--select", both]).status, 0);
-    }
-}
-
-#[test]
 fn an_excluded_folder_cannot_bring_itself_back() {
     let (config, text) = (("bpel-audit.toml", "exclude = [\"./made\"]"), faulty());
     let project =
         Project::with(&[config, ("made/bpel-audit.toml", "broken"), ("made/a.bpel", &text), ("b.bpel", &text)]);
     assert_eq!(project.findings(&["."]), ["./b.bpel:6 error[uninitialized-read]"]);
+}
+
+#[test]
+fn a_comment_covers_only_what_lies_in_its_element() {
+    let ignore = "<!-- bpel-audit: ignore uninitialized-read -->";
+    let [pay, tip] = ["Pay", "Tip"].map(|name| unset_read(name, "price"));
+    let choice = |outer, first, second| {
+        process(
+            &["price"],
+            &format!("{outer}<if><condition>$start</condition>{first}{pay}\n<else>{second}{tip}</else></if>"),
+        )
+    };
+    for (text, expected) in [
+        (choice("", ignore, ""), &["a.bpel:7 error[uninitialized-read]"][..]),
+        (choice("", "", ignore), &["a.bpel:6 error[uninitialized-read]"]),
+        (choice("", ignore, ignore), &[]),
+        (choice(ignore, "", ""), &[]),
+    ] {
+        let project = Project::with(&[("a.bpel", &text)]);
+        assert_eq!(project.findings(&["a.bpel"]), expected);
+        assert!(project.run(&["check", "a.bpel"]).stdout.contains("Suppressed 1 finding"));
+    }
+}
+
+#[test]
+fn the_summary_says_what_was_left_out_and_why() {
+    let (config, text) = (("bpel-audit.toml", "exclude = [\"made/\"]"), faulty());
+    let files = ["made/a.bpel", "out/b.bpel", "out/c.bpel", "d.bpel"].map(|path| (path, text.as_str()));
+    let project = Project::with(&[&files[..], &[config, (".gitignore", "out/")]].concat());
+    let summary = project.run(&["check", "."]).stdout;
+    assert!(summary.contains("Left out 2 files that a .gitignore matches (./out/b.bpel and 1 more)."), "{summary}");
+    assert!(summary.contains("Left out 1 file that `exclude` in the configuration matches (./made/a.bpel)."));
+    let json: serde_json::Value =
+        serde_json::from_str(&project.run(&["check", ".", "--format", "json"]).stdout).unwrap();
+    assert_eq!(json["left_out"][2], serde_json::json!({"path": "./made/a.bpel", "reason": "exclude"}));
+    assert!(project.run(&["check", ".", "--format", "sarif"]).stdout.contains("left out, as a file that a .gitignore"));
+    assert!(project.run(&["check", "made/a.bpel", "--force-exclude"]).stdout.contains("Left out 1 file"));
+    assert!(
+        project.run(&["compare", ".", "--left", "default", "--right", "paper"]).stderr.contains("Left out 2 files")
+    );
+}
+
+#[test]
+fn a_process_that_git_tracks_is_audited_whatever_gitignore_says() {
+    let project =
+        Project::with(&[(".gitignore", "out/"), ("out/added.bpel", &faulty()), ("out/stray.bpel", &faulty())]);
+    for words in [&["init", "--quiet"][..], &["add", "--force", "out/added.bpel"]] {
+        let mut git = Command::new("git");
+        git.args(words).current_dir(project.path("")).env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        // The tool needs Git only in a checkout, and so does this test.
+        let Ok(status) = git.status() else { return };
+        assert!(status.success());
+    }
+    assert_eq!(project.findings(&["."]), ["./out/added.bpel:6 error[uninitialized-read]"]);
+    assert!(project.run(&["check", "."]).stdout.contains("Left out 1 file"));
+}
+
+#[test]
+fn the_summary_names_the_profiles() {
+    let for_oracle = faulty().replace("xmlns:p=", r#"xmlns:bpelx="http://schemas.oracle.com/bpel/extension" xmlns:p="#);
+    let project = Project::with(&[("a.bpel", &faulty()), ("b.bpel", &faulty()), ("c.bpel", &for_oracle)]);
+    assert!(project.run(&["check", "."]).stdout.contains("\nProfiles: oracle for 1, standard for 2.\n"));
+    assert!(project.run(&["check", "c.bpel"]).stdout.contains("\nProfile: oracle.\n"));
 }

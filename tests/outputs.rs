@@ -167,3 +167,48 @@ fn github_gets_paths_from_its_workspace_and_a_shared_import_is_reported_once() {
     let files: Vec<_> = printed.lines().map(|line| line.split(['=', ',']).nth(1).unwrap()).collect();
     assert_eq!(files, ["src/a.bpel", "src/shared.wsdl", "src/b.bpel"]);
 }
+
+#[test]
+fn an_annotation_has_its_place_and_rule_in_its_message() {
+    let project = Project::with(&[("a.bpel", &common::faulty()), ("b.bpel", "<process")]);
+    let printed = project.run(&["check", "a.bpel", "b.bpel", "--format", "github"]).stdout;
+    let messages: Vec<_> = printed.lines().map(|line| line.splitn(3, "::").last().unwrap()).collect();
+    assert!(messages[0].starts_with("a.bpel:6:1: error[uninitialized-read]: `price` is read"), "{printed}");
+    assert!(messages[1].starts_with("b.bpel:1:"), "{printed}");
+}
+
+#[test]
+fn code_scanning_gets_links_whole_regions_and_the_fingerprint_that_it_reads() {
+    let project = Project::with(&[("a.bpel", &common::faulty())]);
+    let log: Value = serde_json::from_str(&project.run(&["check", ".", "--format", "sarif"]).stdout).unwrap();
+    let result = &log["runs"][0]["results"][0];
+    assert!(result["message"]["text"].as_str().unwrap().contains("\n[declared here, without a value](1)\n"));
+    let end = common::unset_read("Pay", "price").len() + 1;
+    let region = serde_json::json!({"startLine": 6, "startColumn": 1, "endLine": 6, "endColumn": end});
+    assert_eq!(result["locations"][0]["physicalLocation"]["region"], region);
+    assert_eq!(result["partialFingerprints"]["primaryLocationLineHash"], "65331ba607f3224d:1");
+}
+
+#[test]
+fn more_results_than_code_scanning_takes_are_split_with_the_worst_first() {
+    let rule = r#"#[rule(id = "any", severity = "warning", message = "found")] relation any(Node);
+        any(n) <-- element(n, "empty");"#;
+    let many = process(&[], &"<empty/>\n".repeat(25_000));
+    let project = Project::with(&[("a.bpel", &many), ("z.bpel", &common::faulty()), ("any.dl", rule)]);
+    let outcome =
+        project.run(&["check", ".", "--rules", "any.dl", "--select", "any,uninitialized-read", "--format", "sarif"]);
+    let log: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    let runs = log["runs"].as_array().unwrap();
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| run["results"].as_array().unwrap().len())), [24_999, 2]);
+    assert_eq!(runs[0]["results"][0]["level"], "error");
+    assert!(runs[1]["automationDetails"]["id"].is_string() && outcome.stderr.contains("GitHub shows 5,000"));
+}
+
+#[test]
+fn saved_facts_need_no_unescaping() {
+    let project = Project::with(&[("a.bpel", &process(&[], r#"<empty name="&quot;a\b&quot;&#9;c&#10;d"/>"#))]);
+    project.run(&["facts", "a.bpel", "--relation", "name", "--out", "facts"]);
+    let saved = project.read("facts/name.facts");
+    let names: Vec<_> = saved.lines().map(|line| line.split_once('\t').unwrap().1).collect();
+    assert!(names.contains(&r#""a\b"␉c␊d"#), "{saved}");
+}

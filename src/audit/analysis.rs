@@ -1,13 +1,17 @@
 //! The relations of one process, and their values in the user's words.
 
-use super::RuleSet;
+use std::cell::OnceCell;
+
+use super::{RuleSet, precision};
 use crate::bpel::{InputError, LinkId, VarId};
 use crate::datalog::compiler::program::{Relation, template_pieces};
 use crate::datalog::compiler::syntax::Type;
 use crate::datalog::interpreter::{Derivations, Interpreter};
 use crate::datalog::{Database, Oracle};
 use crate::facts::{self, Documents, GraphOracle, Paths};
-use crate::xcfg::{NodeId, Order, Xcfg};
+use crate::limits::{self, Excess};
+use crate::source::{Source, without_any_of};
+use crate::xcfg::{NodeId, Order, Tracking, Xcfg};
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
 mod compiled {
@@ -34,8 +38,11 @@ pub struct Analysis<'g> {
     pub documents: Documents,
     /// How each tuple came about, where that was asked for.
     pub derivations: Derivations,
+    /// Where the analyses first forget an outcome that may still matter.
+    pub first_loss: Option<NodeId>,
     oracle: GraphOracle<'g>,
     paths: Paths,
+    secrets: OnceCell<Vec<String>>,
     schedule: Vec<usize>,
 }
 
@@ -52,14 +59,41 @@ impl<'g> Analysis<'g> {
         units: impl IntoIterator<Item = usize>,
         inputs: &[usize],
     ) -> Self {
+        Analysis::tracking(graph, rules, units, inputs, None)
+    }
+
+    /// Without a choice of the decisions to track, it makes one.
+    pub(super) fn tracking(
+        graph: &'g Xcfg<'g>,
+        rules: &'g RuleSet,
+        units: impl IntoIterator<Item = usize>,
+        inputs: &[usize],
+        given: Option<&Tracking>,
+    ) -> Self {
         let program = &rules.program;
         let schedule = program.schedule(units);
         let mut wanted = vec![false; program.relations.len()];
         schedule.iter().flat_map(|&unit| &program.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
+        let needs_choice = given.is_none() && wanted[facts::UNTRACKED];
+        let chosen = if needs_choice { precision::choose(graph, rules) } else { Tracking::default() };
+        let tracking = given.unwrap_or(&chosen);
+        let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| needs_choice);
+
         let (order, mut database) = (Order::new(graph), Database::new(program));
-        let (paths, documents) = facts::extract(graph, &order, &wanted, &mut database);
+        let (paths, documents) = facts::extract(graph, &order, tracking, &wanted, &mut database);
         let (oracle, derivations) = (GraphOracle { graph, order }, Derivations::default());
-        Analysis { graph, rules, database, documents, derivations, oracle, paths, schedule }
+        Analysis {
+            graph,
+            rules,
+            database,
+            documents,
+            derivations,
+            first_loss,
+            oracle,
+            paths,
+            secrets: OnceCell::new(),
+            schedule,
+        }
     }
 
     /// Runs the rule files, and tells of each when it is done.
@@ -67,15 +101,22 @@ impl<'g> Analysis<'g> {
         let rules = self.rules;
         let mut interpreter = None;
         for &unit in &self.schedule {
-            match compiled::UNITS.get(unit).filter(|_| engine == Engine::Compiled) {
-                Some(compiled) => compiled(&mut self.database, &self.oracle),
+            let run = || match compiled::UNITS.get(unit).filter(|_| engine == Engine::Compiled) {
+                Some(compiled) => {
+                    compiled(&mut self.database, &self.oracle);
+                    Ok(())
+                }
                 None => interpreter
                     .get_or_insert_with(|| {
                         Interpreter::new(rules.in_full(), &self.oracle, engine == Engine::Explaining)
                     })
-                    .run(rules.plan(unit), &mut self.database)
-                    .map_err(|it| InputError::new(it.to_string()))?,
-            }
+                    .run(rules.plan(unit), &mut self.database),
+            };
+            let too_large =
+                |excess: Excess| format!("{} needs {excess}{}", rules.program.units[unit].path, rules.way_round(unit));
+            let outcome =
+                limits::caught(run).map_err(too_large).and_then(|it| it.map_err(|runaway| runaway.to_string()));
+            outcome.map_err(InputError::new)?;
             done(unit);
         }
         self.derivations = interpreter.map(Interpreter::into_derivations).unwrap_or_default();
@@ -118,7 +159,7 @@ impl<'g> Analysis<'g> {
     pub fn show(&self, column: &Type, value: u32) -> String {
         let process = self.graph.process;
         match column {
-            Type::Text => self.database.text(value).to_owned(),
+            Type::Text => self.harmless(self.database.text(value)),
             Type::Id(kind) if kind == "Node" => self.graph.title(self.node(value)).to_owned(),
             Type::Id(kind) if kind == "Element" => {
                 let tag = self.documents.tag(value);
@@ -131,6 +172,13 @@ impl<'g> Analysis<'g> {
             Type::Set(_) => "{…}".to_owned(),
             _ => value.to_string(),
         }
+    }
+
+    fn harmless(&self, text: &str) -> String {
+        let process = self.graph.process;
+        let sources = process.definitions.files.iter().map(|file| &file.source).chain([&process.source]);
+        let secrets = self.secrets.get_or_init(|| sources.flat_map(Source::secrets).map(String::from).collect());
+        without_any_of(text, secrets).into_owned()
     }
 
     /// A message with each `{N}` replaced by that column of the row.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Audit, Finding, Related, Severity};
+use super::{Alias, Audit, Cause, Finding, Fingerprint, Related, Severity};
 
 const VERSION: u32 = 1;
 
@@ -16,16 +17,36 @@ pub struct Baseline {
 }
 
 /// It has no line, so that the file changes only when the findings do.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Entry {
     rule: String,
     activity: Option<String>,
     variable: Option<String>,
     fingerprint: String,
     severity: Severity,
-    /// The fingerprints of its repeats, and those that it has under other rules.
+    /// The name that the process had, which is part of each fingerprint. An entry without it lists no causes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    process: Option<String>,
+    /// The fingerprints of its repeats and its causes.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     also: BTreeSet<String>,
+}
+
+/// How many entries an update has touched.
+#[derive(Clone, Copy, Default)]
+pub struct Changes {
+    pub added: usize,
+    pub kept: usize,
+    pub dropped: usize,
+}
+
+/// The entries of one process, by fingerprint.
+#[derive(Default)]
+pub struct Accepted<'b> {
+    entries: &'b [Entry],
+    by_fingerprint: FxHashMap<&'b str, Vec<usize>>,
+    /// What the process may have been called when they were written.
+    names: BTreeSet<&'b str>,
 }
 
 impl Baseline {
@@ -48,38 +69,126 @@ impl Baseline {
     }
 }
 
+impl<'b> Accepted<'b> {
+    /// `key` is their path. A process is mostly named after its file, so that stands in for a name not stored.
+    pub fn new(key: &'b str, entries: &'b [Entry]) -> Self {
+        let file = key.rsplit('/').next().unwrap_or(key);
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let mut accepted = Accepted { entries, ..Accepted::default() };
+        for (index, entry) in entries.iter().enumerate() {
+            accepted.names.insert(entry.process.as_deref().unwrap_or(stem));
+            for fingerprint in entry.also.iter().chain([&entry.fingerprint]) {
+                accepted.by_fingerprint.entry(fingerprint).or_default().push(index);
+            }
+        }
+        accepted
+    }
+
+    /// Takes out and counts the findings that are accepted at every place and for every cause. Any other moves to the
+    /// first that is new. What has become more severe is new.
+    pub fn take_from(&self, audit: &mut Audit, least: Severity) {
+        audit.findings.retain_mut(|finding| {
+            if finding.severity < least || !self.accepts(finding.fingerprint, &finding.aliases, finding.severity) {
+                return true;
+            }
+            audit.withheld.baselined += 1;
+            self.leave_what_is_new(finding);
+            finding.move_to_a_repeat()
+        });
+        audit.sort();
+    }
+
+    /// The entries for an audit's findings, and the old ones of the rules that `was_checked` denies.
+    pub fn updated(&self, audit: &Audit, was_checked: impl Fn(&str) -> bool) -> (Vec<Entry>, Changes) {
+        let (mut entries, mut changes, found_again) = (Vec::new(), Changes::default(), self.found_again(audit));
+        for finding in &audit.findings {
+            for (rule, fingerprints) in fingerprints_by_rule(finding) {
+                let is_known =
+                    fingerprints.iter().any(|&it| self.entries_with(it).any(|at| self.entries[at].rule == rule));
+                *if is_known { &mut changes.kept } else { &mut changes.added } += 1;
+                entries.push(Entry::new(rule, &fingerprints, finding, &audit.name));
+            }
+        }
+        for (index, old) in self.entries.iter().enumerate() {
+            if !was_checked(&old.rule) && !entries.iter().any(|new| new.fingerprint == old.fingerprint) {
+                entries.push(old.clone());
+                changes.kept += 1;
+            } else if !found_again.contains(&index) {
+                changes.dropped += 1;
+            }
+        }
+        (entries, changes)
+    }
+
+    /// How many of the entries the audit has, if that is most of those that it could have.
+    pub fn likeness(&self, audit: &Audit, was_checked: impl Fn(&str) -> bool) -> Option<usize> {
+        let comparable = self.entries.iter().filter(|entry| was_checked(&entry.rule)).count();
+        Some(self.found_again(audit).len()).filter(|found| 2 * found > comparable)
+    }
+
+    fn found_again(&self, audit: &Audit) -> BTreeSet<usize> {
+        let fingerprints = audit.findings.iter().flat_map(fingerprints_by_rule).flat_map(|(_, all)| all);
+        fingerprints.flat_map(|fingerprint| self.entries_with(fingerprint)).collect()
+    }
+
+    fn leave_what_is_new(&self, finding: &mut Finding) {
+        let is_new = |it: &Related| {
+            let repeat = it.alone.as_ref().zip(it.severity);
+            repeat.is_some_and(|(alone, severity)| !self.accepts(alone.fingerprint, &alone.aliases, severity))
+        };
+        finding.related.retain(is_new);
+        let lists_causes = |at: usize| self.entries[at].process.is_some() && self.entries[at].rule == finding.rule.id;
+        if self.entries_with(finding.fingerprint).any(lists_causes) {
+            for Cause { severity, place, alone, .. } in std::mem::take(&mut finding.causes) {
+                let is_shown = finding.related.iter().any(|repeat| repeat.place == place);
+                if !is_shown && !self.accepts(alone.fingerprint, &[], severity) {
+                    finding.related.push(Related::repeat(severity, alone.message.clone(), place, alone));
+                }
+            }
+        }
+    }
+
+    fn accepts(&self, fingerprint: Fingerprint, aliases: &[Alias], severity: Severity) -> bool {
+        let fingerprints = aliases.iter().map(|alias| alias.fingerprint).chain([fingerprint]);
+        fingerprints.flat_map(|it| self.entries_with(it)).any(|at| severity <= self.entries[at].severity)
+    }
+
+    fn entries_with(&self, fingerprint: Fingerprint) -> impl Iterator<Item = usize> {
+        let spellings = self.names.iter().map(move |name| fingerprint.under(name)).chain([fingerprint.to_string()]);
+        spellings.filter_map(|spelling| self.by_fingerprint.get(spelling.as_str())).flatten().copied()
+    }
+}
+
 impl Entry {
-    pub fn new(finding: &Finding) -> Self {
-        let repeats = finding.related.iter().filter_map(|related| Some(&related.alone.as_ref()?.fingerprint));
+    fn new(rule: &str, fingerprints: &[Fingerprint], finding: &Finding, process: &str) -> Self {
         Entry {
-            also: repeats.chain(&finding.aliases).cloned().collect(),
-            rule: finding.rule.id.clone(),
+            rule: rule.to_owned(),
             activity: finding.place.activity.clone(),
             variable: finding.variable.clone(),
-            fingerprint: finding.fingerprint.clone(),
+            fingerprint: fingerprints[0].to_string(),
             severity: finding.severity,
+            process: Some(process.to_owned()),
+            also: fingerprints[1..].iter().map(ToString::to_string).collect(),
         }
     }
 }
 
-/// Takes out and counts the findings that these entries accept at every place. Any other moves to its first new place.
-/// What has become more severe is new.
-pub fn accept(audit: &mut Audit, entries: &[Entry], least: Severity) {
-    let places =
-        entries.iter().flat_map(|entry| entry.also.iter().chain([&entry.fingerprint]).map(|it| (it, entry.severity)));
-    let accepted: BTreeMap<_, _> = places.collect();
-    let is_known = |fingerprint: &String, severity| accepted.get(fingerprint).is_some_and(|&most| severity <= most);
-    let is_accepted = |finding: &mut Finding| {
-        let (severity, is_alias) = (finding.severity, |alias| is_known(alias, finding.severity));
-        if severity < least || !is_known(&finding.fingerprint, severity) {
-            return severity >= least && finding.aliases.iter().any(is_alias);
-        }
-        let is_new = |it: &Related| {
-            it.alone.as_ref().zip(it.severity).is_some_and(|(alone, own)| !is_known(&alone.fingerprint, own))
-        };
-        finding.related.retain(is_new);
-        !finding.move_to_a_repeat()
-    };
-    audit.withheld.baselined = audit.findings.extract_if(.., is_accepted).count();
-    audit.sort();
+impl std::ops::AddAssign for Changes {
+    fn add_assign(&mut self, more: Changes) {
+        self.added += more.added;
+        self.kept += more.kept;
+        self.dropped += more.dropped;
+    }
+}
+
+/// Each rule that finds a defect gets an entry of its own, so that a run without one of them leaves that entry alone.
+fn fingerprints_by_rule(finding: &Finding) -> BTreeMap<&str, Vec<Fingerprint>> {
+    let repeats = || finding.related.iter().filter_map(|related| related.alone.as_ref());
+    let others = repeats().chain(finding.causes.iter().map(|cause| &cause.alone)).map(|alone| alone.fingerprint);
+    let own = [finding.fingerprint].into_iter().chain(others).collect();
+    let mut by_rule = BTreeMap::from([(finding.rule.id.as_str(), own)]);
+    for alias in finding.aliases.iter().chain(repeats().flat_map(|alone| &alone.aliases)) {
+        by_rule.entry(&alias.rule).or_insert_with(Vec::new).push(alias.fingerprint);
+    }
+    by_rule
 }

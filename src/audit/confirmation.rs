@@ -64,6 +64,8 @@ pub struct Trace {
 pub struct Moment {
     pub activity: Option<String>,
     pub element: String,
+    /// Which parallel pass, or which instance of an event handler, it happens in.
+    pub instance: Option<String>,
     pub event: &'static str,
     pub detail: Option<String>,
     pub line: usize,
@@ -97,6 +99,9 @@ impl std::fmt::Display for Outcome {
 impl std::fmt::Display for Confirmation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let how = match self.outcome {
+            Outcome::Unknown if self.rests_on_bound => {
+                return out.write_str("unknown, as --bound cut the search short");
+            }
             Outcome::Unknown => ", as the search reached a limit",
             Outcome::NotApplicable => ", as the automaton cannot test this",
             _ if self.trace.moments.is_empty() => " by a search of all states",

@@ -1,23 +1,20 @@
 //! What an audit assumed, lacked and could not check.
 
-use super::{Analysis, Coverage, Finding, NotChecked, NotUnderstood};
-use crate::bpel::{Gap, Origin};
+use super::{Analysis, Coverage, Finding, LostPrecision, NotChecked, NotUnderstood};
+use crate::bpel::Origin;
 use crate::datalog::compiler::program::Role;
 
 pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
     let process = analysis.graph.process;
-    let gap = |gap: &Gap| NotUnderstood {
-        what: gap.what.clone(),
-        line: process.source.line_of(gap.span.start),
-        is_import: gap.is_import,
-    };
+    let line_of = |node| process.source.line_of(analysis.graph.node(node).span.start);
     let declared = process.variables.iter().filter(|variable| variable.origin != Origin::External);
     let undefined = declared.filter(|variable| !process.definitions.defines(&variable.content));
     Coverage {
         profile: Some(process.profile.name()),
-        not_understood: process.not_understood.iter().map(gap).collect(),
+        not_understood: process.not_understood.iter().map(|gap| NotUnderstood::new(gap, &process.source)).collect(),
         undefined_variables: undefined.map(|variable| variable.name.clone()).collect(),
         not_checked: not_checked(analysis, findings),
+        lost_precision: analysis.first_loss.map(|node| LostPrecision { line: line_of(node) }),
     }
 }
 

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chain::Chain;
 use super::places::{Locator, Spot};
-use super::{Alone, Analysis, Finding, Place, Related, RelatedKind, Rule, Severity, fingerprint};
-use crate::datalog::compiler::program::{self, Relation, Role};
+use super::{Alone, Analysis, Cause, Finding, Place, Related, Rule, Severity, fingerprint};
+use crate::datalog::compiler::program::{self, Bearing, Relation, Role};
 
 /// The findings of the chosen rules, in the order of the source.
 pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
@@ -43,10 +43,6 @@ impl Tuple<'_> {
         let is_node = |column: usize| self.relation.columns_of("Node").any(|node| node == column);
         let spot = |at: usize| if is_node(at) { Spot::Node(self.row[at]) } else { Spot::Element(self.row[at]) };
         self.relation.places().map(spot).collect()
-    }
-
-    fn paths(&self) -> impl Iterator<Item = u32> {
-        self.relation.columns_of("Path").map(|column| self.row[column])
     }
 
     fn variable(&self) -> Option<u32> {
@@ -120,11 +116,16 @@ impl<'a> Writer<'a> {
         let place = self.locator.place(nodes[0]);
 
         let mut related = self.cycle(nodes[0]);
-        related.extend(self.attached(tuple, RelatedKind::Evidence));
+        related.extend(self.attached(tuple, |bearing| bearing != Bearing::Repeat));
         let label = self.fill(metadata.evidence.as_deref().unwrap_or("related to this"), tuple);
         let further = nodes[1..].iter().filter(|&&node| node != nodes[0]);
-        related.extend(further.map(|&node| self.related(RelatedKind::Evidence, label.clone(), node)));
+        related.extend(further.map(|&node| self.evidence(label.clone(), node)));
         related.extend(self.repeats(&group, &place, &message));
+
+        // A place is often claimed at several severities, of which the highest comes first.
+        let (mut causes, mut seen) = (Vec::new(), FxHashSet::default());
+        let is_new = |it: &Cause| seen.insert((it.kind.clone(), it.place.span, it.alone.claimed_at.span));
+        causes.extend(group.iter().flat_map(|claim| self.causes(claim)).filter(is_new));
 
         let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
@@ -135,6 +136,7 @@ impl<'a> Writer<'a> {
             label: optional(&metadata.label),
             help: optional(&metadata.help),
             related,
+            causes,
             ..Finding::new(self.rule.clone(), self.severity(metadata), message, place)
         }
     }
@@ -142,36 +144,52 @@ impl<'a> Writer<'a> {
     fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
         let mut repeats = Vec::new();
         for (metadata, tuple) in group {
-            let own = self.fill(&metadata.message, tuple);
-            let differs = tuple.paths().next().is_some() && tuple.paths().ne(group[0].1.paths());
-            let repeat = |related: Related, message: String| Related {
-                severity: Some(self.severity(metadata)),
-                alone: Some(Alone { message, fingerprint: String::new(), differs }),
-                ..related
+            let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.locator.place(tuple.spots()[0]));
+            let repeat = |label: String, place: Place, message: String| {
+                Related::repeat(self.severity(metadata), label, place, Alone::new(message, claimed_at.clone()))
             };
             let label = if own == message { "the same here" } else { &own };
-            repeats.push(repeat(self.related(RelatedKind::Repeat, label.to_owned(), tuple.spots()[0]), own.clone()));
-            for attached in self.attached(tuple, RelatedKind::Repeat) {
-                let message = format!("{own}; {}", attached.message);
-                repeats.push(repeat(attached, message));
+            repeats.push(repeat(label.to_owned(), claimed_at.clone(), own.clone()));
+            for Related { message: label, place, .. } in self.attached(tuple, |bearing| bearing == Bearing::Repeat) {
+                repeats.push(repeat(label.clone(), place, format!("{own}; {label}")));
             }
         }
-        let mut seen = FxHashSet::from_iter([place.span]);
-        repeats.retain(|repeat| seen.insert(repeat.place.span));
+        let mut seen = FxHashSet::from_iter([(place.path("").to_owned(), place.span)]);
+        repeats.retain(|repeat| seen.insert((repeat.place.path("").to_owned(), repeat.place.span)));
         repeats.sort_by_key(|repeat| repeat.place.span);
         repeats
     }
 
-    /// The `#[related]` places of one kind that belong to a tuple.
-    fn attached(&self, finding: &Tuple, kind: RelatedKind) -> Vec<Related> {
+    /// The rule's `cause` places, and the paths that folding would lose: one place can have several.
+    fn causes(&self, (metadata, tuple): &Claim) -> Vec<Cause> {
+        let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.locator.place(tuple.spots()[0]));
+        let cause = |kind: String, place: Place, message: String| Cause {
+            kind,
+            severity: self.severity(metadata),
+            place,
+            alone: Alone::new(message, claimed_at.clone()),
+        };
+        let show = |at: usize| self.analysis.show(&tuple.relation.columns[at], tuple.row[at]);
+        let variable = tuple.relation.columns_of("Var").next().map(show);
+        let paths = tuple.relation.columns_of("Path").filter(|_| metadata.fold.is_some()).map(show);
+        let parts = paths.filter(|path| Some(path) != variable.as_ref());
+        let mut causes: Vec<_> = parts.map(|path| cause(path, claimed_at.clone(), own.clone())).collect();
+        for Related { message: label, place, .. } in self.attached(tuple, |bearing| bearing == Bearing::Cause) {
+            causes.push(cause("cause".to_owned(), place, format!("{own}; {label}")));
+        }
+        causes
+    }
+
+    /// The `#[related]` places that belong to a tuple.
+    fn attached(&self, finding: &Tuple, is_wanted: fn(Bearing) -> bool) -> Vec<Related> {
         let (nodes, mut places) = (finding.spots(), Vec::new());
         let variables = [None].into_iter().chain(finding.variable().map(Some));
         for anchor in variables.flat_map(|variable| (0..=nodes.len()).map(move |length| (length, variable))) {
             for (role, tuple) in self.related.get(&(nodes[..anchor.0].to_vec(), anchor.1)).into_iter().flatten() {
-                if let (Role::Related { message, repeat, .. }, Some(&node)) = (role, tuple.spots().last())
-                    && *repeat == (kind == RelatedKind::Repeat)
+                if let (Role::Related { message, bearing, .. }, Some(&node)) = (role, tuple.spots().last())
+                    && is_wanted(*bearing)
                 {
-                    places.push(self.related(kind, self.fill(message, tuple), node));
+                    places.push(self.evidence(self.fill(message, tuple), node));
                 }
             }
         }
@@ -186,7 +204,7 @@ impl<'a> Writer<'a> {
         let is_inner = |tuple: &Tuple| tuple.row.len() == 2 && owner(tuple.row[0]) == owner(tuple.row[1]);
         steps.retain(|(_, tuple)| !is_inner(tuple));
         let step = |(number, (message, tuple)): (u32, (&str, &Tuple))| {
-            self.related(RelatedKind::Evidence, format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
+            self.evidence(format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
         };
         (1..).zip(steps).map(step).collect()
     }
@@ -199,7 +217,7 @@ impl<'a> Writer<'a> {
         self.analysis.fill(template, tuple.relation, &tuple.row)
     }
 
-    fn related(&self, kind: RelatedKind, message: String, node: Spot) -> Related {
-        Related { kind, severity: None, message, place: self.locator.place(node), alone: None }
+    fn evidence(&self, message: String, node: Spot) -> Related {
+        Related::evidence(message, self.locator.place(node))
     }
 }

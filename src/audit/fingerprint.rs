@@ -7,24 +7,74 @@ use std::path::Path;
 
 use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
 
 use super::places::Spot;
-use super::{Analysis, Finding};
+use super::{Analysis, Finding, Place};
 use crate::bpel;
 use crate::xcfg::Class;
 
-/// A repeat gets the fingerprint that it would have as a finding.
+/// A hash of some words, the name of the process, the element's content and an ordinal.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Fingerprint {
+    value: u64,
+    /// The hasher's state before the name of the process, if that name goes in.
+    before_process: Option<u64>,
+    signature: u64,
+    /// Counts the earlier findings that nothing else tells from this one.
+    ordinal: u64,
+}
+
+impl Fingerprint {
+    /// What it would be in a process of this name, which a baseline needs after a renaming.
+    pub fn under(self, process: &str) -> String {
+        let Some(state) = self.before_process else { return self.to_string() };
+        let mut hasher = FnvHasher::with_key(state);
+        write_words(&mut hasher, Some(process).filter(|name| !name.is_empty()));
+        hasher.write(&self.signature.to_le_bytes());
+        hasher.write(&self.ordinal.to_le_bytes());
+        Fingerprint { value: hasher.finish(), ..self }.to_string()
+    }
+}
+
+impl std::fmt::Display for Fingerprint {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{:016x}", self.value)
+    }
+}
+
+impl Serialize for Fingerprint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A repeat gets the fingerprint that it would have as a finding. That of a cause also has the cause's message.
 pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
-    let own = findings.iter().flat_map(Finding::places).filter(|place| place.file.is_none());
+    let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
+    let own = places.filter(|place| place.file.is_none());
     let signatures = bpel::signatures(&analysis.graph.process.source, own.map(|place| place.span.start));
+    let root = &analysis.graph.process.root;
     let mut counter = Counter::default();
-    for Finding { rule, variable, place, fingerprint, related, .. } in findings {
-        let repeats = related.iter_mut().filter_map(|it| Some((&it.place, &mut it.alone.as_mut()?.fingerprint)));
-        for (place, fingerprint) in [(&*place, fingerprint)].into_iter().chain(repeats) {
-            let signature = if place.file.is_none() { signatures[&place.span.start] } else { 0 };
-            let words = [rule.id.as_str(), variable.as_deref().unwrap_or_default()].into_iter();
-            let names = place.spot.into_iter().flat_map(|spot| names(analysis, spot));
-            *fingerprint = counter.fingerprint(words.chain(names), signature);
+    let mut fingerprint = |words: &[&str], place: &Place| {
+        let mut words = [words, &place.spot.map(|spot| names(analysis, spot)).unwrap_or_default()].concat();
+        if place.file.is_some() {
+            return counter.fingerprint(&words, None, 0);
+        }
+        let process = words.pop_if(|last| Some(*last) == root.name.as_deref()).unwrap_or_default();
+        counter.fingerprint(&words, Some(process), signatures[&place.span.start])
+    };
+    for finding in findings {
+        let subject = [finding.rule.id.as_str(), finding.variable.as_deref().unwrap_or_default()];
+        finding.fingerprint = fingerprint(&subject, &finding.place);
+        for repeat in &mut finding.related {
+            repeat.alone.iter_mut().for_each(|alone| alone.fingerprint = fingerprint(&subject, &repeat.place));
+        }
+        for cause in &mut finding.causes {
+            // The attributes of the process have its name in them.
+            let is_process = cause.place.file.is_none() && cause.place.span == root.extent.start_tag;
+            let place = if is_process { &cause.alone.claimed_at } else { &cause.place };
+            cause.alone.fingerprint = fingerprint(&[subject[0], subject[1], &cause.kind], place);
         }
     }
 }
@@ -32,7 +82,7 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
 /// For findings that lie on no element.
 pub fn by_message(findings: &mut [Finding]) {
     let mut counter = Counter::default();
-    findings.iter_mut().for_each(|it| it.fingerprint = counter.fingerprint([it.rule.id.as_str(), &it.message], 0));
+    findings.iter_mut().for_each(|it| it.fingerprint = counter.fingerprint(&[&it.rule.id, &it.message], None, 0));
 }
 
 /// Numbers the findings that nothing else tells apart, in the order given.
@@ -40,19 +90,26 @@ pub fn by_message(findings: &mut [Finding]) {
 struct Counter(FxHashMap<u64, u64>);
 
 impl Counter {
-    fn fingerprint<'a>(&mut self, words: impl IntoIterator<Item = &'a str>, signature: u64) -> String {
+    fn fingerprint(&mut self, words: &[&str], process: Option<&str>, signature: u64) -> Fingerprint {
         let mut hasher = FnvHasher::default();
-        for word in words {
-            hasher.write(word.as_bytes());
-            hasher.write(&[0]);
-        }
+        write_words(&mut hasher, words.iter().copied());
+        let before_process = process.map(|_| hasher.finish());
+        write_words(&mut hasher, process.filter(|name| !name.is_empty()));
         hasher.write(&signature.to_le_bytes());
-        let occurrence = self.0.entry(hasher.finish()).and_modify(|count| *count += 1).or_default();
-        hasher.write(&occurrence.to_le_bytes());
-        format!("{:016x}", hasher.finish())
+        let ordinal = *self.0.entry(hasher.finish()).and_modify(|count| *count += 1).or_default();
+        hasher.write(&ordinal.to_le_bytes());
+        Fingerprint { value: hasher.finish(), before_process, signature, ordinal }
     }
 }
 
+fn write_words<'a>(hasher: &mut FnvHasher, words: impl IntoIterator<Item = &'a str>) {
+    for word in words {
+        hasher.write(word.as_bytes());
+        hasher.write(&[0]);
+    }
+}
+
+/// The kind of the place, then the names around it from the inside out.
 fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
     let (graph, documents) = (analysis.graph, &analysis.documents);
     match spot {

@@ -2,26 +2,28 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, Place, Related, RelatedKind};
+use super::{Alias, Alone, Finding, Place, Related};
 use crate::source::Span;
 
 /// The more severe of the two stays, and has the other as evidence.
 pub fn merged(findings: Vec<Finding>) -> Vec<Finding> {
     let pairs = pairs(&findings);
     let mut slots: Vec<_> = findings.into_iter().map(Some).collect();
-    for (restating, original) in pairs {
+    for (restating, (original, span)) in pairs {
         let Ok([restating, Some(original)]) = slots.get_disjoint_mut([restating, original]) else { continue };
         let Some(mut other) = restating.take() else { continue };
+        let mut meeting = [span, other.place.span];
         if other.severity > original.severity {
             std::mem::swap(original, &mut other);
+            meeting.reverse();
         }
-        original.absorb(other);
+        original.absorb(other, meeting);
     }
     slots.into_iter().flatten().collect()
 }
 
-/// Each finding that restates another, with that other. One place takes only one finding of each rule.
-fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
+/// Each finding that restates another, with that other and the place of it where they meet. One place takes only one finding of each rule.
+fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
     let mut at: FxHashMap<(&str, Span), Vec<(usize, Span)>> = FxHashMap::default();
     for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.place.file.is_none()) {
         for place in finding.places() {
@@ -37,7 +39,7 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
             there.sort_by_key(|(_, span)| *span != place.span);
             there
         });
-        if let Some(&(other, _)) = { candidates }.find(|&&candidate| taken.insert((&finding.rule.id, candidate))) {
+        if let Some(&other) = { candidates }.find(|&&candidate| taken.insert((&finding.rule.id, candidate))) {
             pairs.push((index, other));
         }
     }
@@ -45,20 +47,38 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, usize)> {
 }
 
 impl Finding {
-    fn absorb(&mut self, other: Finding) {
-        let message = format!("{}: {}", other.rule, other.message);
-        self.related.push(Related {
-            kind: RelatedKind::Evidence,
-            severity: None,
-            message,
-            place: other.place,
-            alone: None,
-        });
-        self.aliases.extend([other.fingerprint].into_iter().chain(other.aliases));
+    /// `meeting` has the place of each that stands for the other's. A place that only the other has becomes a repeat.
+    fn absorb(&mut self, other: Finding, meeting: [Span; 2]) {
+        self.related.push(Related::evidence(format!("{}: {}", other.rule, other.message), other.place.clone()));
+        let alone = Alone {
+            message: other.message.clone(),
+            fingerprint: other.fingerprint,
+            aliases: other.aliases,
+            claimed_at: other.claimed_at,
+        };
+        let first = Related::repeat(other.severity, other.message, other.place, alone);
+        for mut repeat in [first].into_iter().chain(other.related) {
+            let Related { place, alone: Some(alone), .. } = &mut repeat else { continue };
+            alone.aliases.push(Alias { rule: other.rule.id.clone(), fingerprint: alone.fingerprint });
+            let is_twin = |own: &Place| match place.span == meeting[1] {
+                true => own.span == meeting[0],
+                false => own.span == place.span && own.file == place.file,
+            };
+            match self.aliases_where(is_twin) {
+                Some(aliases) => aliases.append(&mut alone.aliases),
+                None => self.related.push(repeat),
+            }
+        }
         for rule in [other.rule].into_iter().chain(other.also) {
             if self.ids().all(|known| known != rule.id) {
                 self.also.push(rule);
             }
         }
+    }
+
+    fn aliases_where(&mut self, is_wanted: impl Fn(&Place) -> bool) -> Option<&mut Vec<Alias>> {
+        let repeats = self.related.iter_mut().filter_map(|it| Some((&it.place, &mut it.alone.as_mut()?.aliases)));
+        let mut all = [(&self.place, &mut self.aliases)].into_iter().chain(repeats);
+        all.find(|(place, _)| is_wanted(place)).map(|(_, aliases)| aliases)
     }
 }

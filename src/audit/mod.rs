@@ -14,6 +14,7 @@ mod fingerprint;
 mod merging;
 mod outcome;
 mod places;
+mod precision;
 mod rules;
 pub mod stack;
 pub mod suppression;
@@ -24,6 +25,7 @@ use std::path::Path;
 pub use analysis::{Analysis, Engine};
 pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
 pub use findings::collect as findings;
+pub use fingerprint::Fingerprint;
 pub use outcome::*;
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
 pub use timings::Timings;
@@ -68,8 +70,8 @@ impl Auditor {
             let (properties, coverage) = (verdicts(&findings, rules), coverage::of(&analysis, &findings));
             let (imports, findings) = (process.definitions.files.clone(), merging::merged(findings));
             timings.lap("findings");
-            let withheld = Withheld::default();
-            Ok(Audit { source: source.clone(), imports, properties, coverage, findings, withheld, timings })
+            let (name, withheld) = (process.root.name.clone().unwrap_or_default(), Withheld::default());
+            Ok(Audit { name, source: source.clone(), imports, properties, coverage, findings, withheld, timings })
         })
     }
 

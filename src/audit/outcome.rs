@@ -6,12 +6,14 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::places::Spot;
-use super::{Confirmation, Rule, Timings};
-use crate::bpel::Document;
+use super::{Confirmation, Fingerprint, Rule, RuleSet, Timings};
+use crate::bpel::{Document, Gap, Lack};
 pub use crate::datalog::compiler::program::Level as Severity;
-use crate::source::{Source, Span};
+use crate::source::{Position, Source, Span, without_secrets};
 
 pub struct Audit {
+    /// That of the process, or `""`.
+    pub name: String,
     pub source: Source,
     pub imports: Vec<Arc<Document>>,
     /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
@@ -22,7 +24,7 @@ pub struct Audit {
     pub timings: Timings,
 }
 
-/// How many findings have been taken out, by reason.
+/// How many findings have been taken out, in whole or in part, by reason.
 #[derive(Default, Serialize)]
 pub struct Withheld {
     /// They lie below the least severity that was asked for.
@@ -39,6 +41,14 @@ pub struct Coverage {
     /// Those whose message, element or type has no definition, so that their parts and paths are not checked.
     pub undefined_variables: Vec<String>,
     pub not_checked: Vec<NotChecked>,
+    pub lost_precision: Option<LostPrecision>,
+}
+
+/// The analysis forgot outcomes of conditions or links that it would otherwise have followed.
+#[derive(Serialize)]
+pub struct LostPrecision {
+    /// Where it first forgot one.
+    pub line: usize,
 }
 
 /// Rules that found nothing, but could not look at everything.
@@ -63,20 +73,24 @@ pub struct Finding {
     /// The other rules that find this defect.
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "all_as_text")]
     pub also: Vec<Arc<Rule>>,
-    /// The fingerprints that it has under those rules.
     #[serde(skip)]
-    pub aliases: Vec<String>,
+    pub aliases: Vec<Alias>,
+    #[serde(skip)]
+    pub causes: Vec<Cause>,
     #[serde(skip)]
     pub restates: Option<String>,
     /// The relation and the tuple that it comes from.
     #[serde(skip)]
     pub claim: (usize, Vec<u32>),
+    /// The place of that tuple. It is not the finding's if that has moved on to a repeat or a cause.
+    #[serde(skip)]
+    pub claimed_at: Place,
     pub severity: Severity,
     pub message: String,
     pub variable: Option<String>,
     #[serde(flatten)]
     pub place: Place,
-    pub fingerprint: String,
+    pub fingerprint: Fingerprint,
     #[serde(skip)]
     pub label: Option<String>,
     pub help: Option<String>,
@@ -93,6 +107,9 @@ pub struct Place {
     pub activity: Option<String>,
     pub line: usize,
     pub column: usize,
+    /// Just past its last character.
+    #[serde(skip)]
+    pub end: Position,
     #[serde(skip)]
     pub span: Span,
     /// The start tag of its activity, branch or handler.
@@ -120,9 +137,26 @@ pub struct Related {
 #[derive(PartialEq)]
 pub struct Alone {
     pub message: String,
-    pub fingerprint: String,
-    /// It is about another part of the variable than its finding.
-    pub differs: bool,
+    pub fingerprint: Fingerprint,
+    pub aliases: Vec<Alias>,
+    pub claimed_at: Place,
+}
+
+/// The fingerprint that a place has under another rule which finds the same defect.
+#[derive(PartialEq)]
+pub struct Alias {
+    pub rule: String,
+    pub fingerprint: Fingerprint,
+}
+
+/// One of several things that each bring a finding about: an exit that skips a reply, or a part that is unset.
+/// A baseline accepts each on its own.
+pub struct Cause {
+    /// What tells it from another cause at the same place.
+    pub kind: String,
+    pub severity: Severity,
+    pub place: Place,
+    pub alone: Alone,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -133,9 +167,25 @@ pub enum RelatedKind {
     Repeat,
 }
 
+impl NotUnderstood {
+    pub fn new(gap: &Gap, source: &Source) -> Self {
+        NotUnderstood {
+            what: without_secrets(&gap.what).into_owned(),
+            line: source.line_of(gap.span.start),
+            is_import: gap.lack == Lack::Import,
+        }
+    }
+}
+
 impl Audit {
     pub(super) fn sort(&mut self) {
         self.findings.sort_by_cached_key(|finding| (finding.place.path("").to_owned(), finding.place.span.start));
+    }
+
+    /// Whether the rule ran, and had all that it needs.
+    pub fn has_checked(&self, id: &str, rules: &RuleSet) -> bool {
+        let mut stopped = self.coverage.not_checked.iter().flat_map(|it| &it.rules);
+        rules.chosen().any(|rule| rule.id == id) && stopped.all(|rule| rule != id)
     }
 
     pub fn hide_below(&mut self, least: Severity) {
@@ -152,6 +202,13 @@ impl PartialEq for Place {
 }
 
 impl Place {
+    /// One that belongs to no activity.
+    pub(super) fn new(file: Option<&Arc<Document>>, process: &Source, span: Span) -> Self {
+        let source = file.map_or(process, |file| &file.source);
+        let (Position { line, column }, end) = (source.position(span.start), source.position(span.end));
+        Place { file: file.cloned(), activity: None, line, column, end, span, element: span, spot: None }
+    }
+
     /// The path of its file, given that of the process.
     pub fn path<'a>(&'a self, process: &'a str) -> &'a str {
         self.file.as_ref().map_or(process, |file| &file.name)
@@ -162,19 +219,37 @@ impl Place {
     }
 }
 
+impl Related {
+    pub(super) fn evidence(message: String, place: Place) -> Self {
+        Related { kind: RelatedKind::Evidence, severity: None, message, place, alone: None }
+    }
+
+    pub(super) fn repeat(severity: Severity, message: String, place: Place, alone: Alone) -> Self {
+        Related { kind: RelatedKind::Repeat, severity: Some(severity), message, place, alone: Some(alone) }
+    }
+}
+
+impl Alone {
+    pub(super) fn new(message: String, claimed_at: Place) -> Self {
+        Alone { message, fingerprint: Fingerprint::default(), aliases: Vec::new(), claimed_at }
+    }
+}
+
 impl Finding {
     pub(super) fn new(rule: Arc<Rule>, severity: Severity, message: String, place: Place) -> Self {
         Finding {
             rule,
             also: Vec::new(),
             aliases: Vec::new(),
+            causes: Vec::new(),
             restates: None,
             claim: Default::default(),
+            claimed_at: place.clone(),
             severity,
             message,
             variable: None,
             place,
-            fingerprint: String::new(),
+            fingerprint: Fingerprint::default(),
             label: None,
             help: None,
             related: Vec::new(),
@@ -204,15 +279,17 @@ impl Finding {
     /// Moves it to the most severe and first of the repeats that are left. False if there is none.
     pub(super) fn move_to_a_repeat(&mut self) -> bool {
         self.related.retain(|related| related.alone.is_some());
-        let Some(next) = (0..self.related.len()).min_by_key(|&at| Reverse(self.related[at].severity)) else {
+        let next = (0..self.related.len()).min_by_key(|&at| Reverse(self.related[at].severity));
+        let Some(Related { severity: Some(severity), place, alone: Some(alone), .. }) =
+            next.map(|next| self.related.remove(next))
+        else {
             return false;
         };
-        let Related { severity: Some(severity), place, alone: Some(alone), .. } = self.related.remove(next) else {
-            return false;
-        };
-        (self.severity, self.place, self.message, self.fingerprint) =
-            (severity, place, alone.message, alone.fingerprint);
-        (self.label, self.aliases) = (None, Vec::new());
+        let label = self.label.take().filter(|_| alone.claimed_at != place);
+        let evidence = |message| Related::evidence(message, alone.claimed_at.clone());
+        self.related.splice(..0, label.map(evidence));
+        (self.severity, self.place, self.message) = (severity, place, alone.message);
+        (self.fingerprint, self.aliases, self.claimed_at) = (alone.fingerprint, alone.aliases, alone.claimed_at);
         true
     }
 

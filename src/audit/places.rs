@@ -41,15 +41,11 @@ impl<'a> Locator<'a> {
             }
         };
         let activity = owner.filter(|owner| !is_declaration && (owner.class != Class::Handler || owner.implicit));
-        let position = file.map_or(&graph.process.source, |file| &file.source).position(span.start);
         Place {
-            file: file.cloned(),
             activity: activity.and_then(|owner| owner.activity.name.clone()),
-            line: position.line,
-            column: position.column,
-            span,
             spot: Some(spot),
             element: owner.map_or(span, |owner| owner.extent.start_tag),
+            ..Place::new(file, &graph.process.source, span)
         }
     }
 

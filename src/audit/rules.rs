@@ -149,6 +149,18 @@ impl RuleSet {
         pack.map_or(&unit.path, |(folder, _)| folder)
     }
 
+    /// Advice for a file that has passed a limit, if only one of several chosen packs needs it.
+    pub(super) fn way_round(&self, unit: usize) -> String {
+        let (needing, others): (Vec<_>, Vec<_>) =
+            self.chosen().partition(|rule| self.program.schedule([rule.unit]).contains(&unit));
+        match needing.first().filter(|first| !others.is_empty() && needing.iter().all(|rule| rule.pack == first.pack)) {
+            Some(rule) => {
+                format!("; --ignore {} leaves it out", if needing.len() == 1 { &rule.id } else { &rule.pack })
+            }
+            None => String::new(),
+        }
+    }
+
     pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {
         self.all.iter().zip(&self.is_chosen).filter(|(_, is_chosen)| **is_chosen).map(|(rule, _)| rule)
     }

@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
 use crate::bpel::InputError;
 use crate::datalog::Set;
+use crate::limits;
 
-/// Enough for the deepest nesting that the limits allow. Only the pages that are touched take memory.
-const STACK_BYTES: usize = 512 << 20;
+/// Enough for the deepest nesting that the limits allow. All of it counts against a limit on data, for each job.
+const STACK_BYTES: usize = 24 << 20;
 
 thread_local! {
     static IS_DEEP: Cell<bool> = const { Cell::new(false) };
@@ -25,14 +25,18 @@ pub fn spawn<'s, T: Send + 's>(
     })
 }
 
-/// Does the work on one process with a deep stack and no sets of another, and keeps a bug from ending the run.
+/// Does the work on one process with a deep stack, within the limits, and keeps a bug from ending the run.
 pub(super) fn isolated<T: Send>(work: impl FnOnce() -> Result<T, InputError> + Send) -> Result<T, InputError> {
+    let limited = || limits::enforced(|| Set::with_own_store(work));
     let outcome = if IS_DEEP.get() {
-        Set::discard_all();
-        catch_unwind(AssertUnwindSafe(work))
+        limited()
     } else {
-        let joined = std::thread::scope(|scope| spawn(scope, work).map(ScopedJoinHandle::join));
-        joined.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?
+        let joined = std::thread::scope(|scope| spawn(scope, limited).map(ScopedJoinHandle::join));
+        joined.map_err(|error| InputError::new(format!("cannot start the analysis: {error}")))?.flatten()
     };
-    outcome.unwrap_or_else(|_| Err(InputError::new("the analysis failed, which is a bug in bpel-audit")))
+    match outcome {
+        Ok(Ok(result)) => result,
+        Ok(Err(excess)) => Err(InputError::new(format!("the process needs {excess}"))),
+        Err(_) => Err(InputError::new("the analysis failed, which is a bug in bpel-audit")),
+    }
 }

@@ -3,16 +3,17 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use super::{Audit, Finding, Place, RelatedKind, Rule, RuleSet, Severity, fingerprint};
+use super::{Audit, Finding, Place, Rule, RuleSet, Severity, fingerprint};
 use crate::bpel::{self, Comment, Document};
 use crate::source::{Source, Span};
 
 const PREFIX: &str = "bpel-audit:";
+pub const UNUSED_ID: &str = "unused-suppression";
 
 /// It judges comments and no process, so it has no rule file.
 static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
     let docs = "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned();
-    let (id, pack) = ("unused-suppression".to_owned(), "comments".to_owned());
+    let (id, pack) = (UNUSED_ID.to_owned(), "comments".to_owned());
     Arc::new(Rule { id, pack, unit: 0, is_loaded: false, severity: Severity::Note, property: None, claim: None, docs })
 });
 
@@ -26,21 +27,29 @@ struct Suppression {
 }
 
 /// Takes out and counts the findings that comments suppress, and adds a note for each comment that does nothing.
-pub fn apply(audit: &mut Audit, rules: &RuleSet) {
+/// Returns whether every comment could be judged, which takes its rule to have run.
+pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
     let imported = audit.imports.iter().flat_map(|file| read(&file.source, Some(file)));
     let mut suppressions: Vec<_> = read(&audit.source, None).into_iter().chain(imported).collect();
     if suppressions.is_empty() {
-        return;
+        return true;
     }
-    let suppressed = audit.findings.extract_if(.., |finding| suppress(finding, &mut suppressions));
-    audit.withheld.suppressed = suppressed.count();
+    audit.findings.retain_mut(|finding| {
+        let places = finding.places().count();
+        let remains = suppress(finding, &mut suppressions);
+        audit.withheld.suppressed += usize::from(!remains || finding.places().count() < places);
+        remains
+    });
 
     // An import may serve other processes, which need its comments.
     let idle = suppressions.iter().filter(|suppression| !suppression.is_used && suppression.file.is_none());
-    let mut notes: Vec<_> = idle.filter_map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
+    let notes: Vec<_> = idle.map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
+    let has_judged_all = notes.iter().all(Option::is_some);
+    let mut notes: Vec<_> = notes.into_iter().flatten().collect();
     fingerprint::by_message(&mut notes);
     audit.findings.extend(notes);
     audit.sort();
+    has_judged_all
 }
 
 fn read(source: &Source, file: Option<&Arc<Document>>) -> Vec<Suppression> {
@@ -76,8 +85,7 @@ fn names(order: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether all of the finding is suppressed. Its repeats are the same defect and go with it, unless they are about
-/// another part of the variable.
+/// Takes out the places of the finding that comments cover. Returns whether any is left.
 fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
     let names: Vec<_> = finding.rules().flat_map(|rule| [rule.id.clone(), rule.pack.clone()]).collect();
     let mut is_covered = |place: &Place| {
@@ -90,11 +98,9 @@ fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
         suppressions.iter_mut().filter(applies).for_each(|it| (it.is_used, is_covered) = (true, true));
         is_covered
     };
-    finding.related.retain(|related| related.kind != RelatedKind::Repeat || !is_covered(&related.place));
-    is_covered(&finding.place) && {
-        finding.related.retain(|related| related.alone.as_ref().is_some_and(|alone| alone.differs));
-        !finding.move_to_a_repeat()
-    }
+    finding.related.retain(|related| related.alone.is_none() || !is_covered(&related.place));
+    finding.causes.retain(|cause| !is_covered(&cause.alone.claimed_at));
+    !is_covered(&finding.place) || finding.move_to_a_repeat()
 }
 
 /// Nothing, where its rule had no chance to fire.
@@ -105,23 +111,13 @@ fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Optio
     if let Err(unknown) = rules.check_name(name) {
         return Some(format!("this comment suppresses nothing, as {unknown}"));
     }
-    let was_checked = |rule: &Rule| audit.coverage.not_checked.iter().all(|it| !it.rules.contains(&rule.id));
-    let has_run = rules.chosen().any(|rule| rule.id == *name && was_checked(rule))
-        || (rules.chosen().any(|rule| rule.pack == *name) && rules.runs_all_of(name));
+    let has_run =
+        audit.has_checked(name, rules) || (rules.chosen().any(|rule| rule.pack == *name) && rules.runs_all_of(name));
     has_run.then(|| format!("this comment suppresses nothing, as `{name}` has no finding in the element after it"))
 }
 
 fn note(suppression: &Suppression, message: String, source: &Source) -> Finding {
-    let (span, position) = (suppression.comment, source.position(suppression.comment.start));
-    let place = Place {
-        file: None,
-        activity: None,
-        line: position.line,
-        column: position.column,
-        span,
-        element: span,
-        spot: None,
-    };
+    let place = Place::new(None, source, suppression.comment);
     let help = Some("correct the comment, or remove it".to_owned());
     Finding { help, ..Finding::new(UNUSED.clone(), Severity::Note, message, place) }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{
     Access, Atom, Channel, Content, Definitions, Fault, Formula, Operation, Place, Profile, Raiser, Signal, Variable,
 };
+use crate::limits::Lease;
 use crate::source::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +32,7 @@ pub struct Process {
     /// It is in BPEL4WS 1.0 or 1.1.
     pub is_legacy: bool,
     pub not_understood: Vec<Gap>,
+    pub(super) _lease: Lease,
 }
 
 /// Something that the analysis could not take into account.
@@ -38,7 +40,17 @@ pub struct Process {
 pub struct Gap {
     pub span: Span,
     pub what: String,
-    pub is_import: bool,
+    pub lack: Lack,
+}
+
+/// From the least harmful.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lack {
+    Import,
+    /// What some code reads and writes, and whether it faults.
+    Data,
+    /// Which activities run, and in what order.
+    Control,
 }
 
 pub struct Link {
@@ -117,7 +129,7 @@ pub struct Timer {
 }
 
 pub struct Condition {
-    /// As written, on one line.
+    /// To show: as written, on one line and without secrets.
     pub text: String,
     pub step: Step,
     pub formula: Formula<Atom>,
@@ -169,8 +181,20 @@ pub enum Body {
     Opaque {
         step: Step,
         nested: Block,
-        returns: bool,
     },
+    Call(Box<Call>),
+}
+
+/// A call of a subprocess.
+pub struct Call {
+    pub target: String,
+    /// Its index among the subprocesses of the process, unless it is in another file.
+    pub routine: Option<usize>,
+    pub arguments: Step,
+    /// The arguments, and a guess at what the subprocess does to the caller's variables.
+    pub step: Step,
+    /// False where every way through the subprocess plainly ends in an exit or a fault.
+    pub returns: bool,
 }
 
 /// A branch of an `if`. The `else` has no condition.
@@ -265,7 +289,7 @@ impl Step {
 
 impl Body {
     pub fn code(step: Step) -> Self {
-        Body::Opaque { step, nested: Block::default(), returns: true }
+        Body::Opaque { step, nested: Block::default() }
     }
 }
 

@@ -1,6 +1,10 @@
 //! Places inside a variable, and when two of them meet.
 
 use super::VarId;
+use crate::source::without_secrets;
+
+/// Each place above a place is kept too, so the cost of a path grows with the square of its steps.
+const MAX_STEPS: usize = 200;
 
 /// A variable, or something inside it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +53,7 @@ impl Place {
 
     pub fn then(mut self, segment: Segment) -> Self {
         if self.segments.last() != Some(&Segment::Any) {
-            self.segments.push(segment);
+            self.segments.push(if self.segments.len() < MAX_STEPS { segment } else { Segment::Any });
         }
         self
     }
@@ -70,9 +74,11 @@ impl Place {
     }
 
     pub fn overlap(&self, other: &Place) -> Overlap {
-        if self.variable != other.variable {
-            return Overlap::Never;
-        }
+        if self.variable == other.variable { self.overlap_in_one_value(other) } else { Overlap::Never }
+    }
+
+    /// For places whose variables, whatever their ids, hold one and the same value.
+    pub fn overlap_in_one_value(&self, other: &Place) -> Overlap {
         let pairs = self.segments.iter().zip(&other.segments);
         pairs.map(|(mine, theirs)| mine.overlap(theirs)).min().unwrap_or(Overlap::Surely)
     }
@@ -127,7 +133,9 @@ impl std::fmt::Display for Segment {
             Segment::Part(part) => write!(out, ".{part}"),
             Segment::Child(name, Selector::All) => write!(out, "/{name}"),
             Segment::Child(name, Selector::Position(position)) => write!(out, "/{name}[{position}]"),
-            Segment::Child(name, Selector::Key(key, value)) => write!(out, "/{name}[{key}='{value}']"),
+            Segment::Child(name, Selector::Key(key, value)) => {
+                out.write_str(&without_secrets(&format!("/{name}[{key}='{value}']")))
+            }
             Segment::Child(name, Selector::Computed) => write!(out, "/{name}[…]"),
             Segment::Any => out.write_str("/…"),
         }

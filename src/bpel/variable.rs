@@ -8,6 +8,8 @@ pub struct Variable {
     pub span: Span,
     pub origin: Origin,
     pub content: Content,
+    /// In a subprocess, it stands for the process's variable of that name.
+    pub is_borrowed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -42,6 +42,7 @@ impl Activity {
                 vec![step]
             }
             Body::Invoke { request, response } => [request].into_iter().chain(response).collect(),
+            Body::Call(call) => vec![&call.step],
             Body::Assign(copies) => copies.iter().collect(),
             Body::ForEach(for_each) => vec![&for_each.bounds],
             Body::Pick { timers, .. } => vec![timers],

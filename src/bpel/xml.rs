@@ -1,12 +1,14 @@
 //! Bytes to an XML tree within the limits, and shorthand for reading that tree.
 
+use quick_xml::events::Event;
 use roxmltree::{Document, Error, Node};
 
 use super::{Extent, QName};
-use crate::source::{Position, Source, Span};
+use crate::source::{Position, Source, Span, without_secrets};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
+pub const MAX_MARKUP: usize = 2_000_000;
 
 /// Why a file cannot be analysed.
 #[derive(Clone, Debug)]
@@ -23,7 +25,7 @@ impl InputError {
     /// The error as a line that starts with the file and the place.
     pub fn about(&self, file: &str) -> String {
         let place = self.position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
-        format!("{file}{place}: {}", self.cause)
+        without_secrets(&format!("{file}{place}: {}", self.cause)).into_owned()
     }
 
     pub fn unreadable(error: &std::io::Error) -> Self {
@@ -58,16 +60,34 @@ fn check_size(bytes: &[u8]) -> Result<(), InputError> {
 }
 
 pub fn parse(source: &Source) -> Result<Document<'_>, InputError> {
-    let document = Document::parse(source.text()).map_err(|error| explain(source, &error))?;
-    let mut open_until: Vec<usize> = Vec::new();
-    for range in document.descendants().filter(Node::is_element).map(|element| element.range()) {
-        while open_until.pop_if(|end| *end <= range.start).is_some() {}
-        open_until.push(range.end);
-        if open_until.len() > MAX_DEPTH {
-            return Err(InputError::at(source, range.start, "elements nest deeper than the limit of 1,000 levels"));
+    if markup_count(source) > MAX_MARKUP {
+        return Err(InputError::new("the file has more than the limit of 2,000,000 tags and attributes"));
+    }
+    check_depth(source)?;
+    Document::parse(source.text()).map_err(|error| explain(source, &error))
+}
+
+/// At least the number of tags and attributes. The parser sets memory aside by this same count.
+pub fn markup_count(source: &Source) -> usize {
+    source.text().bytes().filter(|byte| matches!(byte, b'<' | b'=')).count()
+}
+
+/// This must come before the parser, which recurses. Reporting malformed XML is left to that.
+fn check_depth(source: &Source) -> Result<(), InputError> {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(source.text()), 0);
+    reader.config_mut().check_end_names = false;
+    loop {
+        let offset = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(_) | Event::Empty(_)) if depth == MAX_DEPTH => {
+                return Err(InputError::at(source, offset, "elements nest deeper than the limit of 1,000 levels"));
+            }
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) if depth > 0 => depth -= 1,
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
         }
     }
-    Ok(document)
 }
 
 pub struct Comment {

@@ -19,6 +19,8 @@ pub struct Automaton<'p> {
     pub transitions: Vec<Transition<'p>>,
     /// Set by the step that a state takes when no transition is enabled and the process has not ended.
     pub deadlock: Var,
+    /// Set when the process completes, or comes to an exit outside its fault handlers.
+    pub success: Var,
     /// The links with one source and one target, in a place where the standard allows them.
     pub orderly_links: Vec<Var>,
     /// An atom is true where any of these is.
@@ -56,6 +58,8 @@ pub struct Thread<'p> {
     pub parent: Option<usize>,
     /// Its parent started it inside a handler that is left to finish, so only that parent can terminate it.
     pub is_shielded: bool,
+    /// Which of several alike it is or lies in, such as `pass 2`.
+    pub instance: Option<String>,
     pub locations: Vec<Location<'p>>,
 }
 
@@ -77,7 +81,8 @@ pub struct Transition<'p> {
     /// Of those for one variable, the last that applies wins.
     pub assignments: Vec<Assignment>,
     pub events: Vec<Event<'p>>,
-    pub marks: Vec<Mark<'p>>,
+    /// Each with how many of the events come before it.
+    pub marks: Vec<(Mark<'p>, usize)>,
     pub bound: Bound,
     /// A fault that leaves a thread sets a flag. It takes effect when the parent takes it, and terminates the others.
     pub posts: Option<Var>,
@@ -101,6 +106,8 @@ pub enum Bound {
     Reached,
     /// It stands in for instances past the bound, so it may be no step of a real process.
     Exceeded,
+    /// It stands for code that is not understood, after which anything may happen.
+    Unknown,
 }
 
 /// What a reader of a run is told.
@@ -136,6 +143,7 @@ pub enum Mark<'p> {
         finds_unset: Predicate,
     },
     Signals {
+        activity: &'p Activity,
         span: Span,
         instance: Instance,
         action: Action,
@@ -147,12 +155,14 @@ pub enum Mark<'p> {
         operation: &'p Operation,
     },
     /// The scope of the channel completes.
-    Closes(Instance),
+    Closes(&'p Activity, Instance),
+    Exits(&'p Activity),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Atom {
     End,
+    Success,
     Deadlock,
     /// With the offset of an activity, or the index of a variable or a link.
     Of(Aspect, usize),
@@ -209,6 +219,7 @@ impl Automaton<'_> {
     pub fn meaning(&self, atom: Atom) -> Predicate {
         match atom {
             Atom::End => self.threads[0].at.is(IDLE),
+            Atom::Success => self.success.is(1),
             Atom::Deadlock => self.deadlock.is(1),
             Atom::Of(..) => self.meanings.get(&atom).map_or(FALSE, |ways| Predicate::any(ways.iter().cloned())),
         }
@@ -246,7 +257,7 @@ impl Automaton<'_> {
     }
 }
 
-impl Transition<'_> {
+impl<'p> Transition<'p> {
     pub fn leaving(thread: usize, from: u32) -> Self {
         Transition {
             thread,
@@ -262,6 +273,19 @@ impl Transition<'_> {
             exits: false,
             is_last_resort: false,
         }
+    }
+
+    /// A measure of the memory that it takes.
+    pub fn size(&self) -> usize {
+        4 + self.assignments.len() + 2 * (self.events.len() + self.marks.len()) + self.guard.variables().len()
+    }
+
+    pub fn mark(&mut self, mark: Mark<'p>) {
+        self.marks.push((mark, self.events.len()));
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = &Mark<'p>> + Clone {
+        self.marks.iter().map(|(mark, _)| mark)
     }
 
     /// What must hold before the transition, for this to hold after its assignments so far.

@@ -3,21 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
-use super::build::{Observed, Semantics, build};
+use super::build::{Guessing, Observed, Semantics, build};
 use super::check::{Ctl, Search, check};
-use super::formula::Names;
-use super::monitors::watch;
+use super::monitors::{Watch, watch};
 use super::predicate::Predicate;
-use super::run::Narrator;
-use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity};
+use super::run::{Narrator, Run};
+use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity, Trace};
 use crate::bpel::Process;
 
 /// Gives each error and warning its confirmation.
 pub fn confirm(process: &Process, findings: &mut [Finding], bound: u32, search: Search<'_>) {
-    let (names, mut automata) = (Names::new(process), FxHashMap::default());
+    let mut automata = FxHashMap::default();
     for finding in findings.iter_mut().filter(|finding| finding.severity > Severity::Note) {
-        let claim = finding.rule.claim.filter(|_| !names.is_in_subprocess(finding.place.span.start));
-        let confirmation = claim.map_or(Confirmation::plain(Outcome::NotApplicable), |claim| {
+        let confirmation = finding.rule.claim.map_or(Confirmation::plain(Outcome::NotApplicable), |claim| {
             let semantics = assumptions(claim, bound);
             match automata.entry(semantics).or_insert_with(|| build(process, semantics, &Observed::default())) {
                 Some(automaton) => test(automaton.clone(), process, finding, claim, search),
@@ -36,6 +34,7 @@ fn assumptions(claim: Claim, bound: u32) -> Semantics {
         survives_unset_reads: true,
         survives_unset_links: !claim.is_never(),
         lets_events_cease: true,
+        guessing: Guessing::Freely,
     }
 }
 
@@ -46,16 +45,33 @@ fn test<'p>(
     claim: Claim,
     search: Search<'_>,
 ) -> Confirmation {
-    let sightings = watch(&mut automaton, process, finding, claim);
-    let never = Ctl::never(Predicate::any(sightings.iter().map(|sighting| sighting.state.clone())));
+    let watch = watch(&mut automaton, process, finding, claim);
+    let never = Ctl::never(Predicate::any(watch.sightings.iter().map(|sighting| sighting.state.clone())));
     let answer = check(&automaton, &[never], search).0.remove(0);
-    let Ok(never_happens) = answer.holds else { return Confirmation::plain(Outcome::Unknown) };
-
-    let mut narrator =
-        Narrator::after(&answer.counterexample, &automaton, &process.source).expect("its steps are enabled");
-    if let Some(sighting) = sightings.iter().find(|sighting| narrator.holds(&sighting.state)) {
-        sighting.closing.iter().for_each(|event| narrator.tell(event));
-    }
+    let (Ok(never_happens), rests_on_bound) = (answer.holds, answer.rests_on_bound) else {
+        return Confirmation::plain(Outcome::Unknown);
+    };
     let outcome = if never_happens == claim.is_never() { Outcome::Confirmed } else { Outcome::Refuted };
-    Confirmation { outcome, rests_on_bound: answer.rests_on_bound, trace: narrator.trace }
+    // The defect may need more instances than the search had.
+    if outcome == Outcome::Refuted && rests_on_bound {
+        return Confirmation { rests_on_bound, ..Confirmation::plain(Outcome::Unknown) };
+    }
+    let trace =
+        story(answer.counterexample, &watch, &automaton, process).expect("the checker takes only enabled steps");
+    Confirmation { outcome, rests_on_bound, trace }
+}
+
+/// The run as far as the event that was watched for, which is told last.
+fn story(mut run: Run, watch: &Watch<'_>, automaton: &Automaton<'_>, process: &Process) -> Option<Trace> {
+    let hits_of = |step: Option<usize>| watch.hits.iter().filter(move |hit| Some(hit.transition) == step);
+    let last = run.steps.pop_if(|step| hits_of(*step).next().is_some()).flatten();
+    let mut narrator = Narrator::after(&run, automaton, &process.source)?;
+    if let Some(hit) = hits_of(last).find(|hit| narrator.holds(&hit.when)) {
+        let transition = &automaton.transitions[hit.transition];
+        narrator.follow_in_part(transition, hit.events_before)?;
+        hit.event.iter().for_each(|event| narrator.tell(transition.thread, event));
+    } else if let Some(sighting) = watch.sightings.iter().find(|sighting| narrator.holds(&sighting.state)) {
+        sighting.closing.iter().for_each(|(thread, event)| narrator.tell(*thread, event));
+    }
+    Some(narrator.trace)
 }

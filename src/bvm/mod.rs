@@ -11,6 +11,7 @@ mod monitors;
 pub mod nusmv;
 pub mod predicate;
 mod run;
+mod unknowns;
 mod verify;
 
 pub use check::{Limit, Search};

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, Event, Instance, Kind, Mark, Transition};
 use super::predicate::{FALSE, Predicate, TRUE, Var};
-use crate::audit::{Claim, Finding};
-use crate::bpel::{Access, Action, Certainty, Overlap, Process};
+use crate::audit::{Claim, Finding, Place};
+use crate::bpel::{Access, Action, Activity, Certainty, Overlap, Process};
 use crate::source::Span;
 
 /// The values of a variable that watches a channel.
@@ -13,11 +13,29 @@ const CLOSED: u32 = 0;
 const OPEN: u32 = 1;
 const OPEN_FROM_HERE: u32 = 2;
 
-/// One way in which a state can show the event, with what to tell of it at the end of the run.
+pub struct Watch<'p> {
+    pub sightings: Vec<Sighting<'p>>,
+    pub hits: Vec<Hit<'p>>,
+}
+
+/// One way in which a state can show the event, with what to tell of which threads at the end of the run.
 pub struct Sighting<'p> {
     pub state: Predicate,
-    pub closing: Vec<Event<'p>>,
+    pub closing: Vec<(usize, Event<'p>)>,
 }
+
+/// One way in which the event happens within a transition.
+pub struct Hit<'p> {
+    pub transition: usize,
+    /// About the state before it.
+    pub when: Predicate,
+    /// How many of its events are told before this one.
+    pub events_before: usize,
+    pub event: Option<Event<'p>>,
+}
+
+/// When a mark is the event, by the state before its transition, and how to tell that.
+type Struck<'p> = Option<(Predicate, Option<Event<'p>>)>;
 
 struct Monitor<'a, 'p> {
     automaton: &'a mut Automaton<'p>,
@@ -25,69 +43,93 @@ struct Monitor<'a, 'p> {
     finding: &'a Finding,
     /// Set when the event has happened.
     hit: Var,
+    hits: Vec<Hit<'p>>,
 }
 
 /// The states in which what the claim is about has happened.
-pub fn watch<'p>(
-    automaton: &mut Automaton<'p>,
-    process: &'p Process,
-    finding: &Finding,
-    claim: Claim,
-) -> Vec<Sighting<'p>> {
+pub fn watch<'p>(automaton: &mut Automaton<'p>, process: &'p Process, finding: &Finding, claim: Claim) -> Watch<'p> {
     let hit = automaton.add_variable(Kind::Status, "hit".to_owned(), 2);
-    let (span, element) = (finding.place.span, finding.place.element.start);
-    let mut monitor = Monitor { automaton, process, finding, hit };
+    let (span, element) = (finding.claimed_at.span, finding.claimed_at.element.start);
+    let mut monitor = Monitor { automaton, process, finding, hit, hits: Vec::new() };
+    let mut sightings = vec![Sighting { state: hit.is(1), closing: Vec::new() }];
     match claim {
         Claim::NeverRuns => {
-            monitor.hit_on(|mark| matches!(mark, Mark::Enters(offset) if *offset == element).then_some(TRUE))
+            monitor.instrument(|_, mark| matches!(mark, Mark::Enters(at) if *at == element).then_some((TRUE, None)));
         }
-        Claim::JoinFailure => monitor.hit_on(|mark| {
-            matches!(mark, Mark::Joins { activity, fails: true } if activity.offset() == element).then_some(TRUE)
-        }),
-        Claim::UnsetRead => monitor.hit_on(|mark| match mark {
-            Mark::Accesses { finds_unset, .. } if own_access(process, finding, mark).is_some() => {
-                Some(finds_unset.clone())
+        Claim::JoinFailure => monitor.instrument(|_, mark| match *mark {
+            Mark::Joins { activity, fails: true } if activity.offset() == element => {
+                Some((TRUE, event(activity, element, "faulted", "joinFailure".to_owned())))
             }
             _ => None,
+        }),
+        Claim::UnsetRead => monitor.instrument(|_, mark| {
+            let (Mark::Accesses { activity, finds_unset, .. }, (_, read)) = (mark, own_access(process, finding, mark)?)
+            else {
+                return None;
+            };
+            let detail = format!("{}, which is unset", process.describe(&read.place));
+            Some((finds_unset.clone(), event(activity, span.start, "read", detail)))
         }),
         Claim::NeverRead => monitor.read_of_the_write(),
         Claim::MissingReply | Claim::MissingRequest | Claim::ConflictingRequest | Claim::CorrelationViolation => {
             monitor.conversation(claim, span);
         }
-        Claim::Deadlock => return monitor.deadlock(),
-        Claim::ReadRace | Claim::WriteRace => return monitor.race(claim == Claim::WriteRace),
-        Claim::RivalReceives => return monitor.rival_receives(span),
+        Claim::Deadlock => sightings = monitor.deadlock(),
+        Claim::ReadRace | Claim::WriteRace => sightings = monitor.race(claim == Claim::WriteRace),
+        Claim::RivalReceives => sightings = monitor.rival_receives(span),
     }
-    vec![Sighting { state: hit.is(1), closing: Vec::new() }]
+    Watch { sightings, hits: monitor.hits }
+}
+
+fn event<'p>(activity: &'p Activity, offset: usize, what: &'static str, detail: String) -> Option<Event<'p>> {
+    Some(Event { activity, offset, what, detail: Some(detail) })
+}
+
+/// The states of a channel in which the action does what is claimed, with the fault that it then raises.
+fn breach(claim: Claim, action: Action, state: Var) -> Option<(Predicate, &'static str)> {
+    Some(match (claim, action) {
+        (Claim::MissingRequest, Action::Close) => (state.is(CLOSED), "missingRequest, as no request is open"),
+        (Claim::ConflictingRequest, Action::Open) => (!state.is(CLOSED), "conflictingRequest, as a request is open"),
+        (Claim::CorrelationViolation, Action::Match) => {
+            (state.is(CLOSED), "correlationViolation, as the set is not initiated")
+        }
+        (Claim::CorrelationViolation, Action::Initiate) => {
+            (!state.is(CLOSED), "correlationViolation, as the set is already initiated")
+        }
+        _ => return None,
+    })
 }
 
 /// The access, if it is one to the finding's variable at the finding's place.
 fn own_access<'p>(process: &Process, finding: &Finding, mark: &Mark<'p>) -> Option<(Instance, &'p Access)> {
     let Mark::Accesses { span, instance, access, .. } = *mark else { return None };
     let name = &process.variable(access.place.variable).name;
-    (span == finding.place.span && finding.variable.as_ref().is_none_or(|it| it == name)).then_some((instance, access))
+    let is_own = span == finding.claimed_at.span && finding.variable.as_ref().is_none_or(|it| it == name);
+    is_own.then_some((instance, access))
 }
 
 impl<'p> Monitor<'_, 'p> {
     fn marks(&self) -> impl Iterator<Item = (&Transition<'p>, &Mark<'p>)> + Clone {
-        self.automaton.transitions.iter().flat_map(|transition| transition.marks.iter().map(move |it| (transition, it)))
+        self.automaton.transitions.iter().flat_map(|transition| transition.marks().map(move |it| (transition, it)))
     }
 
     /// Calls `extend` for each mark of each transition, in order.
-    fn instrument(&mut self, extend: impl Fn(&mut Transition<'p>, &Mark<'p>)) {
-        for transition in &mut self.automaton.transitions {
-            std::mem::take(&mut transition.marks).into_iter().for_each(|mark| {
-                extend(transition, &mark);
-                transition.marks.push(mark);
-            });
+    fn instrument(&mut self, extend: impl Fn(&mut Transition<'p>, &Mark<'p>) -> Struck<'p>) {
+        for (index, transition) in self.automaton.transitions.iter_mut().enumerate() {
+            for (mark, told) in std::mem::take(&mut transition.marks) {
+                if let Some((when, event)) = extend(transition, &mark).filter(|(when, _)| *when != FALSE) {
+                    transition.assign_at_once(when.clone(), self.hit, 1);
+                    let events_before = if event.is_some() { told } else { transition.events.len().min(told + 1) };
+                    self.hits.push(Hit { transition: index, when, events_before, event });
+                }
+                transition.marks.push((mark, told));
+            }
         }
     }
 
-    fn hit_on(&mut self, when: impl Fn(&Mark<'p>) -> Option<Predicate>) {
-        let hit = self.hit;
-        self.instrument(|transition, mark| {
-            when(mark).into_iter().for_each(|when| transition.assign_at_once(when, hit, 1))
-        });
+    /// Where a baseline or a comment has moved the finding on to a cause or a repeat, the run must go through that.
+    fn narrowed_to(&self) -> Option<&Place> {
+        Some(&self.finding.place).filter(|place| **place != self.finding.claimed_at)
     }
 
     fn watchers(&mut self, instances: Vec<Instance>, size: u32) -> FxHashMap<Instance, Var> {
@@ -108,23 +150,27 @@ impl<'p> Monitor<'_, 'p> {
     fn read_of_the_write(&mut self) {
         let Some((.., write)) = self.own_writes().next() else { return };
         let holds_it = self.watchers(self.own_writes().map(|(_, _, instance, _)| instance).collect(), 2);
-        let hit = self.hit;
-        self.instrument(|transition, mark| match *mark {
-            Mark::Creates(instance) => transition.reset(holds_it.get(&instance).copied()),
-            Mark::Accesses { instance, access, .. } if holds_it.contains_key(&instance) => {
-                let holds_it = holds_it[&instance];
-                if std::ptr::eq(access, write) {
-                    transition.assign(holds_it, 1);
-                } else if !access.is_write() && access.place.overlap(&write.place) != Overlap::Never {
-                    transition.assign_if(&holds_it.is(1), hit, 1);
-                } else if access.is_write()
-                    && access.certainty == Certainty::Sure
-                    && access.place.replaces(&write.place)
-                {
-                    transition.assign(holds_it, 0);
+        let process = self.process;
+        self.instrument(|transition, mark| {
+            match *mark {
+                Mark::Creates(instance) => transition.reset(holds_it.get(&instance).copied()),
+                Mark::Accesses { activity, span, instance, access, .. } => {
+                    let holds_it = *holds_it.get(&instance)?;
+                    if std::ptr::eq(access, write) {
+                        transition.assign(holds_it, 1);
+                    } else if !access.is_write() && access.place.overlap_in_one_value(&write.place) != Overlap::Never {
+                        let told = event(activity, span.start, "read", process.describe(&access.place));
+                        return Some((transition.precondition(&holds_it.is(1)), told));
+                    } else if access.is_write()
+                        && access.certainty == Certainty::Sure
+                        && access.place.replaces(&write.place)
+                    {
+                        transition.assign(holds_it, 0);
+                    }
                 }
+                _ => {}
             }
-            _ => {}
+            None
         });
     }
 
@@ -132,41 +178,53 @@ impl<'p> Monitor<'_, 'p> {
         let is_relevant =
             |action| matches!(action, Action::Open | Action::Close) != (claim == Claim::CorrelationViolation);
         let own = self.marks().filter_map(|(_, mark)| match *mark {
-            Mark::Signals { span, instance, action } if span == here && is_relevant(action) => Some(instance),
+            Mark::Signals { span, instance, action, .. } if span == here && is_relevant(action) => Some(instance),
             _ => None,
         });
-        let (states, hit) = (self.watchers(own.collect(), 3), self.hit);
-        self.instrument(|transition, mark| match *mark {
-            Mark::Creates(instance) => transition.reset(states.get(&instance).copied()),
-            Mark::Closes(instance) if claim == Claim::MissingReply && states.contains_key(&instance) => {
-                transition.assign_if(&states[&instance].is(OPEN_FROM_HERE), hit, 1);
-            }
-            Mark::Signals { span, instance, action } if states.contains_key(&instance) => {
-                let state = states[&instance];
-                match (claim, action) {
-                    _ if span != here => {}
-                    (Claim::MissingRequest, Action::Close) | (Claim::CorrelationViolation, Action::Match) => {
-                        transition.assign_if(&state.is(CLOSED), hit, 1);
-                    }
-                    (Claim::ConflictingRequest, Action::Open) | (Claim::CorrelationViolation, Action::Initiate) => {
-                        transition.assign_if(&!state.is(CLOSED), hit, 1);
-                    }
-                    _ => {}
+        let states = self.watchers(own.collect(), 3);
+        let way = self.narrowed_to().map(|place| place.element.start);
+        let is_about_the_end =
+            self.marks().any(|(_, it)| matches!(it, Mark::Closes(scope, _) if way == Some(scope.offset())));
+        let went_that_way = self.automaton.add_variable(Kind::Status, String::new(), 2);
+        let request = format!("the request of line {} unanswered", self.process.source.line_of(here.start));
+        let left_open = |transition: &Transition<'p>, activity: &'p Activity, open: Predicate| {
+            let when = transition.precondition(&open.and(way.map_or(TRUE, |_| went_that_way.is(1))));
+            (claim == Claim::MissingReply).then(|| (when, event(activity, activity.offset(), "left", request.clone())))
+        };
+        self.instrument(|transition, mark| {
+            match *mark {
+                Mark::Enters(offset) if way == Some(offset) => transition.assign(went_that_way, 1),
+                Mark::Creates(instance) => transition.reset(states.get(&instance).copied()),
+                Mark::Closes(scope, instance) => {
+                    return left_open(transition, scope, states.get(&instance)?.is(OPEN_FROM_HERE));
                 }
-                match action {
-                    Action::Close => transition.assign(state, CLOSED),
-                    Action::Open if span == here => transition.assign(state, OPEN_FROM_HERE),
-                    Action::Open | Action::Initiate | Action::Join => {
-                        transition.assign_if(&state.is(CLOSED), state, OPEN)
-                    }
-                    Action::Match | Action::Reset => {}
+                Mark::Exits(exit) if !is_about_the_end => {
+                    return left_open(
+                        transition,
+                        exit,
+                        Predicate::any(states.values().map(|it| it.is(OPEN_FROM_HERE))),
+                    );
                 }
+                Mark::Signals { activity, span, instance, action } => {
+                    let state = *states.get(&instance)?;
+                    let broken = breach(claim, action, state).filter(|_| span == here);
+                    let struck = broken.map(|(when, fault)| {
+                        (transition.precondition(&when), event(activity, span.start, "faulted", fault.to_owned()))
+                    });
+                    match action {
+                        Action::Close => transition.assign(state, CLOSED),
+                        Action::Open if span == here => transition.assign(state, OPEN_FROM_HERE),
+                        Action::Open | Action::Initiate | Action::Join => {
+                            transition.assign_if(&state.is(CLOSED), state, OPEN)
+                        }
+                        Action::Match | Action::Reset => {}
+                    }
+                    return struck;
+                }
+                _ => {}
             }
-            _ => {}
+            None
         });
-        let is_left_open = Predicate::any(states.values().map(|state| state.is(OPEN_FROM_HERE)));
-        let exits = self.automaton.transitions.iter_mut().filter(|it| it.exits && claim == Claim::MissingReply);
-        exits.for_each(|exit| exit.assign_if(&is_left_open, hit, 1));
     }
 
     /// Other waits that never end are got past, so that they do not hide this one.
@@ -178,7 +236,7 @@ impl<'p> Monitor<'_, 'p> {
             places().any(|place| (activity.offset()..end).contains(&place.element.start))
         };
         let mut waiting = Vec::new();
-        for transition in self.automaton.transitions.iter_mut().filter(|it| it.marks.iter().any(is_involved)) {
+        for transition in self.automaton.transitions.iter_mut().filter(|it| it.marks().any(is_involved)) {
             waiting.push(self.automaton.threads[transition.thread].at.is(transition.from));
             if transition.from == transition.to {
                 transition.guard = FALSE;
@@ -191,7 +249,8 @@ impl<'p> Monitor<'_, 'p> {
         let mut sightings = Vec::new();
         for (transition, mark, own_instance, write) in self.own_writes() {
             let rivals = self.marks().filter(|(other, mark)| {
-                matches!(**mark, Mark::Accesses { instance, access, .. } if instance == own_instance
+                matches!(**mark, Mark::Accesses { span, instance, access, .. } if instance == own_instance
+                    && self.narrowed_to().is_none_or(|place| place.span == span)
                     && other.thread != transition.thread
                     && access.is_write() == is_with_write
                     && access.place.overlap(&write.place) != Overlap::Never)
@@ -236,6 +295,6 @@ impl<'p> Monitor<'_, 'p> {
             Some(Event { activity, offset: span.start, what: "ready", detail: Some(deed) })
         };
         let state = Predicate::all(pair.map(|(transition, _)| is_enabled(transition)));
-        Sighting { state, closing: pair.iter().filter_map(|(_, mark)| about_to(mark)).collect() }
+        Sighting { state, closing: pair.iter().filter_map(|(it, mark)| Some((it.thread, about_to(mark)?))).collect() }
     }
 }

@@ -3,20 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, Bound};
-use super::check::Answer;
+use super::check::{Answer, Limit};
 use super::run::Run;
 use super::{Questions, Verdict, Verdicts};
 
 /// The input that picks a transition: its index plus one, or 0 where none is enabled.
 pub const STEP: &str = "step";
-/// NuSMV reorders and rewrites formulas, so each is tagged with this and its index.
-pub const TAG: &str = "formula_";
-/// The index of one more formula, which says that no run meets the bound.
-pub const WITHIN_BOUND: &str = "bound";
-
-pub fn has_bound(automaton: &Automaton<'_>) -> bool {
-    automaton.transitions.iter().any(|transition| transition.bound != Bound::Within)
-}
+/// NuSMV reorders and rewrites formulas, so each is tagged with this and its index. No other name has a `#`.
+pub const TAG: &str = "formula#";
+/// Further formulas, each by its index, which say that no run takes a transition of these kinds.
+pub const SIDE_QUESTIONS: [(&str, &[Bound]); 2] =
+    [("bound", &[Bound::Reached, Bound::Exceeded]), ("unknown", &[Bound::Unknown])];
 
 pub fn verdicts(output: &str, questions: &Questions<'_>, automaton: &Automaton<'_>) -> Result<Verdicts, String> {
     let mut reports: FxHashMap<&str, (bool, Run)> = FxHashMap::default();
@@ -27,18 +24,24 @@ pub fn verdicts(output: &str, questions: &Questions<'_>, automaton: &Automaton<'
             reports.insert(index, (heading.trim_end().ends_with("is true"), run(trace)));
         }
     }
-    let rests_on_bound = has_bound(automaton) && reports.get(WITHIN_BOUND).is_none_or(|&(holds, _)| !holds);
+    let [rests_on_bound, meets_unknown] = SIDE_QUESTIONS.map(|(index, kinds)| {
+        let was_asked = automaton.transitions.iter().any(|transition| kinds.contains(&transition.bound));
+        was_asked && reports.get(index).is_none_or(|&(holds, _)| !holds)
+    });
     let mut results = Vec::new();
     for (index, query) in questions.queries.iter().enumerate() {
         let report = reports.remove(index.to_string().as_str());
         let (holds, counterexample) = report.ok_or_else(|| format!("gave no verdict on `{}`", query.text))?;
-        let answer = Answer { holds: Ok(holds), rests_on_bound, counterexample };
+        let answer = match meets_unknown {
+            true => Answer::unknown(Limit::NotUnderstood),
+            false => Answer { holds: Ok(holds), rests_on_bound, counterexample },
+        };
         let trace = questions.tell(automaton, &answer).ok_or("gave a trace that is no run of the process")?;
         results.push(Verdict::new(query, &answer, trace));
     }
     let count = output.lines().find_map(|line| line.strip_prefix("reachable states: ")?.split(' ').next());
     let states = count.and_then(|count| count.parse::<f64>().ok()).map(|count| count as u64);
-    Ok(Verdicts { states, bound: questions.bound, results })
+    Ok(Verdicts { states, bound: questions.bound, results, ..Verdicts::default() })
 }
 
 /// A trace lists an input before each state but the first, and only the values that change.

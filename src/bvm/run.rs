@@ -21,7 +21,7 @@ pub struct Narrator<'a> {
     source: &'a Source,
     values: Vec<u32>,
     /// A fault is told when it takes effect, and so not at all if another gets there first.
-    in_flight: FxHashMap<Var, &'a [Event<'a>]>,
+    in_flight: FxHashMap<Var, (usize, &'a [Event<'a>])>,
     pub trace: Trace,
 }
 
@@ -49,14 +49,22 @@ impl<'a> Narrator<'a> {
         predicate.holds(&|var| self.values[var.0])
     }
 
-    pub fn tell(&mut self, Event { activity, offset, what, detail }: &Event<'_>) {
+    pub fn tell(&mut self, thread: usize, Event { activity, offset, what, detail }: &Event<'_>) {
         self.trace.moments.push(Moment {
             activity: activity.name.clone(),
             element: activity.element.clone(),
+            instance: self.automaton.threads[thread].instance.clone(),
             event: what,
             detail: detail.clone(),
             line: self.source.line_of(*offset),
         });
+    }
+
+    /// Takes a last step, and tells only the first of its events.
+    pub fn follow_in_part(&mut self, transition: &'a Transition<'a>, told: usize) -> Option<()> {
+        self.follow(transition, true)?;
+        self.trace.moments.truncate(self.trace.moments.len() + told - transition.events.len());
+        Some(())
     }
 
     fn follow(&mut self, transition: &'a Transition<'a>, is_last: bool) -> Option<()> {
@@ -66,7 +74,8 @@ impl<'a> Narrator<'a> {
         let mut next = self.values.clone();
         transition.assignments.iter().filter(|it| self.holds(&it.when)).for_each(|it| next[it.var.0] = it.value);
         if let Some(flag) = transition.takes {
-            self.in_flight.remove(&flag).unwrap_or_default().iter().for_each(|event| self.tell(event));
+            let (thread, faults) = self.in_flight.remove(&flag).unwrap_or_default();
+            faults.iter().for_each(|event| self.tell(thread, event));
             self.tell_terminated(&next);
         }
         next[self.automaton.threads[transition.thread].at.0] = transition.to;
@@ -77,20 +86,20 @@ impl<'a> Narrator<'a> {
         if let Some(flag) = transition.posts.filter(|_| !is_last) {
             let faults = events.iter().rev().take_while(|event| event.what == "faulted").count();
             let (now, later) = events.split_at(events.len() - faults);
-            self.in_flight.entry(flag).or_insert(later);
+            self.in_flight.entry(flag).or_insert((transition.thread, later));
             events = now;
         }
-        events.iter().for_each(|event| self.tell(event));
+        events.iter().for_each(|event| self.tell(transition.thread, event));
         Some(())
     }
 
     fn tell_terminated(&mut self, next: &[u32]) {
-        for thread in self.automaton.threads.iter().rev() {
+        for (index, thread) in self.automaton.threads.iter().enumerate().rev() {
             let location = self.values[thread.at.0];
             if let Some(activity) =
                 thread.locations[location as usize].activity.filter(|_| next[thread.at.0] != location)
             {
-                self.tell(&Event { activity, offset: activity.offset(), what: "terminated", detail: None });
+                self.tell(index, &Event { activity, offset: activity.offset(), what: "terminated", detail: None });
             }
         }
     }
@@ -99,11 +108,11 @@ impl<'a> Narrator<'a> {
     fn stand_still(&mut self) {
         let ready = self.automaton.transitions.iter().filter(|it| self.holds(&self.automaton.is_ready(it)));
         let awaiting = |mark: &Mark<'a>| if let Mark::Awaits(activity) = mark { Some(*activity) } else { None };
-        let mut waiting: Vec<_> = ready.filter_map(|transition| transition.marks.iter().find_map(awaiting)).collect();
-        waiting.sort_by_key(|activity| activity.offset());
-        waiting.dedup_by_key(|activity| activity.offset());
-        for activity in waiting {
-            self.tell(&Event { activity, offset: activity.offset(), what: "stuck", detail: None });
+        let mut waiting: Vec<_> = ready.filter_map(|it| Some((it.marks().find_map(awaiting)?, it.thread))).collect();
+        waiting.sort_by_key(|&(activity, thread)| (activity.offset(), thread));
+        waiting.dedup_by_key(|&mut (activity, thread)| (activity.offset(), thread));
+        for (activity, thread) in waiting {
+            self.tell(thread, &Event { activity, offset: activity.offset(), what: "stuck", detail: None });
         }
     }
 }

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::automaton::{Aspect, Automaton};
-use super::build::{Observed, Semantics, build};
+use super::build::{Guessing, Observed, Semantics, build};
 use super::check::{Answer, Ctl, Limit, Search, check};
 use super::formula::{Formula, Logic, Names, parse};
 use super::run::Narrator;
-use crate::audit::Trace;
-use crate::bpel::Process;
+use super::unknowns::Unknowns;
+use crate::audit::{NotUnderstood, Trace};
+use crate::bpel::{Lack, Process};
 
 pub struct Query {
     pub text: String,
@@ -23,14 +24,16 @@ pub struct Questions<'p> {
     pub names: Names<'p>,
     pub queries: Vec<Query>,
     pub bound: u32,
+    guessing: Guessing,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Verdicts {
     /// Over all explorations. None where another checker does not say.
     pub states: Option<u64>,
     pub bound: u32,
     pub results: Vec<Verdict>,
+    pub not_understood: Vec<NotUnderstood>,
 }
 
 #[derive(Serialize)]
@@ -46,7 +49,7 @@ pub struct Verdict {
 
 impl<'p> Questions<'p> {
     pub fn new(process: &'p Process, bound: u32) -> Self {
-        Questions { process, names: Names::new(process), queries: Vec::new(), bound }
+        Questions { process, names: Names::new(process), queries: Vec::new(), bound, guessing: Guessing::Freely }
     }
 
     pub fn ask(&mut self, text: &str, logic: Logic, description: Option<String>) -> Result<(), String> {
@@ -58,6 +61,7 @@ impl<'p> Questions<'p> {
     pub fn ask_the_defaults(&mut self) -> Result<(), String> {
         self.ask("AG !deadlock", Logic::Ctl, Some("there is no deadlock".to_owned()))?;
         self.ask("AG EF end", Logic::Ctl, Some("the process can always end".to_owned()))?;
+        self.ask("EF success", Logic::Ctl, Some("some run completes".to_owned()))?;
         for scope in self.names.compensable.clone() {
             let name = self.names.reference(Aspect::Compensating, scope);
             let finishes = format!("AG (compensation_starts({name}) -> EF compensation_ends({name}))");
@@ -72,7 +76,28 @@ impl<'p> Questions<'p> {
     pub fn automaton(&self, with_everything: bool) -> Option<Automaton<'p>> {
         let mut observed = Observed { everything: with_everything, ..Observed::default() };
         self.queries.iter().for_each(|query| query.formula.visit_atoms(&mut |atom| _ = observed.atoms.insert(atom)));
-        build(self.process, Semantics::of_engine(self.bound), &observed)
+        build(self.process, Semantics::of_engine(self.bound, self.guessing), &observed)
+    }
+
+    /// Runs a checker. A verdict is unknown if it depends on what is made of code that is not understood.
+    pub fn answer<E>(mut self, check: impl Fn(&mut Self) -> Result<Verdicts, E>) -> Result<Verdicts, E> {
+        let gaps = Unknowns::new(self.process).gaps;
+        self.guessing = Guessing::AboutData;
+        let mut verdicts = check(&mut self)?;
+        if gaps.iter().any(|gap| gap.lack == Lack::Data) {
+            self.guessing = Guessing::Warily;
+            let wary = check(&mut self)?;
+            verdicts.states = verdicts.states.zip(wary.states).map(|(first, more)| first.saturating_add(more));
+            for (verdict, other) in verdicts.results.iter_mut().zip(wary.results) {
+                verdict.rests_on_bound |= other.rests_on_bound;
+                if verdict.holds.is_some() && verdict.holds != other.holds {
+                    (verdict.holds, verdict.limit) = (None, other.limit.or(Some(Limit::NotUnderstood)));
+                    (verdict.rests_on_bound, verdict.trace) = Default::default();
+                }
+            }
+        }
+        verdicts.not_understood = gaps.iter().map(|gap| NotUnderstood::new(gap, &self.process.source)).collect();
+        Ok(verdicts)
     }
 
     /// By the built-in checker, which takes CTL. Each formula has its own exploration, but the defaults share one.
@@ -88,12 +113,13 @@ impl<'p> Questions<'p> {
                 results.push(Verdict::new(query, &answer, trace));
             }
         }
-        Verdicts { states: Some(states), bound: self.bound, results }
+        Verdicts { states: Some(states), bound: self.bound, results, ..Verdicts::default() }
     }
 
     pub fn too_large(&self) -> Verdicts {
         let unknown = |query| Verdict::new(query, &Answer::unknown(Limit::Size), Trace::default());
-        Verdicts { states: Some(0), bound: self.bound, results: self.queries.iter().map(unknown).collect() }
+        let results = self.queries.iter().map(unknown).collect();
+        Verdicts { states: Some(0), bound: self.bound, results, ..Verdicts::default() }
     }
 
     pub(super) fn tell(&self, automaton: &Automaton<'_>, answer: &Answer) -> Option<Trace> {

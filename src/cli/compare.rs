@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     let (names, config) = ([arguments.left.as_str(), &arguments.right], arguments.reading.config(&arguments.paths[0])?);
     let (left, right) = (side(names[0])?, side(names[1])?);
     let (auditor, mut result, mut has_failed) = (arguments.reading.auditor(&config), Comparison::default(), false);
-    for (path, problem) in discovery::processes(&arguments.paths) {
+    for (path, problem) in discovery::processes(&arguments.paths).announced() {
         let findings = |source, rules| {
             let mut audit = auditor.audit_source(&path, source, rules)?;
             audit.hide_below(arguments.min_severity.severity());

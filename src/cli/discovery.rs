@@ -6,49 +6,88 @@ use std::sync::Mutex;
 
 use ignore::WalkBuilder;
 
+use super::tracked::Tracked;
 use crate::bpel::InputError;
+use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 
 /// A path, with the reason if it is already known that it cannot be analysed.
-type Found = (PathBuf, Option<InputError>);
+type Candidate = (PathBuf, Option<InputError>);
 
-pub fn processes(paths: &[PathBuf]) -> Vec<Found> {
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<Candidate>,
+    pub left_out: Vec<LeftOut>,
+}
+
+impl Found {
+    /// For a command without a summary: says on standard error what was left out.
+    pub fn announced(self) -> Vec<Candidate> {
+        let _ = write_left_out(&mut std::io::stderr(), &self.left_out);
+        self.files
+    }
+}
+
+pub fn processes(paths: &[PathBuf]) -> Found {
     files(paths, &["bpel", "sbpel"])
 }
 
 /// A file that is named counts whatever its extension. A folder without any is a problem, not a clean audit.
-pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Vec<Found> {
-    let mut found = Vec::new();
+pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
+    let (mut files, mut ignored, mut tracked) = (Vec::new(), Vec::new(), Tracked::default());
     for path in paths {
-        let inside = if path.is_dir() { walk(path, extensions) } else { vec![(path.clone(), None)] };
-        if inside.is_empty() {
-            found.push((
-                path.clone(),
-                Some(InputError::new(format!(
-                    "the folder has no .{} file, or .gitignore hides them all",
-                    extensions[0]
-                ))),
-            ));
+        if !path.is_dir() {
+            files.push((path.clone(), None));
+            continue;
         }
-        found.extend(inside);
+        let (inside, hidden) = walk_as_git_does(path, extensions, &mut tracked);
+        if inside.is_empty() {
+            let but = if hidden.is_empty() { "" } else { " but those that a .gitignore matches" };
+            files
+                .push((path.clone(), Some(InputError::new(format!("the folder has no .{} file{but}", extensions[0])))));
+        }
+        files.extend(inside);
+        ignored.extend(hidden);
     }
     let mut seen = HashSet::new();
-    found.retain(|(path, _)| seen.insert(identity(path)));
-    found
+    files.retain(|(path, _)| seen.insert(identity(path)));
+    ignored.retain(|path| seen.insert(identity(path)));
+    let left_out =
+        ignored.iter().map(|path| LeftOut { path: path.display().to_string(), reason: Exclusion::Gitignore });
+    Found { files, left_out: left_out.collect() }
 }
 
-/// It leaves out what `.gitignore` files exclude.
-fn walk(folder: &Path, extensions: &[&str]) -> Vec<Found> {
+/// The files of a folder, and apart from them those that a `.gitignore` matches and Git does not track.
+fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -> (Vec<Candidate>, Vec<PathBuf>) {
+    let all = walk(folder, extensions, None);
+    let ways = all.iter().flat_map(|(path, _)| path.ancestors()).map(Path::to_owned).collect();
+    let visible: HashSet<_> = walk(folder, extensions, Some(ways)).into_iter().map(|(path, _)| path).collect();
+    let (files, hidden): (Vec<_>, _) =
+        all.into_iter().partition(|(path, _)| visible.contains(path) || tracked.has(path));
+    (files, hidden.into_iter().map(|(path, _)| path).filter(|path| !path.is_dir()).collect())
+}
+
+/// Given the paths that lead to all there is, it keeps to those, and heeds `.gitignore`.
+fn walk(folder: &Path, extensions: &[&str], ways: Option<HashSet<PathBuf>>) -> Vec<Candidate> {
     let is_wanted = |path: &Path| extensions.iter().any(|extension| super::disk::has_extension(path, extension));
     // Entering each folder once ends every loop of symbolic links.
     let entered = Mutex::new(HashSet::from([identity(folder)]));
     let is_new = move |folder: &Path| entered.lock().is_ok_and(|mut entered| entered.insert(identity(folder)));
     let mut walker = WalkBuilder::new(folder);
-    walker.standard_filters(false).git_ignore(true).parents(true).require_git(repository_of(folder).is_some());
-    walker.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| {
-        entry.file_type().is_none_or(|it| !it.is_dir() || (entry.file_name() != ".git" && is_new(entry.path())))
+    walker.standard_filters(false).git_ignore(ways.is_some()).parents(ways.is_some());
+    walker.require_git(repository_of(folder).is_some());
+    walker.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| match &ways {
+        Some(ways) => ways.contains(entry.path()),
+        None => {
+            entry.file_type().is_none_or(|it| !it.is_dir() || (entry.file_name() != ".git" && is_new(entry.path())))
+        }
     });
     let candidate = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
-        Ok(entry) => (entry.file_type()?.is_file() && is_wanted(entry.path())).then(|| (entry.into_path(), None)),
+        Ok(entry) if entry.file_type()?.is_dir() || !is_wanted(entry.path()) => None,
+        Ok(entry) => {
+            // Reading a pipe or a device might never end.
+            let problem = (!entry.file_type()?.is_file()).then(|| InputError::new("it is not a regular file"));
+            Some((entry.into_path(), problem))
+        }
         Err(error) => {
             let (path, cause) = (path_of(&error).unwrap_or(folder), error.io_error()?);
             let problem = InputError::new(format!("cannot read it: {}", cause.kind()));

@@ -31,7 +31,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     let is_input = |path: &Path| {
         earlier_output.as_ref().is_none_or(|it| !path.canonicalize().is_ok_and(|path| path.starts_with(it)))
     };
-    for (path, problem) in discovery::processes(&arguments.paths).into_iter().filter(|(path, _)| is_input(path)) {
+    let found = discovery::processes(&arguments.paths).announced();
+    for (path, problem) in found.into_iter().filter(|(path, _)| is_input(path)) {
         if let Err(error) = problem.map_or_else(|| experiment.add(&path), Err) {
             complain(&error.about(&path.display().to_string()));
             has_failed = true;

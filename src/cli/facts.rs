@@ -44,7 +44,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         Ok(relations.iter().map(|&relation| Listing::new(&analysis, relation)).collect::<Vec<_>>())
     })?;
     match arguments.out {
-        Some(folder) => save(&listings, &folder)
+        Some(folder) => save(&listings, &arguments.relation, &folder)
             .map_err(|error| Failure::Refused(format!("cannot write to {}: {error}", folder.display())))?,
         None => listings.iter().try_for_each(|listing| listing.write_facts(out))?,
     }
@@ -74,10 +74,13 @@ fn find(program: &Program, name: &str) -> Result<usize, String> {
     }
 }
 
-fn save(listings: &[Listing], folder: &Path) -> io::Result<()> {
+fn save(listings: &[Listing], asked: &[String], folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    for listing in listings {
-        let mut file = BufWriter::new(File::create(folder.join(format!("{}.facts", listing.name)))?);
+    for (index, listing) in listings.iter().enumerate() {
+        // The private relations of two files can have one name.
+        let is_shared = listings.iter().filter(|other| other.name == listing.name).count() > 1;
+        let name = asked.get(index).filter(|_| is_shared).unwrap_or(&listing.name);
+        let mut file = BufWriter::new(File::create(folder.join(format!("{name}.facts")))?);
         listing.write_tab_separated(&mut file)?;
         file.flush()?;
     }

@@ -97,7 +97,7 @@ pub fn load_rules(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
 
 fn load(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
     let mut files: Vec<(String, Source)> = Vec::new();
-    for (path, problem) in discovery::files(paths, &["dl"]) {
+    for (path, problem) in discovery::files(paths, &["dl"]).announced() {
         let source = problem.map_or_else(|| disk::read_text(&path), Err);
         files.push((path.display().to_string(), source.map_err(|error| Failure::about(&path, &error))?));
     }

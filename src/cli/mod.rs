@@ -18,6 +18,7 @@ mod reference;
 mod rules;
 mod searching;
 mod test;
+mod tracked;
 mod verify;
 mod why;
 
@@ -61,11 +62,12 @@ enum Command {
     Compare(compare::Arguments),
     /// Model check a process
     ///
-    /// With no formula it checks that there is no deadlock, that the process can always end, that each compensation
-    /// that starts can finish, and that each compensation handler can run.
+    /// With no formula it checks that there is no deadlock, that the process can always end, that some run completes,
+    /// that each compensation that starts can finish, and that each compensation handler can run.
     ///
     /// The atoms are running(A), completed(A), skipped(A), faulted(A), compensating(S), compensated(S),
-    /// compensation_starts(S), compensation_ends(S), set(V), link(L), deadlock and end. An argument is a name or @LINE.
+    /// compensation_starts(S), compensation_ends(S), set(V), link(L), deadlock, end and success. An argument is a name or
+    /// @LINE.
     Verify(verify::Arguments),
     /// Show the automaton of a process
     Bvm(bvm::Arguments),

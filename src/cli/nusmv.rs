@@ -12,17 +12,20 @@ const PROGRAMS: [&str; 2] = ["NuSMV", "nuXmv"];
 /// What watches one formula multiplies the work for the others, so a process with more activities gets a run for each.
 const MAX_ACTIVITIES_FOR_ONE_RUN: usize = 150;
 
-pub fn verify(mut questions: Questions<'_>, activities: usize) -> Result<Verdicts, String> {
+pub fn verify(questions: &mut Questions<'_>, activities: usize) -> Result<Verdicts, String> {
     if activities <= MAX_ACTIVITIES_FOR_ONE_RUN {
-        return run(&questions);
+        return run(questions);
     }
-    let mut all = Verdicts { states: Some(0), bound: questions.bound, results: Vec::new() };
+    let mut all = Verdicts { states: Some(0), bound: questions.bound, ..Verdicts::default() };
+    let mut asked = Vec::new();
     for query in std::mem::take(&mut questions.queries) {
         questions.queries = vec![query];
-        let Verdicts { states, results, .. } = run(&questions)?;
+        let Verdicts { states, results, .. } = run(questions)?;
+        asked.append(&mut questions.queries);
         all.states = all.states.zip(states).map(|(earlier, more)| earlier.saturating_add(more));
         all.results.extend(results);
     }
+    questions.queries = asked;
     Ok(all)
 }
 

@@ -50,11 +50,10 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     }
     let path = file.display().to_string();
     let found = reading.with_process(&file, |process| {
-        let questions = asking.questions(process)?;
-        match checker {
+        asking.questions(process)?.answer(|questions| match checker {
             Checker::Builtin => Ok(searching.run(&path, |search| questions.verify(search))),
             Checker::Nusmv => nusmv::verify(questions, process.root.numbers.len()).map_err(InputError::new),
-        }
+        })
     })?;
     match format {
         Format::Text => verdicts::write_text(out, &path, &found)?,

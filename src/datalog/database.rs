@@ -2,7 +2,8 @@
 
 use super::compiler::Program;
 use super::compiler::program::Texts;
-use super::table::Table;
+use super::table::{MAX_ROWS, ROWS_LIMIT, Table};
+use crate::limits;
 
 pub struct Database<'p> {
     tables: Vec<Table>,
@@ -59,8 +60,10 @@ pub trait Oracle {
         for first in candidates(known[0]) {
             let second = if repeats { Some(first) } else { known[1] };
             let seconds = second.is_none().then(|| self.lookup(relation, first)).flatten();
+            limits::count_steps(seconds.as_ref().map_or(candidates(second).len(), Vec::len));
             let tried = || candidates(second).filter(|&second| self.holds(relation, first, second)).collect();
             pairs.extend(seconds.unwrap_or_else(tried).into_iter().map(|second| [first, second]));
+            limits::require(pairs.len() <= MAX_ROWS, ROWS_LIMIT);
         }
         pairs
     }

@@ -3,9 +3,12 @@
 use std::cell::OnceCell;
 
 use super::Set;
+use crate::limits::{self, Lease};
 
 /// A table this short is quicker to scan than to index.
 const SHORT: usize = 6;
+pub const MAX_ROWS: usize = 10_000_000;
+pub const ROWS_LIMIT: &str = "10,000,000 tuples in a relation";
 const NO_ROW: u32 = u32::MAX;
 
 /// A set of columns, as bits. Only the first 64 can be in an index.
@@ -17,6 +20,7 @@ pub struct Table {
     /// The rows, end to end.
     values: Vec<u32>,
     indexes: OnceCell<Box<Index>>,
+    lease: Lease,
 }
 
 struct Index {
@@ -26,11 +30,12 @@ struct Index {
     earlier: Vec<u32>,
     /// The indexes are a list, which can grow while others are being read.
     next: OnceCell<Box<Index>>,
+    lease: Lease,
 }
 
 impl Table {
     pub fn new(arity: usize) -> Self {
-        Table { arity, length: 0, values: Vec::new(), indexes: OnceCell::new() }
+        Table { arity, length: 0, values: Vec::new(), indexes: OnceCell::new(), lease: Lease::default() }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
@@ -69,6 +74,8 @@ impl Table {
 
     /// Adds a row that is known to be new.
     pub fn push(&mut self, row: &[u32]) -> usize {
+        limits::require(self.length < MAX_ROWS, ROWS_LIMIT);
+        self.lease.reserve(&mut self.values, row.len());
         self.values.extend_from_slice(row);
         self.length += 1;
         let mut indexes = &mut self.indexes;
@@ -98,6 +105,7 @@ impl Table {
     /// At least the rows that agree with the key in these columns, the latest first.
     #[inline]
     pub fn candidates(&self, columns: Columns, key: &[u32]) -> Candidates<'_> {
+        limits::count_steps(if columns == 0 { self.length } else { 1 });
         match self.index(columns) {
             Some(index) => Candidates { next: index.latest[index.bucket(columns, key)], earlier: Some(&index.earlier) },
             None => Candidates { next: (self.length as u32).wrapping_sub(1), earlier: None },
@@ -122,7 +130,8 @@ impl Table {
 
     #[inline(never)]
     fn new_index(&self, columns: Columns) -> Box<Index> {
-        let mut index = Index { columns, latest: Vec::new(), earlier: Vec::new(), next: OnceCell::new() };
+        let (latest, earlier, next, lease) = Default::default();
+        let mut index = Index { columns, latest, earlier, next, lease };
         index.catch_up(&self.values, self.arity, self.length);
         Box::new(index)
     }
@@ -131,7 +140,9 @@ impl Table {
 impl Index {
     fn catch_up(&mut self, values: &[u32], arity: usize, rows: usize) {
         if rows > self.latest.len() {
-            self.latest = vec![NO_ROW; (2 * rows).next_power_of_two().max(64)];
+            let buckets = (2 * rows).next_power_of_two().max(64);
+            self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
+            self.latest = vec![NO_ROW; buckets];
             self.earlier = Vec::with_capacity(rows.max(64));
         }
         for row in self.earlier.len()..rows {

@@ -18,13 +18,17 @@ pub use oracle::GraphOracle;
 pub use paths::Paths;
 
 use crate::datalog::Database;
-use crate::xcfg::{Order, Xcfg};
+use crate::xcfg::{Order, Tracking, Xcfg};
 use inputs::Inputs;
+
+/// The relation that every analysis reads which tracks decisions.
+pub const UNTRACKED: usize = Inputs::UNTRACKED;
 
 /// Fills the input relations for which `wanted` is true, and returns the paths and elements that they speak of.
 pub fn extract(
     graph: &Xcfg<'_>,
     order: &Order<'_>,
+    tracking: &Tracking,
     wanted: &[bool],
     database: &mut Database<'_>,
 ) -> (Paths, Documents) {
@@ -37,7 +41,7 @@ pub fn extract(
     inputs.add_paths(&paths);
     inputs.add_schemas(&paths);
     inputs.add_channels();
-    inputs.add_wiring();
+    inputs.add_wiring(tracking);
     inputs.add_parallelism(order);
     let documents = inputs.add_markup();
     (paths, documents)

@@ -1,10 +1,11 @@
 //! The and-or graph with its helper nodes, and the decisions that are followed through it.
 
 use super::inputs::Inputs;
-use crate::xcfg::{DecisionId, EdgeKind, Gate, Term, TermId};
+use crate::datalog::Set;
+use crate::xcfg::{DecisionId, EdgeKind, Gate, Term, TermId, Tracking};
 
 impl Inputs<'_, '_> {
-    pub fn add_wiring(&mut self) {
+    pub fn add_wiring(&mut self, tracking: &Tracking) {
         let graph = self.graph;
         self.entry(graph.constructs[0].start);
         // The analyses go on past a link that is never set, which only such a one can be.
@@ -29,10 +30,35 @@ impl Inputs<'_, '_> {
         graph.constructs.iter().filter_map(|construct| construct.snapshot).for_each(|node| self.snapshot(node));
         self.sweep_start(sweep[0]);
         sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
-        self.add_decisions();
+        self.add_decisions(tracking.first_loss.is_none());
+        if self.wants(Inputs::UNTRACKED) {
+            self.add_untracked(tracking);
+        }
     }
 
-    fn add_decisions(&mut self) {
+    /// Forgetting walks a whole set, so a node gets the empty set unless an edge can bring something to forget.
+    fn add_untracked(&mut self, tracking: &Tracking) {
+        let (graph, mut untracked) = (self.graph, Set::everything());
+        if tracking.steps.is_empty() {
+            return graph.node_ids().for_each(|node| self.untracked(node, Set::nothing()));
+        }
+        let set_of = |decisions: &[DecisionId]| decisions.iter().fold(Set::nothing(), |set, it| set | Set::only(it.0));
+        let (mut arriving, mut leaving) = (vec![untracked; graph.nodes.len()], vec![untracked; graph.nodes.len()]);
+        for (node, step) in graph.sweep.iter().zip(&tracking.steps) {
+            arriving[node.0 as usize] = untracked | set_of(&step.removed);
+            untracked = arriving[node.0 as usize] - set_of(&step.added);
+            leaving[node.0 as usize] = untracked;
+        }
+        let mut is_needed = vec![false; graph.nodes.len()];
+        for (from, to) in graph.outcome_edges().map(|(from, to)| (from.0 as usize, to.0 as usize)) {
+            is_needed[to] = is_needed[to] || (arriving[to] - leaving[from]).some();
+        }
+        for (node, (set, is_needed)) in graph.node_ids().zip(arriving.into_iter().zip(is_needed)) {
+            self.untracked(node, if is_needed { set } else { Set::nothing() });
+        }
+    }
+
+    fn add_decisions(&mut self, is_exact: bool) {
         let decisions = &self.graph.decisions;
         for (decision, id) in decisions.all.iter().zip((0..).map(DecisionId)) {
             decision.forgotten_at.iter().for_each(|&node| self.forgets(node, id));
@@ -40,7 +66,9 @@ impl Inputs<'_, '_> {
             decision.preset_at.iter().for_each(|&(node, outcome)| self.presets(node, id, outcome.into()));
         }
         decisions.assumptions.iter().for_each(|&(node, term, value)| self.assumes(node, term, value.into()));
-        decisions.followed.iter().for_each(|&(node, variable, settled)| self.followed(node, variable, settled.into()));
+        for &(node, variable, is_settled) in &decisions.followed {
+            self.followed(node, variable, (is_settled && is_exact).into());
+        }
         for (term, id) in decisions.terms.iter().zip((0..).map(TermId)) {
             match *term {
                 Term::Free => self.term_free(id),

@@ -39,9 +39,12 @@ impl Listing {
         Ok(())
     }
 
-    /// Without a header or quoting, as Soufflé reads facts. A backslash escapes what could pass for either.
+    /// Without a header, quoting or escapes, as Soufflé reads facts. A control character, which could end a cell or a
+    /// row, is written as its symbol in Unicode.
     pub fn write_tab_separated(&self, out: &mut dyn Write) -> io::Result<()> {
-        let cell = |text: &String| printable(&text.replace('\\', "\\\\").replace('"', "\\\""));
+        const FIRST_SYMBOL: u32 = '␀' as u32;
+        let symbol = |it: char| char::from_u32(FIRST_SYMBOL + u32::from(it)).filter(|_| it < ' ').unwrap_or(it);
+        let cell = |text: &String| printable(&text.chars().map(symbol).collect::<String>());
         for row in &self.rows {
             let line =
                 if row.is_empty() { "()".to_owned() } else { row.iter().map(cell).collect::<Vec<_>>().join("\t") };

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
+use super::summary::LeftOut;
 use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Withheld};
 use crate::bpel::InputError;
 
@@ -37,13 +38,14 @@ fn by_name<S: Serializer>(verdicts: &[Option<bool>; 3], serializer: S) -> Result
     serializer.collect_map(PROPERTIES.iter().map(|property| property.name).zip(verdicts))
 }
 
-pub fn write(out: &mut dyn Write, files: &[File]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, files: &[File], left_out: &[LeftOut]) -> io::Result<()> {
     #[derive(Serialize)]
     struct Document<'a> {
         version: u32,
         files: &'a [File],
+        left_out: &'a [LeftOut],
     }
-    write_document(out, &Document { version: 1, files })
+    write_document(out, &Document { version: 1, files, left_out })
 }
 
 pub fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {

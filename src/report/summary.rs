@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::{counted, printable};
 use crate::audit::{Audit, Outcome, PROPERTIES, Severity, Withheld};
 
@@ -11,10 +13,27 @@ const MAX_GAPS: usize = 8;
 /// More rules than this are only counted.
 const MAX_RULES: usize = 40;
 
+/// A file that was found, and not read.
+#[derive(Clone, Serialize)]
+pub struct LeftOut {
+    pub path: String,
+    pub reason: Exclusion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Exclusion {
+    Gitignore,
+    Exclude,
+}
+
 #[derive(Default)]
 pub struct Summary {
     pub analysed: usize,
     pub failed: usize,
+    left_out: Vec<LeftOut>,
+    /// How many processes were audited for each engine.
+    profiles: BTreeMap<&'static str, usize>,
     shown: BTreeMap<Severity, usize>,
     withheld: Withheld,
     outcomes: BTreeMap<Outcome, usize>,
@@ -22,6 +41,7 @@ pub struct Summary {
     verdicts: [(usize, usize); 3],
     guessed: Gaps,
     missing_imports: Gaps,
+    lost_precision: Gaps,
     undefined_variables: usize,
     /// For each reason, in how many processes it holds and which rules it stops.
     not_checked: BTreeMap<String, (usize, BTreeSet<String>)>,
@@ -31,8 +51,13 @@ pub struct Summary {
 type Gaps = BTreeMap<String, (usize, String)>;
 
 impl Summary {
+    pub fn new(left_out: Vec<LeftOut>) -> Self {
+        Summary { left_out, ..Summary::default() }
+    }
+
     pub fn add(&mut self, path: &str, audit: &Audit) {
         self.analysed += 1;
+        audit.coverage.profile.iter().for_each(|profile| *self.profiles.entry(profile).or_default() += 1);
         self.withheld.hidden += audit.withheld.hidden;
         self.withheld.suppressed += audit.withheld.suppressed;
         self.withheld.baselined += audit.withheld.baselined;
@@ -48,6 +73,9 @@ impl Summary {
             let (processes, rules) = self.not_checked.entry(stopped.reason.clone()).or_default();
             *processes += 1;
             rules.extend(stopped.rules.iter().cloned());
+        }
+        if let Some(lost) = &audit.coverage.lost_precision {
+            self.lost_precision.insert(path.to_owned(), (1, format!("from line {}", lost.line)));
         }
         for gap in &audit.coverage.not_understood {
             let gaps = if gap.is_import { &mut self.missing_imports } else { &mut self.guessed };
@@ -68,7 +96,9 @@ impl Summary {
             for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {
                 writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
             }
+            writeln!(out, "{}", self.profiles_in_use())?;
         }
+        write_left_out(out, &self.left_out)?;
         if !self.outcomes.is_empty() {
             let outcomes: Vec<_> = self.outcomes.iter().map(|(outcome, count)| format!("{count} {outcome}")).collect();
             writeln!(out, "Against the automaton: {}.", outcomes.join(", "))?;
@@ -92,6 +122,11 @@ impl Summary {
             writeln!(out, "Could not read {imports}; --import-map PREFIX=DIR says where such files are:")?;
             write_gaps(out, &self.missing_imports)?;
         }
+        if !self.lost_precision.is_empty() {
+            let processes = counted(self.lost_precision.len(), "process");
+            writeln!(out, "Dropped precision in {processes}, where too many conditions and links matter at once:")?;
+            write_gaps(out, &self.lost_precision)?;
+        }
         if self.undefined_variables > 0 {
             let variables = counted(self.undefined_variables, "variable");
             writeln!(out, "Found no definition for {variables}, whose parts and paths went unchecked.")?;
@@ -109,6 +144,16 @@ impl Summary {
         Ok(())
     }
 
+    fn profiles_in_use(&self) -> String {
+        match &Vec::from_iter(&self.profiles)[..] {
+            [(only, _)] => format!("Profile: {only}."),
+            several => {
+                let shares: Vec<_> = several.iter().map(|(profile, count)| format!("{profile} for {count}")).collect();
+                format!("Profiles: {}.", shares.join(", "))
+            }
+        }
+    }
+
     fn verdict(&self, (holds, fails): (usize, usize)) -> String {
         match (holds, fails) {
             (0, 0) => "not checked".to_owned(),
@@ -120,12 +165,34 @@ impl Summary {
     }
 }
 
+impl Exclusion {
+    /// Follows "left out".
+    pub fn clause(self) -> &'static str {
+        match self {
+            Exclusion::Gitignore => "that a .gitignore matches",
+            Exclusion::Exclude => "that `exclude` in the configuration matches",
+        }
+    }
+}
+
+pub fn write_left_out(out: &mut dyn Write, left_out: &[LeftOut]) -> io::Result<()> {
+    let mut by_reason = BTreeMap::new();
+    left_out.iter().for_each(|file| by_reason.entry(file.reason).or_insert((0, &file.path)).0 += 1);
+    for (reason, (count, first)) in by_reason {
+        writeln!(out, "Left out {} {} ({}).", counted(count, "file"), reason.clause(), and_more(first, count))?;
+    }
+    Ok(())
+}
+
+fn and_more(first: &str, count: usize) -> String {
+    if count > 1 { format!("{} and {} more", printable(first), count - 1) } else { printable(first) }
+}
+
 fn write_gaps(out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {
     let mut gaps: Vec<_> = gaps.iter().collect();
     gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
     for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
-        let more = if *count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-        writeln!(out, "  {} ({}{more})", printable(what), printable(first))?;
+        writeln!(out, "  {} ({})", printable(what), and_more(first, *count))?;
     }
     if gaps.len() > MAX_GAPS {
         writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;

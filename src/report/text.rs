@@ -28,7 +28,8 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     let imports = audit.imports.iter().map(|file| (file.name.as_str(), &file.source));
     let files: Vec<_> =
         [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
-    let text_of = |name: &String| files.iter().find(|(it, _)| it == name).map(|(_, source)| defused(source.text()));
+    let text_of =
+        |name: &String| files.iter().find(|(it, _)| it == name).map(|(_, source)| defused(&source.without_secrets()));
     let mut cache = ariadne::FnCache::new(|name: &String| text_of(name).ok_or("no such file"));
     for finding in &audit.findings {
         let (marks, left_out) = marks(finding);

@@ -15,8 +15,10 @@ pub fn write(out: &mut dyn Write, path: &str, trace: &Trace) -> io::Result<()> {
     Ok(())
 }
 
-pub fn sentence(Moment { activity, element, event, detail, .. }: &Moment) -> String {
-    phrase(activity.as_deref().unwrap_or(&format!("<{element}>")), event, detail.as_deref())
+pub fn sentence(Moment { activity, element, instance, event, detail, .. }: &Moment) -> String {
+    let name = activity.clone().unwrap_or_else(|| format!("<{element}>"));
+    let subject = instance.as_ref().map_or(name.clone(), |instance| format!("{name} ({instance})"));
+    phrase(&subject, event, detail.as_deref())
 }
 
 pub(super) fn phrase(subject: &str, event: &str, detail: Option<&str>) -> String {

@@ -15,8 +15,11 @@ pub fn write_text(out: &mut dyn Write, path: &str, verdicts: &Verdicts) -> io::R
         writeln!(out, "{word:<8}{}", printable(&question))?;
         match limit {
             Some(Limit::States) => writeln!(out, "  It reached the limit on states, which --max-states sets.")?,
-            Some(Limit::Memory) => writeln!(out, "  It reached the limit on memory, which --max-memory sets.")?,
+            Some(Limit::Memory) => {
+                writeln!(out, "  It reached the limit on memory, which --max-memory or the system sets.")?
+            }
             Some(Limit::Size) => writeln!(out, "  The automaton is too large to build; try a lower --bound.")?,
+            Some(Limit::NotUnderstood) => writeln!(out, "  It depends on code that is not understood.")?,
             None => {}
         }
         if *rests_on_bound {
@@ -27,6 +30,9 @@ pub fn write_text(out: &mut dyn Write, path: &str, verdicts: &Verdicts) -> io::R
             writeln!(out, "  It is false from the start, so there is no run to show.")?;
         }
         trace::write(out, path, trace)?;
+    }
+    for gap in &verdicts.not_understood {
+        writeln!(out, "Did not understand {} ({}:{}).", printable(&gap.what), printable(path), gap.line)?;
     }
     verdicts.states.map_or(Ok(()), |states| writeln!(out, "Explored {}.", counted(states as usize, "state")))
 }

@@ -1,7 +1,12 @@
 //! Text, spans and line numbers.
 
+mod secrets;
+
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+pub use secrets::{without_any_of, without_secrets};
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,13 +33,14 @@ pub struct Position {
 pub struct Source {
     text: Arc<String>,
     line_starts: Arc<[usize]>,
+    secrets: Arc<OnceLock<Vec<Range<usize>>>>,
 }
 
 impl Source {
     pub fn new(text: String) -> Self {
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Source { text: Arc::new(text), line_starts }
+        Source { text: Arc::new(text), line_starts, secrets: Arc::default() }
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.
@@ -44,6 +50,20 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text to show, with the same offsets.
+    pub fn without_secrets(&self) -> Cow<'_, str> {
+        secrets::masked(&self.text, self.secret_spans())
+    }
+
+    /// Its passwords and tokens, as XML means them.
+    pub fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.secret_spans().iter().map(|span| html_escape::decode_html_entities(&self.text[span.clone()]))
+    }
+
+    fn secret_spans(&self) -> &[Range<usize>] {
+        self.secrets.get_or_init(|| secrets::find(&self.text))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {

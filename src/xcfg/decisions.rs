@@ -7,12 +7,10 @@
 use rustc_hash::FxHashMap;
 
 use super::{ConstructId, Lanes, NodeId, Xcfg};
-use crate::bpel::{Access, Atom, Certainty, Formula, Overlap, Value, VarId};
+use crate::bpel::{Access, Atom, Certainty, Formula, Origin, Overlap, Value, VarId};
 
 /// A test of a variable with more writes than this is not followed from one construct to another.
 const MAX_WRITES: usize = 500;
-/// Any subset of the handlers may be installed. So many are followed that subsets times nodes stay below this.
-const INSTALLATION_WORK: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DecisionId(pub u32);
@@ -28,6 +26,8 @@ pub struct Decisions {
     pub assumptions: Vec<(NodeId, TermId, bool)>,
     /// The node has a test of the variable that is followed along the run, and whether each write settles that test.
     pub followed: Vec<(NodeId, VarId, bool)>,
+    /// The first test that is left out only for what it would cost.
+    pub first_skipped: Option<NodeId>,
 }
 
 #[derive(Default)]
@@ -76,6 +76,7 @@ struct Chooser<'g> {
     /// Which of those an atom stands for, by its key and the node that evaluates it.
     atoms: FxHashMap<(&'g str, NodeId), usize>,
     followed: Vec<(NodeId, VarId, bool)>,
+    skipped: Vec<NodeId>,
 }
 
 pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions {
@@ -85,10 +86,10 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
         chosen: Vec::new(),
         atoms: FxHashMap::default(),
         followed: Vec::new(),
+        skipped: Vec::new(),
     };
     chooser.choose_links(candidates.links);
-    let affordable = (INSTALLATION_WORK / graph.nodes.len()).checked_ilog2().unwrap_or(0);
-    for installation in candidates.installations.into_iter().take(affordable as usize) {
+    for installation in candidates.installations {
         let tests: Vec<_> = installation.decided_at.iter().map(|&(node, _)| node).collect();
         chooser.keep_if_safe(installation, &tests);
     }
@@ -137,9 +138,11 @@ impl<'g> Chooser<'g> {
         let mut decision = Decision::default();
         for read in &atom.reads {
             let writes = writes.get(&read.variable).map_or(&[][..], Vec::as_slice);
-            if writes.len() > MAX_WRITES
-                || graph.process.variable(read.variable).origin == crate::bpel::Origin::External
-            {
+            if graph.process.variable(read.variable).origin == Origin::External {
+                return false;
+            }
+            if writes.len() > MAX_WRITES {
+                self.skipped.push(uses[0].1.evaluated_at);
                 return false;
             }
             for &(node, write) in writes.iter().filter(|(_, write)| write.place.overlap(read) != Overlap::Never) {
@@ -232,6 +235,7 @@ impl<'g> Chooser<'g> {
         let mut decisions = Decisions {
             all: chosen.into_iter().map(|(_, (_, decision))| decision).collect(),
             followed: self.followed,
+            first_skipped: self.skipped.into_iter().min(),
             ..Decisions::default()
         };
         for test in tests {
@@ -249,6 +253,18 @@ impl<'g> Chooser<'g> {
 }
 
 impl Decisions {
+    pub fn visit_term(&self, term: TermId, visit: &mut impl FnMut(DecisionId)) {
+        match self.terms[term.0 as usize] {
+            Term::Free => {}
+            Term::Outcome { decision, .. } => visit(decision),
+            Term::Not(inner) => self.visit_term(inner, visit),
+            Term::And(left, right) | Term::Or(left, right) => {
+                self.visit_term(left, visit);
+                self.visit_term(right, visit);
+            }
+        }
+    }
+
     fn add_term(&mut self, formula: &Formula<Atom>, decision_of: &impl Fn(&Atom) -> Option<DecisionId>) -> TermId {
         let term = match formula {
             Formula::Constant(_) | Formula::Unknown => Term::Free,

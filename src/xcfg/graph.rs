@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Decisions, EdgeKind, Role};
 use crate::bpel::{Access, Activity, Extent, Process, Signal, Step, VarId};
+use crate::limits::Lease;
 use crate::source::Span;
 
 /// Ids follow the order of execution within each construct. [`Node::rank`] follows the document.
@@ -29,6 +30,7 @@ pub struct Xcfg<'p> {
     pub by_rank: Vec<NodeId>,
     /// Every node, after its predecessors unless they lie on a cycle with it.
     pub sweep: Vec<NodeId>,
+    pub lease: Lease,
 }
 
 pub struct Node<'p> {
@@ -205,6 +207,24 @@ impl<'p> Xcfg<'p> {
         let known_at = |source: &LinkEnd| link.held_by.map_or(source.node, |scope| self.construct(scope).end);
         let last = link.sources.iter().map(known_at).max();
         link.targets.iter().any(|target| Some(target.node) <= last)
+    }
+
+    /// For each node, its index in the sweep.
+    pub fn sweep_positions(&self) -> Vec<usize> {
+        let mut positions = vec![0; self.nodes.len()];
+        self.sweep.iter().enumerate().for_each(|(position, id)| positions[id.0 as usize] = position);
+        positions
+    }
+
+    /// The pairs of nodes between which the outcomes of decisions flow.
+    pub fn outcome_edges(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let inputs = |id: NodeId| match self.node(id).gate {
+            Some(Gate::Awaits(first, second)) => [Some((first, id)), Some((second, id))],
+            Some(Gate::Requires(first, _)) => [Some((first, id)), None],
+            None => [None; 2],
+        };
+        let edges = self.edges.iter().filter(|edge| edge.carries).map(|edge| (edge.from, edge.to));
+        edges.chain(self.node_ids().flat_map(inputs).flatten())
     }
 
     /// For each node, the nodes that its state flows on to.

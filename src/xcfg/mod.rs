@@ -11,6 +11,7 @@ mod lower;
 mod numbering;
 mod order;
 mod pending;
+mod tracking;
 
 pub use decisions::{DecisionId, Decisions, Term, TermId};
 pub use graph::*;
@@ -19,3 +20,4 @@ pub use lanes::{Lane, Lanes};
 pub use lower::lower;
 pub use order::Order;
 pub use pending::Pending;
+pub use tracking::{Lifetimes, Tracking};

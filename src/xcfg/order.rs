@@ -7,6 +7,10 @@ use std::cell::OnceCell;
 
 use super::{Class, ConstructId, Lanes, NodeId, Pending, Role, Xcfg};
 use crate::datalog::Set;
+use crate::limits;
+
+/// Ordering two nodes takes about as long as this many look-ups in a table.
+const STEPS_PER_PAIR: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
@@ -101,6 +105,7 @@ impl<'g> Order<'g> {
         let mut next = 0;
         while let Some(&(first, second)) = pairs.get(next) {
             next += 1;
+            limits::count_steps(STEPS_PER_PAIR * pairs.len());
             let moved: Vec<_> = match (callers(first, second), callers(second, first)) {
                 (Some(callers), _) => callers.iter().map(|&caller| (caller, second)).collect(),
                 (None, Some(callers)) => callers.iter().map(|&caller| (first, caller)).collect(),

@@ -26,8 +26,7 @@ impl Pending {
 
         let mut pending =
             Pending { at: vec![Set::everything(); graph.nodes.len()], after: vec![None; graph.nodes.len()] };
-        let mut positions = vec![0; graph.nodes.len()];
-        graph.sweep.iter().enumerate().for_each(|(position, id)| positions[id.0 as usize] = position);
+        let positions = graph.sweep_positions();
         // A link can seem to wait for itself, through a later fault that would make it false or start a termination
         // handler. The first sweep knows nothing of such a link, and the second builds on what the first has found.
         let runs_back = |from: NodeId, to: NodeId| positions[from.0 as usize] >= positions[to.0 as usize];

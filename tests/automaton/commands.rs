@@ -113,6 +113,22 @@ const AWKWARD: &str =
     r#"<flow><empty name="a&#10;SPEC FALSE --/ &lt;b&gt;&quot;\N&#xFFFD;é"/><empty name="é"/><empty name="è"/></flow>"#;
 
 #[test]
+fn no_name_in_the_export_is_a_keyword() {
+    let file = saved(&process(&[], r#"<flow><empty name="next"/><empty name="last"/></flow>"#));
+    let smv = run(["bvm", file.path().to_str().unwrap()]).stdout;
+    assert!(smv.contains("at_next$") && !smv.contains("at_next ") && !smv.contains("at_last "), "{smv}");
+}
+
+#[test]
+#[ignore = "needs NuSMV, which .ci/run installs"]
+fn nusmv_gives_its_verdict_whatever_an_activity_is_called() {
+    let file = saved(&process(&[], r#"<empty name="formula_1"/><empty name="formula#1"/>"#));
+    let results =
+        verify(&file, &["EF completed(formula_1)", "AG !running(formula#1)"], &["--checker", "nusmv"]).results;
+    assert_eq!((results[0].holds, results[1].holds), (Some(true), Some(false)));
+}
+
+#[test]
 fn names_stay_text_in_each_format() {
     let file = saved(&process(&[], AWKWARD));
     let export = |format| run(["bvm", file.path().to_str().unwrap(), "--format", format]).stdout;

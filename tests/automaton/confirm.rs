@@ -29,19 +29,21 @@ fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
     for (finding, place) in ["corpus", "rules", "tests/cases"].into_iter().flat_map(|folder| confirmed(folder, &[])) {
         let (rule, confirmation) = (finding["rule"].as_str().unwrap(), &finding["confirmation"]);
         let is_never = ["unused-write", "unreachable-activity", "dead-catch", "dead-compensation"].contains(&rule);
-        if confirmation["outcome"] == "not-applicable" && place.contains("subprocess") {
-            continue;
-        }
         assert_eq!(
             confirmation["outcome"],
             if UNTESTABLE.contains(&rule) { "not-applicable" } else { "confirmed" },
             "{place}"
         );
-        assert_eq!(
-            confirmation["trace"].as_array().unwrap().is_empty(),
-            is_never || UNTESTABLE.contains(&rule),
-            "{place}"
-        );
+        let last = confirmation["trace"].as_array().unwrap().last().map(|moment| moment["event"].as_str().unwrap());
+        let expected = match rule {
+            _ if is_never || UNTESTABLE.contains(&rule) => None,
+            "uninitialized-read" | "data-cycle" => Some("read"),
+            "missing-reply" => Some("left"),
+            "link-cycle" | "isolation-deadlock" => Some("stuck"),
+            _ if rule.ends_with("race") || rule.ends_with("receive") => Some("ready"),
+            _ => Some("faulted"),
+        };
+        assert_eq!(last, expected, "{place}");
     }
 }
 
@@ -119,12 +121,36 @@ fn every_format_gives_the_outcome() {
     let file = saved(&process(&["a"], r#"<invoke name="Send" inputVariable="a"/>"#));
     let check = |options: &[&str]| run(["check", "--confirm", file.path().to_str().unwrap()].iter().chain(options));
     let text = check(&[]).stdout;
-    for expected in
-        ["confirmed by a run", ":5: Start completed", ":6: Send started", "Against the automaton: 1 confirmed."]
-    {
+    for expected in [
+        "confirmed by a run",
+        ":5: Start completed",
+        ":6: Send read a, which is unset\n\n",
+        "Against the automaton: 1 confirmed.",
+    ] {
         assert!(text.contains(expected), "{expected} in {text}");
     }
     assert!(check(&["--format", "short"]).stdout.contains("writes it (confirmed by a run)"));
     let stopped = check(&["--format", "short", "--max-states", "1"]);
     assert_eq!((stopped.status, stopped.stdout.contains("(unknown, as the search reached a limit)")), (1, true));
+}
+
+/// Only a third pass can fault while two others run, whose termination handlers then race.
+const RACE_OF_THREE: &str = r#"<forEach counterName="i" parallel="yes">
+    <startCounterValue>1</startCounterValue><finalCounterValue>3</finalCounterValue><scope>
+    <terminationHandler><assign name="Log"><copy><from>1</from><to variable="a"/></copy></assign></terminationHandler>
+    <invoke/></scope></forEach>"#;
+
+#[test]
+fn a_search_that_the_bound_cuts_short_refutes_nothing() {
+    let file = saved(&process(&["a"], RACE_OF_THREE));
+    let check = |bound| {
+        run(["check", "--confirm", "--select", "write-write-race", "--bound", bound, file.path().to_str().unwrap()])
+            .stdout
+    };
+    assert!(check("2").contains("unknown, as --bound cut the search short"));
+    let text = check("3");
+    assert!(text.contains("confirmed by a run"), "{text}");
+    let ready: Vec<_> =
+        text.lines().filter_map(|line| line.strip_suffix(") is ready to write a")?.split_once("Log (pass ")).collect();
+    assert!(ready.len() == 2 && ready[0].1 != ready[1].1, "{text}");
 }

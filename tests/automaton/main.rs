@@ -11,6 +11,7 @@ mod generate;
 #[path = "../random/mod.rs"]
 mod random;
 mod semantics;
+mod vacuity;
 
 use std::path::Path;
 

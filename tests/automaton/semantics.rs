@@ -158,13 +158,13 @@ fn an_explicit_handler_compensates_only_what_it_says_and_only_once() {
         <compensateScope name="Again" target="A"/></sequence></catchAll></faultHandlers>
         <sequence><scope name="A">[undo UndoA][DoA]</scope><scope name="B">[undo UndoB][DoB]</scope>[Fail!]</sequence></scope>"#;
     check(body, &["AF compensated(A)", "AF completed(Again)"], &["EF (running(Again) & compensating(A))"]);
-    assert_eq!(defaults(body), [true, true, true, true, true, false]);
+    assert_eq!(defaults(body), [true, true, true, true, true, true, false]);
 }
 
 #[test]
 fn a_fault_in_a_compensation_handler_reaches_its_caller() {
     let body = r#"<scope name="A">[undo UndoA][DoA]</scope><scope name="B">[undo UndoB!][DoB]</scope>[Fail!]"#;
-    assert_eq!(defaults(body), [true, true, true, false, false, true]);
+    assert_eq!(defaults(body), [true, true, false, true, false, false, true]);
 }
 
 #[test]
@@ -235,11 +235,11 @@ fn isolated_scopes_take_turns_and_hold_back_their_links() {
 fn a_cycle_of_links_deadlocks_and_a_loop_without_an_end_does_not() {
     let cycle = r#"<flow><links><link name="l"/></links><sequence><empty name="A"><targets><target linkName="l"/></targets></empty>
         <empty><sources><source linkName="l"/></sources></empty></sequence></flow>"#;
-    assert_eq!(defaults(cycle), [false, false]);
+    assert_eq!(defaults(cycle), [false, false, false]);
     assert_eq!(verdict(cycle, "AG !deadlock", &[]).all("stuck"), ["A"]);
 
     let endless = "<while><condition>true()</condition>[A]</while>";
-    assert_eq!(defaults(endless), [true, false]);
+    assert_eq!(defaults(endless), [true, false, false]);
     let lasso = verdict(endless, "AF end", &[]);
     assert!(lasso.trace[lasso.repeats_from.unwrap()..].iter().any(|it| it.activity.as_deref() == Some("A")));
 }

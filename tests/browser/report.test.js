@@ -150,3 +150,18 @@ test("nothing in a picture overlaps or is cut off", async (context) => {
     assert.deepEqual(await page.evaluate(overlaps), [], file);
   }
 });
+
+test("an import is shown by the lines around its finding, under their own numbers", async (context) => {
+  const folder = join(scratch, "excerpt");
+  mkdirSync(folder);
+  const process = readFileSync(join(root, "corpus/insurance-claim.bpel"), "utf8");
+  writeFileSync(join(folder, "a.bpel"), process.replace("insurance-claim.wsdl", "a.wsdl"));
+  const filler = "<!-- filler -->\n".repeat(20);
+  const definitions = '<definitions xmlns="http://schemas.xmlsoap.org/wsdl/">';
+  writeFileSync(join(folder, "a.wsdl"), `${definitions}\n${filler}<property name="untyped"/>\n${filler}</definitions>`);
+  const page = await report(context, [folder, "--select", "sa00019"]);
+  assert.match(await selected(page, "source"), /untyped/);
+  assert.equal(await page.locator("#source div").count(), 7);
+  await page.press("#source", "ArrowDown");
+  assert.equal(await page.getAttribute("#source .selected", "data-line"), "23");
+});

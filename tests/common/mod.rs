@@ -17,7 +17,7 @@ pub fn run<S: AsRef<OsStr>>(arguments: impl IntoIterator<Item = S>) -> Outcome {
     run_in(Path::new("."), arguments)
 }
 
-fn run_in<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item = S>) -> Outcome {
+pub fn run_in<S: AsRef<OsStr>>(folder: &Path, arguments: impl IntoIterator<Item = S>) -> Outcome {
     let output = Command::new(env!("CARGO_BIN_EXE_bpel-audit"))
         .args(arguments)
         .current_dir(folder)
@@ -98,6 +98,15 @@ pub fn process(variables: &[&str], body: &str) -> String {
     )
 }
 
+/// An activity that reads a variable which nothing writes.
+pub fn unset_read(name: &str, variable: &str) -> String {
+    format!(r#"<invoke name="{name}" partnerLink="bank" operation="pay" inputVariable="{variable}"/>"#)
+}
+
+pub fn faulty() -> String {
+    process(&["price"], &unset_read("Pay", "price"))
+}
+
 #[derive(Debug, Deserialize)]
 pub struct File {
     pub path: String,
@@ -107,6 +116,7 @@ pub struct File {
     pub properties: serde_json::Value,
     pub not_understood: Vec<Gap>,
     pub not_checked: Vec<NotChecked>,
+    pub lost_precision: Option<serde_json::Value>,
     pub findings: Vec<Finding>,
 }
 

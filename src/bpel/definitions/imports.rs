@@ -11,9 +11,13 @@ use rustc_hash::FxHashMap;
 use super::cache::{Cache, Loaded};
 use super::wsdl::{Declarations, import};
 use super::{Definitions, Document, Load};
-use crate::bpel::Gap;
 use crate::bpel::xml::{self, Element, InputError};
+use crate::bpel::{Gap, Lack};
+use crate::limits::Lease;
 use crate::source::{Source, Span};
+
+/// About what a byte of an import takes, with its declarations.
+const BYTES_PER_BYTE: usize = 6;
 
 /// How an audit reaches the files that a process imports.
 pub trait Loader: Send + Sync {
@@ -57,6 +61,7 @@ impl Imports {
         root: Node<'a, 'a>,
         path: &Path,
         loader: &dyn Loader,
+        lease: &mut Lease,
     ) -> (Definitions, Vec<Gap>) {
         self.cache.age();
         let mut pending = VecDeque::new();
@@ -85,7 +90,7 @@ impl Imports {
         let mut seen: FxHashMap<PathBuf, Option<usize>> = FxHashMap::default();
         while let Some(Pending { file, location, asker, origin }) = pending.pop_front() {
             let mut lack = |cause| {
-                missing.push(Gap { span: origin, what: format!("import {location}: {cause}"), is_import: true })
+                missing.push(Gap { span: origin, what: format!("import {location}: {cause}"), lack: Lack::Import })
             };
             let Ok(file) = file.map_err(|error| lack(error.to_string())) else { continue };
             let index = seen.entry(file).or_insert_with_key(|file| {
@@ -96,6 +101,7 @@ impl Imports {
                     asker: Some((span, Some(index))),
                     origin,
                 }));
+                lease.grow(BYTES_PER_BYTE * document.source.text().len());
                 definitions.files.push(document);
                 Some(index)
             });

@@ -5,6 +5,10 @@ use rustc_hash::FxHashMap;
 use super::Definitions;
 use super::schema::{Definition, Particle, Schemas, Type};
 use crate::bpel::{Content, Name, QName};
+use crate::limits;
+
+/// Each takes a level of the stack.
+const MAX_FOLLOWED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Outline<'d> {
@@ -83,6 +87,7 @@ impl Definitions {
     fn add_named<'d>(&'d self, name: &QName, table: Table<Definition>, is_optional: bool, outline: &mut Outline<'d>) {
         match self.global(name, table).filter(|_| !outline.followed.contains(name)) {
             Some(definition) => {
+                limits::require(outline.followed.len() < MAX_FOLLOWED, "10,000 types and groups in one type");
                 outline.followed.push(name.clone());
                 self.add_definition(definition, is_optional, outline);
             }

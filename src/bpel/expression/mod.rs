@@ -17,6 +17,7 @@ use super::{Place, VarId};
 
 const MAX_DEPTH: usize = 200;
 /// Bounds chains of operators, which nest without brackets.
+const MAX_OPERATORS: usize = 2000;
 const MAX_CODE_BYTES: usize = 32 << 10;
 
 /// The names that an expression can see.
@@ -50,7 +51,7 @@ pub trait Environment {
 
 /// Parses XPath 1.0, or says why not.
 pub fn parse(text: &str) -> Result<Expr, String> {
-    let (mut depth, mut length) = (0_usize, 0);
+    let (mut depth, mut length, mut operators) = (0_usize, 0, 0);
     for (code, _) in lexical::pieces(text).filter(|(_, quoted)| !quoted) {
         length += code.len();
         for character in code.chars() {
@@ -60,9 +61,15 @@ pub fn parse(text: &str) -> Result<Expr, String> {
                 }
                 '(' | '[' => depth += 1,
                 ')' | ']' => depth = depth.saturating_sub(1),
+                '+' | '-' | '*' | '|' | '=' | '<' | '>' => operators += 1,
                 _ => {}
             }
         }
+        let words = code.split(|it: char| !it.is_alphabetic());
+        operators += words.filter(|word| matches!(*word, "and" | "or" | "div" | "mod")).count();
+    }
+    if operators > MAX_OPERATORS {
+        return Err("it has more than the limit of 2,000 operators".to_owned());
     }
     if length > MAX_CODE_BYTES {
         return Err(format!("it is longer than the limit of {} KiB outside strings", MAX_CODE_BYTES >> 10));

@@ -36,7 +36,7 @@ const KINDS: [&str; 22] = [
 ];
 
 /// The standard's elements that can stand beside an activity without being one.
-const COMPANIONS: &str = "\
+pub const COMPANIONS: &str = "\
     documentation extensions import partnerLinks partners messageExchanges variables containers correlationSets \
     faultHandlers compensationHandler terminationHandler eventHandlers targets sources target source links condition \
     elseif else then case otherwise correlations fromParts fromPart toParts toPart for until repeatEvery \

@@ -8,6 +8,7 @@ use super::{Node, Reader};
 use crate::bpel::expression::{self, Walker, lexical, script};
 use crate::bpel::xml::Element;
 use crate::bpel::{Access, Certainty, Condition, Formula, Manner, Purpose, Step};
+use crate::source::without_secrets;
 
 /// The text of an expression, and the element that holds it.
 pub struct Written<'a> {
@@ -108,7 +109,7 @@ impl<'a> Reader<'a> {
             syntax.map_or(Formula::Unknown, |syntax| expression::condition(&syntax, &mut self.at(written.node)));
         let is_element_of_its_own = written.node.local().to_lowercase().ends_with("condition");
         let span = if is_element_of_its_own { written.node.range().into() } else { written.node.span() };
-        let text = written.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = without_secrets(&written.text).split_whitespace().collect::<Vec<_>>().join(" ");
         Condition { text, step: Step::new(span, reads), formula }
     }
 

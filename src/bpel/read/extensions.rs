@@ -4,10 +4,10 @@ use super::activities::kind_of;
 use super::{Node, Reader, dialects, expanded_name};
 use crate::bpel::expression::lexical;
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Body, Certainty, Place, Purpose, Step, VarId};
+use crate::bpel::{Access, Body, Certainty, Gap, Lack, Place, Purpose, Step, VarId};
 
 /// Local names that tools use for remarks and drawings.
-const REMARKS: [&str; 4] = ["annotation", "documentation", "description", "comment"];
+pub const REMARKS: [&str; 4] = ["annotation", "documentation", "description", "comment"];
 
 impl<'a> Reader<'a> {
     /// Whether the element is a vendor's, and more than a remark.
@@ -32,13 +32,14 @@ impl<'a> Reader<'a> {
         } else {
             format!("extension activity {}", expanded_name(node))
         };
-        self.give_up_on(node, what);
         let step = Step::new(node.span(), self.guesses(node));
         let has_activities = node.elements().any(|child| self.is_bpel(child) && kind_of(child.local()).is_some());
+        let lack = if has_activities || self.is_bpel(node) { Lack::Control } else { Lack::Data };
+        self.not_understood.push(Gap { span: node.span(), what, lack });
         let outside = std::mem::replace(&mut self.is_in_unknown, true);
         let nested = if has_activities { self.block(node) } else { Default::default() };
         self.is_in_unknown = outside;
-        Body::Opaque { step, nested, returns: true }
+        Body::Opaque { step, nested }
     }
 
     /// A child of an assign other than a copy.

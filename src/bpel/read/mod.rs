@@ -15,18 +15,24 @@ mod messages;
 mod names;
 mod scopes;
 mod timers;
+mod unread;
 mod variables;
 
 use std::path::Path;
 
 use super::xml::{self, Element, InputError};
-use super::{Body, Definitions, Gap, Imports, Link, LinkId, Loader, Process, Profile, QName, VarId, Variable};
+use super::{Body, Definitions, Gap, Imports, Lack, Link, LinkId, Loader, Process, Profile, QName, VarId, Variable};
+use crate::limits::Lease;
 use crate::source::Source;
 pub(super) use activities::kind_of;
 use conversations::Conversations;
 pub(super) use dialects::abstract_process::OPAQUE;
 use dialects::{abstract_process, bpel10, oracle};
 use names::Names;
+
+/// About what a tag or an attribute takes in the XML tree and in the model.
+const BYTES_PER_TAG: usize = 200;
+const MAX_ACTIVITIES: usize = 200_000;
 
 type Node<'a> = roxmltree::Node<'a, 'a>;
 
@@ -97,6 +103,7 @@ pub fn read_process(
     imports: &Imports,
     loader: &dyn Loader,
 ) -> Result<Process, InputError> {
+    let mut lease = Lease::new(source.text().len() + BYTES_PER_TAG * xml::markup_count(source).min(xml::MAX_MARKUP));
     let document = xml::parse(source)?;
     let root = document.root_element();
     let refuse = |cause: String| InputError::at(source, root.range().start, cause);
@@ -104,7 +111,10 @@ pub fn read_process(
     let Some(version) = version.or(oracle::subprocess::is_file(root).then_some(Version::Two)) else {
         return Err(refuse(format!("not a BPEL process: the root element is {}", expanded_name(root))));
     };
-    let (definitions, missing_imports) = imports.gather(root, path, loader);
+    if root.descendants().filter(|node| kind_of(node.tag_name().name()).is_some()).count() > MAX_ACTIVITIES {
+        return Err(refuse("the process has more than the limit of 200,000 activities".to_owned()));
+    }
+    let (definitions, missing_imports) = imports.gather(root, path, loader, &mut lease);
     let namespaces = dialects::declared_namespaces(root);
     let mut reader = Reader {
         root,
@@ -135,6 +145,7 @@ pub fn read_process(
     if matches!(&process.body, Body::Scope(scope) if scope.body.activities.is_empty()) {
         return Err(refuse("the process has no activity".to_owned()));
     }
+    reader.record_unread(&process);
     reader.not_understood.sort();
     reader.not_understood.dedup();
     Ok(Process {
@@ -147,6 +158,7 @@ pub fn read_process(
         profile: reader.profile,
         is_legacy: version != Version::Two,
         not_understood: reader.not_understood,
+        _lease: lease,
     })
 }
 
@@ -184,6 +196,6 @@ impl<'a> Reader<'a> {
     }
 
     fn give_up_on(&mut self, node: Node<'a>, what: String) {
-        self.not_understood.push(Gap { span: node.span(), what, is_import: false });
+        self.not_understood.push(Gap { span: node.span(), what, lack: Lack::Data });
     }
 }

@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn declare(&mut self, node: Node<'a>, name: &str, origin: Origin, content: Content) -> VarId {
         let id = VarId(self.variables.len() as u32);
-        self.variables.push(Variable { name: name.to_owned(), span: node.span(), origin, content });
+        self.variables.push(Variable { name: name.to_owned(), span: node.span(), origin, content, is_borrowed: false });
         self.variable_names.declare(name, id);
         id
     }
@@ -73,7 +73,8 @@ impl Environment for Visible<'_, '_> {
         let Reader { variable_names, variables, .. } = &mut *self.reader;
         let variable = variable_names.get_or_invent(name, || {
             let (name, span) = (name.to_owned(), self.node.span());
-            variables.push(Variable { name, span, origin: Origin::Undeclared, content: Content::Unknown });
+            let (origin, content) = (Origin::Undeclared, Content::Unknown);
+            variables.push(Variable { name, span, origin, content, is_borrowed: false });
             VarId(variables.len() as u32 - 1)
         });
         match (part, self.reader.content_of(variable)) {

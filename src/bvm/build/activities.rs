@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::Builder;
 use super::escapes::Reason;
 use super::tail::{Stage, Tail};
-use crate::bpel::{Activity, Block, Body, Condition, FaultClass, Handler, Step};
-use crate::bvm::automaton::{Aspect, Event, Mark};
+use super::{Builder, Guessing};
+use crate::bpel::{Activity, Block, Body, Condition, FaultClass, Handler, Lack, Step};
+use crate::bvm::automaton::{Aspect, Bound, Event, Mark};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {
@@ -25,6 +25,11 @@ impl<'p> Builder<'p, '_> {
         }
         if self.tail.stage == Stage::Busy {
             self.step();
+        }
+        if self.semantics.guessing != Guessing::Freely && self.unknowns.lack_in(activity) == Some(Lack::Control) {
+            let here = self.step();
+            self.tail.rest_on(Bound::Unknown);
+            return self.jump(here);
         }
         let skipped = activity.join.as_ref().map(|join| self.join(activity, join));
         let switched_off = activity.skip.as_ref().map(|condition| self.skip_test(activity, condition));
@@ -121,7 +126,16 @@ impl<'p> Builder<'p, '_> {
         self.perform(step);
     }
 
+    /// Whether the activity has code that is not understood, and that may fault or leave its variables alone.
+    pub(super) fn doubts(&self, activity: &Activity) -> bool {
+        self.semantics.guessing == Guessing::Warily && self.unknowns.lack_in(activity).is_some()
+    }
+
     fn body(&mut self, activity: &'p Activity) {
+        if self.doubts(activity) {
+            self.step();
+            self.may_raise(FaultClass::ANY);
+        }
         match &activity.body {
             Body::Receive(step) if activity.starts => {
                 self.step();
@@ -152,6 +166,7 @@ impl<'p> Builder<'p, '_> {
                 self.step();
                 self.may_fail_weakly();
                 self.complete();
+                self.tail.assign(self.automaton.success, self.caught.is_none().into());
                 self.exit();
             }
             Body::Compensate { target } => {
@@ -171,7 +186,11 @@ impl<'p> Builder<'p, '_> {
             Body::ForEach(for_each) => self.for_each(for_each),
             // A scope has two ways to end.
             Body::Scope(scope) => return self.scope(activity, scope),
-            Body::Opaque { step, nested, returns } => self.opaque(step, nested, *returns),
+            Body::Opaque { step, nested } => {
+                self.opaque(step, &nested.activities, true);
+                self.falsify_links_out_of(&[&nested.numbers]);
+            }
+            Body::Call(call) => self.call(call),
         }
         self.complete();
     }
@@ -207,23 +226,22 @@ impl<'p> Builder<'p, '_> {
     }
 
     /// Nothing is known of when it runs what is inside it, so it may do so in any order, any number of times.
-    fn opaque(&mut self, step: &'p Step, nested: &'p Block, returns: bool) {
+    pub(super) fn opaque(&mut self, step: &'p Step, nested: &'p [Activity], returns: bool) {
         self.step();
         self.perform(step);
         if self.semantics.allows_weak || !returns {
             self.may_raise(FaultClass::ANY);
         }
-        if !nested.activities.is_empty() {
+        if !nested.is_empty() {
             self.tail.stage = Stage::Busy;
             let (hub, idle) = (self.step(), self.tail.clone());
             self.unordered(|builder| {
-                for activity in &nested.activities {
+                for activity in nested {
                     builder.activity(activity);
                     builder.jump(hub);
                     builder.tail = idle.clone();
                 }
             });
-            self.falsify_links_out_of(&[&nested.numbers]);
         }
         if !returns && !self.semantics.allows_weak {
             self.tail.drafts.clear();

@@ -25,14 +25,14 @@ impl Tests<'_> {
     /// The tests whose variables the transition changes.
     pub fn forgotten_by(&self, transition: &Transition<'_>) -> Vec<Var> {
         let mut forgotten = Vec::new();
-        for mark in &transition.marks {
+        for mark in transition.marks() {
             let (instance, written) = match mark {
                 Mark::Creates(instance) => (instance, None),
                 Mark::Accesses { instance, access, .. } if access.is_write() => (instance, Some(&access.place)),
                 _ => continue,
             };
             for (read, test) in self.readers.get(instance).into_iter().flatten() {
-                if written.is_none_or(|written| written.overlap(read) != Overlap::Never) {
+                if written.is_none_or(|written| written.overlap_in_one_value(read) != Overlap::Never) {
                     forgotten.push(*test);
                 }
             }

@@ -31,6 +31,7 @@ pub enum Declared {
 
 /// The whole counts as set once any part is.
 struct Units<'p> {
+    variable: VarId,
     whole: Var,
     parts: Vec<(&'p str, Var)>,
 }
@@ -43,6 +44,11 @@ impl Data<'_> {
 
     pub fn find(&self, declared: Declared) -> Option<Instance> {
         self.frames.iter().rev().find_map(|frame| frame.get(&declared).copied())
+    }
+
+    /// In a subprocess, a variable may stand for one of its caller.
+    fn declaration_of(&self, variable: VarId) -> VarId {
+        self.units(variable).map_or(variable, |units| units.variable)
     }
 
     fn units(&self, variable: VarId) -> Option<&Units<'_>> {
@@ -67,7 +73,7 @@ impl<'p> Builder<'p, '_> {
         self.data.frames.push(Rc::new(frame));
         build(self);
         self.data.frames.pop();
-        channels.iter().for_each(|&(_, instance)| self.tail.mark(Mark::Closes(instance)));
+        channels.iter().for_each(|&(_, instance)| self.tail.mark(Mark::Closes(self.current(), instance)));
     }
 
     fn declare(&mut self, id: VarId) -> Instance {
@@ -83,7 +89,7 @@ impl<'p> Builder<'p, '_> {
             };
             let whole = unit(variable.name.clone());
             let parts = parts.into_iter().map(|part| (part, unit(format!("{}_{part}", variable.name)))).collect();
-            self.data.units.insert(instance, Units { whole, parts });
+            self.data.units.insert(instance, Units { variable: id, whole, parts });
         }
         instance
     }
@@ -102,12 +108,16 @@ impl<'p> Builder<'p, '_> {
     /// Does these steps at once. A read that faults undoes them all.
     pub(super) fn perform_all(&mut self, steps: &'p [Step]) {
         let (start, mut done) = (self.tail.clone(), Tail::default());
-        for draft in &start.drafts {
+        let is_guess = |access: &Access| access.is_write() && access.certainty == Certainty::Guessed;
+        let may_skip = self.doubts(self.current()) && steps.iter().flat_map(|step| &step.accesses).any(is_guess);
+        let ways = if may_skip { &[false, true][..] } else { &[false] };
+        for (draft, skips_guesses) in start.drafts.iter().flat_map(|draft| ways.iter().map(move |&way| (draft, way))) {
             let before = Tail { drafts: vec![draft.clone()], ..start.clone() };
             self.tail = before.clone();
             for step in steps {
                 step.accesses.iter().filter(|it| !it.is_write()).for_each(|read| self.read(step, read, &before));
-                step.accesses.iter().filter(|it| it.is_write()).for_each(|write| self.write(step, write));
+                let writes = step.accesses.iter().filter(|it| it.is_write() && !(skips_guesses && is_guess(it)));
+                writes.for_each(|write| self.write(step, write));
                 self.converse(step);
             }
             done.merge(std::mem::take(&mut self.tail));
@@ -140,13 +150,7 @@ impl<'p> Builder<'p, '_> {
         if let Some(instance) = self.data.find(Declared::Variable(access.place.variable)) {
             tail.each(|draft| {
                 let finds_unset = draft.precondition(is_unset);
-                draft.marks.push(Mark::Accesses {
-                    activity: self.current(),
-                    span: step.span,
-                    instance,
-                    access,
-                    finds_unset,
-                });
+                draft.mark(Mark::Accesses { activity: self.current(), span: step.span, instance, access, finds_unset });
             });
         }
     }
@@ -186,7 +190,7 @@ impl<'p> Builder<'p, '_> {
     }
 
     fn faults_if_unset(&self, read: &Access) -> bool {
-        let variable = read.place.variable;
+        let variable = self.data.declaration_of(read.place.variable);
         let may_be_empty = matches!(self.process.variable(variable).content, Content::Message { parts: None, .. })
             && !self.survey.written.contains(&variable);
         let is_excused = read.purpose == Purpose::Send && (may_be_empty || self.process.profile == Profile::Oracle);
@@ -194,7 +198,7 @@ impl<'p> Builder<'p, '_> {
     }
 
     fn write(&mut self, step: &Step, write: &'p Access) {
-        let (variable, mut tail) = (write.place.variable, std::mem::take(&mut self.tail));
+        let (variable, mut tail) = (self.data.declaration_of(write.place.variable), std::mem::take(&mut self.tail));
         self.note(&mut tail, step, write, &FALSE);
         if let Some(units) = self.data.units(variable) {
             let source = self.survey.gaps_from(self.process, write).and_then(|from| self.data.units(from));
@@ -223,7 +227,7 @@ impl<'p> Builder<'p, '_> {
         let span = step.span;
         for signal in step.signals.iter().filter(|signal| signal.action != Action::Reset) {
             if let Some(instance) = self.data.find(Declared::Channel(signal.channel)) {
-                self.tail.mark(Mark::Signals { span, instance, action: signal.action });
+                self.tail.mark(Mark::Signals { activity: self.current(), span, instance, action: signal.action });
             }
         }
         let Some(operation) = &step.operation else { return };

@@ -3,7 +3,7 @@
 use super::tail::Tail;
 use super::{Builder, title};
 use crate::bpel::{Activity, FaultClass};
-use crate::bvm::automaton::{Aspect, Event, IDLE, Kind};
+use crate::bvm::automaton::{Aspect, Event, IDLE, Kind, Mark, Transition};
 use crate::bvm::predicate::{TRUE, Var};
 
 pub struct Escape<'p> {
@@ -79,6 +79,7 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn escape(&mut self, tail: Tail<'p>, reason: Reason, detail: Option<String>) {
+        self.size += tail.drafts.iter().map(Transition::size).sum::<usize>();
         self.escapes.push(Escape { detail, ..Escape::new(tail, reason) });
     }
 
@@ -108,7 +109,7 @@ impl<'p> Builder<'p, '_> {
             escape.tail.tell(Event { activity, offset: activity.offset(), what: "faulted", detail });
         }
         escape.deferred.unwound.extend(Some(activity).filter(|activity| self.is_watched(activity)));
-        self.size += 1;
+        self.size += 1 + 4 * escape.tail.drafts.len();
     }
 
     /// The path on which the escape has taken effect.
@@ -159,6 +160,7 @@ impl<'p> Builder<'p, '_> {
 
     /// Ends all threads at once, with no handler.
     pub(super) fn exit(&mut self) {
+        self.tail.mark(Mark::Exits(self.current()));
         self.tail.each(|draft| draft.exits = true);
         self.jump(IDLE);
     }

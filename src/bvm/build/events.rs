@@ -37,7 +37,7 @@ impl<'p> Builder<'p, '_> {
         let mut fork = Fork::default();
         self.unordered(|builder| {
             builder.late_listeners.extend(Some(listeners).filter(|_| is_late));
-            builder.branch(&mut fork, &format!("body_of_{name}"), |builder| {
+            builder.branch(&mut fork, &format!("body_of_{name}"), None, |builder| {
                 builder.block(&scope.body);
                 // The body may end with the start activity, and an event may still come in between.
                 if is_late {
@@ -68,8 +68,9 @@ impl<'p> Builder<'p, '_> {
             let busy = (slot < slots).then(|| self.variable(Kind::Control, format!("busy_{kind}"), 2));
             self.tail.each(|draft| draft.reset(busy));
             let is_needed = std::mem::replace(&mut is_needed, busy.map_or(TRUE, |busy| busy.is(1)));
+            let instance = (slots > 1).then(|| format!("instance {slot}"));
             let slot = Slot { is_needed, busy, is_last_of_many: overlaps && slot == slots };
-            self.branch(fork, kind, |builder| {
+            self.branch(fork, kind, instance, |builder| {
                 if event.repeats {
                     builder.repeat(builder.semantics.bound, |builder| builder.listen(event, &slot, phase));
                 } else {

@@ -31,17 +31,23 @@ impl<'p> Builder<'p, '_> {
         let mut fork = Fork::default();
         self.unordered(|builder| {
             for activity in &branches.activities {
-                builder.branch(&mut fork, title(activity), |builder| builder.activity(activity));
+                builder.branch(&mut fork, title(activity), None, |builder| builder.activity(activity));
             }
         });
         self.run_all(fork);
     }
 
-    pub(super) fn branch(&mut self, fork: &mut Fork<'p>, name: &str, build: impl FnOnce(&mut Self)) {
+    pub(super) fn branch(
+        &mut self,
+        fork: &mut Fork<'p>,
+        name: &str,
+        instance: Option<String>,
+        build: impl FnOnce(&mut Self),
+    ) {
         if self.tail.is_dead() || self.is_too_large() {
             return;
         }
-        let (reach, end) = self.thread(name, |builder| {
+        let (reach, end) = self.thread(name, instance, |builder| {
             for escape in builder.framed(build) {
                 builder.post(fork, escape);
             }

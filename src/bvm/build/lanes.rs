@@ -49,11 +49,18 @@ enum Sequel {
 
 impl<'p> Builder<'p, '_> {
     /// Builds a thread, which ends where `build` leaves the tail. Returns that tail without its drafts.
-    pub(super) fn thread(&mut self, name: &str, build: impl FnOnce(&mut Self)) -> (Reach, Tail<'p>) {
+    pub(super) fn thread(
+        &mut self,
+        name: &str,
+        instance: Option<String>,
+        build: impl FnOnce(&mut Self),
+    ) -> (Reach, Tail<'p>) {
         let thread = self.automaton.threads.len();
         let at = self.variable(Kind::Location(thread), format!("at_{name}"), 0);
         let (parent, is_shielded) = ((thread > 0).then_some(self.lane.thread), self.lane.stop.is_none());
-        self.automaton.threads.push(Thread { at, parent, is_shielded, locations: Vec::new() });
+        let around = parent.and_then(|parent| self.automaton.threads[parent].instance.clone());
+        let instance = around.into_iter().chain(instance).reduce(|outer, own| format!("{outer}, {own}"));
+        self.automaton.threads.push(Thread { at, parent, is_shielded, instance, locations: Vec::new() });
         let lane = Lane {
             thread,
             depth: self.open.len(),
@@ -105,7 +112,7 @@ impl<'p> Builder<'p, '_> {
 
     pub(super) fn jump(&mut self, to: u32) {
         for draft in self.tail.drafts.drain(..) {
-            self.size += 1 + draft.assignments.len() + draft.events.len() + draft.guard.variables().len();
+            self.size += draft.size();
             self.automaton.transitions.push(Transition { to, ..draft });
         }
     }

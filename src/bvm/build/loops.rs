@@ -102,7 +102,9 @@ impl<'p> Builder<'p, '_> {
                 builder.escape(builder.tail.clone(), Reason::Enough, None);
             }
         };
-        self.unordered(|builder| (0..copies).for_each(|_| builder.branch(&mut fork, "pass", pass)));
+        self.unordered(|builder| {
+            (1..=copies).for_each(|number| builder.branch(&mut fork, "pass", Some(format!("pass {number}")), pass))
+        });
         let before = std::mem::take(&mut self.tail);
         for count in if for_each.passes.is_some() { copies } else { 1 }..=copies {
             let mut tail = before.clone();

@@ -1,6 +1,7 @@
 //! Translates a process to an automaton. Code that control plainly cannot reach is left out.
 
 mod activities;
+mod calls;
 mod choices;
 mod compensation;
 mod conditions;
@@ -30,10 +31,15 @@ use self::survey::Survey;
 use self::tail::Tail;
 use super::automaton::{Aspect, Automaton, Event, Instance, Kind, Mark};
 use super::predicate::Var;
+use super::unknowns::Unknowns;
 use crate::bpel::{Activity, LinkId, LinkSources, Process};
+use crate::limits;
 
 /// Copies of loops and handlers multiply with nesting, so a small file can ask for a huge automaton.
 pub const MAX_SIZE: usize = 4_000_000;
+const BYTES_PER_UNIT: usize = 200;
+/// Calls can nest activities far deeper than the file does, and each takes a level of the stack.
+const MAX_DEPTH: usize = 1500;
 
 /// What a run may do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,16 +51,29 @@ pub struct Semantics {
     pub survives_unset_links: bool,
     /// Event handlers may stop listening, so that they do not hide that all else is stuck.
     pub lets_events_cease: bool,
+    pub guessing: Guessing,
+}
+
+/// What becomes of code that is not understood.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Guessing {
+    /// As in the rules: it completes, writes the variables that it names, and runs what is in it in any order.
+    Freely,
+    /// The same, but nothing is known of a run from where it meets code that orders activities.
+    AboutData,
+    /// What is left may also fault, or write nothing.
+    Warily,
 }
 
 impl Semantics {
-    pub fn of_engine(bound: u32) -> Self {
+    pub fn of_engine(bound: u32, guessing: Guessing) -> Self {
         Semantics {
             bound,
             allows_weak: false,
             survives_unset_reads: false,
             survives_unset_links: false,
             lets_events_cease: false,
+            guessing,
         }
     }
 }
@@ -64,6 +83,7 @@ struct Builder<'p, 'a> {
     semantics: Semantics,
     observed: &'a Observed,
     survey: Survey<'p>,
+    unknowns: Unknowns,
     sources: LinkSources<'p>,
     automaton: Automaton<'p>,
     size: usize,
@@ -98,16 +118,19 @@ pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed
         threads: Vec::new(),
         transitions: Vec::new(),
         deadlock: Var(0),
+        success: Var(0),
         orderly_links: Vec::new(),
         meanings: FxHashMap::default(),
     };
     automaton.deadlock = automaton.add_variable(Kind::Status, "deadlock".to_owned(), 2);
+    automaton.success = automaton.add_variable(Kind::Status, "success".to_owned(), 2);
     let isolation = automaton.add_variable(Kind::Control, "isolation".to_owned(), 2);
     let mut builder = Builder {
         process,
         semantics,
         observed,
         survey: Survey::new(process, semantics.allows_weak),
+        unknowns: Unknowns::new(process),
         sources: LinkSources::new(process),
         automaton,
         size: 0,
@@ -128,7 +151,7 @@ pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed
         statuses: FxHashMap::default(),
         resets: FxHashMap::default(),
     };
-    builder.thread("process", |builder| {
+    builder.thread("process", None, |builder| {
         builder.activity(&process.root);
         let unhandled = std::mem::take(&mut builder.escapes);
         builder.swallow(unhandled);
@@ -137,7 +160,11 @@ pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed
 }
 
 impl<'p> Builder<'p, '_> {
-    fn is_too_large(&self) -> bool {
+    fn is_too_large(&mut self) -> bool {
+        limits::await_turn_for(self.size * BYTES_PER_UNIT);
+        if self.open.len() > MAX_DEPTH {
+            self.size += MAX_SIZE;
+        }
         self.size > MAX_SIZE
     }
 
@@ -170,7 +197,7 @@ impl<'p> Builder<'p, '_> {
         let ended: Vec<_> = threads.iter().map(|thread| thread.at).chain(flags).collect();
         for transition in transitions {
             let mut reset = self.tests.forgotten_by(transition);
-            for mark in &transition.marks {
+            for mark in transition.marks() {
                 if let Mark::Creates(instance) = mark {
                     reset.extend(self.resets.get(instance).into_iter().flatten());
                 }

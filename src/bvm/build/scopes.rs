@@ -71,6 +71,9 @@ impl<'p> Builder<'p, '_> {
         self.routines = outside;
         self.install(activity, scope, children);
         self.complete();
+        if self.open.len() == 1 {
+            self.tail.assign(self.automaton.success, 1);
+        }
         self.tail.merge(completed);
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bpel::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Profile, Value, VarId};
+use crate::bpel::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Profile, Value, VarId, Variable};
 
 #[derive(Default)]
 pub struct Survey<'p> {
@@ -94,7 +94,8 @@ impl<'p> Survey<'p> {
 
 /// Whether the test agrees with others only among the conditions that one activity evaluates together.
 pub fn is_local(process: &Process, atom: &Atom) -> bool {
-    atom.is_local || atom.reads.iter().any(|read| process.variable(read.variable).origin == Origin::External)
+    let is_external = |it: &Variable| it.origin == Origin::External && !it.is_borrowed;
+    atom.is_local || atom.reads.iter().any(|read| is_external(process.variable(read.variable)))
 }
 
 fn accesses(activity: &Activity) -> impl Iterator<Item = &Access> {

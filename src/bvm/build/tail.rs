@@ -56,7 +56,7 @@ impl<'p> Tail<'p> {
     }
 
     pub fn mark(&mut self, mark: Mark<'p>) {
-        self.each(|draft| draft.marks.push(mark.clone()));
+        self.each(|draft| draft.mark(mark.clone()));
     }
 
     pub fn tell(&mut self, event: Event<'p>) {

@@ -1,13 +1,15 @@
 //! A CTL formula in terms of a few operators, and how much reduction it allows.
 
 use super::reduction::Preserve;
-use crate::bvm::automaton::Automaton;
+use crate::bvm::automaton::{Atom, Automaton};
 use crate::bvm::formula::{Connective, Formula, Quantifier, Temporal};
 use crate::bvm::predicate::{Predicate, TRUE};
 
 /// Each node refers to earlier ones, and the last is the whole.
 pub struct Ctl {
     pub nodes: Vec<Node>,
+    /// It says that some run succeeds. If none does, any run shows what goes wrong.
+    pub shows_any_run: bool,
 }
 
 pub enum Node {
@@ -21,13 +23,18 @@ pub enum Node {
 
 impl Ctl {
     pub fn new(formula: &Formula, automaton: &Automaton<'_>) -> Self {
-        let mut ctl = Ctl { nodes: Vec::new() };
+        let shows_any_run =
+            matches!(formula, Formula::Unary(_, _, goal) if matches!(**goal, Formula::Atom(Atom::Success)));
+        let mut ctl = Ctl { nodes: Vec::new(), shows_any_run };
         ctl.translate(formula, automaton);
         ctl
     }
 
     pub fn never(predicate: Predicate) -> Self {
-        Ctl { nodes: vec![Node::State(TRUE), Node::State(predicate), Node::SomeUntil(0, 1), Node::Not(2)] }
+        Ctl {
+            nodes: vec![Node::State(TRUE), Node::State(predicate), Node::SomeUntil(0, 1), Node::Not(2)],
+            shows_any_run: false,
+        }
     }
 
     pub fn root(&self) -> usize {

@@ -35,8 +35,9 @@ impl<'a> View<'a> {
         let mut view = View { space, trusts_bound, open, first_predecessor: Vec::new(), predecessors: Vec::new() };
         let mut ends = first_predecessor;
         for state in 0..space.len() {
-            let meets_bound = || space.edges(state).iter().any(|&edge| space.bound(edge) != Bound::Within);
-            view.open.set(state, state >= space.expanded() || (!trusts_bound && meets_bound()));
+            let most_trusted = if trusts_bound { Bound::Exceeded } else { Bound::Within };
+            let hides_steps = || space.edges(state).iter().any(|&edge| space.bound(edge) > most_trusted);
+            view.open.set(state, state >= space.expanded() || hides_steps());
             view.edges(state).for_each(|edge| ends[edge.to as usize] += 1);
         }
         (1..ends.len()).for_each(|state| ends[state] += ends[state - 1]);
@@ -51,11 +52,8 @@ impl<'a> View<'a> {
     }
 
     fn edges(&self, state: usize) -> impl Iterator<Item = Edge> {
-        self.space
-            .edges(state)
-            .iter()
-            .copied()
-            .filter(|&it| self.trusts_bound || self.space.bound(it) != Bound::Exceeded)
+        let most_real = if self.trusts_bound { Bound::Exceeded } else { Bound::Reached };
+        self.space.edges(state).iter().copied().filter(move |&edge| self.space.bound(edge) <= most_real)
     }
 
     fn predecessors(&self, state: usize) -> impl Iterator<Item = usize> {
@@ -165,7 +163,9 @@ impl Labelling<'_> {
             }
             Node::SomeAlways(_) if truth => self.walk_for_ever(state, node, true, run),
             // No run can show that a goal is out of reach, but one can show what happens instead.
-            Node::SomeUntil(left, _) if self.ctl.is_true(left) && node != self.ctl.root() => {
+            Node::SomeUntil(left, _)
+                if self.ctl.is_true(left) && (node != self.ctl.root() || self.ctl.shows_any_run) =>
+            {
                 self.walk_for_ever(state, node, false, run);
             }
             _ => {}

@@ -15,6 +15,7 @@ use self::reduction::{Preserve, Reduction};
 use self::space::Space;
 use super::automaton::Automaton;
 use super::run::Run;
+use crate::limits;
 
 /// How many states are expanded between two reports of progress.
 const BATCH: usize = 1 << 12;
@@ -29,12 +30,14 @@ pub struct Search<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Limit {
     States,
     Memory,
     /// The automaton itself is too large to build.
     Size,
+    /// Code that is not understood could change the verdict.
+    NotUnderstood,
 }
 
 pub struct Answer {
@@ -68,8 +71,9 @@ pub fn check(automaton: &Automaton<'_>, formulas: &[Ctl], search: Search<'_>) ->
         let batch_end = space.expanded() + BATCH;
         space.explore(|space| space.expanded() == batch_end || limit_of(space).is_some());
         (search.progress)(space.len());
-        let limit = limit_of(&space).filter(|_| !space.is_complete());
-        if limit.is_some() || space.is_complete() || space.expanded() >= next_look {
+        let lacks_room = || (!limits::has_room_to_grow(space.bytes())).then_some(Limit::Memory);
+        let limit = if space.is_complete() { Some(Limit::NotUnderstood) } else { limit_of(&space).or_else(lacks_room) };
+        if limit.is_some() || space.expanded() >= next_look {
             next_look *= 4;
             settle(&space, formulas, &mut answers, limit.unwrap_or(Limit::States));
             if limit.is_some() || answers.iter().all(|answer| answer.holds.is_ok()) {

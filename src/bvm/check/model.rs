@@ -3,6 +3,7 @@
 use super::layout::{Layout, Rows, subtract, unite};
 use crate::bvm::automaton::{Assignment, Automaton, FIRST, IDLE, Kind, Transition};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
+use crate::limits;
 
 pub struct Model<'a> {
     pub automaton: &'a Automaton<'a>,
@@ -37,7 +38,8 @@ impl<'a> Model<'a> {
             first_place.push(places);
             places += thread.locations.len();
         }
-        if table_bytes(&layout, automaton.transitions.len() + places) > memory {
+        let bytes = table_bytes(&layout, automaton.transitions.len() + places);
+        if bytes > memory || !limits::has_room_to_grow(bytes) {
             return None;
         }
         let rows = |count| Rows::new(layout.words, count);

@@ -90,7 +90,7 @@ impl<'a> Space<'a> {
             for index in chosen.drain(..) {
                 model.fire(index, &state, &mut next, &mut scratch);
                 self.add_edge(index as u32, &next);
-                self.has_met_bound |= automaton.transitions[index].bound != Bound::Within;
+                self.has_met_bound |= matches!(automaton.transitions[index].bound, Bound::Reached | Bound::Exceeded);
             }
             self.first_edge.push(self.edges.len());
         }

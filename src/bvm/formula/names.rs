@@ -1,7 +1,5 @@
 //! What the argument of an atom refers to: `Name`, `@LINE`, `Name@LINE` or `@LINE:COLUMN`.
 
-use std::ops::Range;
-
 use crate::bpel::{Activity, Body, Process};
 use crate::bvm::automaton::Aspect;
 use crate::datalog::compiler::suggestion;
@@ -13,7 +11,6 @@ pub struct Names<'p> {
     scopes: Vec<Subject<'p>>,
     variables: Vec<Subject<'p>>,
     links: Vec<Subject<'p>>,
-    subprocesses: Vec<Range<usize>>,
     /// The offsets of the scopes that have a compensation handler, apart from the process.
     pub compensable: Vec<usize>,
 }
@@ -26,7 +23,7 @@ struct Subject<'p> {
 
 impl<'p> Names<'p> {
     pub fn new(process: &'p Process) -> Self {
-        let variables = process.variables.iter().enumerate();
+        let variables = process.variables.iter().enumerate().filter(|(_, variable)| !variable.is_borrowed);
         let links = process.links.iter().enumerate();
         let mut names = Names {
             source: &process.source,
@@ -36,7 +33,6 @@ impl<'p> Names<'p> {
             links: links
                 .map(|(id, it)| Subject { name: Some(&it.name), offset: it.declaration.unwrap_or_default().start, id })
                 .collect(),
-            subprocesses: Vec::new(),
             compensable: Vec::new(),
         };
         process.root.walk(&mut |activity| names.add(activity, activity.offset() == process.root.offset()));
@@ -53,15 +49,10 @@ impl<'p> Names<'p> {
         }
         if let Body::Scope(scope) = &activity.body {
             self.scopes.push(subject());
-            self.subprocesses.extend(scope.subprocesses.iter().map(|it| it.extent.start_tag.start..it.extent.end));
-            if scope.compensation.is_some() && !is_root && !self.is_in_subprocess(offset) {
+            if scope.compensation.is_some() && !is_root {
                 self.compensable.push(offset);
             }
         }
-    }
-
-    pub fn is_in_subprocess(&self, offset: usize) -> bool {
-        self.subprocesses.iter().any(|subprocess| subprocess.contains(&offset))
     }
 
     fn subjects(&self, aspect: Aspect) -> (&'static str, &[Subject<'p>]) {
@@ -92,9 +83,6 @@ impl<'p> Names<'p> {
             found.retain(|subject| subject.offset != self.scopes[0].offset);
         }
         match found[..] {
-            [subject] if self.is_in_subprocess(subject.offset) => {
-                Err(format!("`{text}` is in a subprocess, which the automaton does not enter"))
-            }
             [subject] => Ok(subject.id),
             [] if noun == "scope" && !self.matching(&self.activities, text).is_empty() => {
                 Err(format!("`{text}` is no scope, so it cannot be compensated"))

@@ -122,6 +122,7 @@ impl<'a> Parser<'a> {
             ("TRUE", Formula::Constant(true)),
             ("FALSE", Formula::Constant(false)),
             ("end", Formula::Atom(Atom::End)),
+            ("success", Formula::Atom(Atom::Success)),
             ("deadlock", Formula::Atom(Atom::Deadlock)),
         ];
         let known: Vec<_> = plain.iter().map(|it| it.0).chain(Aspect::ALL.map(Aspect::name)).collect();

@@ -6,10 +6,18 @@ use std::path::{Path, PathBuf};
 use ignore::gitignore::Gitignore;
 
 use super::Arguments;
-use crate::audit::{Auditor, Engine, RuleSet, Severity};
+use crate::audit::{Audit, Auditor, Engine, RuleSet, Severity};
 use crate::bpel::InputError;
 use crate::cli::config::Config;
 use crate::cli::{Failure, discovery, disk};
+use crate::report::summary::{Exclusion, LeftOut};
+
+pub struct Run {
+    pub arguments: Arguments,
+    pub projects: Vec<Project>,
+    pub inputs: Vec<Input>,
+    pub left_out: Vec<LeftOut>,
+}
 
 /// One configuration, with the flags applied.
 pub struct Project {
@@ -38,42 +46,56 @@ pub struct Input {
     /// The path with its folder made canonical.
     pub absolute: PathBuf,
     pub is_piped: bool,
+    /// It was given as an argument, and not found in a folder.
+    pub is_named: bool,
     /// Why it cannot be analysed, if that is already known.
     pub problem: Option<InputError>,
     pub project: usize,
 }
 
-pub fn gather(arguments: &Arguments) -> Result<(Vec<Project>, Vec<Input>), Failure> {
-    let (mut projects, mut inputs, mut by_config) = (Vec::new(), Vec::new(), HashMap::new());
-    let (mut folders, named) = (Folders::default(), HashSet::<_>::from_iter(&arguments.paths));
-    let workspace = arguments.workspace();
-    for (found, problem) in discovery::processes(&arguments.paths) {
-        let (is_piped, is_named) = (found == disk::stdin(), named.contains(&found));
-        let path = arguments.stdin_filename.clone().filter(|_| is_piped).unwrap_or(found);
-        let folder = disk::folder_of(&path);
-        let absolute = discovery::identity(folder).join(path.file_name().unwrap_or_default());
-        // A folder that the walk's own configuration excludes cannot bring itself back with another.
-        let walked = path.ancestors().skip(1).find(|it| named.contains(&it.to_path_buf())).unwrap_or(folder);
-        if (!is_named || arguments.force_exclude)
-            && (folders.get(walked, arguments)?.excludes(&absolute)
-                || folders.get(folder, arguments)?.excludes(&absolute))
-        {
-            continue;
+impl Run {
+    pub fn new(arguments: Arguments) -> Result<Self, Failure> {
+        let (mut projects, mut inputs, mut by_config) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut folders, named) = (Folders::default(), HashSet::<_>::from_iter(&arguments.paths));
+        let workspace = arguments.workspace();
+        let discovery::Found { files, mut left_out } = discovery::processes(&arguments.paths);
+        for (found, problem) in files {
+            let (is_piped, is_named) = (found == disk::stdin(), named.contains(&found));
+            let path = arguments.stdin_filename.clone().filter(|_| is_piped).unwrap_or(found);
+            let folder = disk::folder_of(&path);
+            let absolute = discovery::identity(folder).join(path.file_name().unwrap_or_default());
+            let in_workspace = workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok());
+            let name = in_workspace.unwrap_or(&path).display().to_string();
+            // A folder that the walk's own configuration excludes cannot bring itself back with another.
+            let walked = path.ancestors().skip(1).find(|it| named.contains(&it.to_path_buf())).unwrap_or(folder);
+            if (!is_named || arguments.force_exclude)
+                && (folders.get(walked, &arguments)?.excludes(&absolute)
+                    || folders.get(folder, &arguments)?.excludes(&absolute))
+            {
+                left_out.push(LeftOut { path: name, reason: Exclusion::Exclude });
+                continue;
+            }
+            let config = &folders.get(folder, &arguments)?.config;
+            if !by_config.contains_key(&config.path) {
+                by_config.insert(config.path.clone(), projects.len());
+                projects.push(Project::new(&arguments, config)?);
+            }
+            let project = by_config[&config.path];
+            inputs.push(Input { path, name, absolute, is_piped, is_named, problem, project });
         }
-        let config = &folders.get(folder, arguments)?.config;
-        if !by_config.contains_key(&config.path) {
-            by_config.insert(config.path.clone(), projects.len());
-            projects.push(Project::new(arguments, config)?);
+        // A hook names just the files that changed, which may all be excluded.
+        if inputs.is_empty() && !arguments.force_exclude {
+            return Err(Failure::Refused("the configuration excludes every process".to_owned()));
         }
-        let name =
-            workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok()).unwrap_or(&path).display().to_string();
-        inputs.push(Input { path, name, absolute, is_piped, problem, project: by_config[&config.path] });
+        Ok(Run { arguments, projects, inputs, left_out })
     }
-    // A hook names just the files that changed, which may all be excluded.
-    if inputs.is_empty() && !arguments.force_exclude {
-        return Err(Failure::Refused("the configuration excludes every process".to_owned()));
+
+    /// With all of its findings.
+    pub fn audit(&self, input: &Input) -> Result<Audit, InputError> {
+        let Project { auditor, rules, .. } = &self.projects[input.project];
+        let read = || auditor.read(if input.is_piped { disk::stdin() } else { &input.path });
+        auditor.audit_source(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules)
     }
-    Ok((projects, inputs))
 }
 
 impl Project {

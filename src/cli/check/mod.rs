@@ -5,20 +5,21 @@ mod inputs;
 mod parallel;
 mod printer;
 
+use std::collections::HashMap;
 use std::io::Write;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use baselines::Baselines;
-use inputs::{Input, Project};
+use baselines::{Baselines, Update};
+use inputs::{Input, Project, Run};
 use printer::{Format, Printer};
 
 use super::loading::Choosing;
 use super::reading::Reading;
 use super::searching::{Bounding, Searching};
 use super::{Failure, Status, disk, output};
-use crate::audit::baseline::{self, Entry};
+use crate::audit::baseline::Accepted;
 use crate::audit::{Audit, suppression};
 use crate::bpel::InputError;
 use crate::bvm::{self, Search};
@@ -47,7 +48,7 @@ pub struct Arguments {
     /// Leave out the findings that this file accepts
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Accept every finding, by writing it to this file
+    /// Accept every finding, by writing it to this file, which keeps what this run does not check
     #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
     write_baseline: Option<PathBuf>,
     /// Treat standard input as this file, for its name, imports and configuration
@@ -79,29 +80,29 @@ pub struct Arguments {
 /// An audit with only the findings to show.
 struct Review {
     audit: Audit,
-    /// Its findings for a new baseline.
-    entries: Vec<Entry>,
+    /// For the baseline that is to be written.
+    update: Option<Update>,
     /// Its part of the output, made on the thread that has audited it, unless that depends on earlier processes.
     text: Option<Vec<u8>>,
     view: Option<View>,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let (projects, inputs) = inputs::gather(&arguments)?;
-    let mut baselines = Baselines::open(&arguments, &projects, &inputs)?;
-    let (mut printer, mut written, mut printed) = (Printer::new(arguments.format, inputs.len()), Vec::new(), Ok(()));
-    let review =
-        |(index, input): (usize, &Input)| arguments.review(&projects[input.project], input, baselines.accepted(index));
-    parallel::in_order(&inputs, arguments.jobs, review, |(index, input), mut review| {
-        written.push((index, review.as_mut().ok().map(|review| std::mem::take(&mut review.entries))));
+    let run = Run::new(arguments)?;
+    let (baselines, writes_baseline) = (Baselines::open(&run)?, run.arguments.write_baseline.is_some());
+    let (mut printer, mut updates, mut printed) = (Printer::new(&run), HashMap::new(), Ok(()));
+    let review = |(index, input): (usize, &Input)| run.review(input, &baselines.accepted(index));
+    parallel::in_order(&run.inputs, run.arguments.jobs, review, |(index, input), mut review| {
+        updates.extend(review.as_mut().ok().and_then(|review| Some((index, review.update.take()?))));
         printed = printer.add(out, &input.name, review);
-        if printed.is_err() || output::is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let is_pointless = printed.is_err() || (output::is_closed() && !writes_baseline);
+        if is_pointless { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     printed?;
-    if written.len() == inputs.len() {
-        baselines.write(written)?;
+    if writes_baseline {
+        baselines.write(&run, updates)?;
     }
-    Ok(printer.finish(out, &projects, arguments.timings)?)
+    Ok(printer.finish(out, &run)?)
 }
 
 impl Arguments {
@@ -110,30 +111,35 @@ impl Arguments {
         let is_for_github = matches!(self.format, Format::Github | Format::Sarif);
         disk::canonical(std::env::var_os("GITHUB_WORKSPACE").filter(|_| is_for_github)?.as_ref())
     }
+}
 
-    fn review(&self, project: &Project, input: &Input, accepted: &[Entry]) -> Result<Review, InputError> {
-        let (Project { auditor, rules, least, .. }, path) = (project, &input.path);
-        let source = input
-            .problem
-            .clone()
-            .map_or_else(|| auditor.read(if input.is_piped { disk::stdin() } else { path }), Err)?;
-        let mut audit = auditor.audit_source(path, &source, rules)?;
-        suppression::apply(&mut audit, rules);
-        let entries: Vec<_> = audit.findings.iter().filter(|_| self.write_baseline.is_some()).map(Entry::new).collect();
-        baseline::accept(&mut audit, if self.write_baseline.is_some() { &entries } else { accepted }, *least);
+impl Run {
+    fn review(&self, input: &Input, accepted: &Accepted<'_>) -> Result<Review, InputError> {
+        let (Project { auditor, rules, least, .. }, arguments) = (&self.projects[input.project], &self.arguments);
+        let (mut audit, path) = (self.audit(input)?, &input.path);
+        let has_judged_comments = suppression::apply(&mut audit, rules);
+        let was_checked =
+            |id: &str| if id == suppression::UNUSED_ID { has_judged_comments } else { audit.has_checked(id, rules) };
+        let update = arguments.write_baseline.as_ref().map(|_| accepted.updated(&audit, was_checked));
+        match &update {
+            Some((entries, _)) => Accepted::new("", entries).take_from(&mut audit, *least),
+            None => accepted.take_from(&mut audit, *least),
+        }
         audit.hide_below(*least);
-        if self.confirm && !audit.findings.is_empty() {
+        let source = audit.source.clone();
+        if arguments.confirm && !audit.findings.is_empty() {
             auditor.with_process(path, &source, |process| {
                 let confirm =
-                    |search: Search<'_>| bvm::confirm(process, &mut audit.findings, self.bounding.bound, search);
-                self.searching.run(&path.display().to_string(), confirm);
+                    |search: Search<'_>| bvm::confirm(process, &mut audit.findings, arguments.bounding.bound, search);
+                arguments.searching.run(&path.display().to_string(), confirm);
                 Ok(())
             })?;
             audit.timings.lap("confirm");
         }
         let draw = || auditor.inspect(path, &source, |graph| Ok(Picture::new(graph, &audit.findings, None)));
-        let view = (self.format == Format::Html).then(draw).transpose()?.map(|picture| View::new(&audit, &picture));
+        let picture = (arguments.format == Format::Html).then(draw).transpose()?;
+        let view = picture.map(|picture| View::new(&audit, &picture));
         let is_own = audit.findings.iter().all(|finding| finding.place.file.is_none());
-        Ok(Review { text: is_own.then(|| self.format.render(&input.name, &audit)), audit, entries, view })
+        Ok(Review { text: is_own.then(|| arguments.format.render(&input.name, &audit)), audit, update, view })
     }
 }

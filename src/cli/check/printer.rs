@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::Review;
-use super::inputs::Project;
-use crate::audit::{Audit, Timings};
+use super::{Review, Run};
+use crate::audit::{Audit, Fingerprint, Timings};
 use crate::bpel::InputError;
 use crate::cli::{Status, complain, tell};
 use crate::report::summary::Summary;
@@ -53,17 +52,18 @@ pub struct Printer {
     summary: Summary,
     timings: Timings,
     progress: ProgressBar,
-    shown_in_imports: HashSet<(String, String)>,
+    shown_in_imports: HashSet<(String, Fingerprint)>,
     /// For the formats that are one document.
     files: Vec<json::File>,
     views: Vec<Option<html::View>>,
 }
 
 impl Printer {
-    pub fn new(format: Format, inputs: usize) -> Self {
-        let progress = ProgressBar::with_draw_target(Some(inputs as u64), ProgressDrawTarget::hidden());
+    pub fn new(run: &Run) -> Self {
+        let progress = ProgressBar::with_draw_target(Some(run.inputs.len() as u64), ProgressDrawTarget::hidden());
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} processes").expect("the template is valid");
-        let (summary, shown_in_imports, files, views) = Default::default();
+        let (shown_in_imports, files, views) = Default::default();
+        let (format, summary) = (run.arguments.format, Summary::new(run.left_out.clone()));
         let (timings, progress) = (Timings::start(), progress.with_style(style));
         Printer { format, summary, timings, progress, shown_in_imports, files, views }
     }
@@ -94,7 +94,7 @@ impl Printer {
         if !matches!(self.format, Format::Json | Format::Html) {
             let shown = &mut self.shown_in_imports;
             audit.findings.retain(|it| {
-                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.fingerprint.clone())))
+                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.fingerprint)))
             });
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));
@@ -115,16 +115,20 @@ impl Printer {
         if self.format == Format::Github { github::write_failure(out, path, error) } else { Ok(()) }
     }
 
-    pub fn finish(self, out: &mut dyn Write, projects: &[Project], shows_timings: bool) -> io::Result<Status> {
+    pub fn finish(self, out: &mut dyn Write, run: &Run) -> io::Result<Status> {
         self.progress.finish_and_clear();
         match self.format {
             Format::Text => self.summary.write(out)?,
             Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
-            Format::Json => json::write(out, &self.files)?,
-            Format::Sarif => sarif::write(out, projects.iter().flat_map(|it| it.rules.chosen()), &self.files)?,
+            Format::Json => json::write(out, &self.files, &run.left_out)?,
+            Format::Sarif => {
+                let rules = run.projects.iter().flat_map(|project| project.rules.chosen());
+                sarif::write(out, rules, &self.files, &run.left_out)?;
+                sarif::excess(&self.files).iter().for_each(|warning| tell(warning));
+            }
             Format::Html => html::write(out, &self.summary, &self.files, &self.views)?,
         }
-        if shows_timings {
+        if run.arguments.timings {
             let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());
             for (stage, time) in self.timings.stages.iter().chain([&total]) {
                 tell(&format!("{:<32}{:>10.2} ms", printable(stage), time.as_secs_f64() * 1000.0));

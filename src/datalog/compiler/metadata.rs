@@ -1,6 +1,6 @@
 //! Reads and checks the attributes of a relation.
 
-use super::program::{Finding, Level, OnDemand, Program, Relation, Role, template_pieces};
+use super::program::{Bearing, Finding, Level, OnDemand, Program, Relation, Role, template_pieces};
 use super::syntax::{Argument, Attribute};
 use super::{Checked, mistake, suggestion};
 
@@ -28,14 +28,16 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
             Role::Finding(keys.finding()?)
         }
         "related" => {
-            keys.only(&["of", "message", "repeat"])?;
+            keys.only(&["of", "message", "repeat", "cause"])?;
             let attached = places > 1 || (places == 1 && relation.columns_of("Var").next().is_some());
             require(attached, "a related place needs a `Node`, after the finding's `Node` or beside its `Var`")?;
-            Role::Related {
-                of: keys.required("of")?,
-                message: keys.required("message")?,
-                repeat: keys.get("repeat").is_some(),
-            }
+            let bearing = match (keys.get("repeat"), keys.get("cause")) {
+                (None, None) => Bearing::Evidence,
+                (Some(_), None) => Bearing::Repeat,
+                (None, Some(_)) => Bearing::Cause,
+                (Some(_), Some(_)) => return mistake(attribute.line, "a place is a `repeat` or a `cause`, not both"),
+            };
+            Role::Related { of: keys.required("of")?, message: keys.required("message")?, bearing }
         }
         "chain" => {
             keys.only(&["of", "message"])?;

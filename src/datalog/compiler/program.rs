@@ -61,7 +61,7 @@ pub enum Role {
     Related {
         of: String,
         message: String,
-        repeat: bool,
+        bearing: Bearing,
     },
     Chain {
         of: String,
@@ -149,6 +149,16 @@ impl Role {
             Role::Unchecked { .. } => None,
         }
     }
+}
+
+/// What a related place is to its finding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Bearing {
+    Evidence,
+    /// The same defect again.
+    Repeat,
+    /// Evidence that would bring the finding about on its own.
+    Cause,
 }
 
 impl Relation {

@@ -1,8 +1,7 @@
 //! Sets that differ from one scenario to another, as binary decision diagrams with a trie at each leaf.
 //!
 //! From the root down, a diagram tests decisions (the latest first) and then doubt. So a step of an analysis rebuilds
-//! only a few nodes near the root. An operation that would visit too many decisions drops them, which can only add
-//! elements: exact answers are NP-hard.
+//! only a few nodes near the root. Every operation is exact, and so a function of its operands alone.
 
 use std::ops::Range;
 
@@ -10,35 +9,39 @@ use rustc_hash::FxHashMap;
 
 use super::nodes::{DOUBT, EMPTY, FIRST_DECISION, FULL, Node, Operator};
 use super::trie::Tries;
+use crate::limits::{self, Lease};
 
-/// How many decision nodes one operation may visit at most, and at least.
-const MAX_BUDGET: usize = 2048;
-const MIN_BUDGET: usize = 12;
-/// Operations draw on a reserve, to which each adds a little. So the total work is linear in their number.
-const RESERVE: usize = 60_000;
-const INCOME: usize = 3;
 /// Past this many results, they are forgotten. The recent ones come back soon, and a small table is quick.
 const MAX_REMEMBERED: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Task {
     Combine(Operator, u32, u32),
-    /// Merges the outcomes of every decision with this operator.
-    Collapse(Operator, u32),
     Forget(u32, u32),
     Scenarios(u32),
 }
 
+/// Why a store with a budget stops its work.
+pub struct OverBudget;
+
 pub struct Store {
     tries: Tries,
     done: FxHashMap<Task, u32>,
+    /// How many more decision nodes its operations may visit.
     budget: usize,
-    reserve: usize,
+    lease: Lease,
 }
 
 impl Store {
-    pub fn new() -> Self {
-        Store { tries: Tries::new(), done: FxHashMap::default(), budget: 0, reserve: RESERVE }
+    pub fn new(budget: usize) -> Self {
+        Store { tries: Tries::new(), done: FxHashMap::default(), budget, lease: Lease::default() }
+    }
+
+    /// To call between operations. Within one, forgetting results could make it exponential.
+    pub fn tidy(&mut self) {
+        if self.done.len() > MAX_REMEMBERED {
+            self.done.clear();
+        }
     }
 
     pub fn doubtful(&mut self) -> u32 {
@@ -54,67 +57,44 @@ impl Store {
     }
 
     pub fn combine(&mut self, operator: Operator, left: u32, right: u32) -> u32 {
-        self.renew_budget();
-        self.try_combine(operator, left, right).unwrap_or_else(|| {
-            let merge_right = if operator == Operator::Minus { Operator::And } else { Operator::Or };
-            let (left, right) = (self.anyway(left), self.collapse(merge_right, right));
-            self.combine_plain(operator, left, right)
-        })
-    }
-
-    /// Combines diagrams that test no decision, which costs no budget.
-    fn combine_plain(&mut self, operator: Operator, left: u32, right: u32) -> u32 {
-        self.try_combine(operator, left, right).expect("only decisions use up the budget")
-    }
-
-    fn try_combine(&mut self, operator: Operator, left: u32, right: u32) -> Option<u32> {
         if let Some(result) = operator.shortcut(left, right) {
-            return Some(result);
+            return result;
         }
         let level = self.get(left).level.max(self.get(right).level);
-        if level < DOUBT {
-            return Some(self.tries.combine(operator, left, right));
-        }
-        self.budgeted(Task::Combine(operator, left, right), level, |store| {
+        let by_halves = |store: &mut Self| {
             let ((left_low, left_high), (right_low, right_high)) =
                 (store.split(left, level), store.split(right, level));
-            let low = store.try_combine(operator, left_low, right_low)?;
-            let high = store.try_combine(operator, left_high, right_high)?;
-            Some(store.node(level, low, high))
-        })
+            let low = store.combine(operator, left_low, right_low);
+            let high = store.combine(operator, left_high, right_high);
+            store.node(level, low, high)
+        };
+        match level {
+            ..DOUBT => self.tries.combine(operator, left, right),
+            DOUBT => by_halves(self),
+            _ => self.remembered(Task::Combine(operator, left, right), by_halves),
+        }
     }
 
     pub fn anyway(&mut self, set: u32) -> u32 {
-        self.collapse(Operator::Or, set)
+        self.merge_outcomes(set, FULL)
     }
 
-    fn collapse(&mut self, operator: Operator, set: u32) -> u32 {
+    pub fn forget(&mut self, set: u32, decisions: u32) -> u32 {
+        let decisions = self.in_any_scenario(decisions);
+        self.merge_outcomes(set, decisions)
+    }
+
+    fn merge_outcomes(&mut self, set: u32, decisions: u32) -> u32 {
         let Node { level, low, high } = self.get(set);
         if level < FIRST_DECISION {
             return set;
         }
-        self.remembered(Task::Collapse(operator, set), |store| {
-            let (low, high) = (store.collapse(operator, low), store.collapse(operator, high));
-            store.combine_plain(operator, low, high)
-        })
-    }
-
-    pub fn forget(&mut self, set: u32, decisions: u32) -> u32 {
-        self.renew_budget();
-        self.try_forget(set, decisions).unwrap_or_else(|| self.anyway(set))
-    }
-
-    fn try_forget(&mut self, set: u32, decisions: u32) -> Option<u32> {
-        let Node { level, low, high } = self.get(set);
-        if level < FIRST_DECISION {
-            return Some(set);
-        }
-        self.budgeted(Task::Forget(set, decisions), level, |store| {
-            let (low, high) = (store.try_forget(low, decisions)?, store.try_forget(high, decisions)?);
-            if store.has(decisions, level - FIRST_DECISION) {
-                store.try_combine(Operator::Or, low, high)
+        self.remembered(Task::Forget(set, decisions), |store| {
+            let (low, high) = (store.merge_outcomes(low, decisions), store.merge_outcomes(high, decisions));
+            if store.tries.has(decisions, level - FIRST_DECISION) {
+                store.combine(Operator::Or, low, high)
             } else {
-                Some(store.node(level, low, high))
+                store.node(level, low, high)
             }
         })
     }
@@ -145,37 +125,21 @@ impl Store {
     fn in_any_scenario(&mut self, set: u32) -> u32 {
         let set = self.anyway(set);
         let (firm, doubtful) = self.split(set, DOUBT);
-        self.combine_plain(Operator::Or, firm, doubtful)
-    }
-
-    fn renew_budget(&mut self) {
-        if self.done.len() > MAX_REMEMBERED {
-            self.done.clear();
-        }
-        self.reserve += INCOME;
-        self.budget = self.reserve.clamp(MIN_BUDGET, MAX_BUDGET);
+        self.combine(Operator::Or, firm, doubtful)
     }
 
     fn remembered(&mut self, task: Task, work: impl FnOnce(&mut Self) -> u32) -> u32 {
         if let Some(&result) = self.done.get(&task) {
             return result;
         }
+        self.budget = self.budget.checked_sub(1).unwrap_or_else(|| limits::stop(OverBudget));
+        limits::count_steps(1);
         let result = work(self);
+        if self.done.len() == self.done.capacity() {
+            self.lease.grow(self.done.len() * size_of::<(Task, u32)>());
+        }
         self.done.insert(task, result);
         result
-    }
-
-    fn budgeted(&mut self, task: Task, level: u32, work: impl FnOnce(&mut Self) -> Option<u32>) -> Option<u32> {
-        if level < FIRST_DECISION {
-            return work(self);
-        }
-        if let Some(&result) = self.done.get(&task) {
-            return Some(result);
-        }
-        (self.budget, self.reserve) = (self.budget.checked_sub(1)?, self.reserve.saturating_sub(1));
-        let result = work(self)?;
-        self.done.insert(task, result);
-        Some(result)
     }
 
     fn get(&self, set: u32) -> Node {

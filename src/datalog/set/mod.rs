@@ -10,20 +10,29 @@ mod trie;
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
-use diagram::Store;
+use diagram::{OverBudget, Store};
 use nodes::{EMPTY, FULL, Operator};
 
+use crate::limits;
+
 thread_local! {
-    static STORE: RefCell<Store> = RefCell::new(Store::new());
+    static STORE: RefCell<Store> = RefCell::new(Store::new(usize::MAX));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Set(pub u32);
 
 impl Set {
-    /// Ends the life of every set of this thread.
-    pub fn discard_all() {
-        STORE.set(Store::new());
+    /// No set may be taken into the work, or out of it.
+    pub fn with_own_store<T>(work: impl FnOnce() -> T) -> T {
+        let _outer = Outer(STORE.replace(Store::new(usize::MAX)));
+        work()
+    }
+
+    /// Whether the work, on a store of its own, visits no more decision nodes than this. It is stopped if not.
+    pub fn can_afford(budget: usize, work: impl FnOnce()) -> bool {
+        let _outer = Outer(STORE.replace(Store::new(budget)));
+        limits::caught::<_, OverBudget>(work).is_ok()
     }
 
     pub fn nothing() -> Set {
@@ -92,7 +101,19 @@ impl Set {
 }
 
 fn made(make: impl FnOnce(&mut Store) -> u32) -> Set {
-    Set(STORE.with_borrow_mut(make))
+    STORE.with_borrow_mut(|store| {
+        store.tidy();
+        Set(make(store))
+    })
+}
+
+/// A store that is put back when this is dropped.
+struct Outer(Store);
+
+impl Drop for Outer {
+    fn drop(&mut self) {
+        STORE.with_borrow_mut(|inner| std::mem::swap(inner, &mut self.0));
+    }
 }
 
 impl BitAnd for Set {
@@ -159,9 +180,11 @@ mod tests {
     }
 
     #[test]
-    fn a_set_too_intricate_to_keep_loses_no_element() {
-        let set = (0..200).fold(Set::nothing(), |set, element| set | (Set::only(element) & Set::when(element, 1)));
-        assert_eq!(sorted(set), (0..200).collect());
-        assert!((0..200).all(|element| (set & Set::when(element, 1)).has(element)));
+    fn an_operation_is_exact_or_stops_its_work() {
+        let each_by_its_own =
+            |count| (0..count).fold(Set::nothing(), |set, it| set | (Set::only(it) & Set::when(it, 1)));
+        assert!(!Set::can_afford(100_000, || _ = each_by_its_own(200)));
+        let set = each_by_its_own(14);
+        assert!((0..14).all(|element| set.has(element) && !(set & Set::when(element, 0)).has(element)));
     }
 }

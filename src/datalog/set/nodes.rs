@@ -5,6 +5,8 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
+use crate::limits::{self, Lease};
+
 pub const EMPTY: u32 = 0;
 pub const FULL: u32 = 1;
 
@@ -32,11 +34,13 @@ pub struct Nodes {
     /// is then found next to them and not at a random place in the table.
     all: Vec<(Node, u32)>,
     unique: HashTable<u32>,
+    lease: Lease,
 }
 
 impl Nodes {
     pub fn new() -> Self {
-        let mut nodes = Nodes { all: Vec::with_capacity(256), unique: HashTable::with_capacity(256) };
+        let mut nodes =
+            Nodes { all: Vec::with_capacity(256), unique: HashTable::with_capacity(256), lease: Lease::default() };
         for level in [0, COMPLEMENT] {
             nodes.intern(Node { level, low: EMPTY, high: EMPTY });
         }
@@ -52,7 +56,9 @@ impl Nodes {
     }
 
     pub fn intern(&mut self, node: Node) -> u32 {
-        let Nodes { all, unique } = self;
+        let Nodes { all, unique, lease } = self;
+        limits::count_steps(1);
+        lease.reserve(all, 1);
         if (1..COMPLEMENT).contains(&node.level) {
             let (younger, new) = (node.low.max(node.high) as usize, all.len() as u32);
             match all[younger].1 {

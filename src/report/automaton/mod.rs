@@ -10,6 +10,9 @@ use super::trace::phrase;
 use crate::bvm::automaton::{Automaton, IDLE, Kind, Thread, Transition};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
 
+/// The keywords of nuXmv that a name of ours could spell.
+const RESERVED: [&str; 2] = ["at_next", "at_last"];
+
 /// A name for each variable that is unique, and an identifier in SMV.
 struct Words<'a> {
     automaton: &'a Automaton<'a>,
@@ -19,12 +22,13 @@ struct Words<'a> {
 
 impl<'a> Words<'a> {
     fn new(automaton: &'a Automaton<'a>) -> Self {
-        let mut words = Words { automaton, names: Vec::new(), taken: FxHashSet::default() };
+        let mut words =
+            Words { automaton, names: Vec::new(), taken: RESERVED.map(str::to_owned).into_iter().collect() };
         words.names = automaton.variables.iter().map(|variable| words.identifier(&variable.name)).collect();
         words
     }
 
-    /// The text starts with a word of ours, so it is no keyword. No other identifier has a `$`.
+    /// The text starts with a word of ours, which rules out all other keywords. No other identifier has a `$`.
     fn identifier(&mut self, text: &str) -> String {
         let pieces = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty());
         let plain = pieces.take(12).map(|piece| &piece[..piece.len().min(60)]).collect::<Vec<_>>().join("_");

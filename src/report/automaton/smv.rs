@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Words, events};
 use crate::bvm::Questions;
-use crate::bvm::automaton::{Atom, Automaton, Bound};
+use crate::bvm::automaton::{Atom, Automaton};
 use crate::bvm::formula::{Formula, Logic, Quantifier};
-use crate::bvm::nusmv::{STEP, TAG, WITHIN_BOUND, has_bound};
+use crate::bvm::nusmv::{SIDE_QUESTIONS, STEP, TAG};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
 use crate::report::printable;
 
@@ -52,11 +52,12 @@ pub fn write(
             Reader::Checker => writeln!(out, "{}{keyword} {formula} | {TAG}{index}", tag(&index.to_string()))?,
         }
     }
-    if reader == Reader::Checker && has_bound(automaton) {
-        let at_bound =
-            automaton.transitions.iter().zip(1..).filter(|(transition, _)| transition.bound != Bound::Within);
-        let enabled: Vec<_> = at_bound.map(|(_, step)| format!("can_{step}")).collect();
-        writeln!(out, "{}CTLSPEC (AG !({})) | {TAG}{WITHIN_BOUND}", tag(WITHIN_BOUND), enabled.join(" | "))?;
+    for (index, kinds) in SIDE_QUESTIONS.into_iter().filter(|_| reader == Reader::Checker) {
+        let steps = automaton.transitions.iter().zip(1..).filter(|(transition, _)| kinds.contains(&transition.bound));
+        let enabled: Vec<_> = steps.map(|(_, step)| format!("can_{step}")).collect();
+        if !enabled.is_empty() {
+            writeln!(out, "{}CTLSPEC (AG !({})) | {TAG}{index}", tag(index), balanced(&enabled))?;
+        }
     }
     Ok(())
 }
@@ -76,6 +77,7 @@ impl<'a> Smv<'a> {
         let mut words = Words::new(automaton);
         let mut name = |atom| match atom {
             Atom::End => "ended".to_owned(),
+            Atom::Success => "succeeded".to_owned(),
             Atom::Deadlock => "is_deadlocked".to_owned(),
             Atom::Of(aspect, id) => {
                 words.identifier(&format!("is_{}_{}", aspect.name(), questions.names.label(aspect, id)))

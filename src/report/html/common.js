@@ -7,7 +7,8 @@
  *   help: ?string, related: Remark[]}} Finding
  * @typedef {{path: string, error: ?string, properties: Record<string, ?boolean>, findings: Finding[]}} AuditedFile
  * @typedef {{summary: string, rules: Record<string, {summary: string, property: ?string}>, files: AuditedFile[]}} Audit
- * @typedef {{sources: Record<string, string>, svg: string, runs: ({outcome: string, steps: Remark[]} | null)[]}} View
+ * @typedef {Record<string, string>} Excerpt Runs of lines, by the number of the first.
+ * @typedef {{sources: Record<string, Excerpt>, svg: string, runs: ({outcome: string, steps: Remark[]} | null)[]}} View
  */
 
 const SEVERITIES = ["error", "warning", "note"];

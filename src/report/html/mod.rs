@@ -1,15 +1,17 @@
 //! One page for a whole estate, which needs no other file. A user's text reaches it only as JSON.
 
+mod excerpt;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use excerpt::Excerpt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::json::File;
 use super::picture::{self, Picture};
 use super::summary::Summary;
-use super::text::defused;
 use super::trace::sentence;
 use crate::audit::{Audit, Finding, PROPERTIES};
 
@@ -22,7 +24,7 @@ const SCRIPTS: [&str; 4] =
 #[derive(Serialize)]
 pub struct View {
     /// By the path of an import, or "" for the process.
-    sources: BTreeMap<String, String>,
+    sources: BTreeMap<String, Excerpt>,
     svg: String,
     /// By finding.
     runs: Vec<Option<Value>>,
@@ -32,11 +34,13 @@ impl View {
     pub fn new(audit: &Audit, picture: &Picture) -> Self {
         let places =
             audit.findings.iter().flat_map(|it| it.related.iter().map(|related| &related.place).chain([&it.place]));
-        let mut sources = BTreeMap::new();
-        for place in places {
-            sources.entry(place.path("").to_owned()).or_insert_with(|| defused(place.source(&audit.source).text()));
+        let mut in_imports: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();
+        for (file, span) in places.filter_map(|place| Some((place.file.as_ref()?, place.span))) {
+            in_imports.entry(&file.name).or_insert((&file.source, Vec::new())).1.push(span);
         }
-        sources.entry(String::new()).or_insert_with(|| defused(audit.source.text()));
+        let imports =
+            in_imports.into_iter().map(|(name, (source, spans))| (name.clone(), excerpt::around(source, &spans)));
+        let sources = imports.chain([(String::new(), excerpt::whole(&audit.source))]).collect();
         View { sources, svg: picture.embedded(), runs: audit.findings.iter().map(run).collect() }
     }
 }

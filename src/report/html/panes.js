@@ -11,6 +11,8 @@ class Panes {
   path = null;
   /** @type {SVGGElement[]} */
   boxes = [];
+  /** @type {Map<number, HTMLElement>} */
+  lines = new Map();
   line = 1;
   box = 0;
   zoom = 1;
@@ -24,7 +26,10 @@ class Panes {
       const box = target instanceof Element && target.closest("g");
       if (box) this.selectBox(this.boxes.indexOf(box), this.graph);
     });
-    onArrows(this.source, (step) => this.selectLine(this.path ?? "", this.line + step));
+    onArrows(this.source, (step) => {
+      const numbers = [...this.lines.keys()];
+      this.selectLine(this.path ?? "", numbers[numbers.indexOf(this.line) + step]);
+    });
     onArrows(this.graph, (step) => this.selectBox(this.box + step));
     byId("zoom-in").addEventListener("click", () => this.setZoom(this.zoom * 1.25));
     byId("zoom-out").addEventListener("click", () => this.setZoom(this.zoom / 1.25));
@@ -69,10 +74,10 @@ class Panes {
    */
   highlight(path, line, box, clicked) {
     this.showSource(path);
-    if (!this.source.children[line - 1]) return;
+    if (!this.lines.has(line)) return;
     [this.line, this.box] = [line, box];
     for (const [pane, chosen] of [
-      [this.source, this.source.children[line - 1]],
+      [this.source, this.lines.get(line)],
       [this.graph, this.boxes[box]],
     ]) {
       pane.querySelector(".selected")?.classList.remove("selected");
@@ -85,12 +90,17 @@ class Panes {
   showSource(path) {
     if (path === this.path || !this.view || !this.file) return;
     const marked = new Set(this.file.findings.filter((it) => (it.path ?? "") === path).map((it) => it.line));
-    const lines = this.view.sources[path].split("\n").map((text, index) => {
-      const line = make("div", marked.has(index + 1) ? "marked" : "", text);
-      line.dataset.line = String(index + 1);
-      return line;
-    });
-    withChildren(this.source, lines);
+    this.lines.clear();
+    for (const [first, run] of Object.entries(this.view.sources[path])) {
+      run.split("\n").forEach((text, offset) => {
+        const number = Number(first) + offset;
+        const line = make("div", marked.has(number) ? "marked" : "", text);
+        line.dataset.line = String(number);
+        line.classList.toggle("after-gap", number > 1 && !this.lines.has(number - 1));
+        this.lines.set(number, line);
+      });
+    }
+    withChildren(this.source, [...this.lines.values()]);
     byId("source-name").textContent = path || this.file.path;
     this.path = path;
   }

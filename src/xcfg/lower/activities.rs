@@ -130,19 +130,25 @@ impl<'p> Builder<'p> {
             Body::RepeatUntil { condition, body } => self.repeat_until(condition, body),
             Body::ForEach(for_each) => self.for_each(for_each),
             Body::Scope(scope) => self.scope(activity, scope),
-            Body::Opaque { step, nested, returns } => {
-                self.opaque(step, nested);
-                if !returns {
+            Body::Opaque { step, nested } => self.opaque(step, nested),
+            Body::Call(call) => {
+                self.may_raise_anything(&call.step);
+                if !call.returns {
                     self.tail.kind = EdgeKind::Weak;
                 }
             }
         }
     }
 
-    /// Nothing is known of when it runs what is inside it, so all of that is reached only weakly.
-    fn opaque(&mut self, step: &'p Step, nested: &'p Block) {
+    fn may_raise_anything(&mut self, step: &'p Step) -> NodeId {
         let start = self.append_step(Role::Start, step);
         self.raise(Tail::at(start).by(EdgeKind::Weak), FaultClass::ANY);
+        start
+    }
+
+    /// Nothing is known of when it runs what is inside it, so all of that is reached only weakly.
+    fn opaque(&mut self, step: &'p Step, nested: &'p Block) {
+        let start = self.may_raise_anything(step);
         if nested.activities.is_empty() {
             return;
         }

@@ -11,7 +11,11 @@ mod scopes;
 use super::decisions::{self, Candidates};
 use super::{Class, Construct, ConstructId, Edge, EdgeKind, Gate, LinkNodes, Node, NodeId, Role, Xcfg, numbering};
 use crate::bpel::{Activity, Extent, LinkSources, Process, Step, VarId};
+use crate::limits;
 use crate::source::Span;
+
+/// Each call of a compensation handler has nodes of its own, so a small process can have a huge graph.
+const MAX_NODES: usize = 1_000_000;
 
 pub fn lower(process: &Process) -> Xcfg<'_> {
     let mut builder = Builder {
@@ -26,6 +30,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
             decisions: Default::default(),
             by_rank: Vec::new(),
             sweep: Vec::new(),
+            lease: Default::default(),
         },
         tail: Tail { live: false, ..Tail::at(NodeId(0)) },
         open: Vec::new(),
@@ -169,6 +174,8 @@ impl<'p> Builder<'p> {
     fn node(&mut self, role: Role) -> NodeId {
         let (owner, span) = (self.current(), self.construct().extent.start_tag);
         let (settles, interrupts) = (Vec::new(), Vec::new());
+        limits::require(self.graph.nodes.len() < MAX_NODES, "1,000,000 nodes in its graph");
+        self.graph.lease.reserve(&mut self.graph.nodes, 1);
         self.graph.nodes.push(Node { owner, role, span, step: None, gate: None, settles, interrupts, rank: 0 });
         NodeId(self.graph.nodes.len() as u32 - 1)
     }
@@ -229,12 +236,17 @@ impl<'p> Builder<'p> {
     /// Passes on the state at the end of a path.
     fn feed(&mut self, tail: Tail, to: NodeId) {
         if tail.live {
-            self.graph.edges.push(Edge { from: tail.via.unwrap_or(tail.node), to, kind: tail.kind, carries: true });
+            self.add_edge(Edge { from: tail.via.unwrap_or(tail.node), to, kind: tail.kind, carries: true });
         }
     }
 
     fn draw(&mut self, from: NodeId, to: NodeId, kind: EdgeKind) {
-        self.graph.edges.push(Edge { from, to, kind, carries: false });
+        self.add_edge(Edge { from, to, kind, carries: false });
+    }
+
+    fn add_edge(&mut self, edge: Edge) {
+        self.graph.lease.reserve(&mut self.graph.edges, 1);
+        self.graph.edges.push(edge);
     }
 
     /// A helper that any one of these paths reaches.

@@ -1,6 +1,6 @@
 //! Subprocesses, inline or in an `.sbpel` file.
 //!
-//! Each is analysed once, apart from its callers. What it shares with them is external to it, and a call may touch
+//! The rules see each once, apart from its callers. What it shares with them is external to it, and a call may touch
 //! whichever of the process's variables it names.
 
 use super::NAMESPACE;
@@ -9,7 +9,7 @@ use crate::bpel::read::expressions::Written;
 use crate::bpel::read::extensions::{all_text, may_read_and_write};
 use crate::bpel::read::{Node, Reader};
 use crate::bpel::xml::Element;
-use crate::bpel::{Access, Block, Body, Handler, Origin, Purpose, Step, VarId};
+use crate::bpel::{Access, Block, Body, Call, Handler, Origin, Purpose, Step, VarId};
 
 pub fn is_file(root: Node<'_>) -> bool {
     root.namespace() == NAMESPACE && root.local() == "subProcess"
@@ -34,7 +34,8 @@ fn routine<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Handler {
     reader.variable_names.open();
     for variable in shared {
         let (name, content) = (reader.variables[variable.0 as usize].name.clone(), reader.content_of(variable).clone());
-        reader.declare(node, &name, Origin::External, content);
+        let borrowed = reader.declare(node, &name, Origin::External, content);
+        reader.variables[borrowed.0 as usize].is_borrowed = true;
     }
     let (number, scope) = (reader.take_number(), Body::Scope(Box::new(reader.scope(node))));
     let scope = reader.bare_activity("scope", node, number, scope);
@@ -51,7 +52,7 @@ fn routine<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Handler {
 }
 
 pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
-    let mut accesses = may_read_and_write(shared_variables(reader, node));
+    let (shared, mut accesses) = (may_read_and_write(shared_variables(reader, node)), Vec::new());
     for parameter in node.all("param") {
         if parameter.flag("copyByValue") == Some(false) {
             let text = format!("{} {}", parameter.value("variable").unwrap_or_default(), parameter.own_text());
@@ -62,9 +63,15 @@ pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
             accesses.extend(reader.evaluate(&Written::inside(parameter)).reads);
         }
     }
-    let is_target = |it: &Node<'a>| is_inline(*it) && it.value("name") == target(node);
-    let returns = reader.root.elements().find(is_target).is_none_or(|routine| can_complete(reader, routine));
-    Body::Opaque { step: Step::new(node.span(), accesses), nested: Block::default(), returns }
+    let mut routines = reader.root.elements().filter(|&it| is_inline(it)).enumerate();
+    let (routine, element) = routines.find(|(_, it)| it.value("name") == target(node)).unzip();
+    Body::Call(Box::new(Call {
+        target: target(node).unwrap_or_default().to_owned(),
+        routine,
+        step: Step::new(node.span(), [shared, accesses.clone()].concat()),
+        arguments: Step::new(node.span(), accesses),
+        returns: element.is_none_or(|routine| can_complete(reader, routine)),
+    }))
 }
 
 /// False where every way through the element plainly ends in an exit or a fault.

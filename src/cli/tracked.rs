@@ -1,0 +1,31 @@
+//! Asks Git which files it tracks, since `.gitignore` does not apply to those.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::{discovery, disk};
+
+/// By the root of each checkout that has been asked about.
+#[derive(Default)]
+pub struct Tracked(HashMap<PathBuf, HashSet<PathBuf>>);
+
+impl Tracked {
+    /// False where Git is not installed, or will not say.
+    pub fn has(&mut self, file: &Path) -> bool {
+        let folder = discovery::identity(disk::folder_of(file));
+        let Some(root) = discovery::repository_of(&folder) else { return false };
+        let files = self.0.entry(root).or_insert_with_key(|root| listed(root));
+        files.contains(&folder.join(file.file_name().unwrap_or_default()))
+    }
+}
+
+fn listed(root: &Path) -> HashSet<PathBuf> {
+    let mut git = Command::new("git");
+    // A checkout's own configuration must not start a program, or a fetch.
+    git.args(["-c", "core.fsmonitor=", "-C"]).arg(root).args(["ls-files", "-z"]).env("GIT_NO_LAZY_FETCH", "1");
+    // A hook has these set for the checkout that it runs in, which need not be this one.
+    git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
+    let names = git.stdin(Stdio::null()).output().map(|output| output.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&names).split_terminator('\0').map(|name| root.join(name)).collect()
+}
