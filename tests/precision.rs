@@ -1,7 +1,6 @@
 //! Processes with more conditions at once than the analysis follows.
 
 mod common;
-#[allow(dead_code, reason = "only the number of processes is used")]
 mod random;
 
 use std::collections::BTreeSet;
