@@ -58,6 +58,7 @@ fn the_deepest_input_that_the_limits_allow_fits_the_stack() {
     let bodies = [
         nested("<scope>", "</scope>"),
         nested("<flow>", "</flow>"),
+        nested("<forEach>", "</forEach>"),
         nested("<if><condition>$start</condition>", "</if>"),
         format!("<if><condition>$start{}</condition><empty/></if>", " or $start".repeat(2_000)),
         copy("1+".repeat(2_000) + "1"),
@@ -70,5 +71,5 @@ fn the_deepest_input_that_the_limits_allow_fits_the_stack() {
         .enumerate()
         .for_each(|(index, body)| project.write(&format!("{index}.bpel"), &process(&["price"], body)));
     let outcome = check_within(2048, &project, "--preset all --ignore paper --confirm --max-states 10");
-    assert!(outcome.stderr.contains("Analysed 7 processes"), "{}", outcome.stderr);
+    assert!(outcome.stderr.contains("Analysed 8 processes"), "{}", outcome.stderr);
 }

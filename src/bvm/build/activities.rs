@@ -20,7 +20,8 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn activity(&mut self, activity: &'p Activity) {
-        if self.tail.is_dead() || self.is_too_large() {
+        self.grow(1);
+        if self.tail.is_dead() {
             return;
         }
         if self.tail.stage == Stage::Busy {

@@ -120,7 +120,7 @@ impl<'p> Builder<'p, '_> {
         let chosen: Vec<_> = (0..routines.len()).filter(is_chosen).collect();
         let (hub, waiting) = (self.step(), self.tail.clone());
         for &index in &chosen {
-            if self.tail.is_dead() || self.is_too_large() {
+            if self.tail.is_dead() {
                 break;
             }
             let precedes = |other: usize| {

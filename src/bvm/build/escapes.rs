@@ -79,7 +79,7 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn escape(&mut self, tail: Tail<'p>, reason: Reason, detail: Option<String>) {
-        self.size += tail.drafts.iter().map(Transition::size).sum::<usize>();
+        self.grow(tail.drafts.iter().map(Transition::size).sum());
         self.escapes.push(Escape { detail, ..Escape::new(tail, reason) });
     }
 
@@ -109,7 +109,7 @@ impl<'p> Builder<'p, '_> {
             escape.tail.tell(Event { activity, offset: activity.offset(), what: "faulted", detail });
         }
         escape.deferred.unwound.extend(Some(activity).filter(|activity| self.is_watched(activity)));
-        self.size += 1 + 4 * escape.tail.drafts.len();
+        self.grow(1 + 4 * escape.tail.drafts.len());
     }
 
     /// The path on which the escape has taken effect.

@@ -44,7 +44,7 @@ impl<'p> Builder<'p, '_> {
         instance: Option<String>,
         build: impl FnOnce(&mut Self),
     ) {
-        if self.tail.is_dead() || self.is_too_large() {
+        if self.tail.is_dead() {
             return;
         }
         let (reach, end) = self.thread(name, instance, |builder| {
@@ -116,12 +116,9 @@ impl<'p> Builder<'p, '_> {
                 self.tail.assume(&have_ended);
                 escape = Escape::new(std::mem::take(&mut self.tail), reason);
             }
-            self.size += reach.threads.len() + reach.flags.len();
+            self.grow(reach.threads.len() + reach.flags.len());
             self.escapes.push(escape);
             self.tail = waiting.clone();
-            if self.is_too_large() {
-                break;
-            }
         }
         self.close_stop(outer, takes_time, |builder| builder.tail.assume(&have_ended));
         self.tail.assume(&have_ended.and(has_no_post));

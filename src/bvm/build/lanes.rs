@@ -111,8 +111,8 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn jump(&mut self, to: u32) {
-        for draft in self.tail.drafts.drain(..) {
-            self.size += draft.size();
+        for draft in std::mem::take(&mut self.tail.drafts) {
+            self.grow(draft.size());
             self.automaton.transitions.push(Transition { to, ..draft });
         }
     }

@@ -151,25 +151,31 @@ pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed
         statuses: FxHashMap::default(),
         resets: FxHashMap::default(),
     };
-    builder.thread("process", None, |builder| {
-        builder.activity(&process.root);
-        let unhandled = std::mem::take(&mut builder.escapes);
-        builder.swallow(unhandled);
-    });
-    builder.finish()
+    let whole = move || {
+        builder.thread("process", None, |builder| {
+            builder.activity(&process.root);
+            let unhandled = std::mem::take(&mut builder.escapes);
+            builder.swallow(unhandled);
+        });
+        builder.finish()
+    };
+    limits::caught::<_, TooLarge>(whole).ok()
 }
 
+struct TooLarge;
+
 impl<'p> Builder<'p, '_> {
-    fn is_too_large(&mut self) -> bool {
-        limits::await_turn_for(self.size * BYTES_PER_UNIT);
-        if self.open.len() > MAX_DEPTH {
-            self.size += MAX_SIZE;
+    /// Gives up the whole build past a limit, since closing deeply nested constructs costs more than opening them.
+    fn grow(&mut self, units: usize) {
+        self.size += units;
+        if self.size > MAX_SIZE || self.open.len() > MAX_DEPTH {
+            limits::stop(TooLarge);
         }
-        self.size > MAX_SIZE
+        limits::await_turn_for(self.size * BYTES_PER_UNIT);
     }
 
     fn variable(&mut self, kind: Kind, name: String, size: u32) -> Var {
-        self.size += 1;
+        self.grow(1);
         self.automaton.add_variable(kind, name, size)
     }
 
@@ -191,7 +197,7 @@ impl<'p> Builder<'p, '_> {
         self.tail.tell(Event { activity: self.current(), offset, what, detail });
     }
 
-    fn finish(mut self) -> Option<Automaton<'p>> {
+    fn finish(mut self) -> Automaton<'p> {
         let Automaton { threads, transitions, .. } = &mut self.automaton;
         let flags = transitions.iter().filter_map(|transition| transition.takes);
         let ended: Vec<_> = threads.iter().map(|thread| thread.at).chain(flags).collect();
@@ -205,11 +211,11 @@ impl<'p> Builder<'p, '_> {
             reset.extend(ended.iter().filter(|_| transition.exits));
             self.size += reset.len();
             if self.size > MAX_SIZE {
-                return None;
+                limits::stop(TooLarge);
             }
             transition.reset(reset);
         }
-        Some(self.automaton)
+        self.automaton
     }
 }
 
