@@ -76,9 +76,9 @@ class Panes {
     this.showSource(path);
     if (!this.lines.has(line)) return;
     [this.line, this.box] = [line, box];
-    for (const [pane, chosen] of [
-      [this.source, this.lines.get(line)],
-      [this.graph, this.boxes[box]],
+    for (const { pane, chosen } of [
+      { pane: this.source, chosen: this.lines.get(line) },
+      { pane: this.graph, chosen: this.boxes[box] },
     ]) {
       pane.querySelector(".selected")?.classList.remove("selected");
       chosen?.classList.add("selected");
