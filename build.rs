@@ -2,7 +2,7 @@
 
 #[path = "src/datalog/codegen/mod.rs"]
 mod codegen;
-#[allow(dead_code, reason = "the metadata of a rule is read at run time")]
+#[allow(dead_code, unused_imports, reason = "the metadata of a rule is read at run time")]
 #[path = "src/datalog/compiler/mod.rs"]
 mod compiler;
 
@@ -26,7 +26,7 @@ fn generate() -> Result<(), Box<dyn Error>> {
             files.push((path, text));
         }
     }
-    files.sort_by_key(|(path, _)| path != "rules/schema.dl");
+    files.sort_by_key(|(path, _)| (path != "rules/schema/types.dl", !path.starts_with("rules/schema/")));
     let sources: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     let program = compiler::compile(&sources, &[])?;
 

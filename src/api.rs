@@ -1,11 +1,11 @@
 //! The library's public items. They stay apart from the inner types, which are free to change.
 
 use std::collections::HashMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::audit::{self, Preset, RuleSet, suppression};
-use crate::bpel::{self, Loader};
+use crate::model::Loader;
+use crate::syntax::{self, InputError, Source, Xml};
 
 /// Audits processes that are in memory. It reads no file, and can be shared between threads.
 pub struct Auditor {
@@ -94,7 +94,7 @@ impl Options {
 impl Auditor {
     /// Fails for a mistake in a rule file, or an unknown id.
     pub fn new(options: Options) -> Result<Self, Error> {
-        let files: Vec<_> = options.rules.iter().map(|(name, text)| (name.as_str(), bpel::unmarked(text))).collect();
+        let files: Vec<_> = options.rules.iter().map(|(name, text)| (name.as_str(), syntax::unmarked(text))).collect();
         let rules = RuleSet::with(&files).map_err(|error| Error(error.to_string()))?;
         let rules = rules.selecting(Preset::Default, &options.select, &[]).map_err(Error)?;
         Ok(Auditor { rules, inner: audit::Auditor::new(Memory(options.imports), None) })
@@ -103,7 +103,7 @@ impl Auditor {
     /// Fails for a text that is not a BPEL process.
     pub fn audit(&self, text: &str) -> Result<Report, Error> {
         let audited =
-            bpel::source_of(text).and_then(|source| self.inner.audit_source(Path::new(""), &source, &self.rules));
+            syntax::source_of(text).and_then(|source| self.inner.audit(Path::new(""), &Xml::new(source), &self.rules));
         let mut audit = audited.map_err(|error| Error(error.about("process")))?;
         suppression::apply(&mut audit, &self.rules);
         let guessed = audit.coverage.not_understood.into_iter().map(|gap| gap.what);
@@ -130,12 +130,12 @@ impl Finding {
 struct Memory(HashMap<String, String>);
 
 impl Loader for Memory {
-    fn locate(&self, _: &Path, location: &str) -> io::Result<PathBuf> {
-        self.0.contains_key(location).then(|| location.into()).ok_or_else(|| io::Error::other("not supplied"))
+    fn mapped(&self, location: &str) -> Option<Result<PathBuf, String>> {
+        Some(self.0.contains_key(location).then(|| location.into()).ok_or_else(|| "not supplied".to_owned()))
     }
 
-    fn read(&self, path: &Path) -> Result<crate::source::Source, bpel::InputError> {
-        bpel::source_of(self.0.get(&*path.to_string_lossy()).map_or("", String::as_str))
+    fn read(&self, path: &Path) -> Result<Source, InputError> {
+        syntax::source_of(self.0.get(&*path.to_string_lossy()).map_or("", String::as_str))
     }
 
     fn beside(&self, _: &Path) -> Vec<PathBuf> {

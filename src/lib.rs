@@ -26,15 +26,16 @@
 
 mod api;
 mod audit;
-mod bpel;
+
 mod bvm;
 mod cli;
 mod datalog;
 mod experiment;
 mod facts;
 mod limits;
+mod model;
 mod report;
-mod source;
+mod syntax;
 mod xcfg;
 
 pub use api::{Auditor, Error, Finding, Options, Report, Severity};

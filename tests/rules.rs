@@ -12,7 +12,9 @@ use common::{audit, run};
 #[test]
 fn each_rule_has_tests_that_fire_and_that_stay_quiet_and_passes_them() {
     let folders = fs::read_dir("rules").unwrap().map(|entry| entry.unwrap().path());
-    let packs = folders.filter(|path| path.is_dir() && !path.ends_with("lib")).map(|path| path.display().to_string());
+    let packs = folders
+        .filter(|path| path.is_dir() && !path.ends_with("lib") && !path.ends_with("schema"))
+        .map(|path| path.display().to_string());
     let outcome = run(["test".to_owned(), "--strict".to_owned(), "examples".to_owned()].into_iter().chain(packs));
     assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
     for id in run(["rules"]).stdout.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next()) {

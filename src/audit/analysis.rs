@@ -1,16 +1,17 @@
 //! The relations of one process, and their values in the user's words.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
-use super::{RuleSet, precision};
-use crate::bpel::{InputError, LinkId, VarId};
+use super::rules::RuleSet;
 use crate::datalog::compiler::program::{Relation, template_pieces};
 use crate::datalog::compiler::syntax::Type;
 use crate::datalog::interpreter::{Derivations, Interpreter};
 use crate::datalog::{Database, Oracle};
-use crate::facts::{self, Documents, GraphOracle, Paths};
+use crate::facts::{self, GraphOracle, Numbering, Paths};
 use crate::limits::{self, Excess};
-use crate::source::{Source, without_any_of};
+use crate::model::{LinkId, VarId};
+use crate::syntax::{Element, InputError, Source, without_any_of};
 use crate::xcfg::{NodeId, Order, Tracking, Xcfg};
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
@@ -35,7 +36,7 @@ pub struct Analysis<'g> {
     pub graph: &'g Xcfg<'g>,
     pub rules: &'g RuleSet,
     pub database: Database<'g>,
-    pub documents: Documents,
+    pub numbering: Numbering<'g>,
     /// How each tuple came about, where that was asked for.
     pub derivations: Derivations,
     /// Where the analyses first forget an outcome that may still matter.
@@ -47,46 +48,31 @@ pub struct Analysis<'g> {
 }
 
 impl<'g> Analysis<'g> {
-    /// Extracts the facts that the chosen rules need.
-    pub fn new(graph: &'g Xcfg<'g>, rules: &'g RuleSet) -> Self {
-        Analysis::of_units(graph, rules, rules.chosen().map(|rule| rule.unit), &[])
-    }
-
-    /// Extracts the facts that these rule files need, and these input relations too.
-    pub fn of_units(
-        graph: &'g Xcfg<'g>,
-        rules: &'g RuleSet,
-        units: impl IntoIterator<Item = usize>,
-        inputs: &[usize],
-    ) -> Self {
-        Analysis::tracking(graph, rules, units, inputs, None)
-    }
-
-    /// Without a choice of the decisions to track, it makes one.
+    /// Extracts the facts that these rule files need, and these input relations too. `choose` is asked which
+    /// decisions to track, if any of the files tracks them.
     pub(super) fn tracking(
         graph: &'g Xcfg<'g>,
         rules: &'g RuleSet,
         units: impl IntoIterator<Item = usize>,
         inputs: &[usize],
-        given: Option<&Tracking>,
+        choose: impl FnOnce() -> Rc<Tracking>,
     ) -> Self {
         let program = &rules.program;
         let schedule = program.schedule(units);
         let mut wanted = vec![false; program.relations.len()];
         schedule.iter().flat_map(|&unit| &program.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
-        let needs_choice = given.is_none() && wanted[facts::UNTRACKED];
-        let chosen = if needs_choice { precision::choose(graph, rules) } else { Tracking::default() };
-        let tracking = given.unwrap_or(&chosen);
-        let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| needs_choice);
+        let is_tracking = wanted[facts::UNTRACKED];
+        let tracking = &*if is_tracking { choose() } else { Rc::default() };
+        let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking);
 
         let (order, mut database) = (Order::new(graph), Database::new(program));
-        let (paths, documents) = facts::extract(graph, &order, tracking, &wanted, &mut database);
+        let (paths, numbering) = facts::extract(graph, &order, tracking, &wanted, &mut database);
         let (oracle, derivations) = (GraphOracle { graph, order }, Derivations::default());
         Analysis {
             graph,
             rules,
             database,
-            documents,
+            numbering,
             derivations,
             first_loss,
             oracle,
@@ -148,8 +134,8 @@ impl<'g> Analysis<'g> {
         match kind {
             "Node" => Some(own.line_of(self.graph.node(self.node(value)).span.start)),
             "Element" => {
-                let source = self.documents.import_of(value).map_or(own, |file| &file.source);
-                Some(source.line_of(self.documents.tag(value).span.start))
+                let source = self.numbering.import_of(value).map_or(own, |file| file.source());
+                Some(source.line_of(self.numbering.element(value).range().start))
             }
             _ => None,
         }
@@ -162,8 +148,8 @@ impl<'g> Analysis<'g> {
             Type::Text => self.harmless(self.database.text(value)),
             Type::Id(kind) if kind == "Node" => self.graph.title(self.node(value)).to_owned(),
             Type::Id(kind) if kind == "Element" => {
-                let tag = self.documents.tag(value);
-                tag.label().unwrap_or(&tag.name.local).to_owned()
+                let element = self.numbering.element(value);
+                element.label().unwrap_or(element.local()).to_owned()
             }
             Type::Id(kind) if kind == "Var" => process.variable(VarId(value)).name.clone(),
             Type::Id(kind) if kind == "Path" => process.describe(self.paths.place(value)),
@@ -176,7 +162,7 @@ impl<'g> Analysis<'g> {
 
     fn harmless(&self, text: &str) -> String {
         let process = self.graph.process;
-        let sources = process.definitions.files.iter().map(|file| &file.source).chain([&process.source]);
+        let sources = process.definitions.files.iter().map(|file| file.document.source()).chain([&process.source]);
         let secrets = self.secrets.get_or_init(|| sources.flat_map(Source::secrets).map(String::from).collect());
         without_any_of(text, secrets).into_owned()
     }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Alias, Audit, Cause, Finding, Fingerprint, Related, Severity};
+use super::fingerprint::Fingerprint;
+use super::outcome::{Alias, Audit, Cause, Finding, Related, Severity};
 
 const VERSION: u32 = 1;
 

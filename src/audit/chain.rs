@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::findings::Tuple;
-use super::places::Spot;
+use super::outcome::Spot;
+use super::tuple::Tuple;
 use crate::datalog::compiler::program::Role;
 
 pub struct Chain<'a> {

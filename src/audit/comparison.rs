@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Finding, PROPERTIES, RuleSet};
+use super::outcome::Finding;
+use super::rules::{PROPERTIES, RuleSet};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]

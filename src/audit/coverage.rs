@@ -1,8 +1,9 @@
 //! What an audit assumed, lacked and could not check.
 
-use super::{Analysis, Coverage, Finding, LostPrecision, NotChecked, NotUnderstood};
-use crate::bpel::Origin;
+use super::analysis::Analysis;
+use super::outcome::{Coverage, Finding, LostPrecision, NotChecked, NotUnderstood};
 use crate::datalog::compiler::program::Role;
+use crate::model::Origin;
 
 pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
     let process = analysis.graph.process;

@@ -1,8 +1,10 @@
 //! Which writes of a variable reach which reads, by the library's `reaches`.
 
-use super::{Analysis, Engine, RuleSet};
-use crate::bpel::{InputError, VarId};
+use super::analysis::{Analysis, Engine};
+use super::rules::RuleSet;
 use crate::datalog::compiler::suggestion;
+use crate::model::VarId;
+use crate::syntax::InputError;
 use crate::xcfg::{NodeId, Xcfg};
 
 pub struct DataFlow {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Audit, Finding, Place, RuleSet};
-use crate::bpel::{self, Comment, Document, InputError};
-use crate::source::{Source, Span};
+use super::outcome::{Audit, Finding, Place};
+use super::rules::RuleSet;
+use crate::model::Document;
+use crate::syntax::{Comment, Source, Span};
 
 /// A rule must fire on the element after the comment, with this severity if one is given.
 pub struct Expectation {
@@ -15,27 +16,25 @@ pub struct Expectation {
     tags: Vec<Span>,
 }
 
-pub fn expectations(source: &Source) -> Result<Vec<Expectation>, InputError> {
-    within(source, None)
-}
-
-/// Those in the files that a process imports.
-pub fn imported(audit: &Audit) -> impl Iterator<Item = Expectation> {
-    audit.imports.iter().flat_map(|file| within(&file.source, Some(file))).flatten()
-}
-
-fn within(source: &Source, file: Option<&Arc<Document>>) -> Result<Vec<Expectation>, InputError> {
-    let expectation = |Comment { text, span, elements }| {
+/// Those in a process, and in the files that it imports.
+pub fn expectations(audit: &Audit) -> Vec<Expectation> {
+    let expectation = |(file, Comment { text, span, elements }): (Option<&Arc<Document>>, &Comment)| {
         let mut words = text.strip_prefix("expect:")?.split_whitespace().map(str::to_owned);
         Some(Expectation {
             rule: words.next().unwrap_or_default(),
             severity: words.next(),
             file: file.cloned(),
-            line: source.line_of(span.start),
+            line: file.map_or(&audit.source, |file| file.source()).line_of(span.start),
             tags: elements.iter().map(|element| element.start_tag).collect(),
         })
     };
-    Ok(bpel::comments(source)?.into_iter().filter_map(expectation).collect())
+    audit.all_directives().filter_map(expectation).collect()
+}
+
+/// Whether the text of a process expects a finding of this rule.
+pub fn mentions(source: &Source, id: &str) -> bool {
+    let comments = source.text().split("<!--").skip(1).filter_map(|rest| rest.split("-->").next());
+    comments.filter_map(|it| it.trim().strip_prefix("expect:")).any(|it| it.split_whitespace().next() == Some(id))
 }
 
 /// What is wrong, each with its file and line. A place that was folded into a finding may meet an expectation, but

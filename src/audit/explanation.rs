@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Analysis;
+use super::analysis::Analysis;
 use crate::datalog::compiler::syntax::{Aggregator, Atom, Expr, Literal};
 use crate::datalog::interpreter::{Stratum, variables};
 

@@ -6,10 +6,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::analysis::Analysis;
 use super::chain::Chain;
-use super::places::{Locator, Spot};
-use super::{Alone, Analysis, Cause, Finding, Place, Related, Rule, Severity, fingerprint};
-use crate::datalog::compiler::program::{self, Bearing, Relation, Role};
+use super::fingerprinting;
+use super::outcome::{Alone, Cause, Finding, Place, Related, Severity, Spot};
+use super::places::Locator;
+use super::rules::Rule;
+use super::tuple::Tuple;
+use super::underlines::Underlines;
+use crate::datalog::compiler::program::{self, Bearing, Role};
 
 /// The findings of the chosen rules, in the order of the source.
 pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
@@ -27,27 +32,8 @@ pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
     });
-    fingerprint::assign(analysis, &mut findings);
+    fingerprinting::assign(analysis, &mut findings);
     findings
-}
-
-/// A row, and the relation that it is a row of.
-pub struct Tuple<'a> {
-    pub index: usize,
-    pub relation: &'a Relation,
-    pub row: Vec<u32>,
-}
-
-impl Tuple<'_> {
-    pub fn spots(&self) -> Vec<Spot> {
-        let is_node = |column: usize| self.relation.columns_of("Node").any(|node| node == column);
-        let spot = |at: usize| if is_node(at) { Spot::Node(self.row[at]) } else { Spot::Element(self.row[at]) };
-        self.relation.places().map(spot).collect()
-    }
-
-    fn variable(&self) -> Option<u32> {
-        self.relation.columns_of("Var").next().map(|column| self.row[column])
-    }
 }
 
 /// A tuple of a `#[rule]` relation.
@@ -96,6 +82,7 @@ struct Writer<'a> {
     rule: &'a Arc<Rule>,
     related: FxHashMap<Anchor, Vec<(&'a Role, Tuple<'a>)>>,
     chain: Chain<'a>,
+    underlines: Underlines<'a>,
 }
 
 impl<'a> Writer<'a> {
@@ -107,13 +94,15 @@ impl<'a> Writer<'a> {
             related.entry((leading, tuple.variable())).or_default().push((role, tuple));
         }
         let chain = Chain::new(tuples(analysis, rule, |role| matches!(role, Role::Chain { .. })));
-        Writer { analysis, locator, rule, related, chain }
+        let marks = tuples(analysis, rule, |role| matches!(role, Role::Underline { .. }));
+        let underlines = Underlines::new(marks.into_iter().map(|(_, tuple)| tuple));
+        Writer { analysis, locator, rule, related, chain, underlines }
     }
 
     fn finding(&self, group: Vec<Claim>) -> Finding {
         let (metadata, tuple) = &group[0];
         let (nodes, message) = (tuple.spots(), self.fill(&metadata.message, tuple));
-        let place = self.locator.place(nodes[0]);
+        let place = self.place(tuple);
 
         let mut related = self.cycle(nodes[0]);
         related.extend(self.attached(tuple, |bearing| bearing != Bearing::Repeat));
@@ -144,7 +133,7 @@ impl<'a> Writer<'a> {
     fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
         let mut repeats = Vec::new();
         for (metadata, tuple) in group {
-            let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.locator.place(tuple.spots()[0]));
+            let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.place(tuple));
             let repeat = |label: String, place: Place, message: String| {
                 Related::repeat(self.severity(metadata), label, place, Alone::new(message, claimed_at.clone()))
             };
@@ -162,7 +151,7 @@ impl<'a> Writer<'a> {
 
     /// The rule's `cause` places, and the paths that folding would lose: one place can have several.
     fn causes(&self, (metadata, tuple): &Claim) -> Vec<Cause> {
-        let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.locator.place(tuple.spots()[0]));
+        let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.place(tuple));
         let cause = |kind: String, place: Place, message: String| Cause {
             kind,
             severity: self.severity(metadata),
@@ -207,6 +196,10 @@ impl<'a> Writer<'a> {
             self.evidence(format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
         };
         (1..).zip(steps).map(step).collect()
+    }
+
+    fn place(&self, claim: &Tuple) -> Place {
+        self.underlines.narrowed(self.locator.place(claim.spots()[0]), claim, self.analysis)
     }
 
     fn severity(&self, metadata: &program::Finding) -> Severity {

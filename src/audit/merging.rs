@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Alias, Alone, Finding, Place, Related};
-use crate::source::Span;
+use super::outcome::{Alias, Alone, Finding, Place, Related, Spot};
+use crate::syntax::Span;
 
 /// The more severe of the two stays, and has the other as evidence.
 pub fn merged(findings: Vec<Finding>) -> Vec<Finding> {
@@ -37,6 +37,11 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
         let candidates = places.filter(|place| place.file.is_none()).flat_map(|place: &Place| {
             let mut there: Vec<_> = at.get(&(id, place.element)).into_iter().flatten().collect();
             there.sort_by_key(|(_, span)| *span != place.span);
+            // Two rules that both point at elements mean the same defect only at the same one.
+            let is_on_element = |place: &Place| matches!(place.spot, Some(Spot::Element(_)));
+            there.retain(|(other, span)| {
+                *span == place.span || !(is_on_element(place) && is_on_element(&findings[*other].place))
+            });
             there
         });
         if let Some(&other) = { candidates }.find(|&&candidate| taken.insert((&finding.rule.id, candidate))) {

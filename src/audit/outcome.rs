@@ -5,16 +5,21 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::places::Spot;
-use super::{Confirmation, Fingerprint, Rule, RuleSet, Timings};
-use crate::bpel::{Document, Gap, Lack};
+use super::confirmation::Confirmation;
+use super::fingerprint::Fingerprint;
+use super::rules::{Rule, RuleSet};
+use super::timings::Timings;
+use crate::model::{Document, Gap, Lack, directives};
+use crate::syntax::{Comment, Position, Source, Span, without_secrets};
+
 pub use crate::datalog::compiler::program::Level as Severity;
-use crate::source::{Position, Source, Span, without_secrets};
 
 pub struct Audit {
     /// That of the process, or `""`.
     pub name: String,
     pub source: Source,
+    /// Its comments that speak to this tool.
+    pub directives: Vec<Comment>,
     pub imports: Vec<Arc<Document>>,
     /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
     pub properties: [Option<bool>; 3],
@@ -62,6 +67,9 @@ pub struct NotChecked {
 pub struct NotUnderstood {
     pub what: String,
     pub line: usize,
+    /// For an import, the argument of `--import-map` that would settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapping: Option<String>,
     #[serde(skip)]
     pub is_import: bool,
 }
@@ -99,6 +107,13 @@ pub struct Finding {
     pub confirmation: Option<Confirmation>,
 }
 
+/// What a finding can point at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Spot {
+    Node(u32),
+    Element(u32),
+}
+
 #[derive(Clone, Serialize)]
 pub struct Place {
     /// The import that it lies in, if not the process.
@@ -110,6 +125,9 @@ pub struct Place {
     /// Just past its last character.
     #[serde(skip)]
     pub end: Position,
+    /// What is underlined, which those positions are of. It may be one step or attribute of the span.
+    #[serde(skip)]
+    pub mark: Span,
     #[serde(skip)]
     pub span: Span,
     /// The start tag of its activity, branch or handler.
@@ -172,6 +190,7 @@ impl NotUnderstood {
         NotUnderstood {
             what: without_secrets(&gap.what).into_owned(),
             line: source.line_of(gap.span.start),
+            mapping: gap.mapping.as_deref().map(|mapping| without_secrets(mapping).into_owned()),
             is_import: gap.lack == Lack::Import,
         }
     }
@@ -186,6 +205,13 @@ impl Audit {
     pub fn has_checked(&self, id: &str, rules: &RuleSet) -> bool {
         let mut stopped = self.coverage.not_checked.iter().flat_map(|it| &it.rules);
         rules.chosen().any(|rule| rule.id == id) && stopped.all(|rule| rule != id)
+    }
+
+    /// Those of the process, and then those of each file that it imports.
+    pub(super) fn all_directives(&self) -> impl Iterator<Item = (Option<&Arc<Document>>, &Comment)> {
+        let imported =
+            self.imports.iter().flat_map(|file| file.directives(directives).iter().map(move |it| (Some(file), it)));
+        self.directives.iter().map(|comment| (None, comment)).chain(imported)
     }
 
     pub fn hide_below(&mut self, least: Severity) {
@@ -204,9 +230,19 @@ impl PartialEq for Place {
 impl Place {
     /// One that belongs to no activity.
     pub(super) fn new(file: Option<&Arc<Document>>, process: &Source, span: Span) -> Self {
-        let source = file.map_or(process, |file| &file.source);
+        let source = file.map_or(process, |file| file.source());
         let (Position { line, column }, end) = (source.position(span.start), source.position(span.end));
-        Place { file: file.cloned(), activity: None, line, column, end, span, element: span, spot: None }
+        Place { file: file.cloned(), activity: None, line, column, end, mark: span, span, element: span, spot: None }
+    }
+
+    pub(super) fn marking(self, mark: Span, process: &Source) -> Self {
+        Place {
+            span: self.span,
+            element: self.element,
+            spot: self.spot,
+            activity: self.activity,
+            ..Place::new(self.file.as_ref(), process, mark)
+        }
     }
 
     /// The path of its file, given that of the process.
@@ -215,7 +251,7 @@ impl Place {
     }
 
     pub fn source<'a>(&'a self, process: &'a Source) -> &'a Source {
-        self.file.as_ref().map_or(process, |file| &file.source)
+        self.file.as_ref().map_or(process, |file| file.source())
     }
 }
 

@@ -4,20 +4,14 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Analysis, Place};
-use crate::source::Span;
+use super::analysis::Analysis;
+use super::outcome::{Place, Spot};
+use crate::syntax::Element;
 use crate::xcfg::{Class, Construct, Role};
-
-/// What a finding can point at.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Spot {
-    Node(u32),
-    Element(u32),
-}
 
 pub struct Locator<'a> {
     analysis: &'a Analysis<'a>,
-    by_start_tag: OnceCell<FxHashMap<Span, &'a Construct<'a>>>,
+    by_start_tag: OnceCell<FxHashMap<usize, &'a Construct<'a>>>,
 }
 
 impl<'a> Locator<'a> {
@@ -26,14 +20,14 @@ impl<'a> Locator<'a> {
     }
 
     pub fn place(&self, spot: Spot) -> Place {
-        let (graph, documents) = (self.analysis.graph, &self.analysis.documents);
+        let (graph, numbering) = (self.analysis.graph, &self.analysis.numbering);
         let (file, span, owner, is_declaration) = match spot {
             Spot::Node(node) => {
                 let id = self.analysis.node(node);
                 (None, graph.node(id).span, Some(graph.owner(id)), graph.node(id).role == Role::Declaration)
             }
             Spot::Element(element) => {
-                let (file, span) = (documents.import_of(element), documents.tag(element).span);
+                let (file, span) = (numbering.import_of(element), numbering.element(element).span());
                 let owner = file.is_none().then(|| self.owner(element)).flatten();
                 let is_in_scope =
                     |it: &Construct<'_>| matches!(it.kind, "scope" | "process") && it.extent.start_tag != span;
@@ -52,7 +46,8 @@ impl<'a> Locator<'a> {
     /// The activity, branch or handler that an element of the process belongs to.
     fn owner(&self, element: u32) -> Option<&'a Construct<'a>> {
         let written = self.analysis.graph.constructs.iter().rev().filter(|construct| !construct.implicit);
-        let by_start_tag = self.by_start_tag.get_or_init(|| written.map(|it| (it.extent.start_tag, it)).collect());
-        self.analysis.documents.outward(element).find_map(|tag| by_start_tag.get(&tag.span).copied())
+        let by_start_tag =
+            self.by_start_tag.get_or_init(|| written.map(|it| (it.extent.start_tag.start, it)).collect());
+        self.analysis.numbering.element(element).ancestors().find_map(|it| by_start_tag.get(&it.range().start).copied())
     }
 }

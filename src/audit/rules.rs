@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::Severity;
 use super::confirmation::{CLAIMS, Claim};
-use crate::datalog::compiler::program::{Finding, Relation, Role};
+use crate::datalog::compiler::program::{Finding, Level as Severity, Relation, Role};
 use crate::datalog::compiler::{Program, RuleError, compile, suggestion};
 use crate::datalog::interpreter::Plan;
 
@@ -38,6 +37,8 @@ pub struct Rule {
     pub severity: Severity,
     /// An index into `PROPERTIES`.
     pub property: Option<usize>,
+    /// By property: whether one of its errors or warnings keeps that from being said to hold.
+    pub obscures: [bool; 3],
     /// What `--confirm` tests of its findings.
     pub claim: Option<Claim>,
     pub docs: String,
@@ -97,7 +98,9 @@ impl RuleSet {
             match all.iter_mut().find(|rule| rule.id == finding.id) {
                 Some(known) if known.unit == relation.unit => {
                     known.severity = known.severity.max(finding.severity);
-                    known.claim = known.claim.or(Rule::new(&program, relation, finding, None)?.claim);
+                    let more = Rule::new(&program, relation, finding, None)?;
+                    known.claim = known.claim.or(more.claim);
+                    known.obscures = std::array::from_fn(|index| known.obscures[index] || more.obscures[index]);
                 }
                 Some(replaced) => *replaced = Rule::new(&program, relation, finding, Some(&replaced.pack))?,
                 None => all.push(Rule::new(&program, relation, finding, None)?),
@@ -190,7 +193,9 @@ impl Rule {
         let pack = pack.unwrap_or(if unit.is_built_in { unit.folder() } else { LOADED }).to_owned();
         let property =
             PROPERTIES.iter().position(|it| finding.property.as_ref().map_or(it.pack == pack, |name| it.name == name));
-        if let (None, Some(name)) = (property, &finding.property) {
+        let obscured = || finding.obscures.iter().flat_map(|names| names.split_whitespace());
+        let mut named = finding.property.as_deref().into_iter().chain(obscured());
+        if let Some(name) = named.find(|name| PROPERTIES.iter().all(|it| it.name != *name)) {
             let message =
                 format!("there is no property `{name}`; use one of {}", PROPERTIES.map(|it| it.name).join(", "));
             return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
@@ -202,7 +207,8 @@ impl Rule {
         }
         let docs = if unit.docs.is_empty() { &relation.docs } else { &unit.docs }.clone();
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !unit.is_built_in);
-        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, claim, docs })
+        let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
+        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, obscures, claim, docs })
     }
 
     /// The first paragraph of its documentation.

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::io;
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
-use crate::bpel::InputError;
 use crate::datalog::Set;
 use crate::limits;
+use crate::syntax::InputError;
 
 /// Enough for the deepest nesting that the limits allow. All of it counts against a limit on data, for each job.
 const STACK_BYTES: usize = 24 << 20;

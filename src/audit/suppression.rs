@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use super::{Audit, Finding, Place, Rule, RuleSet, Severity, fingerprint};
-use crate::bpel::{self, Comment, Document};
-use crate::source::{Source, Span};
+use super::fingerprinting;
+use super::outcome::{Audit, Finding, Place, Severity};
+use super::rules::{Rule, RuleSet};
+use crate::model::Document;
+use crate::syntax::{Comment, Source, Span};
 
 const PREFIX: &str = "bpel-audit:";
 pub const UNUSED_ID: &str = "unused-suppression";
@@ -14,7 +16,17 @@ pub const UNUSED_ID: &str = "unused-suppression";
 static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
     let docs = "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned();
     let (id, pack) = (UNUSED_ID.to_owned(), "comments".to_owned());
-    Arc::new(Rule { id, pack, unit: 0, is_loaded: false, severity: Severity::Note, property: None, claim: None, docs })
+    Arc::new(Rule {
+        id,
+        pack,
+        unit: 0,
+        is_loaded: false,
+        severity: Severity::Note,
+        property: None,
+        obscures: [false; 3],
+        claim: None,
+        docs,
+    })
 });
 
 struct Suppression {
@@ -29,8 +41,7 @@ struct Suppression {
 /// Takes out and counts the findings that comments suppress, and adds a note for each comment that does nothing.
 /// Returns whether every comment could be judged, which takes its rule to have run.
 pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
-    let imported = audit.imports.iter().flat_map(|file| read(&file.source, Some(file)));
-    let mut suppressions: Vec<_> = read(&audit.source, None).into_iter().chain(imported).collect();
+    let mut suppressions = read(audit);
     if suppressions.is_empty() {
         return true;
     }
@@ -46,20 +57,19 @@ pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
     let notes: Vec<_> = idle.map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
     let has_judged_all = notes.iter().all(Option::is_some);
     let mut notes: Vec<_> = notes.into_iter().flatten().collect();
-    fingerprint::by_message(&mut notes);
+    fingerprinting::by_message(&mut notes);
     audit.findings.extend(notes);
     audit.sort();
     has_judged_all
 }
 
-fn read(source: &Source, file: Option<&Arc<Document>>) -> Vec<Suppression> {
-    let comments = source.text().contains(PREFIX).then(|| bpel::comments(source).ok()).flatten();
+fn read(audit: &Audit) -> Vec<Suppression> {
     let mut suppressions = Vec::new();
-    for Comment { text, span, elements } in comments.into_iter().flatten() {
+    for (file, Comment { text, span, elements }) in audit.all_directives() {
         let Some(order) = text.strip_prefix(PREFIX) else { continue };
         let covers = elements.first().map_or(0..0, |element| element.start_tag.start..element.end);
         let suppression =
-            |name| Suppression { name, file: file.cloned(), comment: span, covers: covers.clone(), is_used: false };
+            |name| Suppression { name, file: file.cloned(), comment: *span, covers: covers.clone(), is_used: false };
         let names = names(order);
         suppressions.extend(names.is_empty().then(|| suppression(None)));
         suppressions.extend(names.into_iter().map(Some).map(suppression));

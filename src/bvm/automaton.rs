@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::predicate::{FALSE, Predicate, TRUE, Var};
-use crate::bpel::{Access, Action, Activity, Operation};
-use crate::source::Span;
+use crate::model::{Access, Action, Activity, Operation};
+use crate::syntax::Span;
 
 /// The location of a thread that has not started, or has ended.
 pub const IDLE: u32 = 0;

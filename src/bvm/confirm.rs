@@ -9,7 +9,7 @@ use super::monitors::{Watch, watch};
 use super::predicate::Predicate;
 use super::run::{Narrator, Run};
 use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity, Trace};
-use crate::bpel::Process;
+use crate::model::Process;
 
 /// Gives each error and warning its confirmation.
 pub fn confirm(process: &Process, findings: &mut [Finding], bound: u32, search: Search<'_>) {

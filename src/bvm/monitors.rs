@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Event, Instance, Kind, Mark, Transition};
 use super::predicate::{FALSE, Predicate, TRUE, Var};
 use crate::audit::{Claim, Finding, Place};
-use crate::bpel::{Access, Action, Activity, Certainty, Overlap, Process};
-use crate::source::Span;
+use crate::model::{Access, Action, Activity, Certainty, Overlap, Process};
+use crate::syntax::Span;
 
 /// The values of a variable that watches a channel.
 const CLOSED: u32 = 0;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Bound};
 use super::check::{Answer, Limit};
 use super::run::Run;
-use super::{Questions, Verdict, Verdicts};
+use super::verify::{Questions, Verdict, Verdicts};
 
 /// The input that picks a transition: its index plus one, or 0 where none is enabled.
 pub const STEP: &str = "step";

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Event, Mark, Transition};
 use super::predicate::{Predicate, Var};
 use crate::audit::{Moment, Trace};
-use crate::source::Source;
+use crate::syntax::Source;
 
 #[derive(Default)]
 pub struct Run {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bpel::{Activity, Body, Call, Gap, Lack, Process};
+use crate::model::{Activity, Body, Call, Gap, Lack, Process};
 
 pub struct Unknowns {
     /// In the order of the source.
@@ -21,7 +21,7 @@ impl Unknowns {
                 && let Call { routine: None, target, .. } = &**call
             {
                 let what = format!("a call of `{target}`, which is not in this file");
-                gaps.push(Gap { span: activity.extent.start_tag, what, lack: Lack::Control });
+                gaps.push(Gap::new(activity.extent.start_tag, what, Lack::Control));
             }
         }
         gaps.sort();

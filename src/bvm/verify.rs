@@ -9,7 +9,7 @@ use super::formula::{Formula, Logic, Names, parse};
 use super::run::Narrator;
 use super::unknowns::Unknowns;
 use crate::audit::{NotUnderstood, Trace};
-use crate::bpel::{Lack, Process};
+use crate::model::{Lack, Process};
 
 pub struct Query {
     pub text: String,

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::reading::Reading;
 use super::searching::Asking;
-use super::{Failure, Status};
-use crate::bpel::InputError;
+use super::status::{Failure, Status};
 use crate::report::automaton::{dot, smv, svg};
+use crate::syntax::InputError;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::loading::{Threshold, load_rules};
+use super::discovery;
+use super::loading::load_rules;
 use super::reading::Reading;
-use super::{Failure, Status, complain, discovery};
+use super::status::{Failure, Status, complain};
+use super::threshold::Threshold;
 use crate::audit::comparison::Comparison;
 use crate::audit::{Preset, RuleSet};
 use crate::report::comparison;
@@ -43,16 +45,17 @@ enum Format {
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let (names, config) = ([arguments.left.as_str(), &arguments.right], arguments.reading.config(&arguments.paths[0])?);
     let (left, right) = (side(names[0])?, side(names[1])?);
-    let (auditor, mut result, mut has_failed) = (arguments.reading.auditor(&config), Comparison::default(), false);
+    let (auditor, mut result, mut has_failed) =
+        (arguments.reading.auditor(&config, &arguments.paths), Comparison::default(), false);
     for (path, problem) in discovery::processes(&arguments.paths).announced() {
-        let findings = |source, rules| {
-            let mut audit = auditor.audit_source(&path, source, rules)?;
+        let findings = |xml, rules| {
+            let mut audit = auditor.audit(&path, xml, rules)?;
             audit.hide_below(arguments.min_severity.severity());
             Ok(audit.findings)
         };
-        let source = problem.map_or_else(|| auditor.read(&path), Err);
+        let xml = problem.map_or_else(|| auditor.read(&path), Err);
         let name = path.display().to_string();
-        match source.as_ref().map_err(Clone::clone).and_then(|it| Ok([findings(it, &left)?, findings(it, &right)?])) {
+        match xml.as_ref().map_err(Clone::clone).and_then(|it| Ok([findings(it, &left)?, findings(it, &right)?])) {
             Ok(findings) => result.add(&name, [&left, &right], findings),
             Err(error) => {
                 complain(&error.about(&name));

@@ -9,12 +9,13 @@ use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::loading::Threshold;
-use super::{Failure, discovery, disk};
+use super::disk;
+use super::status::Failure;
+use super::threshold::Threshold;
 use crate::audit::Preset;
-use crate::bpel::{InputError, Profile};
 use crate::datalog::compiler::suggestion;
-use crate::source::Source;
+use crate::model::Profile;
+use crate::syntax::{InputError, Source};
 
 const FILE_NAME: &str = "bpel-audit.toml";
 const KEYS: [&str; 10] =
@@ -64,7 +65,7 @@ impl Config {
         let Some(path) = path else { return Ok(Config::default()) };
         let parsed = disk::read_text(path).and_then(|source| parse(&source));
         let mut config = parsed.map_err(|error| Failure::Refused(error.about(&disk::shown(path))))?;
-        config.path = discovery::identity(path);
+        config.path = disk::identity(path);
         let folder = disk::folder_of(&config.path).to_owned();
         let paths = config.rules.iter_mut().chain(config.import_map.values_mut()).chain(&mut config.baseline);
         paths.for_each(|path| *path = folder.join(&*path));

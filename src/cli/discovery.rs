@@ -6,9 +6,11 @@ use std::sync::Mutex;
 
 use ignore::WalkBuilder;
 
+use super::disk::{self, identity, repository_of};
 use super::tracked::Tracked;
-use crate::bpel::InputError;
+use crate::model::is_build_folder;
 use crate::report::summary::{Exclusion, LeftOut, write_left_out};
+use crate::syntax::InputError;
 
 /// A path, with the reason if it is already known that it cannot be analysed.
 type Candidate = (PathBuf, Option<InputError>);
@@ -28,7 +30,25 @@ impl Found {
 }
 
 pub fn processes(paths: &[PathBuf]) -> Found {
-    files(paths, &["bpel", "sbpel"])
+    let Found { files, mut left_out } = files(paths, &["bpel", "sbpel"]);
+    let is_copy = |(file, _): &Candidate| {
+        let named = paths.iter().filter(|it| file.starts_with(it)).max_by_key(|it| it.iter().count());
+        named.is_some_and(|named| is_build_copy(file, named))
+    };
+    let (copies, mut files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_copy);
+    for folder in paths.iter().filter(|it| copies.iter().any(|(copy, _)| copy.starts_with(it))) {
+        if !files.iter().any(|(file, _)| file.starts_with(folder)) {
+            files.push((folder.clone(), Some(InputError::new("the folder has no .bpel file but a build's copies"))));
+        }
+    }
+    left_out
+        .extend(copies.iter().map(|(path, _)| LeftOut { path: path.display().to_string(), reason: Exclusion::Build }));
+    Found { files, left_out }
+}
+
+/// Whether a build has filled some folder on the way from `top` to the file.
+pub fn is_build_copy(file: &Path, top: &Path) -> bool {
+    file != top && file.ancestors().skip(1).take_while(|it| *it != top).any(|it| is_build_folder(it, Path::is_file))
 }
 
 /// A file that is named counts whatever its extension. A folder without any is a problem, not a clean audit.
@@ -68,7 +88,7 @@ fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -
 
 /// Given the paths that lead to all there is, it keeps to those, and heeds `.gitignore`.
 fn walk(folder: &Path, extensions: &[&str], ways: Option<HashSet<PathBuf>>) -> Vec<Candidate> {
-    let is_wanted = |path: &Path| extensions.iter().any(|extension| super::disk::has_extension(path, extension));
+    let is_wanted = |path: &Path| extensions.iter().any(|extension| disk::has_extension(path, extension));
     // Entering each folder once ends every loop of symbolic links.
     let entered = Mutex::new(HashSet::from([identity(folder)]));
     let is_new = move |folder: &Path| entered.lock().is_ok_and(|mut entered| entered.insert(identity(folder)));
@@ -103,13 +123,4 @@ fn path_of(error: &ignore::Error) -> Option<&Path> {
         ignore::Error::WithDepth { err, .. } => path_of(err),
         _ => None,
     }
-}
-
-/// The root of the Git checkout that a path lies in.
-pub fn repository_of(path: &Path) -> Option<PathBuf> {
-    identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
-}
-
-pub fn identity(path: &Path) -> PathBuf {
-    super::disk::canonical(path).unwrap_or_else(|| path.to_owned())
 }

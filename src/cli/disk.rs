@@ -6,52 +6,55 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
-use crate::bpel::{self, InputError, Loader, MAX_FILE_BYTES};
-use crate::source::Source;
+use crate::model::{Entry, Home, Loader, as_path};
+use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
 
 pub struct Disk {
     /// Prefixes of locations, each with the file or folder that stands for it.
     pub mappings: Vec<(String, PathBuf)>,
+    /// The folders that the user has named, in their canonical form.
+    pub given: Vec<PathBuf>,
     pub base: Option<PathBuf>,
 }
 
-impl Disk {
-    /// Where the longest prefix that fits puts a location.
-    fn mapped(&self, location: &str) -> Option<PathBuf> {
-        let fitting =
-            self.mappings.iter().filter_map(|(prefix, target)| Some((location.strip_prefix(prefix)?, target)));
-        let (rest, target) = fitting.min_by_key(|(rest, _)| rest.len())?;
-        Some(if rest.is_empty() { target.clone() } else { target.join(as_path(rest).trim_start_matches('/')) })
-    }
-}
-
 impl Loader for Disk {
-    fn locate(&self, importer: &Path, location: &str) -> io::Result<PathBuf> {
-        let local = as_path(location.strip_prefix("file:").unwrap_or(location));
-        let file = match (self.mapped(location), local.split_once(':')) {
-            (Some(mapped), _) => mapped,
-            (None, Some((scheme, _))) if scheme.len() > 1 && !scheme.contains('/') => {
-                return Err(io::Error::other("not a local file"));
-            }
-            // Two leading slashes would name a network share on Windows.
-            _ if local.starts_with("//") => Path::new("/").join(local.trim_start_matches('/')),
-            _ => folder_of(importer).join(local),
-        };
-        canonical(&file).filter(|file| file.is_file()).ok_or_else(|| io::Error::other("not found"))
-    }
-
     fn read(&self, path: &Path) -> Result<Source, InputError> {
         read_text(path)
     }
 
-    fn name(&self, path: &Path) -> String {
-        shown(self.base.as_ref().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path))
+    /// The longest prefix that fits wins.
+    fn mapped(&self, location: &str) -> Option<Result<PathBuf, String>> {
+        let fitting =
+            self.mappings.iter().filter_map(|(prefix, target)| Some((location.strip_prefix(prefix)?, target)));
+        let (rest, target) = fitting.min_by_key(|(rest, _)| rest.len())?;
+        let path = if rest.is_empty() { target.clone() } else { target.join(as_path(rest).trim_start_matches('/')) };
+        Some(self.file(&path).ok_or_else(|| format!("not found at {}, where the import map puts it", shown(&path))))
     }
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
         let mut files: Vec<_> = beside(process, "wsdl").into_iter().filter_map(|file| canonical(&file)).collect();
         files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
+    }
+
+    fn name(&self, path: &Path) -> String {
+        shown(self.base.as_ref().and_then(|base| path.strip_prefix(base).ok()).unwrap_or(path))
+    }
+
+    fn file(&self, path: &Path) -> Option<PathBuf> {
+        path.is_file().then(|| canonical(path)).flatten()
+    }
+
+    fn entries(&self, folder: &Path) -> Vec<Entry> {
+        let entry = |it: fs::DirEntry| {
+            Some(Entry { is_folder: it.file_type().ok()?.is_dir(), name: it.file_name().into_string().ok()? })
+        };
+        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect()
+    }
+
+    fn home(&self, process: &Path) -> Home {
+        let (absolute, given) = (absolute(process), self.given.clone());
+        Home { checkout: repository_of(folder_of(&absolute)), process: absolute, given, is_assumed: process == stdin() }
     }
 }
 
@@ -73,7 +76,7 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
         let mut bytes = Vec::with_capacity(MAX_FILE_BYTES.min(size as usize) + 1);
         file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
-    bpel::decode(&read().map_err(|error| InputError::unreadable(&error))?)
+    syntax::decode(&read().map_err(|error| InputError::unreadable(&error))?)
 }
 
 /// As `fs::canonicalize`, which asks the system about each folder on the way each time. This remembers the folders.
@@ -109,8 +112,18 @@ pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
     files
 }
 
-fn as_path(location: &str) -> String {
-    percent_encoding::percent_decode_str(location).decode_utf8_lossy().replace('\\', "/")
+/// The root of the Git checkout that a path lies in.
+pub fn repository_of(path: &Path) -> Option<PathBuf> {
+    identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+}
+
+pub fn identity(path: &Path) -> PathBuf {
+    canonical(path).unwrap_or_else(|| path.to_owned())
+}
+
+/// The path with its folder made canonical. The file itself may be a link, or absent.
+pub fn absolute(file: &Path) -> PathBuf {
+    identity(folder_of(file)).join(file.file_name().unwrap_or_default())
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -4,8 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::discovery;
 use super::reading::Reading;
-use super::{Failure, Status, complain, discovery};
+use super::status::{Failure, Status, complain};
 use crate::experiment::{Experiment, Results};
 use crate::report::{experiment, plot, printable};
 
@@ -26,7 +27,8 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let config = arguments.reading.config(&arguments.paths[0])?;
-    let (mut experiment, mut has_failed) = (Experiment::new(arguments.reading.auditor(&config)), false);
+    let (mut experiment, mut has_failed) =
+        (Experiment::new(arguments.reading.auditor(&config, &arguments.paths)), false);
     let earlier_output = arguments.out.join(INSTANCES).canonicalize().ok();
     let is_input = |path: &Path| {
         earlier_output.as_ref().is_none_or(|it| !path.canonicalize().is_ok_and(|path| path.starts_with(it)))

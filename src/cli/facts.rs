@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::loading::Loading;
 use super::reading::Reading;
-use super::{Failure, Status};
+use super::status::{Failure, Status};
 use crate::audit::{Analysis, Engine};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::{Program, suggestion};
@@ -31,7 +31,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let rules = arguments.loading.relations(&arguments.reading.config(&arguments.file)?)?;
     let program = &rules.program;
-    let is_stored_input = |it: &Relation| it.unit == 0 && !it.internal && it.on_demand.is_none();
+    let is_stored_input = |it: &Relation| program.units[it.unit].is_schema() && !it.internal && it.on_demand.is_none();
     let relations: Vec<usize> = match &arguments.relation[..] {
         [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
         names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
@@ -54,7 +54,9 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 /// A name means the user's relation first, then a public one, and then a private one if there is only one.
 fn find(program: &Program, name: &str) -> Result<usize, String> {
     let qualified = |relation: &Relation| {
-        let file = Path::new(&program.units[relation.unit].path).file_stem().unwrap_or_default();
+        let unit = &program.units[relation.unit];
+        let file =
+            if unit.is_schema() { "schema".as_ref() } else { Path::new(&unit.path).file_stem().unwrap_or_default() };
         format!("{}.{}", file.display(), relation.name)
     };
     let rank = |relation: &Relation| (program.units[relation.unit].is_built_in, !relation.public || relation.internal);

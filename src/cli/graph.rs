@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::loading::Choosing;
 use super::reading::Reading;
-use super::{Failure, Status};
-use crate::audit::{data_flow, suppression};
+use super::status::{Failure, Status};
+use crate::audit::{Audit, data_flow, suppression};
 use crate::report::dot;
 use crate::report::graph_json::Graph;
 use crate::report::picture::Picture;
+use crate::xcfg::Xcfg;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,14 +64,13 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 
 fn picture(file: &Path, variable: Option<&str>, reading: &Reading, choosing: &Choosing) -> Result<Picture, Failure> {
     let config = reading.config(file)?;
-    let (auditor, rules) = (reading.auditor(&config), choosing.rules(&config)?);
-    let drawn = auditor.audit(file, &rules).and_then(|mut audit| {
+    let (auditor, rules) = (reading.auditor(&config, &[]), choosing.rules(&config)?);
+    let draw = |mut audit: Audit, graph: &Xcfg<'_>| {
         suppression::apply(&mut audit, &rules);
         audit.hide_below(choosing.least_severity(&config));
-        auditor.inspect(file, &audit.source, |graph| {
-            let flow = variable.map(|name| data_flow::of(graph, name)).transpose()?;
-            Ok(Picture::new(graph, &audit.findings, flow.as_ref()))
-        })
-    });
+        let flow = variable.map(|name| data_flow::of(graph, name)).transpose()?;
+        Ok(Picture::new(graph, &audit.findings, flow.as_ref()))
+    };
+    let drawn = auditor.read(file).and_then(|xml| auditor.audit_then(file, &xml, &rules, draw));
     drawn.map_err(|error| Failure::about(file, &error))
 }

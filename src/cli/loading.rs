@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::config::Config;
-use super::{Failure, discovery, disk};
+use super::status::Failure;
+use super::threshold::Threshold;
+use super::{discovery, disk};
 use crate::audit::{Preset, RuleSet, Severity};
 use crate::report::rule_error;
-use crate::source::Source;
+use crate::syntax::Source;
 
 #[derive(clap::Args)]
 pub struct Loading {
@@ -31,23 +33,6 @@ pub struct Choosing {
     min_severity: Option<Threshold>,
     #[command(flatten)]
     loading: Loading,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Threshold {
-    Error,
-    Warning,
-    Note,
-}
-
-impl Threshold {
-    pub fn severity(self) -> Severity {
-        match self {
-            Threshold::Error => Severity::Error,
-            Threshold::Warning => Severity::Warning,
-            Threshold::Note => Severity::Note,
-        }
-    }
 }
 
 impl Loading {

@@ -2,23 +2,23 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::Roff;
 
-use super::{Command, Failure, Status};
+use super::status::{Failure, Status};
 
-pub fn completions(shell: Shell, out: &mut dyn Write) -> Result<Status, Failure> {
+pub fn completions(mut command: Command, shell: Shell, out: &mut dyn Write) -> Result<Status, Failure> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "bpel-audit", &mut script);
+    clap_complete::generate(shell, &mut command, "bpel-audit", &mut script);
     out.write_all(&script)?;
     Ok(Status::Clean)
 }
 
 /// One page, with a section for each command.
-pub fn man(out: &mut dyn Write) -> Result<Status, Failure> {
-    let mut root = Command::command().disable_help_subcommand(true);
+pub fn man(command: Command, out: &mut dyn Write) -> Result<Status, Failure> {
+    let mut root = command.disable_help_subcommand(true);
     root.build();
     let page = Man::new(root.clone());
     for section in

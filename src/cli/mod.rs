@@ -17,20 +17,19 @@ mod reading;
 mod reference;
 mod rules;
 mod searching;
+mod status;
 mod test;
+mod threshold;
 mod tracked;
 mod verify;
 mod why;
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
-use disk::Disk;
+use clap::{CommandFactory, Parser};
 
-use crate::bpel::InputError;
-use crate::report::printable;
+use status::{Failure, Status, complain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,40 +80,6 @@ enum Command {
     Man,
 }
 
-#[derive(Clone, Copy)]
-enum Status {
-    Clean = 0,
-    Findings = 1,
-    Failed = 2,
-}
-
-impl Status {
-    fn of(has_failed: bool, has_findings: bool) -> Status {
-        match (has_failed, has_findings) {
-            (true, _) => Status::Failed,
-            (false, true) => Status::Findings,
-            (false, false) => Status::Clean,
-        }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-    #[error("{0}")]
-    Refused(String),
-    /// A diagnostic that is ready to print.
-    #[error("{0}")]
-    Shown(String),
-}
-
-impl Failure {
-    fn about(file: &Path, error: &InputError) -> Self {
-        Failure::Refused(error.about(&file.display().to_string()))
-    }
-}
-
 /// Runs the command line of this program.
 pub fn run() -> ExitCode {
     let command = Command::parse();
@@ -131,8 +96,8 @@ pub fn run() -> ExitCode {
         Command::Bvm(arguments) => bvm::run(arguments, &mut out),
         Command::Experiment(arguments) => experiment::run(arguments, &mut out),
         Command::Reference(arguments) => reference::run(arguments, &mut out),
-        Command::Completions { shell } => manuals::completions(shell, &mut out),
-        Command::Man => manuals::man(&mut out),
+        Command::Completions { shell } => manuals::completions(Command::command(), shell, &mut out),
+        Command::Man => manuals::man(Command::command(), &mut out),
     };
     let status = result.and_then(|status| Ok(out.flush().map(|()| status)?)).unwrap_or_else(|failure| {
         match failure {
@@ -142,13 +107,4 @@ pub fn run() -> ExitCode {
         Status::Failed
     });
     ExitCode::from(status as u8)
-}
-
-fn complain(message: &str) {
-    tell(&format!("error: {}", printable(message)));
-}
-
-fn tell(line: &str) {
-    // If standard error is closed too, there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{line}");
 }

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{self, Config};
-use super::{Disk, Failure, disk};
+use super::disk::{self, Disk};
+use super::status::Failure;
 use crate::audit::Auditor;
-use crate::bpel::{InputError, Process, Profile};
+use crate::model::{Process, Profile};
+use crate::syntax::InputError;
 use crate::xcfg::{self, Xcfg};
 
 #[derive(clap::Args)]
@@ -34,15 +36,17 @@ impl Reading {
         Config::load(self.config_file(if input.is_dir() { input } else { disk::folder_of(input) }).as_deref())
     }
 
-    pub fn auditor(&self, config: &Config) -> Auditor {
-        self.auditor_at(config, None)
+    /// Outside a checkout, it searches the folders among these paths for what a process needs.
+    pub fn auditor(&self, config: &Config, paths: &[PathBuf]) -> Auditor {
+        self.auditor_at(config, paths, None)
     }
 
     /// It names imports by their path from this folder, or else from the current one.
-    pub fn auditor_at(&self, config: &Config, base: Option<PathBuf>) -> Auditor {
+    pub fn auditor_at(&self, config: &Config, paths: &[PathBuf], base: Option<PathBuf>) -> Auditor {
         let mappings = self.import_map.iter().cloned().chain(config.import_map.clone());
+        let given = paths.iter().filter(|path| path.is_dir()).map(|path| disk::identity(path)).collect();
         Auditor::new(
-            Disk { mappings: mappings.collect(), base },
+            Disk { mappings: mappings.collect(), given, base },
             self.profile.or(config.profile.map(|profile| profile.0)),
         )
     }
@@ -61,8 +65,8 @@ impl Reading {
         file: &Path,
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        let auditor = self.auditor(&self.config(file)?);
-        let inspected = auditor.read(file).and_then(|source| auditor.with_process(file, &source, look));
+        let auditor = self.auditor(&self.config(file)?, &[]);
+        let inspected = auditor.read(file).and_then(|xml| auditor.with_process(file, &xml, look));
         inspected.map_err(|error| Failure::about(file, &error))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::loading::Loading;
-use super::{Failure, Status};
+use super::status::{Failure, Status};
 use crate::report::reference;
 
 #[derive(clap::Args)]

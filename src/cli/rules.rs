@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::config::{self, Config};
 use super::loading::Loading;
-use super::{Failure, Status};
+use super::status::{Failure, Status};
 use crate::report::printable;
 
 #[derive(clap::Args)]

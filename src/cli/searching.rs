@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use super::tell;
-use crate::bpel::{InputError, Process};
+use super::status::tell;
 use crate::bvm::formula::Logic;
 use crate::bvm::{Questions, Search};
+use crate::model::Process;
 use crate::report::printable;
+use crate::syntax::InputError;
 
 const SECONDS_BETWEEN_REPORTS: u64 = 3;
 

@@ -3,13 +3,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::disk;
 use super::loading::load_rules;
 use super::reading::Reading;
-use super::{Failure, Status, complain, disk};
-use crate::audit::expectations::{expectations, imported, mismatches};
+use super::status::{Failure, Status, complain};
+use crate::audit::expectations::{expectations, mentions, mismatches};
 use crate::audit::{Auditor, Rule, RuleSet};
-use crate::bpel::InputError;
 use crate::report::{counted, printable};
+use crate::syntax::InputError;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,7 +35,7 @@ struct Tally {
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let config = arguments.reading.config(&arguments.paths[0])?;
-    let (auditor, mut rules) = (arguments.reading.auditor(&config), load_rules(&arguments.paths)?);
+    let (auditor, mut rules) = (arguments.reading.auditor(&config, &arguments.paths), load_rules(&arguments.paths)?);
     let (mut passed, mut failed, mut is_incomplete) = (0, 0, false);
     for rule in rules.all.clone().iter().filter(|rule| rule.is_loaded) {
         rules = rules.choosing(|other| other.id == rule.id);
@@ -70,13 +71,12 @@ impl Tally {
     /// Runs a process, if its name or one of its comments makes it a test of this rule.
     fn add(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, path: &Path) -> Result<(), InputError> {
         let is_named = is_named_after(path, rule, rules);
-        let read = auditor.read(path).and_then(|source| Ok((expectations(&source)?, source)));
-        if !is_named && !read.as_ref().is_ok_and(|(expected, _)| expected.iter().any(|it| it.rule == rule.id)) {
+        let xml = auditor.read(path);
+        if !is_named && !xml.as_ref().is_ok_and(|xml| mentions(&xml.source, &rule.id)) {
             return Ok(());
         }
-        let (mut expected, source) = read?;
-        let audit = auditor.audit_source(path, &source, rules)?;
-        expected.extend(imported(&audit));
+        let audit = auditor.audit(path, &xml?, rules)?;
+        let expected = expectations(&audit);
         *if audit.findings.is_empty() { &mut self.quiet } else { &mut self.firing } += 1;
         self.problems.extend(mismatches(&rule.id, rules, &path.display().to_string(), &audit, &expected));
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::{discovery, disk};
+use super::disk;
 
 /// By the root of each checkout that has been asked about.
 #[derive(Default)]
@@ -13,8 +13,8 @@ pub struct Tracked(HashMap<PathBuf, HashSet<PathBuf>>);
 impl Tracked {
     /// False where Git is not installed, or will not say.
     pub fn has(&mut self, file: &Path) -> bool {
-        let folder = discovery::identity(disk::folder_of(file));
-        let Some(root) = discovery::repository_of(&folder) else { return false };
+        let folder = disk::identity(disk::folder_of(file));
+        let Some(root) = disk::repository_of(&folder) else { return false };
         let files = self.0.entry(root).or_insert_with_key(|root| listed(root));
         files.contains(&folder.join(file.file_name().unwrap_or_default()))
     }

@@ -3,11 +3,12 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::nusmv;
 use super::reading::Reading;
 use super::searching::{Asking, Searching};
-use super::{Failure, Status, nusmv};
-use crate::bpel::InputError;
+use super::status::{Failure, Status};
 use crate::report::verdicts;
+use crate::syntax::InputError;
 
 #[derive(clap::Args)]
 pub struct Arguments {

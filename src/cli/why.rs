@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::loading::Loading;
 use super::reading::Reading;
-use super::{Failure, Status};
+use super::status::{Failure, Status};
 use crate::audit::explanation::explain;
 use crate::audit::{self, Analysis, Engine};
 use crate::report::derivation::Printer;

@@ -10,7 +10,7 @@ use ascent::internal::{
     RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexRead, RelIndexReadAll, RelIndexWrite, ToRelIndex,
 };
 
-use super::Set;
+use super::set::Set;
 use super::table::{Columns, Matches, Table};
 
 /// One of the three parts of a relation: its new tuples, those of the last round, or the rest.

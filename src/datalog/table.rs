@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::Set;
+use super::set::Set;
 use crate::limits::{self, Lease};
 
 /// A table this short is quicker to scan than to index.

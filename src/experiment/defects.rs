@@ -1,6 +1,6 @@
 //! The kinds of defect, each with a sound twin that looks much like it.
 
-use crate::bpel::edit::Fragment::{self, *};
+use crate::model::edit::Fragment::{self, *};
 
 pub struct Kind {
     pub name: &'static str,

@@ -6,19 +6,17 @@ mod results;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use defects::{HERE, KINDS, Names};
-pub use results::*;
-
 use crate::audit::{Audit, Auditor, Finding, PROPERTIES, Preset, RuleSet};
-use crate::bpel::InputError;
-use crate::bpel::edit::Editor;
-use crate::source::Source;
+use crate::model::edit::Editor;
+use crate::syntax::{InputError, Source, Xml};
+use crate::xcfg;
+use defects::{HERE, KINDS, Names};
+
+pub use results::*;
 
 /// The paper's Table 1: how many instances break each set of properties.
 const TABLE: [(&[usize], usize); 7] =
     [(&[0], 12), (&[1], 10), (&[2], 10), (&[0, 1], 5), (&[0, 2], 5), (&[1, 2], 5), (&[0, 1, 2], 2)];
-
-pub const PRESETS: [&str; 2] = ["default", "paper"];
 
 pub struct Experiment {
     auditor: Auditor,
@@ -42,11 +40,11 @@ impl Experiment {
 
     /// Audits an unchanged process.
     pub fn add(&mut self, path: &Path) -> Result<(), InputError> {
-        let source = self.auditor.read(path)?;
-        let audits = self.audit(path, &source)?;
+        let xml = self.auditor.read(path)?;
+        let audits = self.audit(path, &xml)?;
         let failing = audits.each_ref().map(|audit| broken(audit).next().is_some());
         self.results.unchanged.add(failing);
-        if let Some(editor) = Editor::new(&source)?.filter(|_| !failing[0]) {
+        if let Some(editor) = Editor::new(&xml)?.filter(|_| !failing[0]) {
             self.results.hosts.add(failing);
             self.hosts.push((path.to_owned(), editor));
         }
@@ -97,7 +95,8 @@ impl Experiment {
         }
         let (host, text) = (host.clone(), editor.edited(&variables, &fragments));
         let source = Source::new(text.clone());
-        let audits = self.audit(&host, &source).map_err(|error| error.about(&host.display().to_string()))?;
+        let audits =
+            self.audit(&host, &Xml::new(source.clone())).map_err(|error| error.about(&host.display().to_string()))?;
 
         let planted = |&kind: &usize| Planted {
             kind: KINDS[kind].name,
@@ -118,13 +117,11 @@ impl Experiment {
         Ok(())
     }
 
-    fn audit(&mut self, path: &Path, source: &Source) -> Result<[Audit; 2], InputError> {
-        let nodes = self.auditor.inspect(path, source, |graph| Ok(graph.visible().len()))?;
+    fn audit(&mut self, path: &Path, xml: &Xml) -> Result<[Audit; 2], InputError> {
+        let nodes = self.auditor.with_process(path, xml, |process| Ok(xcfg::lower(process).visible().len()))?;
         let timed = |rules| {
             let started = Instant::now();
-            self.auditor
-                .audit_source(path, source, rules)
-                .map(|audit| (audit, started.elapsed().as_secs_f64() * 1000.0))
+            self.auditor.audit(path, xml, rules).map(|audit| (audit, started.elapsed().as_secs_f64() * 1000.0))
         };
         let ((default, default_time), (paper, paper_time)) = (timed(&self.presets[0])?, timed(&self.presets[1])?);
         self.results.timings.push(Timing { nodes, milliseconds: [default_time, paper_time] });

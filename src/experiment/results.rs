@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::PRESETS;
 use super::defects::KINDS;
 
 #[derive(Default, Serialize)]
@@ -94,3 +93,5 @@ impl Results {
         Score { planted: plants(false).count(), found: reported(false), twins_flagged: reported(true) }
     }
 }
+
+pub const PRESETS: [&str; 2] = ["default", "paper"];

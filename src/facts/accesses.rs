@@ -1,8 +1,8 @@
 //! Variables, and the reads and writes of each node.
 
-use super::Paths;
 use super::inputs::{Access, Inputs};
-use crate::bpel::{self, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
+use super::paths::Paths;
+use crate::model::{self, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
 use crate::xcfg::NodeId;
 
 impl Inputs<'_, '_> {
@@ -35,7 +35,7 @@ impl Inputs<'_, '_> {
         }
     }
 
-    fn add_access(&mut self, node: NodeId, access: &bpel::Access, id: Access, paths: &Paths) {
+    fn add_access(&mut self, node: NodeId, access: &model::Access, id: Access, paths: &Paths) {
         let (path, variable) = (paths.id(&access.place), access.place.variable);
         self.access(node, path, variable);
         self.purpose(id, purpose_name(access.purpose));

@@ -1,7 +1,7 @@
 //! Partner links, message exchanges and correlation sets.
 
 use super::inputs::{Access, Inputs};
-use crate::bpel::{Action, ChannelId, ChannelKind, Signal};
+use crate::model::{Action, ChannelId, ChannelKind, Signal};
 use crate::xcfg::NodeId;
 
 impl Inputs<'_, '_> {

@@ -1,7 +1,8 @@
-//! One typed method for each relation of `rules/schema.dl`, so that the compiler checks the facts against it.
+//! One typed method for each relation of `rules/schema/`, so that the compiler checks the facts against it.
 
-use crate::bpel::{ChannelId as Channel, LinkId as Link, VarId as Var};
+use super::numbering::Numbering;
 use crate::datalog::{Database, Set};
+use crate::model::{ChannelId as Channel, LinkId as Link, Site, VarId as Var};
 use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Term, Xcfg};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +20,15 @@ pub struct Element(pub u32);
 #[derive(Clone, Copy)]
 pub struct Expression(pub u32);
 
+#[derive(Clone, Copy)]
+pub struct Reference(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Import(pub u32);
+
 pub struct Inputs<'a, 'p> {
     pub graph: &'a Xcfg<'a>,
+    pub numbering: &'a Numbering<'a>,
     pub wanted: &'a [bool],
     pub database: &'a mut Database<'p>,
 }
@@ -28,6 +36,14 @@ pub struct Inputs<'a, 'p> {
 impl Inputs<'_, '_> {
     pub fn wants(&self, relation: usize) -> bool {
         self.wanted[relation]
+    }
+
+    pub fn wants_any(&self, relations: std::ops::Range<usize>) -> bool {
+        self.wanted[relations].contains(&true)
+    }
+
+    pub fn element_at(&self, site: Site) -> Element {
+        Element(self.numbering.element_number(site))
     }
 
     /// Rules know a node by its rank, so that nodes compare in document order.

@@ -1,7 +1,7 @@
 //! Links and their ends.
 
 use super::inputs::Inputs;
-use crate::bpel::LinkId;
+use crate::model::LinkId;
 
 impl Inputs<'_, '_> {
     pub fn add_links(&mut self) {

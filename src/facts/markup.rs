@@ -1,109 +1,112 @@
 //! The process, its WSDL and its schemas as they are written.
 
-use super::Documents;
-use super::inputs::{Element, Expression, Inputs};
-use crate::bpel::markup::{Parsed, Tag, Term, Tie, is_ncname};
-use crate::bpel::{QName, vocabulary};
+use super::inputs::{Element, Inputs};
+use crate::model::{OPAQUE, Site, digest, vocabulary};
+use crate::syntax::{Element as _, Node, QName, is_ncname};
+
+/// The attributes whose values are qualified names.
+const REFERENCES: [&str; 14] = [
+    "base",
+    "element",
+    "faultElement",
+    "faultMessageType",
+    "faultName",
+    "message",
+    "messageType",
+    "partnerLinkType",
+    "portType",
+    "properties",
+    "property",
+    "propertyName",
+    "substitutionGroup",
+    "type",
+];
 
 impl Inputs<'_, '_> {
-    pub fn add_markup(&mut self) -> Documents {
-        if !(Self::XML..=Self::XPATH_COUNT).any(|relation| self.wants(relation)) {
-            return Documents::default();
+    pub fn add_markup(&mut self) {
+        if !self.wants_any(Self::ALL_MARKUP) {
+            return;
         }
-        let (graph, documents) = (self.graph, Documents::new(self.graph.process));
-        let mut terms = 0;
-        for (root, markup) in documents.all() {
-            for (element, tag) in (root..).map(Element).zip(&markup.tags) {
-                self.add_tag(element, tag, root);
-                if let Some(parsed) = &tag.expression {
-                    self.add_expression(element, parsed, terms);
-                    terms += parsed.terms.len() as u32;
-                }
+        let process = self.graph.process;
+        self.add_tree(None, process.root_element(), usize::MAX);
+        let files = process.definitions.files.iter().enumerate().filter(|(_, file)| file.is_markup());
+        files.for_each(|(index, file)| self.add_tree(Some(index), file.document.root(), usize::MAX));
+        for load in &process.definitions.loads {
+            let is_stated = load.importer.map_or(load.import.node != process.root_element().id(), |it| {
+                process.definitions.files[it].is_markup()
+            });
+            if let Some(file) = load.file().filter(|_| is_stated) {
+                let root = Site { file: Some(file), node: process.definitions.files[file].document.root().id() };
+                self.xml_loads(self.element_at(load.site()), self.element_at(root));
             }
-        }
-        for load in &graph.process.definitions.loads {
-            if let Some(import) = documents.at(load.importer, load.span) {
-                self.xml_loads(Element(import), Element(documents.root(load.file)));
-            }
-        }
-        for construct in graph.constructs.iter().filter(|construct| !construct.implicit) {
-            if let Some(element) = documents.at(None, construct.extent.start_tag) {
-                self.written_as(construct.start, Element(element));
-            }
-        }
-        documents
-    }
-
-    fn add_tag(&mut self, element: Element, tag: &Tag, root: u32) {
-        self.xml(element, vocabulary(&tag.name.namespace), &tag.name.local);
-        match tag.parent {
-            Some(parent) => self.xml_parent(element, Element(root + parent as u32)),
-            None => self.xml_root(element, &tag.name.namespace),
-        }
-        if let Some(previous) = tag.previous {
-            self.xml_next(Element(root + previous as u32), element);
-        }
-        tag.attributes.iter().for_each(|(name, value)| self.add_attribute(element, name, value));
-        for (attribute, name) in &tag.references {
-            let name = self.spell(name);
-            self.xml_reference(element, attribute, &name);
-        }
-        if !tag.text.is_empty() {
-            self.xml_text(element, &tag.text);
-        }
-        if let Some((name, digest)) = &tag.component {
-            let name = self.spell(name);
-            self.xml_defines(element, &name, &format!("{digest:016x}"));
         }
     }
 
-    fn add_attribute(&mut self, element: Element, name: &QName, value: &str) {
-        if !name.namespace.is_empty() {
-            return self.xml_qualified_attribute(element, vocabulary(&name.namespace), &name.local, value);
+    fn add_tree(&mut self, file: Option<usize>, node: Node<'_>, levels: usize) {
+        let numbering = self.numbering;
+        let number = |node: Node<'_>| Element(numbering.element_number(Site { file, node: node.id() }));
+        let (element, kind) = (number(node), (vocabulary(node.namespace()), node.local()));
+        self.xml(element, kind.0, kind.1);
+        match node.parent_element() {
+            Some(parent) => self.xml_parent(element, number(parent)),
+            None => self.xml_root(element, node.namespace()),
         }
-        self.xml_attribute(element, &name.local, value);
-        if name.local == "namespace" {
-            self.xml_vocabulary(value, vocabulary(value));
-        } else if is_ncname(value) {
-            self.xml_ncname(value, value.matches('.').count() as u32);
-        }
+        node.prev_sibling_element().into_iter().for_each(|previous| self.xml_next(number(previous), element));
+        self.add_content(element, node);
+        // What lies deeper is data, or the inside of a type.
+        let levels = match kind {
+            (_, "documentation") | ("xsd", "annotation") | ("wsdl", "binding" | "service") => 0,
+            ("bpel" | "bpel4ws", "literal") => levels.min(1),
+            ("xsd", "schema") => levels.min(2),
+            _ => levels,
+        };
+        node.elements().take_while(|_| levels > 0).for_each(|child| self.add_tree(file, child, levels - 1));
     }
 
-    fn add_expression(&mut self, holder: Element, parsed: &Parsed, first: u32) {
-        let id = |index: usize| Expression(first + index as u32);
-        for (index, term) in parsed.terms.iter().enumerate() {
-            match term.tie {
-                Tie::Whole => self.xpath(holder, id(index)),
-                Tie::Operand(of, position) => self.xpath_operand(id(of), position, id(index)),
-                Tie::Predicate(of) => self.xpath_predicate(id(of), id(index)),
+    fn add_content(&mut self, element: Element, node: Node<'_>) {
+        // Before 2.0, a role names its port type in a child.
+        let is_in_role = node.parent().is_some_and(|parent| parent.local() == "role");
+        for attribute in node.attributes() {
+            let (key, value) = (attribute.name(), attribute.value().trim());
+            if let Some(namespace) = attribute.namespace() {
+                self.xml_qualified_attribute(element, vocabulary(namespace), key, value);
+                continue;
             }
-            self.add_term(id(index), holder, term);
-        }
-        if let Some(value) = &parsed.value {
-            self.xpath_value(holder, value);
-            value.trim().parse().into_iter().for_each(|count| self.xpath_count(holder, count));
-        }
-    }
-
-    fn add_term(&mut self, id: Expression, holder: Element, term: &Term) {
-        self.xpath_term(id, holder, term.kind, &term.text);
-        if term.kind == "variable" {
-            let (variable, part) = term.text.split_once('.').unwrap_or((&term.text, ""));
-            self.xpath_variable(id, variable, part);
-        }
-        match &term.name {
-            Some(name) if term.kind == "call" => self.xpath_call(id, vocabulary(&name.namespace), &name.local),
-            Some(name) => {
-                let name = self.spell(name);
-                self.xpath_name(id, &name);
+            self.xml_attribute(element, key, value);
+            if key == "namespace" {
+                self.xml_vocabulary(value, vocabulary(value));
+            } else if is_ncname(value) {
+                self.xml_ncname(value, value.matches('.').count() as u32);
             }
-            None => {}
+            let is_reference = REFERENCES.contains(&key) || (is_in_role && key == "name");
+            for name in value.split_whitespace().filter(|name| is_reference && *name != OPAQUE) {
+                let name = self.spell(&node.resolve(name));
+                self.xml_reference(element, key, &name);
+            }
+        }
+        Some(node.own_text().trim())
+            .filter(|text| !text.is_empty())
+            .into_iter()
+            .for_each(|text| self.xml_text(element, text));
+        if let Some(name) = component_name(node) {
+            let name = self.spell(&name);
+            if self.wants(Self::XML_DEFINES) {
+                self.xml_defines(element, &name, &format!("{:016x}", digest(node)));
+            }
         }
     }
 
-    fn spell(&mut self, name: &QName) -> String {
-        let text = ["{", &name.namespace, "}", &name.local].concat();
+    pub(super) fn spell(&mut self, name: &QName) -> String {
+        let text = name.to_string();
         self.xml_qname(&text, &name.namespace, &name.local);
         text
     }
+}
+
+fn component_name(node: Node<'_>) -> Option<QName> {
+    let holder = node.ancestors().skip(1).find(|holder| holder.local() != "redefine")?;
+    let is_top =
+        matches!((holder.local(), vocabulary(holder.namespace())), ("definitions", "wsdl") | ("schema", "xsd"));
+    let name = node.value("name").filter(|_| is_top)?;
+    Some(QName::new(holder.value("targetNamespace").unwrap_or_default(), name))
 }

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Inputs, Path};
-use crate::bpel::{Content, Overlap, Place, QName, Segment, Tree, VarId};
+use crate::model::{Content, Overlap, Place, Segment, Tree, VarId};
+use crate::syntax::QName;
 use crate::xcfg::Xcfg;
 
 /// Each place once, after the places above it. The first ones are the whole variables, in their order.
@@ -57,6 +58,10 @@ impl Paths {
         self.ids[place]
     }
 
+    pub(super) fn find(&self, place: &Place) -> Option<Path> {
+        self.ids.get(place).copied()
+    }
+
     pub(super) fn parts(&self, variable: VarId) -> &[Path] {
         &self.parts[variable.0 as usize]
     }
@@ -80,10 +85,6 @@ impl Paths {
 
     pub(super) fn parent(&self, path: Path) -> Option<Path> {
         self.parents[path.0 as usize]
-    }
-
-    pub(super) fn has_children(&self, path: Path) -> bool {
-        !self.children[path.0 as usize].is_empty()
     }
 
     /// The paths below this one at which the tree has a node.
@@ -129,7 +130,10 @@ impl Inputs<'_, '_> {
             self.path_variable(id, place.variable);
             paths.parent(id).into_iter().for_each(|parent| self.path_parent(id, parent));
             match place.segments.last() {
-                Some(Segment::Child(name, _)) if name.is_attribute() => self.path_attribute(id),
+                Some(Segment::Child(name, _)) if name.is_attribute() => {
+                    self.path_attribute(id);
+                    self.path_attribute_name(id, name.bare(), name.namespace.as_deref().unwrap_or("*"));
+                }
                 Some(Segment::Child(name, _)) => {
                     self.path_element(id, &name.local, name.namespace.as_deref().unwrap_or("*"))
                 }

@@ -1,47 +1,96 @@
 //! What the schemas say of each path.
 
-use super::Paths;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::inputs::{Inputs, Path};
-use crate::bpel::{Name, Outline, Segment, Type};
+use super::paths::Paths;
+use crate::model::{Name, Outline, Place, Segment, Typing};
+use crate::syntax::{Element as _, nearest};
 
 impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
+        if !self.wants_any(Self::ALL_SCHEMAS) {
+            return;
+        }
         let process = self.graph.process;
-        // A path comes after its parent, and is given the parent's children of its name.
-        let mut children: Vec<Vec<(Name, Type)>> = Vec::new();
+        let definitions = &process.definitions;
+        // A path comes after its parent. Many are declared in the same way.
+        let (mut outlines, mut shared) = (Vec::<Option<Rc<Outline<'_>>>>::new(), FxHashMap::default());
         for (id, place) in paths.all() {
             let content = &process.variable(place.variable).content;
-            let declared = match (place.segments.last(), paths.parent(id)) {
-                (None | Some(Segment::Part(_)), _) => process.definitions.type_in(content, place.part()),
-                (Some(Segment::Child(name, _)), Some(parent)) => {
-                    let mut matching =
-                        children[parent.0 as usize].iter().filter(|(child, _)| child.matches(name)).map(|(_, it)| it);
-                    matching.next().filter(|&first| matching.all(|other| other == first)).cloned()
+            let around = paths.parent(id).and_then(|parent| outlines[parent.0 as usize].clone());
+            let typings = match (place.segments.last(), around) {
+                (None | Some(Segment::Part(_)), _) => {
+                    let parts = definitions.part(content, place.part());
+                    parts.iter().for_each(|part| self.path_declaration(id, self.element_at(part.site())));
+                    definitions.typings(content, place.part())
                 }
-                _ => None,
+                (Some(Segment::Child(name, _)), Some(around)) => {
+                    self.add_step(id, name, &around);
+                    definitions.typings_in(&around, name)
+                }
+                _ => Vec::new(),
             };
-            let outline = declared.as_ref().map(|declared| process.definitions.outline(declared));
-            if let Some(outline) = &outline {
-                // A variable or a part of a simple type is a value, not an element.
-                let is_value = matches!(declared, Some(Type::Named(_)))
-                    && !matches!(place.segments.last(), Some(Segment::Child(..)));
-                self.add_outline(id, outline, is_value);
-            }
-            let known = outline.iter().flat_map(|outline| &outline.children).filter(|_| paths.has_children(id));
-            children.push(known.map(|child| (child.name.clone(), child.content.clone())).collect());
+            let key: Vec<_> = typings.iter().map(Typing::key).collect();
+            let outline = (!key.is_empty())
+                .then(|| shared.entry(key).or_insert_with(|| Rc::new(definitions.outline(&typings))).clone());
+            outline.iter().for_each(|outline| self.add_outline(id, outline));
+            self.add_declared(id, place, &typings);
+            outlines.push(outline);
         }
     }
 
-    fn add_outline(&mut self, path: Path, outline: &Outline<'_>, is_value: bool) {
-        for child in &outline.children {
-            let namespace = child.name.namespace.as_deref().unwrap_or("*");
-            self.schema_child(path, &child.name.local, namespace, (!child.is_optional).into());
+    fn add_step(&mut self, path: Path, name: &Name, around: &Outline<'_>) {
+        let bounds = around.named(name).map(|member| (member.occurs.0, member.occurs.1));
+        if let Some((least, most)) = bounds.reduce(|one, other| (one.0.min(other.0), one.1.saturating_add(other.1))) {
+            self.schema_occurs(path, least, most);
+        } else if around.admitting(name).is_some() {
+            self.schema_admits(path);
+        } else {
+            let others = around.members.iter().filter(|it| it.name.is_attribute() == name.is_attribute());
+            nearest(name.bare(), others.map(|it| it.name.bare()))
+                .into_iter()
+                .for_each(|it| self.schema_similar(path, it));
         }
-        if !outline.is_open {
-            self.schema_closed(path);
+    }
+
+    fn add_outline(&mut self, path: Path, outline: &Outline<'_>) {
+        for member in &outline.members {
+            let (namespace, is_required) = (member.name.namespace.as_deref().unwrap_or("*"), member.occurs.0.min(1));
+            match member.name.is_attribute() {
+                true => self.schema_attribute(path, member.name.bare(), namespace, is_required),
+                false => self.schema_child(path, &member.name.local, namespace, is_required),
+            }
         }
-        if let Some(built_in) = outline.built_in.as_deref().filter(|_| !is_value) {
-            self.schema_type(path, built_in);
+        for wildcard in outline.wildcards.iter().map(|it| it.node) {
+            let sort = if wildcard.local() == "any" { "element" } else { "attribute" };
+            self.schema_wildcard(path, sort, wildcard.value("namespace").unwrap_or("##any"));
+        }
+        if !outline.is_incomplete {
+            self.schema_complete(path);
+            if outline.wildcards.iter().all(|wildcard| wildcard.node.local() != "any") {
+                self.schema_closed(path);
+            }
+        }
+    }
+
+    fn add_declared(&mut self, path: Path, place: &Place, typings: &[Typing<'_>]) {
+        for typing in typings {
+            let Typing::Declared(declaration) = typing else { continue };
+            self.path_declaration(path, self.element_at(declaration.site()));
+            if declaration.node.is_set("nillable") {
+                self.schema_nillable(path);
+            }
+        }
+        let Some(simple) = self.graph.process.definitions.simple(typings) else { return };
+        simple.facets.iter().for_each(|(facet, value)| self.schema_facet(path, facet, value));
+        let Some(built_in) = simple.built_in else { return };
+        self.schema_value_type(path, &built_in);
+        let is_attribute = matches!(place.segments.last(), Some(Segment::Child(name, _)) if name.is_attribute());
+        if !is_attribute && matches!(typings[0], Typing::Declared(_)) {
+            self.schema_type(path, &built_in);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Activities, their nesting, edges and branches.
 
 use super::inputs::{Branch, Inputs};
-use crate::bpel::{Body, Formula};
+use crate::model::{Body, Formula};
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl Inputs<'_, '_> {

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{counted, json, printable, short};
+use super::wording::{counted, printable};
+use super::{json, short};
 use crate::audit::Finding;
 use crate::audit::comparison::{Comparison, Counts, Side};
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use super::wording::{counted, printable};
 use crate::audit::Analysis;
 use crate::audit::explanation::{Reason, Step};
 use crate::datalog::compiler::syntax::Type;
@@ -37,7 +37,7 @@ impl Printer<'_> {
             Reason::Clause(line) => format!("{atom}  [{}:{line}]", program.units[relation.unit].path),
             Reason::Repeated => format!("{atom}  [as above]"),
             Reason::Absent => format!("no {atom}"),
-            Reason::Folded(steps) => format!("{atom}  [… {} folded]", super::counted(steps, "step")),
+            Reason::Folded(steps) => format!("{atom}  [… {} folded]", counted(steps, "step")),
             Reason::Aggregate(function, result, column) => {
                 format!(
                     "{function} of {atom} is {}",

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::graph_json::{Graph, Node};
-use super::printable;
+use super::wording::printable;
 
 pub fn write(out: &mut dyn Write, graph: &Graph<'_>) -> io::Result<()> {
     writeln!(out, "digraph xcfg {{")?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use super::wording::printable;
 use crate::audit::Analysis;
 use crate::datalog::compiler::syntax::Type;
 

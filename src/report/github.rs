@@ -5,9 +5,9 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use super::wording::printable;
 use crate::audit::{Audit, Severity};
-use crate::bpel::InputError;
+use crate::syntax::InputError;
 
 pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     for finding in &audit.findings {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::bpel::{Access, Formula, LinkId};
+use crate::model::{Access, Formula, LinkId};
 use crate::xcfg::{Class, NodeId, Role, Xcfg};
 
 #[derive(Serialize)]

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::summary::LeftOut;
 use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Withheld};
-use crate::bpel::InputError;
+use crate::syntax::InputError;
 
 #[derive(Serialize)]
 pub struct File {

@@ -20,15 +20,14 @@ pub fn write_rules(out: &mut dyn Write, rules: &RuleSet) -> io::Result<()> {
 pub fn write_relations(out: &mut dyn Write, rules: &RuleSet) -> io::Result<()> {
     writeln!(out, "# Relations\n\n<!-- Written by `bpel-audit reference relations`. -->")?;
     let program = &rules.program;
+    write!(out, "\n## {}\n\n{}", program.units[0].path, program.units[0].docs)?;
+    writeln!(out, "\n| Type | Stands for |\n|---|---|")?;
+    program.types.iter().try_for_each(|(name, docs)| writeln!(out, "| `{name}` | {} |", cell(docs)))?;
     let offered: Vec<&Relation> =
         program.relations.iter().filter(|relation| relation.public && !relation.internal).collect();
     for relations in offered.chunk_by(|one, other| one.unit == other.unit) {
         let unit = &program.units[relations[0].unit];
         write!(out, "\n## {}\n\n{}", unit.path, unit.docs)?;
-        if relations[0].unit == 0 {
-            writeln!(out, "\n| Type | Stands for |\n|---|---|")?;
-            program.types.iter().try_for_each(|(name, docs)| writeln!(out, "| `{name}` | {} |", cell(docs)))?;
-        }
         writeln!(out, "\n| Relation | Holds when |\n|---|---|")?;
         for relation in relations {
             let demand = if relation.on_demand.is_some() { " On demand." } else { "" };

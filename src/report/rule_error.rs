@@ -2,10 +2,10 @@
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
-use super::printable;
 use super::text::{MAX_LINE_BYTES, defused};
+use super::wording::printable;
 use crate::datalog::compiler::RuleError;
-use crate::source::Source;
+use crate::syntax::Source;
 
 /// A message is the mistake, then a semicolon and what to do about it.
 pub fn render(error: &RuleError, source: &Source) -> String {

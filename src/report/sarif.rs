@@ -9,10 +9,10 @@ use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::counted;
 use super::json::{File, write_document};
 use super::summary::LeftOut;
 use super::trace::sentence;
+use super::wording::counted;
 use crate::audit::{Finding, Moment, Place, Related, Rule};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";

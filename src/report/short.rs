@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use super::wording::printable;
 use crate::audit::{Audit, Finding};
 
 pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{counted, printable};
+use super::wording::{counted, printable};
 use crate::audit::{Audit, Outcome, PROPERTIES, Severity, Withheld};
 
 /// How many different things that were not understood are named.
@@ -25,6 +25,10 @@ pub struct LeftOut {
 pub enum Exclusion {
     Gitignore,
     Exclude,
+    /// A copy that a build has made.
+    Build,
+    /// It was named, but is no process and serves none.
+    Unused,
 }
 
 #[derive(Default)]
@@ -41,6 +45,8 @@ pub struct Summary {
     verdicts: [(usize, usize); 3],
     guessed: Gaps,
     missing_imports: Gaps,
+    /// What would settle each of those.
+    mappings: BTreeMap<String, String>,
     lost_precision: Gaps,
     undefined_variables: usize,
     /// For each reason, in how many processes it holds and which rules it stops.
@@ -78,6 +84,7 @@ impl Summary {
             self.lost_precision.insert(path.to_owned(), (1, format!("from line {}", lost.line)));
         }
         for gap in &audit.coverage.not_understood {
+            self.mappings.extend(gap.mapping.clone().map(|mapping| (gap.what.clone(), mapping)));
             let gaps = if gap.is_import { &mut self.missing_imports } else { &mut self.guessed };
             gaps.entry(gap.what.clone()).or_insert_with(|| (0, format!("{path}:{}", gap.line))).0 += 1;
         }
@@ -115,17 +122,17 @@ impl Summary {
         let total = |gaps: &Gaps| gaps.values().map(|(count, _)| count).sum();
         if !self.guessed.is_empty() {
             writeln!(out, "Did not understand {}, and guessed there:", counted(total(&self.guessed), "place"))?;
-            write_gaps(out, &self.guessed)?;
+            self.write_gaps(out, &self.guessed)?;
         }
         if !self.missing_imports.is_empty() {
             let imports = counted(total(&self.missing_imports), "import");
-            writeln!(out, "Could not read {imports}; --import-map PREFIX=DIR says where such files are:")?;
-            write_gaps(out, &self.missing_imports)?;
+            writeln!(out, "Could not read {imports}:")?;
+            self.write_gaps(out, &self.missing_imports)?;
         }
         if !self.lost_precision.is_empty() {
             let processes = counted(self.lost_precision.len(), "process");
             writeln!(out, "Dropped precision in {processes}, where too many conditions and links matter at once:")?;
-            write_gaps(out, &self.lost_precision)?;
+            self.write_gaps(out, &self.lost_precision)?;
         }
         if self.undefined_variables > 0 {
             let variables = counted(self.undefined_variables, "variable");
@@ -144,6 +151,21 @@ impl Summary {
         Ok(())
     }
 
+    fn write_gaps(&self, out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {
+        let (mut gaps, mut offered): (Vec<_>, _) = (gaps.iter().collect(), BTreeSet::new());
+        gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
+        for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
+            writeln!(out, "  {} ({})", printable(what), and_more(first, *count))?;
+            if let Some(mapping) = self.mappings.get(*what).filter(|mapping| offered.insert(*mapping)) {
+                writeln!(out, "    to say where it is: --import-map '{}'", printable(mapping).replace('\'', r"'\''"))?;
+            }
+        }
+        if gaps.len() > MAX_GAPS {
+            writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;
+        }
+        Ok(())
+    }
+
     fn profiles_in_use(&self) -> String {
         match &Vec::from_iter(&self.profiles)[..] {
             [(only, _)] => format!("Profile: {only}."),
@@ -157,6 +179,9 @@ impl Summary {
     fn verdict(&self, (holds, fails): (usize, usize)) -> String {
         match (holds, fails) {
             (0, 0) => "not checked".to_owned(),
+            (_, 0) if holds < self.analysed => {
+                format!("holds in {holds} of {}, and is not checked in the rest", self.analysed)
+            }
             (_, 0) if self.failed > 0 => "holds in what was analysed".to_owned(),
             (_, 0) => "holds".to_owned(),
             _ if self.analysed == 1 => "fails".to_owned(),
@@ -171,6 +196,8 @@ impl Exclusion {
         match self {
             Exclusion::Gitignore => "that a .gitignore matches",
             Exclusion::Exclude => "that `exclude` in the configuration matches",
+            Exclusion::Build => "in a folder that a build fills",
+            Exclusion::Unused => "that no process uses",
         }
     }
 }
@@ -186,16 +213,4 @@ pub fn write_left_out(out: &mut dyn Write, left_out: &[LeftOut]) -> io::Result<(
 
 fn and_more(first: &str, count: usize) -> String {
     if count > 1 { format!("{} and {} more", printable(first), count - 1) } else { printable(first) }
-}
-
-fn write_gaps(out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {
-    let mut gaps: Vec<_> = gaps.iter().collect();
-    gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
-    for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
-        writeln!(out, "  {} ({})", printable(what), and_more(first, *count))?;
-    }
-    if gaps.len() > MAX_GAPS {
-        writeln!(out, "  and {}, which --format json lists", counted(gaps.len() - MAX_GAPS, "other"))?;
-    }
-    Ok(())
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
-use super::{counted, is_active, printable, short, trace};
+use super::wording::{counted, is_active, printable};
+use super::{short, trace};
 use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
-use crate::source::{Source, Span};
+use crate::syntax::{Source, Span};
 
 /// ariadne draws whole lines, so a finding on a longer one is listed without its source.
 pub(super) const MAX_LINE_BYTES: usize = 600;
@@ -25,7 +26,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     if audit.findings.is_empty() {
         return Ok(());
     }
-    let imports = audit.imports.iter().map(|file| (file.name.as_str(), &file.source));
+    let imports = audit.imports.iter().map(|file| (file.name.as_str(), file.source()));
     let files: Vec<_> =
         [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
     let text_of =
@@ -35,9 +36,9 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
         let (marks, left_out) = marks(finding);
         let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
         let help = finding.help.as_deref().map(printable);
-        if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.span).is_empty()) {
+        if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.mark).is_empty()) {
             let (kind, name, start) =
-                (finding.heading(), printable(finding.place.path(path)), finding.place.span.start);
+                (finding.heading(), printable(finding.place.path(path)), finding.place.mark.start);
             let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start..start))
                 .with_config(Config::new().with_index_type(IndexType::Byte))
                 .with_message(printable(&finding.message))
@@ -73,7 +74,7 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
         let is_full = marks.len() > MAX_RELATED;
         match marks
             .iter_mut()
-            .find(|mark| (mark.place.span, &mark.place.file) == (related.place.span, &related.place.file))
+            .find(|mark| (mark.place.mark, &mark.place.file) == (related.place.mark, &related.place.file))
         {
             Some(mark) if is_evidence => mark.message += &format!("; {message}"),
             Some(_) => {}
@@ -93,7 +94,7 @@ fn labels(path: &str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(String,
     let mut labels = Vec::new();
     for mark in marks {
         let (name, is_elsewhere) = (printable(mark.place.path(path)), mark.place.file != marks[0].place.file);
-        let mut lines = lines(mark.place.source(source), mark.place.span).into_iter().peekable();
+        let mut lines = lines(mark.place.source(source), mark.place.mark).into_iter().peekable();
         while let Some(line) = lines.next() {
             let label = Label::new((name.clone(), line.clone())).with_color(mark.color);
             labels.push((

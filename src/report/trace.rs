@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::printable;
+use super::wording::printable;
 use crate::audit::{Moment, Trace};
 
 pub fn write(out: &mut dyn Write, path: &str, trace: &Trace) -> io::Result<()> {

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json::write_document;
-use super::{counted, printable, trace};
+use super::trace;
+use super::wording::{counted, printable};
 use crate::bvm::{Limit, Verdict, Verdicts};
 
 pub fn write_text(out: &mut dyn Write, path: &str, verdicts: &Verdicts) -> io::Result<()> {

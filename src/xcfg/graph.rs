@@ -2,17 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Decisions, EdgeKind, Role};
-use crate::bpel::{Access, Activity, Extent, Process, Signal, Step, VarId};
+use super::decision::Decisions;
+use super::ids::{ConstructId, NodeId};
+use super::kinds::{EdgeKind, Role};
 use crate::limits::Lease;
-use crate::source::Span;
-
-/// Ids follow the order of execution within each construct. [`Node::rank`] follows the document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ConstructId(pub u32);
+use crate::model::{Access, Activity, Process, Signal, Step, VarId};
+use crate::syntax::{Extent, Span};
 
 pub struct Xcfg<'p> {
     pub process: &'p Process,

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{ConstructId, NodeId, Xcfg};
+use super::graph::Xcfg;
+use super::ids::{ConstructId, NodeId};
 
 /// One branch of a parallel construct.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

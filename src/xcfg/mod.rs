@@ -3,8 +3,10 @@
 //! It is an and-or graph. An ordinary node is reached over any one edge, while a gate needs both of its inputs.
 //! Gates and the other helper nodes carry the analyses, and are hidden from the edges that users see.
 
+mod decision;
 mod decisions;
 mod graph;
+mod ids;
 mod kinds;
 mod lanes;
 mod lower;
@@ -13,10 +15,11 @@ mod order;
 mod pending;
 mod tracking;
 
-pub use decisions::{DecisionId, Decisions, Term, TermId};
+pub use decision::{DecisionId, Term, TermId};
 pub use graph::*;
+pub use ids::{ConstructId, NodeId};
 pub use kinds::{EdgeKind, Role};
-pub use lanes::{Lane, Lanes};
+pub use lanes::Lane;
 pub use lower::lower;
 pub use order::Order;
 pub use pending::Pending;

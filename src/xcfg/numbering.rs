@@ -1,6 +1,8 @@
 //! The two orders of a finished graph: that of the document, and that in which an analysis sweeps it.
 
-use super::{ConstructId, Gate, NodeId, Role, Xcfg};
+use super::graph::{Gate, Xcfg};
+use super::ids::{ConstructId, NodeId};
+use super::kinds::Role;
 
 pub fn number(graph: &mut Xcfg<'_>) {
     let mut own_nodes = vec![Vec::new(); graph.constructs.len()];

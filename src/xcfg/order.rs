@@ -5,7 +5,11 @@
 
 use std::cell::OnceCell;
 
-use super::{Class, ConstructId, Lanes, NodeId, Pending, Role, Xcfg};
+use super::graph::{Class, Construct, Xcfg};
+use super::ids::{ConstructId, NodeId};
+use super::kinds::Role;
+use super::lanes::Lanes;
+use super::pending::Pending;
 use crate::datalog::Set;
 use crate::limits;
 
@@ -176,7 +180,7 @@ impl<'g> Order<'g> {
         self.handlers[self.graph.node(node).owner.0 as usize].is_some()
     }
 
-    fn path_to(&self, (node, branch): (NodeId, ConstructId)) -> impl Iterator<Item = &super::Construct<'g>> {
+    fn path_to(&self, (node, branch): (NodeId, ConstructId)) -> impl Iterator<Item = &Construct<'g>> {
         let beyond = self.graph.construct(branch).parent;
         self.graph
             .outward(self.graph.node(node).owner)

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Edge, Gate, NodeId, Role, Xcfg};
+use super::graph::{Edge, Gate, Xcfg};
+use super::ids::NodeId;
+use super::kinds::Role;
 use crate::datalog::Set;
 
 pub struct Pending {

@@ -8,7 +8,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use super::{DecisionId, NodeId, Xcfg};
+use super::decision::DecisionId;
+use super::graph::Xcfg;
+use super::ids::NodeId;
 
 /// The live range of each decision, as positions in the sweep.
 pub struct Lifetimes<'g> {

@@ -38,6 +38,16 @@ impl Project {
         project
     }
 
+    pub fn copy_of(folder: &str) -> Self {
+        let project = Project::with(&[]);
+        for file in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file())
+        {
+            let path = file.path().strip_prefix(folder).unwrap().to_str().unwrap();
+            project.write(path, &std::fs::read_to_string(file.path()).unwrap());
+        }
+        project
+    }
+
     pub fn path(&self, path: &str) -> std::path::PathBuf {
         self.0.path().join(path)
     }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::escapes::Reason;
+use super::builder::Builder;
+use super::semantics::Guessing;
+use super::state::escape::Reason;
 use super::tail::{Stage, Tail};
-use super::{Builder, Guessing};
-use crate::bpel::{Activity, Block, Body, Condition, FaultClass, Handler, Lack, Step};
 use crate::bvm::automaton::{Aspect, Bound, Event, Mark};
+use crate::model::{Activity, Block, Body, Condition, FaultClass, Handler, Lack, Step};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Builder;
-use super::data::Declared;
-use crate::bpel::{Body, Call, Handler, Origin};
+use super::builder::Builder;
+use super::state::frames::Declared;
 use crate::bvm::automaton::{Bound, Instance};
+use crate::model::{Body, Call, Handler, Origin};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn call(&mut self, call: &'p Call) {

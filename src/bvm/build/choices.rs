@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Builder;
+use super::builder::Builder;
 use super::tail::Tail;
-use crate::bpel::{Alternative, Handler, Step};
 use crate::bvm::automaton::Mark;
+use crate::model::{Alternative, Handler, Step};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn choice(&mut self, alternatives: &'p [Alternative]) {

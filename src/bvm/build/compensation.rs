@@ -2,65 +2,15 @@
 
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
-
-use super::data::Frames;
+use super::builder::{Builder, title};
+use super::state::routines::{Routine, Routines};
 use super::tail::Stage;
-use super::{Builder, title};
-use crate::bpel::{Activity, Scope};
 use crate::bvm::automaton::{Aspect, Kind};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
+use crate::model::{Activity, Scope};
 
 const ASPECTS: [Aspect; 4] =
     [Aspect::Compensating, Aspect::Compensated, Aspect::CompensationStarts, Aspect::CompensationEnds];
-
-#[derive(Default)]
-pub struct Routines<'p> {
-    /// Those of the scopes so far that lie directly in the current one.
-    siblings: Vec<Rc<Routine<'p>>>,
-    /// From this index on, they need not complete in the order in which they are built.
-    unordered_from: Option<usize>,
-    /// In a handler, those that it can run.
-    callable: Option<Vec<Rc<Routine<'p>>>>,
-}
-
-pub struct Routine<'p> {
-    activity: &'p Activity,
-    scope: &'p Scope,
-    installed: Var,
-    /// For each sibling just before it that may complete later, nearest first, a flag that says that it did not.
-    follows: Vec<Var>,
-    children: Vec<Rc<Routine<'p>>>,
-    frames: Frames,
-    known: FixedBitSet,
-}
-
-impl<'p> Routines<'p> {
-    pub fn len(&self) -> usize {
-        self.siblings.len()
-    }
-
-    /// Returns what to put back after the scope.
-    pub fn open_scope(&mut self) -> Self {
-        let callable = self.callable.clone();
-        std::mem::replace(self, Routines { callable, ..Routines::default() })
-    }
-
-    /// Returns the routines of the scope's body, which its handlers can run.
-    pub fn open_handlers(&mut self) -> Vec<Rc<Routine<'p>>> {
-        self.callable.insert(std::mem::take(&mut self.siblings)).clone()
-    }
-
-    pub fn has_any_to_run(&self) -> Predicate {
-        Predicate::any(self.callable.iter().flatten().map(|routine| routine.installed.is(1)))
-    }
-}
-
-impl Routine<'_> {
-    pub fn variables(&self) -> impl Iterator<Item = Var> {
-        self.follows.iter().copied().chain([self.installed])
-    }
-}
 
 /// The flag that says that of two routines, the one with the higher index completed later.
 fn order(routines: &[Rc<Routine<'_>>], one: usize, other: usize) -> Option<Var> {

@@ -1,45 +1,15 @@
 //! Conditions. A test goes either way, unless an equal one has been decided and nothing has written its variables since.
 
-use rustc_hash::FxHashMap;
-
-use super::data::Declared;
+use super::builder::Builder;
+use super::state::frames::Declared;
+use super::survey;
 use super::tail::Tail;
-use super::{Builder, survey};
-use crate::bpel::{Activity, Atom, Condition, Formula, Overlap, Place};
-use crate::bvm::automaton::{Event, Instance, Kind, Mark, Transition};
+use crate::bvm::automaton::{Event, Kind};
 use crate::bvm::predicate::Var;
+use crate::model::{Activity, Atom, Condition, Formula};
 
 /// Each test doubles the drafts, so past this many they become a step.
 const MAX_DRAFTS: usize = 16;
-
-#[derive(Default)]
-pub struct Tests<'p> {
-    /// By key, and the copies of the variables that it reads.
-    shared: FxHashMap<(&'p str, Vec<Option<Instance>>), Var>,
-    /// Those that hold only among the conditions that one activity evaluates together.
-    local: FxHashMap<&'p str, Var>,
-    readers: FxHashMap<Instance, Vec<(&'p Place, Var)>>,
-}
-
-impl Tests<'_> {
-    /// The tests whose variables the transition changes.
-    pub fn forgotten_by(&self, transition: &Transition<'_>) -> Vec<Var> {
-        let mut forgotten = Vec::new();
-        for mark in transition.marks() {
-            let (instance, written) = match mark {
-                Mark::Creates(instance) => (instance, None),
-                Mark::Accesses { instance, access, .. } if access.is_write() => (instance, Some(&access.place)),
-                _ => continue,
-            };
-            for (read, test) in self.readers.get(instance).into_iter().flatten() {
-                if written.is_none_or(|written| written.overlap_in_one_value(read) != Overlap::Never) {
-                    forgotten.push(*test);
-                }
-            }
-        }
-        forgotten
-    }
-}
 
 impl<'p> Builder<'p, '_> {
     /// Starts the step that evaluates these conditions.

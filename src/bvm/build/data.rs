@@ -4,63 +4,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Builder;
-use super::escapes::Reason;
+use super::builder::Builder;
+use super::state::escape::Reason;
+use super::state::frames::{Declared, Units};
 use super::tail::Tail;
-use crate::bpel::{
-    Access, Action, Certainty, ChannelId, Content, Fault, FaultClass, Origin, Profile, Purpose, Step, VarId,
-};
 use crate::bvm::automaton::{Aspect, Instance, Kind, Mark};
-use crate::bvm::predicate::{FALSE, Predicate, TRUE, Var};
-
-#[derive(Default)]
-pub struct Data<'p> {
-    pub frames: Frames,
-    units: FxHashMap<Instance, Units<'p>>,
-    instances: usize,
-}
-
-/// The copies that are in sight, for each construct that declares any.
-pub type Frames = Vec<Rc<FxHashMap<Declared, Instance>>>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Declared {
-    Variable(VarId),
-    Channel(ChannelId),
-}
-
-/// The whole counts as set once any part is.
-struct Units<'p> {
-    variable: VarId,
-    whole: Var,
-    parts: Vec<(&'p str, Var)>,
-}
-
-impl Data<'_> {
-    pub fn new_instance(&mut self) -> Instance {
-        self.instances += 1;
-        Instance(self.instances)
-    }
-
-    pub fn find(&self, declared: Declared) -> Option<Instance> {
-        self.frames.iter().rev().find_map(|frame| frame.get(&declared).copied())
-    }
-
-    /// In a subprocess, a variable may stand for one of its caller.
-    fn declaration_of(&self, variable: VarId) -> VarId {
-        self.units(variable).map_or(variable, |units| units.variable)
-    }
-
-    fn units(&self, variable: VarId) -> Option<&Units<'_>> {
-        self.units.get(&self.find(Declared::Variable(variable))?)
-    }
-}
-
-impl Units<'_> {
-    fn parts_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Var> {
-        self.parts.iter().filter(|(name, _)| is_wanted(name)).map(|&(_, var)| var).collect()
-    }
-}
+use crate::bvm::predicate::{FALSE, Predicate, TRUE};
+use crate::model::{Access, Action, Certainty, Content, Fault, FaultClass, Origin, Profile, Purpose, Step, VarId};
 
 impl<'p> Builder<'p, '_> {
     /// Builds code with fresh copies of these variables, and of the channels that the step resets.

@@ -1,21 +1,16 @@
 //! Event handlers. Each instance that can run at once is a thread that listens, runs, and listens again.
 
+use super::builder::{Builder, title};
 use super::forks::Fork;
+use super::state::listeners::Listeners;
 use super::tail::Tail;
-use super::{Builder, title};
-use crate::bpel::{EventHandler, Profile, Scope};
 use crate::bvm::automaton::{Bound, Kind};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
+use crate::model::{EventHandler, Profile, Scope};
 
 const NOT_YET: u32 = 0;
 const OPEN: u32 = 1;
 const CLOSED: u32 = 2;
-
-#[derive(Clone, Copy)]
-pub struct Listeners<'p> {
-    handlers: &'p [EventHandler],
-    phase: Var,
-}
 
 /// One thread of a handler.
 struct Slot {

@@ -2,13 +2,13 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::escapes::{Deferred, Escape, Reason};
-use super::lanes::Reach;
+use super::builder::{Builder, title};
+use super::state::escape::{Deferred, Escape, Reason};
+use super::state::lane::Reach;
 use super::tail::Tail;
-use super::{Builder, title};
-use crate::bpel::{Block, LinkId};
 use crate::bvm::automaton::{Aspect, FIRST, IDLE, Kind};
 use crate::bvm::predicate::{Predicate, Var};
+use crate::model::{Block, LinkId};
 
 #[derive(Default)]
 pub struct Fork<'p> {

@@ -1,8 +1,8 @@
 //! Isolated scopes. One runs at a time, and holds back the links that leave it until it ends.
 
-use super::Builder;
+use super::builder::Builder;
 use super::tail::Stage;
-use crate::bpel::Activity;
+use crate::model::Activity;
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn isolated(&mut self, scope: &'p Activity) {

@@ -2,50 +2,11 @@
 
 use std::ops::Range;
 
+use super::builder::{Builder, title};
+use super::state::lane::{Lane, Reach, Sequel, Stop};
 use super::tail::{Stage, Tail};
-use super::{Builder, title};
 use crate::bvm::automaton::{FIRST, IDLE, Kind, Location, Thread, Transition};
 use crate::bvm::predicate::Var;
-
-#[derive(Default)]
-pub struct Lane {
-    pub thread: usize,
-    /// How many of the open activities belong to other threads.
-    depth: usize,
-    /// What termination does at the current place. Nothing, in a handler that is left to finish.
-    stop: Option<Stop>,
-    /// What it does at each location.
-    stops: Vec<Option<Stop>>,
-    /// What runs for each stop. That is built after the code that it interrupts.
-    sequels: Vec<Sequel>,
-    /// The transitions that lead to the sequel of a stop.
-    stopping: Vec<(usize, Stop)>,
-    pub reach: Reach,
-}
-
-/// What terminating a thread involves.
-#[derive(Default)]
-pub struct Reach {
-    /// The thread, and those that go down with it.
-    pub threads: Vec<usize>,
-    /// Their faults in flight, which are dropped.
-    pub flags: Vec<Var>,
-    /// Those of the flags whose fault comes out of an isolated scope.
-    pub isolating: Vec<Var>,
-    /// Set to tell those that are left to finish a handler that they stop after it.
-    pub notices: Vec<Var>,
-    /// The notice of the thread itself.
-    pub own_notice: Option<Var>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Stop(usize);
-
-#[derive(Clone, Copy)]
-enum Sequel {
-    At(u32),
-    SameAs(Stop),
-}
 
 impl<'p> Builder<'p, '_> {
     /// Builds a thread, which ends where `build` leaves the tail. Returns that tail without its drafts.
@@ -181,14 +142,5 @@ impl<'p> Builder<'p, '_> {
         let first = self.automaton.transitions.len();
         self.jump(IDLE);
         self.lane.stopping.extend((first..self.automaton.transitions.len()).map(|transition| (transition, stop)));
-    }
-}
-
-impl Lane {
-    fn destination(&self, stop: Stop) -> u32 {
-        match self.sequels[stop.0] {
-            Sequel::At(location) => location,
-            Sequel::SameAs(outer) => self.destination(outer),
-        }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::Builder;
-use super::escapes::{Escape, Reason};
+use super::builder::Builder;
+use super::state::escape::{Escape, Reason};
 use super::tail::{Stage, Tail};
-use crate::bpel::{Activity, Fault, FaultClass, Formula, Join, Link, LinkId};
 use crate::bvm::automaton::{Aspect, Event, Kind, Mark};
 use crate::bvm::predicate::{Predicate, Var};
+use crate::model::{Activity, Fault, FaultClass, Formula, Join, Link, LinkId};
 
 const UNSET: u32 = 0;
 

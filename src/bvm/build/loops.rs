@@ -1,11 +1,11 @@
 //! Loops and forEach. A body that installs compensation handlers is copied, up to the bound.
 
-use super::Builder;
-use super::escapes::Reason;
+use super::builder::Builder;
 use super::forks::Fork;
+use super::state::escape::Reason;
 use super::tail::{Stage, Tail};
-use crate::bpel::{Block, Condition, ForEach};
 use crate::bvm::automaton::Bound;
+use crate::model::{Block, Condition, ForEach};
 
 impl<'p> Builder<'p, '_> {
     /// The test is repeated after the body, so that the way back always has a way on beside it.

@@ -2,27 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
-use super::{Builder, title};
-use crate::bpel::Activity;
+use super::builder::{Builder, title};
 use crate::bvm::automaton::{Aspect, Atom, Kind};
 use crate::bvm::predicate::{Predicate, Var};
+use crate::model::Activity;
 
 const OUTCOMES: [Aspect; 3] = [Aspect::Completed, Aspect::Skipped, Aspect::Faulted];
-
-#[derive(Default)]
-pub struct Observed {
-    pub atoms: FxHashSet<Atom>,
-    /// Also keep the status of every activity, handler, variable and link.
-    pub everything: bool,
-}
-
-impl Observed {
-    pub(super) fn names(&self, aspects: &[Aspect], subject: usize) -> bool {
-        aspects.iter().any(|&aspect| self.atoms.contains(&Atom::Of(aspect, subject)))
-    }
-}
 
 impl Builder<'_, '_> {
     pub(super) fn means(&mut self, aspect: Aspect, subject: usize, predicate: Predicate) {

@@ -2,12 +2,12 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Builder;
-use super::escapes::{Escape, Reason};
+use super::builder::Builder;
+use super::state::escape::{Escape, Reason};
 use super::tail::{Stage, Tail};
-use crate::bpel::catching::{self, Cause};
-use crate::bpel::{Activity, Catch, FaultClass, Handler, Scope};
 use crate::bvm::automaton::{Aspect, Mark};
+use crate::model::catching::{self, Cause};
+use crate::model::{Activity, Catch, FaultClass, Handler, Scope};
 
 type Arrivals<'p> = Vec<(FaultClass, Tail<'p>)>;
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bpel::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Profile, Value, VarId, Variable};
+use crate::model::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Profile, Value, VarId, Variable};
 
 #[derive(Default)]
 pub struct Survey<'p> {

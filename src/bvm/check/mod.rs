@@ -9,13 +9,13 @@ mod space;
 
 pub use ctl::Ctl;
 
-use self::labelling::View;
-use self::model::Model;
-use self::reduction::{Preserve, Reduction};
-use self::space::Space;
 use super::automaton::Automaton;
 use super::run::Run;
 use crate::limits;
+use labelling::View;
+use model::Model;
+use reduction::{Preserve, Reduction};
+use space::Space;
 
 /// How many states are expanded between two reports of progress.
 const BATCH: usize = 1 << 12;

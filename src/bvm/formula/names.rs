@@ -1,9 +1,9 @@
 //! What the argument of an atom refers to: `Name`, `@LINE`, `Name@LINE` or `@LINE:COLUMN`.
 
-use crate::bpel::{Activity, Body, Process};
 use crate::bvm::automaton::Aspect;
 use crate::datalog::compiler::suggestion;
-use crate::source::Source;
+use crate::model::{Activity, Body, Process};
+use crate::syntax::Source;
 
 pub struct Names<'p> {
     source: &'p Source,

@@ -1,6 +1,7 @@
 //! Reads a formula, with NuSMV's precedence.
 
-use super::{Connective, Formula, Logic, Names, Quantifier, Temporal};
+use super::names::Names;
+use super::tree::{Connective, Formula, Logic, Quantifier, Temporal};
 use crate::bvm::automaton::{Aspect, Atom};
 use crate::datalog::compiler::suggestion;
 

@@ -5,22 +5,27 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::Gitignore;
 
-use super::Arguments;
+use super::arguments::Arguments;
+use super::supporting::{self, Supporting};
 use crate::audit::{Audit, Auditor, Engine, RuleSet, Severity};
-use crate::bpel::InputError;
 use crate::cli::config::Config;
-use crate::cli::{Failure, discovery, disk};
+use crate::cli::status::Failure;
+use crate::cli::{discovery, disk};
 use crate::report::summary::{Exclusion, LeftOut};
+use crate::syntax::{InputError, Xml};
+use crate::xcfg::Xcfg;
 
 pub struct Run {
     pub arguments: Arguments,
-    pub projects: Vec<Project>,
+    pub settings: Vec<Settings>,
     pub inputs: Vec<Input>,
     pub left_out: Vec<LeftOut>,
 }
 
 /// One configuration, with the flags applied.
-pub struct Project {
+pub struct Settings {
+    /// The path of the configuration, or an empty one.
+    file: PathBuf,
     pub auditor: Auditor,
     pub rules: RuleSet,
     pub least: Severity,
@@ -50,59 +55,124 @@ pub struct Input {
     pub is_named: bool,
     /// Why it cannot be analysed, if that is already known.
     pub problem: Option<InputError>,
-    pub project: usize,
+    /// Its text and tree, if they have been needed already.
+    xml: Option<Xml>,
+    pub settings: usize,
 }
 
 impl Run {
     pub fn new(arguments: Arguments) -> Result<Self, Failure> {
-        let (mut projects, mut inputs, mut by_config) = (Vec::new(), Vec::new(), HashMap::new());
-        let (mut folders, named) = (Folders::default(), HashSet::<_>::from_iter(&arguments.paths));
-        let workspace = arguments.workspace();
-        let discovery::Found { files, mut left_out } = discovery::processes(&arguments.paths);
-        for (found, problem) in files {
-            let (is_piped, is_named) = (found == disk::stdin(), named.contains(&found));
-            let path = arguments.stdin_filename.clone().filter(|_| is_piped).unwrap_or(found);
-            let folder = disk::folder_of(&path);
-            let absolute = discovery::identity(folder).join(path.file_name().unwrap_or_default());
-            let in_workspace = workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok());
-            let name = in_workspace.unwrap_or(&path).display().to_string();
-            // A folder that the walk's own configuration excludes cannot bring itself back with another.
-            let walked = path.ancestors().skip(1).find(|it| named.contains(&it.to_path_buf())).unwrap_or(folder);
-            if (!is_named || arguments.force_exclude)
-                && (folders.get(walked, &arguments)?.excludes(&absolute)
-                    || folders.get(folder, &arguments)?.excludes(&absolute))
-            {
-                left_out.push(LeftOut { path: name, reason: Exclusion::Exclude });
-                continue;
-            }
-            let config = &folders.get(folder, &arguments)?.config;
-            if !by_config.contains_key(&config.path) {
-                by_config.insert(config.path.clone(), projects.len());
-                projects.push(Project::new(&arguments, config)?);
-            }
-            let project = by_config[&config.path];
-            inputs.push(Input { path, name, absolute, is_piped, is_named, problem, project });
+        let supporting: Vec<_> = arguments.paths.iter().filter_map(|path| Supporting::new(path)).collect();
+        let own: Vec<_> =
+            arguments.paths.iter().filter(|it| supporting.iter().all(|file| file.path != **it)).cloned().collect();
+        let discovery::Found { files, left_out } = discovery::processes(&own);
+        let (mut run, mut folders) =
+            (Run { arguments, settings: Vec::new(), inputs: Vec::new(), left_out }, Folders::default());
+        let named: HashSet<_> = own.into_iter().collect();
+        for (path, problem) in files {
+            let input = run.input(path, &named, &mut folders)?;
+            run.admit(input.map(|input| Input { problem, ..input }));
+        }
+        if !supporting.is_empty() {
+            run.add_dependents(&supporting, &mut folders)?;
         }
         // A hook names just the files that changed, which may all be excluded.
-        if inputs.is_empty() && !arguments.force_exclude {
+        if run.inputs.is_empty() && !run.arguments.force_exclude {
             return Err(Failure::Refused("the configuration excludes every process".to_owned()));
         }
-        Ok(Run { arguments, projects, inputs, left_out })
+        Ok(run)
     }
 
-    /// With all of its findings.
-    pub fn audit(&self, input: &Input) -> Result<Audit, InputError> {
-        let Project { auditor, rules, .. } = &self.projects[input.project];
-        let read = || auditor.read(if input.is_piped { disk::stdin() } else { &input.path });
-        auditor.audit_source(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules)
+    fn admit(&mut self, input: Result<Input, LeftOut>) {
+        match input {
+            Ok(input) => self.inputs.push(input),
+            Err(file) => self.left_out.push(file),
+        }
+    }
+
+    fn input(
+        &mut self,
+        found: PathBuf,
+        named: &HashSet<PathBuf>,
+        folders: &mut Folders,
+    ) -> Result<Result<Input, LeftOut>, Failure> {
+        let arguments = &self.arguments;
+        let (is_piped, is_named) = (found == disk::stdin(), named.contains(&found));
+        let path = arguments.stdin_filename.clone().filter(|_| is_piped).unwrap_or(found);
+        let (folder, absolute, workspace) = (disk::folder_of(&path), disk::absolute(&path), arguments.workspace());
+        let in_workspace = workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok());
+        let name = in_workspace.unwrap_or(&path).display().to_string();
+        // A folder that the walk's own configuration excludes cannot bring itself back with another.
+        let walked = path.ancestors().skip(1).find(|it| named.contains(*it)).unwrap_or(folder);
+        if (!is_named || arguments.force_exclude)
+            && (folders.get(walked, arguments)?.excludes(&absolute)
+                || folders.get(folder, arguments)?.excludes(&absolute))
+        {
+            return Ok(Err(LeftOut { path: name, reason: Exclusion::Exclude }));
+        }
+        if is_named && arguments.force_exclude && discovery::is_build_copy(&path, Path::new("")) {
+            return Ok(Err(LeftOut { path: name, reason: Exclusion::Build }));
+        }
+        let config = &folders.get(folder, arguments)?.config;
+        let known = self.settings.iter().position(|settings| settings.file == config.path);
+        let settings = known.unwrap_or(self.settings.len());
+        if known.is_none() {
+            self.settings.push(Settings::new(arguments, config)?);
+        }
+        Ok(Ok(Input { path, name, absolute, is_piped, is_named, problem: None, xml: None, settings }))
+    }
+
+    /// Adds the processes that use each file, or failing that those of its project.
+    fn add_dependents(&mut self, files: &[Supporting], folders: &mut Folders) -> Result<(), Failure> {
+        let mut tied = Vec::new();
+        for path in supporting::candidates(files) {
+            let Ok(input) = self.input(path, &HashSet::new(), folders)? else { continue };
+            let auditor = &self.settings[input.settings].auditor;
+            let Ok(xml) = auditor.read(&input.path) else { continue };
+            let ties =
+                auditor.with_process(&input.path, &xml, |it| Ok(files.iter().map(|file| file.tie_to(it)).collect()));
+            let ties: Vec<_> = ties.unwrap_or_default();
+            tied.extend(ties.iter().any(Option::is_some).then(|| (Input { xml: Some(xml), ..input }, ties)));
+        }
+        let closest: Vec<_> =
+            (0..files.len()).map(|file| tied.iter().filter_map(|(_, ties)| ties[file]).max()).collect();
+        let known: HashSet<_> = self.inputs.iter().map(|input| input.absolute.clone()).collect();
+        tied.retain(|(input, ties)| {
+            !known.contains(&input.absolute)
+                && ties.iter().zip(&closest).any(|(own, best)| own.is_some() && own == best)
+        });
+        self.inputs.extend(tied.into_iter().map(|(input, _)| input));
+
+        for (file, _) in files.iter().zip(closest).filter(|(_, tie)| tie.is_none()) {
+            let problem = Some(InputError::new("not a BPEL process, and no process that was found uses it"));
+            let unused = match self.arguments.force_exclude {
+                true => Err(LeftOut { path: file.path.display().to_string(), reason: Exclusion::Unused }),
+                false => self.input(file.path.clone(), &HashSet::from([file.path.clone()]), folders)?,
+            };
+            self.admit(unused.map(|input| Input { problem, ..input }));
+        }
+        Ok(())
+    }
+
+    /// `then` gets all of its findings.
+    pub fn audit_then<T: Send>(
+        &self,
+        input: &Input,
+        then: impl FnOnce(Audit, &Xcfg<'_>) -> Result<T, InputError> + Send,
+    ) -> Result<T, InputError> {
+        let Settings { auditor, rules, .. } = &self.settings[input.settings];
+        let path = if input.is_piped { disk::stdin() } else { &input.path };
+        let read = || input.xml.clone().map_or_else(|| auditor.read(path), Ok);
+        auditor.audit_then(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules, then)
     }
 }
 
-impl Project {
+impl Settings {
     fn new(arguments: &Arguments, config: &Config) -> Result<Self, Failure> {
-        let mut auditor = arguments.reading.auditor_at(config, arguments.workspace());
+        let mut auditor = arguments.reading.auditor_at(config, &arguments.paths, arguments.workspace());
         auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
-        Ok(Project {
+        Ok(Settings {
+            file: config.path.clone(),
             auditor,
             rules: arguments.choosing.rules(config)?,
             least: arguments.choosing.least_severity(config),

@@ -6,7 +6,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 
 use crate::audit::stack;
-use crate::cli::Failure;
+use crate::cli::status::Failure;
 
 /// How many results may wait behind one slow input, which bounds the memory that they take.
 const WINDOW_PER_JOB: usize = 64;

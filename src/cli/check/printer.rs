@@ -6,46 +6,17 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{Review, Run};
-use crate::audit::{Audit, Fingerprint, Timings};
-use crate::bpel::InputError;
-use crate::cli::{Status, complain, tell};
+use super::format::Format;
+use super::inputs::Run;
+use super::review::Review;
+use crate::audit::{Fingerprint, Timings};
+use crate::cli::status::{Status, complain, tell};
 use crate::report::summary::Summary;
-use crate::report::{github, html, json, printable, sarif, short, text};
+use crate::report::{github, html, json, printable, sarif};
+use crate::syntax::InputError;
 
 /// A shorter run shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    /// On the source, with evidence and a fix
-    Text,
-    /// One line each, with the summary on standard error
-    Short,
-    /// One document, for programs
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
-    /// One page that needs no other file
-    Html,
-}
-
-impl Format {
-    /// Nothing, for a format that is one document.
-    pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
-        let write = match self {
-            Format::Text => text::write,
-            Format::Short => short::write,
-            Format::Github => github::write,
-            Format::Json | Format::Sarif | Format::Html => return Vec::new(),
-        };
-        let mut text = Vec::new();
-        write(&mut text, path, audit).expect("memory takes any text");
-        text
-    }
-}
 
 pub struct Printer {
     format: Format,
@@ -122,7 +93,7 @@ impl Printer {
             Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
             Format::Json => json::write(out, &self.files, &run.left_out)?,
             Format::Sarif => {
-                let rules = run.projects.iter().flat_map(|project| project.rules.chosen());
+                let rules = run.settings.iter().flat_map(|settings| settings.rules.chosen());
                 sarif::write(out, rules, &self.files, &run.left_out)?;
                 sarif::excess(&self.files).iter().for_each(|warning| tell(warning));
             }

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 use super::super::compiler::Program;
 use super::super::compiler::plan::{binds, joined_from};
 use super::super::compiler::syntax::{Aggregator, Atom, Expr, Literal, Type};
-use super::joined;
 
 pub struct Writer<'a> {
     program: &'a Program,
@@ -204,4 +203,8 @@ impl<'a> Writer<'a> {
             variable => format!("Set({})", self.value(variable)),
         }
     }
+}
+
+pub(super) fn joined<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {
+    items.into_iter().map(write).collect::<Vec<_>>().join(", ")
 }

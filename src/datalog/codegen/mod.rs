@@ -6,17 +6,22 @@ mod clause;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clause::Writer;
-
 use super::compiler::Program;
 use super::compiler::strata::Recursion;
 use super::compiler::syntax::{Literal, Type};
+use clause::{Writer, joined};
 
-/// A constant for each input relation, and a typed method for each that is stored.
+/// A constant for each input relation and for the range of those of each file, and a typed method for each that is stored.
 /// The module that includes this defines `Inputs` and gives each id type a name.
 pub fn inputs(program: &Program) -> String {
     let mut items = String::new();
-    for (index, relation) in program.relations_of(0) {
+    for (unit, file) in program.units.iter().enumerate().filter(|(_, unit)| unit.is_schema()) {
+        let topic = file.path.rsplit('/').next().unwrap_or_default().trim_end_matches(".dl").to_uppercase();
+        let first = program.relations_of(unit).next().map_or(0, |(index, _)| index);
+        let end = first + program.relations_of(unit).count();
+        items += &format!("pub const ALL_{topic}: std::ops::Range<usize> = {first}..{end};\n");
+    }
+    for (index, relation) in program.relations.iter().enumerate().filter(|(_, it)| program.units[it.unit].is_schema()) {
         items += &format!("pub const {}: usize = {index};\n", relation.name.to_uppercase());
         if relation.on_demand.is_some() {
             continue;
@@ -101,8 +106,4 @@ fn strata(program: &Program, recursion: &Recursion, unit: usize) -> BTreeMap<usi
         }
     }
     strata
-}
-
-fn joined<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {
-    items.into_iter().map(write).collect::<Vec<_>>().join(", ")
 }

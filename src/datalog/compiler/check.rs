@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::error::{Checked, RuleError, mistake, suggestion};
 use super::program::{Program, Relation, Unit};
 use super::syntax::{Atom, Clause, Declaration, File, Literal, Type};
-use super::{Checked, RuleError, metadata, mistake, parser, plan, strata, suggestion, types};
+use super::{metadata, parser, plan, strata, types};
 
 /// Checks rule files, given as path and text: the built-in ones with the schema first, and those of a user.
 /// Loading more files changes no index of a built-in unit, relation or string.
@@ -59,23 +60,24 @@ impl Checker {
     fn declare(&mut self, declaration: Declaration) -> Checked<()> {
         let Declaration { name, line, docs, public, lattice, columns, attributes } = declaration;
         let (unit, units) = (self.program.units.len() - 1, &self.program.units);
+        let is_input = units[unit].is_schema();
         let has_set = columns.iter().any(|column| matches!(column, Type::Set(_)));
-        if (public || lattice || has_set) && !units[unit].is_library() && unit != 0 {
+        if (public || lattice || has_set) && !units[unit].is_library() && !is_input {
             return mistake(line, "`pub`, lattices and sets are only for files in a folder named lib");
         }
         if lattice && !matches!(columns.last(), Some(Type::Set(_))) {
             return mistake(line, "the last column of a lattice is a `Set`");
         }
         columns.iter().try_for_each(|column| self.check_type_exists(column, line))?;
-        let public = public || unit == 0;
+        let public = public || is_input;
         let mut relation =
             Relation { name, unit, line, docs, columns, public, internal: false, lattice, on_demand: None, role: None };
-        attributes.iter().try_for_each(|attribute| metadata::apply(attribute, &mut relation))?;
+        attributes.iter().try_for_each(|attribute| metadata::apply(attribute, &mut relation, is_input))?;
 
-        // A relation may hide one of the built-in library, so that a new export breaks no rule file.
+        // A user's relation may hide any built-in one, so that a new one breaks no rule file.
         let namesakes = self.by_name.entry(relation.name.clone()).or_default();
         let clashes = |other: &&Relation| match other.unit {
-            0 => !other.internal || units[unit].is_built_in,
+            home if units[home].is_schema() => units[unit].is_built_in,
             home => home == unit || (other.public && public && units[home].is_built_in == units[unit].is_built_in),
         };
         if let Some(other) = namesakes.iter().map(|&index| &self.program.relations[index]).find(clashes) {
@@ -103,10 +105,11 @@ impl Checker {
     }
 
     fn define_file(&mut self, unit: usize, clauses: Vec<Clause>) -> Checked<()> {
+        let is_schema = self.program.units[unit].is_schema();
         for mut clause in clauses {
             for head in &mut clause.heads {
                 self.resolve(head, unit)?;
-                if unit == 0 || self.program.relations[head.relation].unit != unit {
+                if is_schema || self.program.relations[head.relation].unit != unit {
                     return mistake(head.line, format!("`{}` is an input here, so no rule can add to it", head.name));
                 }
             }
@@ -130,7 +133,7 @@ impl Checker {
         }
         // A relation that is always empty would make a mistake look like a clean audit.
         let heads = || self.program.units[unit].clauses.iter().flat_map(|clause| &clause.heads);
-        let is_idle = |(index, _): &(usize, &Relation)| unit != 0 && heads().all(|head| head.relation != *index);
+        let is_idle = |(index, _): &(usize, &Relation)| !is_schema && heads().all(|head| head.relation != *index);
         match self.program.relations_of(unit).find(is_idle) {
             Some((_, Relation { name, line, .. })) => {
                 mistake(*line, format!("no rule derives `{name}`; add one that starts `{name}(`"))

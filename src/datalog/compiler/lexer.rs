@@ -1,6 +1,6 @@
 //! Splits a rule file into tokens.
 
-use super::{Checked, mistake};
+use super::error::{Checked, mistake};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {

@@ -1,12 +1,12 @@
 //! Reads and checks the attributes of a relation.
 
+use super::error::{Checked, mistake, suggestion};
 use super::program::{Bearing, Finding, Level, OnDemand, Program, Relation, Role, template_pieces};
-use super::syntax::{Argument, Attribute};
-use super::{Checked, mistake, suggestion};
+use super::syntax::{Argument, Attribute, Type};
 
-const ATTRIBUTES: [&str; 6] = ["rule", "related", "chain", "unchecked", "on_demand", "internal"];
+const ATTRIBUTES: [&str; 7] = ["rule", "related", "chain", "underline", "unchecked", "on_demand", "internal"];
 
-pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
+pub fn apply(attribute: &Attribute, relation: &mut Relation, is_input: bool) -> Checked<()> {
     let keys = Keys { attribute, arity: relation.columns.len() };
     let (nodes, places) = (relation.columns_of("Node").count(), relation.places().count());
     let require = |holds: bool, message: &str| if holds { Ok(()) } else { mistake(attribute.line, message) };
@@ -16,10 +16,7 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
             return keys.only(&[]);
         }
         "on_demand" => {
-            require(
-                relation.unit == 0 && nodes == 2 && keys.arity == 2,
-                "only an input of two nodes can be on demand",
-            )?;
+            require(is_input && nodes == 2 && keys.arity == 2, "only an input of two nodes can be on demand")?;
             relation.on_demand = Some(if keys.get("lookup").is_some() { OnDemand::Lookup } else { OnDemand::Test });
             return keys.only(&["lookup"]);
         }
@@ -44,6 +41,16 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
             require(nodes == 2 && places == 2, "a chain is a relation of two nodes")?;
             Role::Chain { of: keys.required("of")?, message: keys.required("message")? }
         }
+        "underline" => {
+            keys.only(&["of"])?;
+            let is_mark = |last: &Type| *last == Type::Text || *last == Type::Id("Expression".to_owned());
+            let is_complete = relation.columns.split_last().is_some_and(|(last, _)| places > 0 && is_mark(last));
+            require(
+                is_complete,
+                "an underline has the first columns of its finding, then an `Expression` or the name of an attribute",
+            )?;
+            Role::Underline { of: keys.required("of")? }
+        }
         "unchecked" => {
             keys.only(&["message"])?;
             Role::Unchecked { message: keys.required("message")? }
@@ -54,7 +61,7 @@ pub fn apply(attribute: &Attribute, relation: &mut Relation) -> Checked<()> {
     };
     require(
         relation.role.replace(role).is_none(),
-        "a relation takes only one of `rule`, `related`, `chain` and `unchecked`",
+        "a relation takes only one of `rule`, `related`, `chain`, `underline` and `unchecked`",
     )
 }
 
@@ -76,7 +83,7 @@ pub fn check_rule_id(program: &Program, relation: &Relation) -> Checked<()> {
                 None => Ok(()),
             }
         }
-        Some(Role::Related { of, .. } | Role::Chain { of, .. })
+        Some(Role::Related { of, .. } | Role::Chain { of, .. } | Role::Underline { of })
             if !findings.any(|found| found == (of, relation.unit)) =>
         {
             mistake(relation.line, format!("this file has no rule `{of}`"))
@@ -94,6 +101,7 @@ impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
         self.only(&[
             "id", "severity", "message", "label", "evidence", "help", "fold", "property", "confirm", "restates",
+            "obscures",
         ])?;
         let severity = match self.required("severity")?.as_str() {
             "error" => Level::Error,
@@ -121,6 +129,7 @@ impl Keys<'_> {
             property: self.text("property")?,
             confirm: self.text("confirm")?,
             restates: self.text("restates")?,
+            obscures: self.text("obscures")?,
         })
     }
 

@@ -1,8 +1,8 @@
 //! Parses the tokens of a rule file.
 
+use super::error::{Checked, mistake};
 use super::lexer::{Token, tokens};
 use super::syntax::{Aggregator, Argument, Atom, Attribute, Clause, Declaration, Expr, File, Literal, Type};
-use super::{Checked, mistake};
 
 /// Binary operators, from the loosest to the tightest, as in Rust.
 const PRECEDENCE: [&[&str]; 6] = [&["||"], &["&&"], &["==", "!=", "<=", ">=", "<", ">"], &["|"], &["&"], &["+", "-"]];

@@ -2,9 +2,9 @@
 //!
 //! Stored relations keep the order in which they are written. Everything else runs as early as it can.
 
+use super::error::{Checked, mistake};
 use super::program::{OnDemand, Relation};
 use super::syntax::{Atom, Expr, Literal};
-use super::{Checked, mistake};
 
 pub(super) fn order(mut waiting: Vec<Literal>, relations: &[Relation]) -> Checked<Vec<Literal>> {
     let mut ordered = Vec::new();

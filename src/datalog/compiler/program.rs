@@ -11,7 +11,7 @@ pub struct Program {
     /// The kinds of id, each with its documentation.
     pub types: Vec<(String, String)>,
     pub relations: Vec<Relation>,
-    /// The first is the schema, which declares the input relations.
+    /// The first are those of the schema, which declare the input relations.
     pub units: Vec<Unit>,
     /// Every string constant. A constant's value is its index.
     pub texts: Texts,
@@ -67,6 +67,10 @@ pub enum Role {
         of: String,
         message: String,
     },
+    /// What to underline in a finding whose tuple starts with its other columns.
+    Underline {
+        of: String,
+    },
     /// Why the rules that depend on its file cannot give a verdict.
     Unchecked {
         message: String,
@@ -89,6 +93,8 @@ pub struct Finding {
     pub confirm: Option<String>,
     /// Another rule, which may find the same defect.
     pub restates: Option<String>,
+    /// The properties that are not said to hold once it is found, with spaces between them.
+    pub obscures: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -136,6 +142,11 @@ impl Unit {
         self.path.rsplit(['/', '\\']).nth(1).unwrap_or_default()
     }
 
+    /// Whether it declares input relations.
+    pub fn is_schema(&self) -> bool {
+        self.is_built_in && self.folder() == "schema"
+    }
+
     /// Whether it may export relations and use sets.
     pub fn is_library(&self) -> bool {
         self.folder() == "lib"
@@ -146,6 +157,7 @@ impl Role {
     pub fn rule_id(&self) -> Option<&str> {
         match self {
             Role::Finding(Finding { id, .. }) | Role::Related { of: id, .. } | Role::Chain { of: id, .. } => Some(id),
+            Role::Underline { of } => Some(of),
             Role::Unchecked { .. } => None,
         }
     }

@@ -3,9 +3,9 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
+use super::error::{Mistake, RuleError};
 use super::program::Program;
 use super::syntax::Literal;
-use super::{Mistake, RuleError};
 
 /// Which relations are defined in terms of each other.
 pub struct Recursion {

@@ -7,7 +7,7 @@ relation def(Node, Var);
 #[on_demand] relation before(Node, Node);";
 
 fn check(library: &str, rule: &str) -> Result<Program, RuleError> {
-    compile(&[("rules/schema.dl", SCHEMA), ("rules/lib/shared.dl", library), ("rules/pack/rule.dl", rule)], &[])
+    compile(&[("rules/schema/all.dl", SCHEMA), ("rules/lib/shared.dl", library), ("rules/pack/rule.dl", rule)], &[])
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn each_mistake_is_reported_with_its_file_and_line() {
         ("r(a) <-- edge(a, _), if a != b;", "variable `b` is unbound"),
         ("r(m) <-- agg m = min(a) in edge(a, b);", "variable `b` is unbound"),
         ("relation r(Node);", "already declared at rules/pack/rule.dl:1"),
-        ("relation edge(Node, Node);", "already declared at rules/schema.dl:2"),
+        ("relation edge(Node, Node);", "already declared at rules/schema/all.dl:2"),
         ("relation s(Nod);", "unknown type `Nod`; did you mean `Node`?"),
         ("r(a) <-- edge(a, _), !r(a);", "unstratified"),
         ("relation s(Node); s(a) <-- r(a); r(m) <-- agg m = max(a) in s(a);", "unstratified"),
@@ -47,7 +47,7 @@ fn each_mistake_is_reported_with_its_file_and_line() {
 #[test]
 fn files_may_not_depend_on_each_other() {
     let sources = [
-        ("rules/schema.dl", SCHEMA),
+        ("rules/schema/all.dl", SCHEMA),
         ("rules/lib/a.dl", "pub relation a(Node); a(n) <-- b(n);"),
         ("rules/lib/b.dl", "pub relation b(Node); b(n) <-- a(n);"),
     ];

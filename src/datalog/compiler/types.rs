@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::error::{Checked, mistake, suggestion};
 use super::plan::unbound;
 use super::program::{Relation, Texts};
 use super::syntax::{Atom, Clause, Expr, Literal, Type};
-use super::{Checked, mistake, suggestion};
 
 const FUNCTIONS: [&str; 10] =
     ["nothing", "everything", "doubtful", "only", "when", "forget", "anyway", "scenarios", "some", "has"];

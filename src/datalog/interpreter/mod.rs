@@ -8,12 +8,14 @@ mod plan;
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
-use plan::{Extreme, Join, Pattern, Slot, Step, Value};
-pub use plan::{Plan, Stratum, variables};
 use rustc_hash::FxHashMap;
 
 use super::compiler::Program;
-use super::{Database, Oracle, Set};
+use super::database::{Database, Oracle};
+use super::set::Set;
+use plan::{Extreme, Join, Pattern, Slot, Step, Value};
+
+pub use plan::{Plan, Stratum, variables};
 
 /// For one loaded file on one process: the tuples of one relation, and the candidates that its joins may try.
 const MAX_TUPLES: usize = 2_000_000;

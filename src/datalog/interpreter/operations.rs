@@ -1,7 +1,7 @@
 //! The operators and functions of the rule language, on plain values. A truth is 0 or 1, and a set is its handle.
 
 use super::plan::Operation;
-use crate::datalog::Set;
+use crate::datalog::set::Set;
 
 pub fn named(name: &str) -> Operation {
     match name {

@@ -10,10 +10,9 @@ mod trie;
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
+use crate::limits;
 use diagram::{OverBudget, Store};
 use nodes::{EMPTY, FULL, Operator};
-
-use crate::limits;
 
 thread_local! {
     static STORE: RefCell<Store> = RefCell::new(Store::new(usize::MAX));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Words, terminations};
+use super::words::{Words, terminations};
 use crate::bvm::automaton::{Automaton, FIRST, IDLE};
 use crate::report::dot::label;
 

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use rustc_hash::FxHashMap;
 
-use super::{Words, events};
+use super::words::{Words, events};
 use crate::bvm::Questions;
 use crate::bvm::automaton::{Atom, Automaton};
 use crate::bvm::formula::{Formula, Logic, Quantifier};
 use crate::bvm::nusmv::{SIDE_QUESTIONS, STEP, TAG};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
-use crate::report::printable;
+use crate::report::wording::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {

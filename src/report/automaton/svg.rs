@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Words, terminations};
+use super::words::{Words, terminations};
 use crate::bvm::automaton::{Automaton, IDLE, Thread};
-use crate::report::printable;
+use crate::report::wording::printable;
 
 const LINE: usize = 16;
 const CHARACTER: usize = 8;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::report::text::{MAX_LINE_BYTES, defused};
-use crate::source::{Source, Span};
+use crate::syntax::{Source, Span};
 
 /// How many lines are shown before and after the first line of a place.
 const CONTEXT: usize = 3;

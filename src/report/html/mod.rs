@@ -5,7 +5,6 @@ mod excerpt;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use excerpt::Excerpt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -13,7 +12,9 @@ use super::json::File;
 use super::picture::{self, Picture};
 use super::summary::Summary;
 use super::trace::sentence;
+use super::wording::is_active;
 use crate::audit::{Audit, Finding, PROPERTIES};
+use excerpt::Excerpt;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -35,8 +36,8 @@ impl View {
         let places =
             audit.findings.iter().flat_map(|it| it.related.iter().map(|related| &related.place).chain([&it.place]));
         let mut in_imports: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();
-        for (file, span) in places.filter_map(|place| Some((place.file.as_ref()?, place.span))) {
-            in_imports.entry(&file.name).or_insert((&file.source, Vec::new())).1.push(span);
+        for (file, span) in places.filter_map(|place| Some((place.file.as_ref()?, place.mark))) {
+            in_imports.entry(&file.name).or_insert((file.source(), Vec::new())).1.push(span);
         }
         let imports =
             in_imports.into_iter().map(|(name, (source, spans))| (name.clone(), excerpt::around(source, &spans)));
@@ -78,7 +79,7 @@ pub fn write(out: &mut dyn Write, summary: &Summary, files: &[File], views: &[Op
 fn write_data(out: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
     let mut json = String::new();
     for character in serde_json::to_string(data)?.chars() {
-        match character == '<' || super::is_active(character) {
+        match character == '<' || is_active(character) {
             true => json += &format!("\\u{:04x}", u32::from(character)),
             false => json.push(character),
         }

@@ -5,8 +5,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::audit::data_flow::DataFlow;
 use crate::audit::{Finding, Severity};
-use crate::bpel::Body;
-use crate::report::printable;
+use crate::model::Body;
+use crate::report::wording::printable;
 use crate::xcfg::{Class, Construct, ConstructId, Xcfg};
 
 /// In columns of the font.
@@ -104,8 +104,8 @@ impl Caption {
 /// Its kind, its name, and what decides whether it runs.
 fn words<'a>(construct: &Construct<'a>) -> (&'a str, Option<&'a str>, Option<&'a str>) {
     let (activity, is_it) =
-        (construct.activity, |extent: crate::bpel::Extent| extent.start_tag == construct.extent.start_tag);
-    let operation = |entry: &'a crate::bpel::Step| entry.operation.as_ref().map(|operation| operation.name.as_str());
+        (construct.activity, |extent: crate::syntax::Extent| extent.start_tag == construct.extent.start_tag);
+    let operation = |entry: &'a crate::model::Step| entry.operation.as_ref().map(|operation| operation.name.as_str());
     match (construct.class, &activity.body) {
         (Class::Activity, Body::While { condition, .. } | Body::RepeatUntil { condition, .. }) => {
             (&activity.element, activity.name.as_deref(), Some(&condition.text))

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Arrow;
+use super::arrow::Arrow;
 use super::captions::{Caption, is_drawn};
 use crate::xcfg::{Class, ConstructId, Xcfg};
 

@@ -1,5 +1,6 @@
 //! A process as a designer shows it: nested boxes, with branches side by side and links as dashed arrows.
 
+mod arrow;
 mod captions;
 mod layout;
 mod routing;
@@ -7,12 +8,12 @@ mod svg;
 
 use std::collections::BTreeSet;
 
-use layout::Layout;
-use routing::Router;
-
 use crate::audit::Finding;
 use crate::audit::data_flow::DataFlow;
-use crate::xcfg::{ConstructId, Xcfg};
+use crate::xcfg::Xcfg;
+use arrow::Arrow;
+use layout::Layout;
+use routing::Router;
 
 pub const STYLE: &str = include_str!("style.css");
 
@@ -21,15 +22,6 @@ pub struct Picture {
     height: i32,
     title: String,
     body: String,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Arrow {
-    /// `link` or `data`.
-    class: &'static str,
-    from: ConstructId,
-    to: ConstructId,
-    title: String,
 }
 
 impl Picture {
@@ -51,12 +43,12 @@ impl Picture {
     }
 
     pub fn standalone(&self) -> String {
-        svg::document(self, &format!("<style>{STYLE}</style>"))
+        svg::document((self.width, self.height), &self.title, &self.body, &format!("<style>{STYLE}</style>"))
     }
 
     /// For a page that has the style.
     pub fn embedded(&self) -> String {
-        svg::document(self, "")
+        svg::document((self.width, self.height), &self.title, &self.body, "")
     }
 }
 

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use pathfinding::prelude::astar;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Arrow;
+use super::arrow::Arrow;
 use super::layout::{CELL, Layout, Point, Rectangle};
 use crate::xcfg::ConstructId;
 

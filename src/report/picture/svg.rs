@@ -2,17 +2,17 @@
 
 use html_escape::encode_text;
 
-use super::Picture;
 use super::captions::Caption;
 use super::layout::{Frame, LINE, Point, Rectangle};
+use crate::report::wording::printable;
 
-pub fn document(Picture { width, height, title, body }: &Picture, style: &str) -> String {
+pub fn document((width, height): Point, title: &str, body: &str, style: &str) -> String {
     let head = |class| {
         format!(
             r#"<marker id="{class}-head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path class="{class}-head" d="M0 0L8 4L0 8z"/></marker>"#
         )
     };
-    let (heads, title) = (["wire", "link", "data"].map(head).concat(), crate::report::printable(title));
+    let (heads, title) = (["wire", "link", "data"].map(head).concat(), printable(title));
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" class="process" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
 <title>{}</title>{style}<defs>{heads}</defs><rect class="paper" width="{width}" height="{height}"/>
@@ -47,10 +47,7 @@ pub fn path(out: &mut String, class: &str, corners: &[Point], title: &str) {
     corners.dedup();
     let way = corners.iter().map(|(x, y)| format!("{x} {y}")).collect::<Vec<_>>().join("L");
     let dashes = if class == "link" { r#" stroke-dasharray="6 4""# } else { "" };
-    let title = if title.is_empty() {
-        String::new()
-    } else {
-        format!("<title>{}</title>", encode_text(&crate::report::printable(title)))
-    };
+    let title =
+        if title.is_empty() { String::new() } else { format!("<title>{}</title>", encode_text(&printable(title))) };
     *out += &format!("<path class=\"{class}\"{dashes} d=\"M{way}\">{title}</path>\n");
 }

@@ -1,8 +1,11 @@
 //! An activity between its links, and the basic activities.
 
-use super::{Builder, Tail};
-use crate::bpel::{Activity, Block, Body, Condition, FaultClass, Handler, Step};
-use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
+use super::builder::Builder;
+use super::state::Tail;
+use crate::model::{Activity, Block, Body, Condition, FaultClass, Handler, Step};
+use crate::xcfg::graph::{Class, Construct};
+use crate::xcfg::ids::NodeId;
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn block(&mut self, block: &'p Block) {

@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Builder, Tail};
-use crate::bpel::{Alternative, Block, Condition, Handler, Step};
+use super::builder::Builder;
+use super::state::Tail;
+use crate::model::{Alternative, Block, Condition, Handler, Step};
 use crate::xcfg::decisions::Test;
-use crate::xcfg::{Class, ConstructId, EdgeKind, NodeId, Role};
+use crate::xcfg::graph::Class;
+use crate::xcfg::ids::{ConstructId, NodeId};
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     /// The path from `tail` on which a condition, evaluated at that node, has this outcome.
@@ -96,7 +99,7 @@ impl<'p> Builder<'p> {
     fn open_branch(
         &mut self,
         kind: &'static str,
-        extent: crate::bpel::Extent,
+        extent: crate::syntax::Extent,
         taken: &Range<u32>,
     ) -> (ConstructId, Option<NodeId>) {
         let activity = self.construct().activity;

@@ -1,25 +1,12 @@
 //! Compensation handlers, each built once and called from wherever its scope is compensated.
 
-use super::faults::Raised;
-use super::{Builder, Tail};
-use crate::bpel::Scope;
-use crate::xcfg::decisions::Decision;
-use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
-
-#[derive(Clone)]
-pub struct Routine<'p> {
-    scope_name: Option<&'p str>,
-    handler: ConstructId,
-    /// The helper that calls feed, and the node at which the scope completed.
-    pub entry: NodeId,
-    pub completed: NodeId,
-    exit: Tail,
-    faults: Vec<Raised>,
-    /// Its scope may complete several times, or in any order with its siblings.
-    unordered: bool,
-    /// The index of the candidate decision that says whether it is installed.
-    installation: Option<usize>,
-}
+use super::builder::Builder;
+use super::state::{Routine, Tail};
+use crate::model::Scope;
+use crate::xcfg::decision::Decision;
+use crate::xcfg::graph::{Class, Gate};
+use crate::xcfg::ids::NodeId;
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     /// The handler of the current scope, unless compensating that scope does nothing.

@@ -1,19 +1,11 @@
 //! Faults on their way out.
 
-use super::{Builder, Tail};
-use crate::bpel::FaultClass;
-use crate::xcfg::{EdgeKind, Gate, NodeId, Role};
-
-/// A class of faults, and the node that all of them pass.
-pub type Raised = (FaultClass, NodeId);
-
-/// What leaves the part of the process that is being built.
-#[derive(Default)]
-pub struct Frame {
-    pub escapes: Vec<(FaultClass, Tail)>,
-    /// Nodes to feed if this part is terminated from outside.
-    pub stops: Vec<NodeId>,
-}
+use super::builder::Builder;
+use super::state::{Frame, Raised, Tail};
+use crate::model::FaultClass;
+use crate::xcfg::graph::Gate;
+use crate::xcfg::ids::NodeId;
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn framed(&mut self, build: impl FnOnce(&mut Self)) -> Frame {

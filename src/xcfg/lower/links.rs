@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Builder, Tail};
-use crate::bpel::{Activity, Fault, FaultClass, Formula, Join, LinkId};
-use crate::xcfg::{EdgeKind, Gate, LinkEnd, NodeId, Role};
+use super::builder::Builder;
+use super::state::Tail;
+use crate::model::{Activity, Fault, FaultClass, Formula, Join, LinkId};
+use crate::xcfg::graph::{Gate, LinkEnd};
+use crate::xcfg::ids::NodeId;
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn create_link_statuses(&mut self) {

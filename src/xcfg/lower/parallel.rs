@@ -1,16 +1,11 @@
 //! What runs side by side: the branches of a flow, event handlers, and the passes of a forEach.
 
-use super::faults::Frame;
-use super::{Builder, Tail};
-use crate::bpel::{Block, EventHandler, ForEach, LinkId, Scope};
-use crate::xcfg::{Class, ConstructId, EdgeKind, NodeId, Role};
-
-/// Event handlers that wait for the start activity inside their scope.
-#[derive(Clone, Copy)]
-pub struct LateHandlers<'p> {
-    handlers: &'p [EventHandler],
-    installed: NodeId,
-}
+use super::builder::Builder;
+use super::state::{Frame, LateHandlers, Tail};
+use crate::model::{Block, EventHandler, ForEach, LinkId, Scope};
+use crate::xcfg::graph::Class;
+use crate::xcfg::ids::{ConstructId, NodeId};
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 /// A finished branch of a parallel construct.
 struct Branch {

@@ -1,10 +1,12 @@
 //! Scopes, with their fault and termination handlers.
 
-use super::faults::Raised;
-use super::{Builder, Tail};
-use crate::bpel::catching::{self, Cause};
-use crate::bpel::{Activity, FaultClass, Handler, Scope};
-use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, NodeId, Role};
+use super::builder::Builder;
+use super::state::{Raised, Tail};
+use crate::model::catching::{self, Cause};
+use crate::model::{Activity, FaultClass, Handler, Scope};
+use crate::xcfg::graph::{Class, Gate};
+use crate::xcfg::ids::{ConstructId, NodeId};
+use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
     pub(super) fn scope(&mut self, activity: &'p Activity, scope: &'p Scope) {

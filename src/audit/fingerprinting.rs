@@ -1,0 +1,69 @@
+//! Gives each finding its fingerprint. Baselines store those, so what goes into one must not change.
+
+use std::path::Path;
+
+use super::analysis::Analysis;
+use super::fingerprint::Counter;
+use super::outcome::{Finding, Place, Spot};
+use crate::model;
+use crate::syntax::Element;
+use crate::xcfg::Class;
+
+/// A repeat gets the fingerprint that it would have as a finding. That of a cause also has the cause's message.
+pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
+    let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
+    let own = places.filter(|place| place.file.is_none());
+    let signatures = model::signatures(analysis.graph.process.root_element(), own.map(|place| place.span.start));
+    let root = &analysis.graph.process.root;
+    let mut counter = Counter::default();
+    let mut fingerprint = |words: &[&str], place: &Place| {
+        let mut words = [words, &place.spot.map(|spot| names(analysis, spot)).unwrap_or_default()].concat();
+        if place.file.is_some() {
+            return counter.fingerprint(&words, None, 0);
+        }
+        let process = words.pop_if(|last| Some(*last) == root.name.as_deref()).unwrap_or_default();
+        counter.fingerprint(&words, Some(process), signatures[&place.span.start])
+    };
+    for finding in findings {
+        let subject = [finding.rule.id.as_str(), finding.variable.as_deref().unwrap_or_default()];
+        finding.fingerprint = fingerprint(&subject, &finding.place);
+        for repeat in &mut finding.related {
+            repeat.alone.iter_mut().for_each(|alone| alone.fingerprint = fingerprint(&subject, &repeat.place));
+        }
+        for cause in &mut finding.causes {
+            // The attributes of the process have its name in them.
+            let is_process = cause.place.file.is_none() && cause.place.span == root.extent.start_tag;
+            let place = if is_process { &cause.alone.claimed_at } else { &cause.place };
+            cause.alone.fingerprint = fingerprint(&[subject[0], subject[1], &cause.kind], place);
+        }
+    }
+}
+
+/// For findings that lie on no element.
+pub fn by_message(findings: &mut [Finding]) {
+    let mut counter = Counter::default();
+    findings.iter_mut().for_each(|it| it.fingerprint = counter.fingerprint(&[&it.rule.id, &it.message], None, 0));
+}
+
+/// The kind of the place, then the names around it from the inside out.
+fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
+    let (graph, numbering) = (analysis.graph, &analysis.numbering);
+    match spot {
+        Spot::Node(node) => {
+            let node = analysis.node(node);
+            let around = graph.outward(graph.node(node).owner).map(|id| graph.construct(id));
+            let names = around.filter_map(|construct| match construct.class {
+                Class::Activity => construct.activity.name.as_deref(),
+                Class::Handler => Some(construct.kind),
+                Class::Branch => None,
+            });
+            [graph.owner(node).kind].into_iter().chain(names).collect()
+        }
+        Spot::Element(element) => {
+            let file = numbering.import_of(element).and_then(|file| Path::new(&file.name).file_name()?.to_str());
+            let element = numbering.element(element);
+            let names = element.ancestors().filter_map(Element::label);
+            [element.local()].into_iter().chain(names).chain(file).collect()
+        }
+    }
+}

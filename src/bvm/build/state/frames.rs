@@ -1,0 +1,58 @@
+//! The copies of variables and channels that are in sight.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::bvm::automaton::Instance;
+use crate::bvm::predicate::Var;
+use crate::model::{ChannelId, VarId};
+
+#[derive(Default)]
+pub struct Data<'p> {
+    pub frames: Frames,
+    pub units: FxHashMap<Instance, Units<'p>>,
+    pub instances: usize,
+}
+
+/// The copies that are in sight, for each construct that declares any.
+pub type Frames = Vec<Rc<FxHashMap<Declared, Instance>>>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Declared {
+    Variable(VarId),
+    Channel(ChannelId),
+}
+
+/// The whole counts as set once any part is.
+pub struct Units<'p> {
+    pub variable: VarId,
+    pub whole: Var,
+    pub parts: Vec<(&'p str, Var)>,
+}
+
+impl Data<'_> {
+    pub fn new_instance(&mut self) -> Instance {
+        self.instances += 1;
+        Instance(self.instances)
+    }
+
+    pub fn find(&self, declared: Declared) -> Option<Instance> {
+        self.frames.iter().rev().find_map(|frame| frame.get(&declared).copied())
+    }
+
+    /// In a subprocess, a variable may stand for one of its caller.
+    pub fn declaration_of(&self, variable: VarId) -> VarId {
+        self.units(variable).map_or(variable, |units| units.variable)
+    }
+
+    pub fn units(&self, variable: VarId) -> Option<&Units<'_>> {
+        self.units.get(&self.find(Declared::Variable(variable))?)
+    }
+}
+
+impl Units<'_> {
+    pub fn parts_where(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Var> {
+        self.parts.iter().filter(|(name, _)| is_wanted(name)).map(|&(_, var)| var).collect()
+    }
+}

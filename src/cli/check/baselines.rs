@@ -1,0 +1,105 @@
+//! The baseline files of a run: reading them, and updating one.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::inputs::{Input, Run};
+use super::owners::Owners;
+use super::review::Update;
+use crate::audit::baseline::{Accepted, Baseline, Changes};
+use crate::cli::disk;
+use crate::cli::status::{Failure, tell};
+use crate::report::{counted, json, printable};
+
+pub struct Baselines {
+    /// The one to write, or else those to read.
+    files: Vec<Opened>,
+}
+
+struct Opened {
+    path: PathBuf,
+    baseline: Baseline,
+    owners: Owners,
+}
+
+impl Baselines {
+    pub fn open(run: &Run) -> Result<Self, Failure> {
+        let open = |path: &Path, baseline: Baseline, inputs: Vec<usize>| {
+            Ok(Opened { path: path.to_owned(), owners: Owners::new(run, path, &baseline, &inputs)?, baseline })
+        };
+        if let Some(path) = &run.arguments.write_baseline {
+            // A slip of the hand must not replace a process.
+            let is_occupied = fs::metadata(path).is_ok_and(|file| file.len() > 0);
+            let old = is_occupied.then(|| read(path)).transpose();
+            let old = old.map_err(|refusal| Failure::Refused(format!("{refusal}; remove it, or name another file")))?;
+            return Ok(Baselines {
+                files: vec![open(path, old.unwrap_or_default(), (0..run.inputs.len()).collect())?],
+            });
+        }
+        let mut users: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+        for (index, input) in run.inputs.iter().enumerate() {
+            run.settings[input.settings].baseline.iter().for_each(|path| users.entry(path).or_default().push(index));
+        }
+        let files = users.into_iter().map(|(path, inputs)| open(path, read(path)?, inputs));
+        Ok(Baselines { files: files.collect::<Result<_, Failure>>()? })
+    }
+
+    pub fn accepted(&self, input: usize) -> Accepted<'_> {
+        let found = self.files.iter().find_map(|file| file.baseline.files.get_key_value(file.owners.old_key(input)?));
+        found.map(|(key, entries)| Accepted::new(key, entries)).unwrap_or_default()
+    }
+
+    /// Replaces the entries of the inputs that have an update, and drops those of files that are gone.
+    pub fn write(mut self, run: &Run, mut updates: HashMap<usize, Update>) -> Result<(), Failure> {
+        let Opened { path, baseline, owners } = self.files.remove(0);
+        let name = path.display().to_string();
+        let is_bad = |(index, input): (usize, &Input)| input.is_named && !updates.contains_key(&index);
+        if run.inputs.iter().enumerate().any(is_bad) {
+            tell(&format!("Left {} as it was, since a path that you gave could not be analysed.", printable(&name)));
+            return Ok(());
+        }
+        let (mut files, mut changes) = (BTreeMap::<_, Vec<_>>::new(), Changes::default());
+        let mut untouched = baseline.files;
+        for input in 0..run.inputs.len() {
+            let old = owners.old_key(input).and_then(|key| untouched.remove(key)).unwrap_or_default();
+            let unchanged = || (old.clone(), Changes { kept: old.len(), ..Changes::default() });
+            let (entries, more) = updates.remove(&input).unwrap_or_else(unchanged);
+            files.entry(owners.key(input).to_owned()).or_default().extend(entries);
+            changes += more;
+        }
+        for (key, entries) in untouched {
+            if owners.is_gone(&key) {
+                changes.dropped += entries.len();
+            } else {
+                changes.kept += entries.len();
+                files.entry(key).or_default().extend(entries);
+            }
+        }
+        replace(&path, &Baseline::new(files))
+            .map_err(|error| Failure::Refused(format!("cannot write {name}: {}", error.kind())))?;
+        let Changes { added, kept, dropped } = changes;
+        let total = counted(added + kept, "finding");
+        tell(&format!("Wrote {total} to {}: {added} added, {kept} kept, {dropped} dropped.", printable(&name)));
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Result<Baseline, Failure> {
+    let source = disk::read_text(path).map_err(|error| Failure::about(path, &error))?;
+    Baseline::parse(source.text()).map_err(|cause| Failure::Refused(format!("{}: {cause}", path.display())))
+}
+
+/// A reader sees the old file or the new one, never a part.
+fn replace(path: &Path, baseline: &Baseline) -> io::Result<()> {
+    let path = disk::identity(path);
+    let open = |path: &Path| fs::File::create_new(path);
+    let mut draft = tempfile::Builder::new().make_in(disk::folder_of(&path), open)?;
+    let mut text = Vec::new();
+    json::write_document(&mut text, baseline)?;
+    draft.write_all(&text)?;
+    fs::metadata(&path).iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}

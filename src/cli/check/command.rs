@@ -1,0 +1,31 @@
+//! Audits the inputs, and shows each as its turn comes.
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use super::arguments::Arguments;
+use super::baselines::Baselines;
+use super::inputs::{Input, Run};
+use super::parallel;
+use super::printer::Printer;
+use crate::cli::output;
+use crate::cli::status::{Failure, Status};
+
+pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    let run = Run::new(arguments)?;
+    let (baselines, writes_baseline) = (Baselines::open(&run)?, run.arguments.write_baseline.is_some());
+    let (mut printer, mut updates, mut printed) = (Printer::new(&run), HashMap::new(), Ok(()));
+    let review = |(index, input): (usize, &Input)| run.review(input, &baselines.accepted(index));
+    parallel::in_order(&run.inputs, run.arguments.jobs, review, |(index, input), mut review| {
+        updates.extend(review.as_mut().ok().and_then(|review| Some((index, review.update.take()?))));
+        printed = printer.add(out, &input.name, review);
+        let is_pointless = printed.is_err() || (output::is_closed() && !writes_baseline);
+        if is_pointless { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    printed?;
+    if writes_baseline {
+        baselines.write(&run, updates)?;
+    }
+    Ok(printer.finish(out, &run)?)
+}

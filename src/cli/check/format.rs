@@ -1,0 +1,35 @@
+//! The formats of `check`.
+
+use crate::audit::Audit;
+use crate::report::{github, short, text};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// On the source, with evidence and a fix
+    Text,
+    /// One line each, with the summary on standard error
+    Short,
+    /// One document, for programs
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// One page that needs no other file
+    Html,
+}
+
+impl Format {
+    /// Nothing, for a format that is one document.
+    pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
+        let write = match self {
+            Format::Text => text::write,
+            Format::Short => short::write,
+            Format::Github => github::write,
+            Format::Json | Format::Sarif | Format::Html => return Vec::new(),
+        };
+        let mut text = Vec::new();
+        write(&mut text, path, audit).expect("memory takes any text");
+        text
+    }
+}

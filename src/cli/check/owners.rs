@@ -1,0 +1,150 @@
+//! Finds the entries of each process in a baseline, wherever the checkout lies and after a move or a renaming.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::inputs::{Input, Run};
+use super::parallel;
+use crate::audit::baseline::{Accepted, Baseline};
+use crate::cli::disk;
+use crate::cli::status::Failure;
+
+pub struct Owners {
+    /// By input: its path from the root, and the path that its entries are stored under.
+    keys: HashMap<usize, String>,
+    old_keys: HashMap<usize, String>,
+    /// The baseline's files that are not where its paths lead.
+    gone: BTreeSet<String>,
+    /// Otherwise those may well be in another checkout, which is not in this run.
+    knows_its_root: bool,
+}
+
+/// The folders that the baseline's paths may start at, each with the paths that exist there.
+struct Roots<'b> {
+    baseline: &'b Baseline,
+    holdings: HashMap<PathBuf, Vec<&'b str>>,
+}
+
+impl Owners {
+    pub fn new(run: &Run, path: &Path, baseline: &Baseline, inputs: &[usize]) -> Result<Self, Failure> {
+        let homes = [disk::folder_of(path), Path::new(".")].map(disk::identity);
+        let mut roots = Roots { baseline, holdings: HashMap::new() };
+        let keys: HashMap<_, _> = inputs.iter().map(|&it| (it, roots.key(&run.inputs[it], &homes, run))).collect();
+        let mut old_keys = keys.clone();
+        old_keys.retain(|_, key| baseline.files.contains_key(key));
+
+        let mut owners = Owners { keys, old_keys, gone: roots.missing(), knows_its_root: roots.has_its_root(&homes) };
+        // The file that standard input stands for need not exist.
+        owners.old_keys.values().for_each(|key| _ = owners.gone.remove(key));
+        let strangers: Vec<_> = inputs.iter().copied().filter(|it| !owners.old_keys.contains_key(it)).collect();
+        if !owners.gone.is_empty() {
+            owners
+                .hand_over([owners.lookalikes(run, baseline, &strangers)?, owners.namesakes(run, &strangers)].concat());
+        }
+        Ok(owners)
+    }
+
+    pub fn key(&self, input: usize) -> &str {
+        &self.keys[&input]
+    }
+
+    pub fn old_key(&self, input: usize) -> Option<&str> {
+        self.old_keys.get(&input).map(String::as_str)
+    }
+
+    pub fn is_gone(&self, key: &str) -> bool {
+        self.knows_its_root && self.gone.contains(key)
+    }
+
+    /// Each gone file with the inputs of its name.
+    fn namesakes(&self, run: &Run, strangers: &[usize]) -> Vec<Heir> {
+        let pairs = self.gone.iter().flat_map(|key| strangers.iter().map(move |&input| (key, input)));
+        pairs.map(|(key, input)| Heir::new(run, input, key, 0)).filter(|heir| heir.shared_steps > 0).collect()
+    }
+
+    /// Each gone file with the inputs that have most of its findings. That takes an audit of each.
+    fn lookalikes(&self, run: &Run, baseline: &Baseline, strangers: &[usize]) -> Result<Vec<Heir>, Failure> {
+        let gone: Vec<_> = self.gone.iter().map(|key| (key, Accepted::new(key, &baseline.files[key]))).collect();
+        let heirs_of = |(_, &index): (usize, &usize)| {
+            let input = &run.inputs[index];
+            // Standard input can be read only once.
+            let Some(Ok(audit)) = (!input.is_piped).then(|| run.audit_then(input, |audit, _| Ok(audit))) else {
+                return Vec::new();
+            };
+            let was_checked = |id: &str| audit.has_checked(id, &run.settings[input.settings].rules);
+            let likenesses = gone.iter().filter_map(|(key, old)| Some((key, old.likeness(&audit, was_checked)?)));
+            likenesses.map(|(key, found)| Heir::new(run, index, key, found)).collect()
+        };
+        let mut heirs = Vec::new();
+        parallel::in_order(strangers, run.arguments.jobs, heirs_of, |_, more: Vec<Heir>| {
+            heirs.extend(more);
+            ControlFlow::Continue(())
+        })?;
+        Ok(heirs)
+    }
+
+    /// A file has one heir at most, so a copy of it is new.
+    fn hand_over(&mut self, mut heirs: Vec<Heir>) {
+        heirs.sort_by_key(|heir| Reverse((heir.shared_steps, heir.shared_findings)));
+        for Heir { input, key, .. } in heirs {
+            if !self.old_keys.contains_key(&input) && self.gone.remove(&key) {
+                self.old_keys.insert(input, key);
+            }
+        }
+    }
+}
+
+/// An input that may be what a gone file has become.
+#[derive(Clone)]
+struct Heir {
+    input: usize,
+    key: String,
+    /// How many of the last steps of their paths agree.
+    shared_steps: usize,
+    shared_findings: usize,
+}
+
+impl Heir {
+    fn new(run: &Run, input: usize, key: &str, shared_findings: usize) -> Self {
+        let steps = run.inputs[input].absolute.iter().rev().zip(key.rsplit('/'));
+        Heir {
+            input,
+            key: key.to_owned(),
+            shared_steps: steps.take_while(|(new, old)| new == old).count(),
+            shared_findings,
+        }
+    }
+}
+
+impl Roots<'_> {
+    /// The input's path from its checkout. Without one, it is from that of the `homes` around it which has more of the
+    /// baseline's files or is nearer, or else from the folder that was named.
+    fn key(&mut self, input: &Input, homes: &[PathBuf; 2], run: &Run) -> String {
+        let folder = disk::folder_of(&input.absolute);
+        let candidates = disk::repository_of(folder).map(|root| vec![root]).unwrap_or_else(|| {
+            let mut around: Vec<_> = homes.iter().filter(|home| folder.starts_with(home)).cloned().collect();
+            around.sort_by(|one, other| other.cmp(one));
+            let named = || run.arguments.paths.iter().map(|it| disk::identity(it)).find(|it| folder.starts_with(it));
+            if around.is_empty() { vec![named().unwrap_or_else(|| folder.to_owned())] } else { around }
+        });
+        let root = candidates.iter().rev().max_by_key(|root| self.holding(root).len()).expect("there is one at least");
+        let within = input.absolute.strip_prefix(root).unwrap_or(&input.absolute);
+        within.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    fn holding(&mut self, root: &Path) -> &[&str] {
+        let keys = self.baseline.files.keys().map(String::as_str);
+        self.holdings.entry(root.to_owned()).or_insert_with(|| keys.filter(|key| root.join(key).exists()).collect())
+    }
+
+    fn missing(&self) -> BTreeSet<String> {
+        let held: BTreeSet<_> = self.holdings.values().flatten().collect();
+        self.baseline.files.keys().filter(|key| !held.contains(&key.as_str())).cloned().collect()
+    }
+
+    fn has_its_root(&self, homes: &[PathBuf; 2]) -> bool {
+        self.holdings.iter().any(|(root, held)| !held.is_empty() || homes.iter().any(|home| home.starts_with(root)))
+    }
+}

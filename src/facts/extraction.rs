@@ -1,0 +1,39 @@
+//! Fills the input relations, topic by topic.
+
+use super::inputs::Inputs;
+use super::numbering::Numbering;
+use super::paths::Paths;
+use crate::datalog::Database;
+use crate::xcfg::{Order, Tracking, Xcfg};
+
+/// The relation that every analysis reads which tracks decisions.
+pub const UNTRACKED: usize = Inputs::UNTRACKED;
+
+/// Fills those for which `wanted` is true, and returns the paths and the elements that they speak of.
+pub fn extract<'g>(
+    graph: &'g Xcfg<'g>,
+    order: &Order<'_>,
+    tracking: &Tracking,
+    wanted: &[bool],
+    database: &mut Database<'_>,
+) -> (Paths, Numbering<'g>) {
+    let (paths, numbering) = (Paths::new(graph), Numbering::new(graph.process));
+    let mut inputs = Inputs { graph, numbering: &numbering, wanted, database };
+    inputs.add_structure();
+    inputs.add_links();
+    inputs.add_variables(&paths);
+    inputs.add_accesses(&paths);
+    inputs.add_paths(&paths);
+    inputs.add_schemas(&paths);
+    inputs.add_channels();
+    inputs.add_wiring(tracking);
+    inputs.add_parallelism(order);
+    inputs.add_markup();
+    inputs.add_elements();
+    inputs.add_expressions();
+    inputs.add_evaluation(&paths);
+    inputs.add_names();
+    inputs.add_imports();
+    inputs.add_components();
+    (paths, numbering)
+}

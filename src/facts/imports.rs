@@ -1,0 +1,73 @@
+//! The project, and each request for a file.
+
+use super::inputs::{Import, Inputs};
+use crate::model::{Load, Outcome, ProjectKind, Rank, Sort, Whither};
+use crate::syntax::Element as _;
+
+impl Inputs<'_, '_> {
+    pub fn add_imports(&mut self) {
+        let definitions = &self.graph.process.definitions;
+        match definitions.project.as_ref().map(|(kind, _)| kind) {
+            Some(ProjectKind::Composite) => self.project("composite"),
+            Some(ProjectKind::Suitcase) => self.project("suitcase"),
+            Some(ProjectKind::Unit) => self.project("unit"),
+            None => {}
+        }
+        if self.wants_any(Self::ALL_IMPORTS) {
+            (0..).map(Import).zip(&definitions.loads).for_each(|(id, load)| self.add_import(id, load));
+        }
+    }
+
+    fn add_import(&mut self, id: Import, load: &Load) {
+        let process = self.graph.process;
+        let (definitions, root) = (&process.definitions, process.root_element().id());
+        let asker = match (load.importer, load.rank) {
+            (None, Rank::Imported) => "process",
+            (None, Rank::Wired) => "descriptor",
+            (None, _) => "guess",
+            (Some(_), Rank::Imported) => "import",
+            (Some(_), _) => "project",
+        };
+        self.import(id, self.element_at(load.site()), load.import.location.as_deref().unwrap_or_default(), asker);
+        let (sort, namespace) = (sort_name(load.import.sort), load.import.namespace.as_deref());
+        self.import_claims(id, sort, namespace.unwrap_or_default());
+        if load.importer.is_some() && load.origin != root {
+            self.import_origin(id, self.own(load.origin));
+        }
+        let failure = match &load.outcome {
+            Outcome::Read { file, is_exact, is_miscased } => {
+                let document = &definitions.files[*file].document;
+                if *is_exact {
+                    self.import_finds(
+                        id,
+                        document.root().local(),
+                        document.root().value("targetNamespace").unwrap_or_default(),
+                    );
+                }
+                if *is_miscased {
+                    self.import_miscased(id, &document.name);
+                }
+                None
+            }
+            Outcome::Unresolved(unresolved) => Some(match unresolved.whither {
+                Whither::Local => "absent",
+                Whither::Elsewhere => "elsewhere",
+                Whither::Engine => "built-in",
+            }),
+            Outcome::Unreadable(_) => Some("unreadable"),
+            Outcome::Unlocated => Some("unlocated"),
+        };
+        failure.into_iter().for_each(|failure| self.import_fails(id, failure, &load.failure().unwrap_or_default()));
+        if namespace.is_some_and(|namespace| definitions.has_namespace(namespace, load.import.sort, load.importer)) {
+            self.import_covered(id);
+        }
+    }
+}
+
+fn sort_name(sort: Sort) -> &'static str {
+    match sort {
+        Sort::Wsdl => "wsdl",
+        Sort::Schema => "xsd",
+        Sort::Other => "",
+    }
+}

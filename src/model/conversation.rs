@@ -1,0 +1,47 @@
+//! Partner links, message exchanges and correlation sets, and what activities do to them.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ChannelId(pub u32);
+
+pub struct Channel {
+    pub name: String,
+    pub kind: ChannelKind,
+    /// The element that declares it.
+    pub element: Option<roxmltree::NodeId>,
+    /// A subprocess uses it, so its state changes where the analysis does not look.
+    pub is_shared: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ChannelKind {
+    PartnerLink,
+    /// The requests of one operation on one partner link in one message exchange. Only a WSDL says if they get a response.
+    Exchange {
+        has_response: Option<bool>,
+    },
+    CorrelationSet,
+}
+
+#[derive(Clone, Copy)]
+pub struct Signal {
+    pub channel: ChannelId,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Action {
+    /// The channel's scope starts.
+    Reset,
+    Open,
+    Close,
+    Initiate,
+    Join,
+    Match,
+}
+
+/// The operation that a step sends or receives.
+#[derive(Clone)]
+pub struct Operation {
+    pub partner_link: ChannelId,
+    pub name: String,
+}

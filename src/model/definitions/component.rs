@@ -1,0 +1,82 @@
+//! An element of an imported file, with the namespace that its file has there.
+
+use roxmltree::NodeId;
+
+use crate::syntax::{Element, Node, QName};
+
+/// How near to the process a file is. Where files define one name differently, the nearest count.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// The process imports it, at any depth.
+    Imported,
+    /// The project has it for one of the process's partner links.
+    Wired,
+    Project,
+    /// It merely lies beside the process.
+    Beside,
+    BuiltIn,
+}
+
+/// An element of the process, or of the file of this index.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub file: Option<usize>,
+    pub node: NodeId,
+}
+
+#[derive(Clone, Copy)]
+pub struct Component<'d> {
+    pub node: Node<'d>,
+    pub file: usize,
+    pub rank: Rank,
+    /// The `schema` or `definitions` around it.
+    pub section: Node<'d>,
+    /// The target namespace, which a schema without one takes from the schema that includes it.
+    pub namespace: &'d str,
+}
+
+impl<'d> Component<'d> {
+    pub fn site(self) -> Site {
+        Site { file: Some(self.file), node: self.node.id() }
+    }
+
+    /// What tells it from all others.
+    pub fn key(self) -> (Site, &'d str) {
+        (self.site(), self.namespace)
+    }
+
+    pub fn name(self) -> &'d str {
+        self.node.value("name").unwrap_or_default()
+    }
+
+    pub fn qualified_name(self) -> QName {
+        QName::new(self.namespace, self.name())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.node.elements().map(move |node| Component { node, ..self })
+    }
+
+    pub fn all(self, local: &str) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.node.local() == local)
+    }
+
+    pub fn child(self, local: &str) -> Option<Self> {
+        self.all(local).next()
+    }
+
+    /// The name in an attribute.
+    pub fn reference(self, attribute: &str) -> Option<QName> {
+        self.node.value(attribute).map(|name| self.resolve(name))
+    }
+
+    pub fn resolve(self, name: &str) -> QName {
+        let name = self.node.resolve(name);
+        let is_adopted = name.namespace.is_empty() && self.section.value("targetNamespace").is_none();
+        if is_adopted { QName::new(self.namespace, &name.local) } else { name }
+    }
+
+    pub fn is_redefinition(self) -> bool {
+        self.node.parent_element().is_some_and(|parent| matches!(parent.local(), "redefine" | "override"))
+    }
+}

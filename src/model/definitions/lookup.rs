@@ -1,0 +1,181 @@
+//! The files that one process can see, and what a qualified name means in them.
+
+use std::sync::Arc;
+
+use roxmltree::NodeId;
+use rustc_hash::FxHashMap;
+
+use super::component::{Component, Rank};
+use super::load::{Load, Outcome};
+use crate::model::files::{Document, ProjectKind, Section, Sort, digest, kind_of_component};
+use crate::syntax::{Element, QName, nearest};
+
+#[derive(Default)]
+pub struct Definitions {
+    /// By rank. Those that the process names come first, in its order.
+    pub files: Vec<File>,
+    pub loads: Vec<Load>,
+    pub project: Option<(ProjectKind, std::path::PathBuf)>,
+    /// The engine may find definitions in files of which nothing is known.
+    pub(super) is_open: bool,
+    /// For each namespace, the indices of a file and of a section in it, by rank.
+    pub(super) sections: FxHashMap<String, Vec<(usize, usize)>>,
+    /// Those of them that have heirs or aliases, which any namespace may supply.
+    pub(super) additions: Vec<(String, usize, usize)>,
+}
+
+pub struct File {
+    pub document: Arc<Document>,
+    pub rank: Rank,
+    /// It describes the project, and defines nothing.
+    pub is_descriptor: bool,
+}
+
+/// How sure it is that nothing defines a name which was not found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Absence {
+    Sure,
+    /// Files of its namespace were read, but one that was not may add to them.
+    Likely,
+    Unknown,
+}
+
+/// The value that all candidates have.
+pub fn agreed<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut candidates = candidates.into_iter();
+    candidates.next().filter(|first| candidates.all(|other| other == *first))
+}
+
+impl Definitions {
+    /// What a name in the process means. With several, nothing says which an engine takes.
+    pub fn find(&self, kind: &str, name: &QName) -> Vec<Component<'_>> {
+        self.find_from(Rank::Imported, kind, name)
+    }
+
+    /// The same for a name in a file of this rank, which may mean a definition as far away as itself.
+    pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Vec<Component<'_>> {
+        let mut found: Vec<(Component<'_>, &std::sync::OnceLock<u64>)> = Vec::new();
+        for (place, section) in self.sections_of(&name.namespace) {
+            if found.first().is_some_and(|(first, _)| place.rank > first.rank.max(rank)) {
+                break;
+            }
+            for (node, hash) in section.components.get(&name.local).into_iter().flatten() {
+                let component = self.beside(place, *node);
+                let meaning = |it: Component<'_>, hash: &std::sync::OnceLock<u64>| {
+                    (*hash.get_or_init(|| digest(it.node)), it.section.value("elementFormDefault") == Some("qualified"))
+                };
+                let is_copy = |&(other, its): &(_, _)| meaning(other, its) == meaning(component, hash);
+                if kind_of_component(component.node) == kind && !found.iter().any(is_copy) {
+                    found.push((component, hash));
+                }
+            }
+        }
+        found.into_iter().map(|(component, _)| component).collect()
+    }
+
+    /// Every component of every file, in no order.
+    pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
+        self.sections.keys().flat_map(|namespace| self.components_of(namespace))
+    }
+
+    /// The local name of this kind, in the same namespace, that is spelt most like it.
+    pub fn nearest(&self, kind: &str, name: &QName) -> Option<&str> {
+        let components = self.components_of(&name.namespace).filter(|it| kind_of_component(it.node) == kind);
+        nearest(&name.local, components.map(Component::name))
+    }
+
+    /// The first other namespace that has this local name.
+    pub fn namespace_with(&self, kind: &str, local: &str) -> Option<&str> {
+        let has_it = |namespace: &&String| !self.find(kind, &QName::new(namespace, local)).is_empty();
+        self.sections.keys().filter(has_it).min().map(String::as_str)
+    }
+
+    pub fn absence(&self, kind: &str, name: &QName) -> Absence {
+        let sort = if matches!(kind, "element" | "type") { Sort::Schema } else { Sort::Wsdl };
+        let is_read = self.sections_of(&name.namespace).any(|(_, section)| section.sort == sort);
+        let mut has_gaps =
+            self.is_open || self.sections_of(&name.namespace).any(|(place, _)| self.is_served(place.file));
+        let unread = self.loads.iter().filter(|load| !self.has_delivered(load));
+        for load in unread.filter(|load| load.import.sort != Sort::Schema || sort == Sort::Schema) {
+            let claims_it = load.import.namespace.as_ref().map(|namespace| *namespace == name.namespace);
+            match (&load.outcome, claims_it) {
+                (Outcome::Unlocated, Some(true)) if !is_read => return Absence::Unknown,
+                (Outcome::Unlocated, _) => {}
+                (_, Some(true) | None) => return Absence::Unknown,
+                _ => has_gaps = true,
+            }
+        }
+        match (has_gaps, is_read) {
+            (false, _) => Absence::Sure,
+            (true, true) => Absence::Likely,
+            (true, false) => Absence::Unknown,
+        }
+    }
+
+    /// Whether the file stands for what a server sends, which may be another version of it.
+    pub fn is_served(&self, file: usize) -> bool {
+        self.loads.iter().any(|load| load.file() == Some(file) && load.paths.len() > 1)
+    }
+
+    /// Whether an import has led to a WSDL or a schema of the namespace that it is for.
+    fn has_delivered(&self, load: &Load) -> bool {
+        let Some(file) = load.file().map(|file| &self.files[file]) else { return false };
+        let claims = |namespace: &String| self.sections.contains_key(namespace);
+        file.is_descriptor || (!file.document.sections.is_empty() && load.import.namespace.as_ref().is_none_or(claims))
+    }
+
+    /// Whether some file of this sort that was read, apart from this one, has this target namespace.
+    pub fn has_namespace(&self, namespace: &str, sort: Sort, except: Option<usize>) -> bool {
+        let mut others = self.sections_of(namespace).filter(|(place, _)| Some(place.file) != except);
+        others.any(|(_, section)| sort == Sort::Other || section.sort == sort)
+    }
+
+    /// The types that name one of this local name as their base, and the elements that name one as their head.
+    pub(super) fn heirs(&self, local: &str) -> Vec<Component<'_>> {
+        let heirs = self
+            .additions()
+            .flat_map(|(place, it)| it.heirs.get(local).into_iter().flatten().map(move |&node| (place, node)));
+        heirs.map(|(place, node)| self.beside(place, node)).collect()
+    }
+
+    /// By rank.
+    pub fn aliases(&self) -> impl Iterator<Item = Component<'_>> {
+        self.additions()
+            .flat_map(|(place, section)| section.aliases.iter().map(move |&node| (place, node)))
+            .map(|(place, node)| self.beside(place, node))
+    }
+
+    fn additions(&self) -> impl Iterator<Item = (Component<'_>, &Section)> {
+        self.additions.iter().map(|(namespace, file, index)| self.section(namespace, *file, *index))
+    }
+
+    fn components_of<'d>(&'d self, namespace: &str) -> impl Iterator<Item = Component<'d>> {
+        self.sections_of(namespace).flat_map(move |(place, section)| {
+            section.components.values().flatten().map(move |(node, _)| self.beside(place, *node))
+        })
+    }
+
+    fn sections_of<'d>(&'d self, namespace: &str) -> impl Iterator<Item = (Component<'d>, &'d Section)> + use<'d> {
+        let listed = self.sections.get_key_value(namespace).into_iter();
+        listed.flat_map(move |(namespace, all)| {
+            all.iter().map(move |&(file, index)| self.section(namespace, file, index))
+        })
+    }
+
+    fn section<'d>(&'d self, namespace: &'d str, file: usize, index: usize) -> (Component<'d>, &'d Section) {
+        let File { document, rank, .. } = &self.files[file];
+        let node = document.node(document.sections[index].node);
+        (Component { node, file, rank: *rank, section: node, namespace }, &document.sections[index])
+    }
+
+    fn beside<'d>(&'d self, place: Component<'d>, node: NodeId) -> Component<'d> {
+        Component { node: self.files[place.file].document.node(node), ..place }
+    }
+}
+
+impl File {
+    /// Whether it is a file of the user's that may define something.
+    pub fn is_markup(&self) -> bool {
+        !self.is_descriptor && self.rank != Rank::BuiltIn
+    }
+}

@@ -1,0 +1,19 @@
+//! What the WSDL and the schemas around a process define. Every qualified name is resolved here.
+
+mod component;
+mod gather;
+mod load;
+mod lookup;
+mod outline;
+mod simple;
+mod typing;
+mod wsdl;
+
+pub use component::{Component, Rank, Site};
+pub use gather::gather;
+pub use load::{Load, Outcome};
+pub use lookup::{Absence, Definitions, agreed};
+pub use outline::Outline;
+pub use simple::BUILT_IN_TYPES;
+pub use typing::Typing;
+pub use wsdl::Alias;

@@ -1,0 +1,139 @@
+//! From a variable or a declaration to the type of what it holds.
+
+use super::component::{Component, Rank};
+use super::lookup::{Definitions, agreed};
+use crate::model::namespaces::is_xsd;
+use crate::model::variable::Content;
+use crate::syntax::{Element, QName};
+
+/// One thing that a place may be declared as. A place has several where definitions differ, or others can stand in.
+#[derive(Clone)]
+pub enum Typing<'d> {
+    /// An element or an attribute.
+    Declared(Component<'d>),
+    /// A value of a type, which a file of this rank names.
+    Value(QName, Rank),
+    Unknown,
+}
+
+pub(super) enum Type<'d> {
+    Named(QName, Rank),
+    Inline(Component<'d>),
+    Any,
+}
+
+impl<'d> Typing<'d> {
+    /// Equal for two that surely have the same outline.
+    pub fn key(&self) -> impl Eq + std::hash::Hash + use<'d> {
+        match self {
+            Typing::Declared(declaration) => (Some(declaration.key()), None),
+            Typing::Value(name, rank) => (None, Some((name.clone(), *rank as u8))),
+            Typing::Unknown => (None, None),
+        }
+    }
+}
+
+impl Definitions {
+    /// Of a variable, or of one part of its message. A whole message has none.
+    pub fn typings(&self, content: &Content, part: Option<&str>) -> Vec<Typing<'_>> {
+        match (content, part) {
+            (Content::Element(name), None) => self.of_element(name, Rank::Imported),
+            (Content::Type(name), None) => vec![Typing::Value(name.clone(), Rank::Imported)],
+            _ => self.part(content, part).into_iter().flat_map(|part| self.of_part(part)).collect(),
+        }
+    }
+
+    pub fn part(&self, content: &Content, part: Option<&str>) -> Vec<Component<'_>> {
+        let (Content::Message { name, .. }, Some(part)) = (content, part) else { return Vec::new() };
+        Self::members(&self.find("message", name), "part", part)
+    }
+
+    /// The element that a variable or a part is declared to hold.
+    pub fn root_element(&self, content: &Content, part: Option<&str>) -> Option<QName> {
+        match (content, part) {
+            (Content::Element(name), None) => Some(name.clone()),
+            _ => agreed(self.part(content, part).into_iter().map(|part| part.reference("element")))?,
+        }
+    }
+
+    /// Whether the definitions of a variable's message, element or type are at hand.
+    pub fn defines(&self, content: &Content) -> bool {
+        let is_known = |typing: &Typing<'_>| match typing {
+            Typing::Declared(_) => true,
+            Typing::Value(name, rank) => is_xsd(&name.namespace) || !self.find_from(*rank, "type", name).is_empty(),
+            Typing::Unknown => false,
+        };
+        match content {
+            Content::Message { parts: None, .. } => false,
+            Content::Message { parts: Some(parts), .. } => {
+                parts.iter().all(|part| self.typings(content, Some(part)).iter().all(is_known))
+            }
+            _ => self.typings(content, None).iter().all(is_known),
+        }
+    }
+
+    /// A global element, then those that can stand in for it.
+    pub(super) fn of_element(&self, name: &QName, rank: Rank) -> Vec<Typing<'_>> {
+        let mut all = self.find_from(rank, "element", name);
+        if all.is_empty() {
+            return vec![Typing::Unknown];
+        }
+        let mut seen: rustc_hash::FxHashSet<_> = all.iter().map(|it| it.key()).collect();
+        let mut next = 0;
+        while let Some(head) = all.get(next).map(|it| it.qualified_name()) {
+            let stands_in = |heir: &Component<'_>| {
+                let heads = heir.node.value("substitutionGroup").unwrap_or_default().split_whitespace();
+                heads.map(|it| heir.resolve(it)).any(|it| it == head)
+            };
+            all.extend(self.heirs(&head.local).into_iter().filter(|heir| stands_in(heir) && seen.insert(heir.key())));
+            next += 1;
+        }
+        all.into_iter().map(Typing::Declared).collect()
+    }
+
+    fn of_part<'d>(&'d self, part: Component<'d>) -> Vec<Typing<'d>> {
+        match (part.reference("element"), part.reference("type")) {
+            (Some(name), _) => self.of_element(&name, part.rank),
+            (None, Some(name)) => vec![Typing::Value(name, part.rank)],
+            (None, None) => vec![Typing::Unknown],
+        }
+    }
+
+    pub(super) fn type_of<'d>(&'d self, typing: &Typing<'d>) -> Type<'d> {
+        /// An element without a type has that of its head, and heads may form a circle.
+        const MAX_HEADS: usize = 16;
+        let head = |it: &Component<'d>| match self.find_from(it.rank, "element", &it.reference("substitutionGroup")?)[..]
+        {
+            [only] => Some(only),
+            _ => None,
+        };
+        let own = |it: Component<'d>| {
+            let inline = || it.child("complexType").or_else(|| it.child("simpleType")).map(Type::Inline);
+            it.reference("type").map(|name| Type::Named(name, it.rank)).or_else(inline)
+        };
+        match typing {
+            Typing::Declared(it) => {
+                std::iter::successors(Some(*it), head).take(MAX_HEADS).find_map(own).unwrap_or(Type::Any)
+            }
+            Typing::Value(name, rank) => Type::Named(name.clone(), *rank),
+            Typing::Unknown => Type::Any,
+        }
+    }
+
+    /// A redefinition replaces what it redefines, except where it names that itself. `is_open` is true of the
+    /// definitions that the name is being looked up from.
+    pub(super) fn in_force<'d>(
+        &'d self,
+        kind: &str,
+        name: &QName,
+        rank: Rank,
+        is_open: impl Fn(Component<'d>) -> bool,
+    ) -> Vec<Component<'d>> {
+        let mut found = self.find_from(rank, kind, name);
+        found.retain(|&definition| !is_open(definition));
+        if found.iter().any(|definition| definition.is_redefinition()) {
+            found.retain(|definition| definition.is_redefinition());
+        }
+        found
+    }
+}

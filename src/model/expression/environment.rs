@@ -1,0 +1,36 @@
+//! The names that an expression can see.
+
+use crate::model::definitions::Alias;
+use crate::model::ids::VarId;
+use crate::model::place::Place;
+
+pub trait Environment {
+    fn declared(&self, name: &str) -> Option<VarId>;
+
+    /// A variable, or one part of it. An undeclared name becomes a variable of its own.
+    fn place(&mut self, name: &str, part: Option<&str>) -> Place;
+
+    /// The part and the query at which a variable holds a property.
+    fn alias(&self, variable: VarId, property: &str) -> Option<Alias>;
+
+    /// The namespace of a prefix in a query that some other code spells out, if that is known.
+    fn namespace(&self, _prefix: &str) -> Option<&str> {
+        None
+    }
+
+    /// The local name of the element that a variable or a part is declared to hold.
+    fn root_name(&self, _unit: &Place) -> Option<String> {
+        None
+    }
+
+    /// The place that `$name` or `$name.part` stands for.
+    fn reference(&mut self, name: &str) -> Place {
+        let (variable, part) = split_reference(name, |name| self.declared(name).is_some());
+        self.place(variable, part)
+    }
+}
+
+/// The variable and the part in `name.part`. Some engines let the name of a variable have a dot.
+pub fn split_reference(name: &str, is_declared: impl Fn(&str) -> bool) -> (&str, Option<&str>) {
+    name.split_once('.').filter(|_| !is_declared(name)).map_or((name, None), |(variable, part)| (variable, Some(part)))
+}

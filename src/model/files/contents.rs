@@ -1,0 +1,123 @@
+//! The table of contents of a WSDL document or a schema.
+
+use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
+
+use fnv::FnvHasher;
+use roxmltree::NodeId;
+use rustc_hash::FxHashMap;
+
+use crate::syntax::{Element, Node, QName};
+
+/// A `definitions` or a `schema` element.
+pub struct Section {
+    pub node: NodeId,
+    pub sort: Sort,
+    pub namespace: Option<String>,
+    pub imports: Vec<Import>,
+    /// By local name, each with its digest once that is needed.
+    pub components: FxHashMap<String, Vec<(NodeId, OnceLock<u64>)>>,
+    /// The types that derive from a type of this local name, and the elements that can stand in for such an element.
+    pub heirs: FxHashMap<String, Vec<NodeId>>,
+    pub aliases: Vec<NodeId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Wsdl,
+    Schema,
+    /// Anything else, or not stated.
+    Other,
+}
+
+/// An element that asks for a file.
+#[derive(Clone)]
+pub struct Import {
+    pub node: NodeId,
+    pub location: Option<String>,
+    /// What it says of the file.
+    pub namespace: Option<String>,
+    pub sort: Sort,
+    /// The file becomes part of the importer, and takes its namespace if it has none.
+    pub is_include: bool,
+}
+
+impl Import {
+    pub fn new(node: Node<'_>, location: Option<&str>, sort: Sort) -> Self {
+        let (location, namespace) = (location.map(str::to_owned), node.value("namespace").map(str::to_owned));
+        let is_include = matches!(node.local(), "include" | "redefine" | "override");
+        Import { node: node.id(), location, namespace, sort, is_include }
+    }
+}
+
+impl Section {
+    /// That of the root comes first.
+    pub fn all_in(root: Node<'_>) -> Vec<Section> {
+        let embedded = root.all("types").flat_map(|types| types.all("schema"));
+        let is_section = matches!(root.local(), "definitions" | "schema");
+        is_section.then_some(root).into_iter().chain(embedded).map(Section::new).collect()
+    }
+
+    fn new(node: Node<'_>) -> Self {
+        let sort = if node.local() == "schema" { Sort::Schema } else { Sort::Wsdl };
+        let (imports, components, heirs, aliases) = Default::default();
+        let namespace = node.value("targetNamespace").map(str::to_owned);
+        let mut section = Section { node: node.id(), sort, namespace, imports, components, heirs, aliases };
+        node.elements().for_each(|child| section.add(child));
+        section
+    }
+
+    fn add(&mut self, node: Node<'_>) {
+        match (node.local(), self.sort) {
+            // WSDL 1.1 lets its import name a schema too.
+            ("import", Sort::Wsdl) => self.imports.push(Import::new(node, node.value("location"), Sort::Other)),
+            // The definitions of Oracle's events import their schemas in this way.
+            ("schema-import", _) => self.imports.push(Import::new(node, node.value("location"), Sort::Schema)),
+            ("import" | "include" | "redefine" | "override", _) => {
+                self.imports.push(Import::new(node, node.value("schemaLocation"), Sort::Schema));
+                node.elements().for_each(|redefined| self.add(redefined));
+            }
+            ("propertyAlias", _) => self.aliases.push(node.id()),
+            _ => {
+                let Some(name) = node.value("name") else { return };
+                self.components.entry(name.to_owned()).or_default().push((node.id(), OnceLock::new()));
+                let derivations = node.elements().flat_map(Element::elements).filter_map(|it| it.value("base"));
+                let heads = node.value("substitutionGroup").into_iter().flat_map(str::split_whitespace);
+                for elder in derivations.filter(|_| node.local() == "complexType").chain(heads) {
+                    let local = elder.rsplit(':').next().unwrap_or(elder);
+                    self.heirs.entry(local.to_owned()).or_default().push(node.id());
+                }
+            }
+        }
+    }
+}
+
+/// The name of its element, except that all types of a schema share one space of names.
+pub fn kind_of_component<'a>(component: Node<'a>) -> &'a str {
+    match component.local() {
+        "simpleType" | "complexType" => "type",
+        "serviceLinkType" => "partnerLinkType",
+        other => other,
+    }
+}
+
+/// The same for two elements that differ only in layout, prefixes and documentation.
+pub fn digest(node: Node<'_>) -> u64 {
+    let is_name = |key: &str| {
+        matches!(
+            key,
+            "base" | "element" | "message" | "messageType" | "portType" | "ref" | "substitutionGroup" | "type"
+        )
+    };
+    let meaning = |key: &str, value: &str| {
+        if is_name(key) || value.contains(':') { node.resolve(value) } else { QName::new("", value) }
+    };
+    let mut attributes: Vec<_> =
+        node.attributes().map(|it| (it.name(), meaning(it.name(), it.value().trim()))).collect();
+    attributes.sort();
+    let mut hasher = FnvHasher::default();
+    (node.local(), attributes, node.own_text().trim()).hash(&mut hasher);
+    let content = node.elements().filter(|child| !matches!(child.local(), "documentation" | "annotation"));
+    content.for_each(|child| hasher.write_u64(digest(child)));
+    hasher.finish()
+}

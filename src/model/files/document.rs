@@ -1,0 +1,56 @@
+//! A well-formed file that a process depends on.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use roxmltree::NodeId;
+
+use super::contents::Section;
+use super::loader::Loader;
+use crate::syntax::{Comment, InputError, Node, Source, Xml};
+
+pub type Loaded = Result<Arc<Document>, InputError>;
+
+pub struct Document {
+    pub path: PathBuf,
+    /// Its path, as the user is told it.
+    pub name: String,
+    pub sections: Vec<Section>,
+    xml: Xml,
+    directives: OnceLock<Vec<Comment>>,
+}
+
+impl Document {
+    pub fn read(file: &Path, loader: &dyn Loader) -> Loaded {
+        Document::new(file, loader.name(file), loader.read(file)?)
+    }
+
+    pub fn new(path: &Path, name: String, source: Source) -> Loaded {
+        let xml = Xml::with_doctype(source);
+        let sections = Section::all_in(xml.root()?);
+        Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives: OnceLock::new() }))
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.xml.source
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.xml.root().expect("a document has been parsed")
+    }
+
+    pub fn node(&self, id: NodeId) -> Node<'_> {
+        self.root().document().get_node(id).expect("the id is of this tree")
+    }
+
+    /// The comments that `find` picks, which must be the same each time.
+    pub fn directives(&self, find: fn(Node<'_>) -> Vec<Comment>) -> &[Comment] {
+        self.directives.get_or_init(|| find(self.root()))
+    }
+}
+
+impl PartialEq for Document {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}

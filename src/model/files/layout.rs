@@ -1,0 +1,69 @@
+//! How tools lay a project out on disk, and how its files spell a path.
+
+use std::path::Path;
+
+pub const COMPOSITE: &str = "composite.xml";
+pub const SUITCASE: &str = "bpel.xml";
+pub const UNIT: &str = "deploy.xml";
+
+/// The extensions of the files that serve a process, apart from `xml`.
+const SUPPORTING: &str =
+    "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype mplan edl task decs wadl proxy pipeline bix";
+
+/// Whether the file is a definition, a map or a descriptor. `root` gives the name of its root element.
+pub fn is_supporting(file: &Path, root: impl FnOnce() -> Option<String>) -> bool {
+    match extension(file).as_str() {
+        "xml" => !matches!(root().as_deref(), Some("process" | "subProcess")),
+        extension => SUPPORTING.split(' ').any(|known| known == extension),
+    }
+}
+
+/// Whether a process can use the file only by importing it.
+pub fn is_definition(file: &Path) -> bool {
+    matches!(extension(file).as_str(), "wsdl" | "xsd")
+}
+
+fn extension(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The nearest folder around the file that has a project's descriptor.
+pub fn project_folder(file: &Path, has_file: impl Fn(&Path) -> bool) -> Option<&Path> {
+    file.ancestors().skip(1).find(|folder| [COMPOSITE, SUITCASE, UNIT].iter().any(|name| has_file(&folder.join(name))))
+}
+
+/// Whether a build or a designer fills the folder with copies of the sources. `has_file` says whether a file exists.
+pub fn is_build_folder(folder: &Path, has_file: impl Fn(&Path) -> bool) -> bool {
+    let has_beside = |files: &[&str]| files.iter().any(|file| has_file(&folder.with_file_name(file)));
+    match folder.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
+        "SCA-INF" | ".designer" | ".data" | ".adf" => true,
+        "deploy" | "testsuites" => has_beside(&[COMPOSITE, "SOA/composite.xml"]),
+        "output" => has_beside(&["bpel/bpel.xml"]),
+        "target" => has_beside(&["pom.xml"]),
+        _ => false,
+    }
+}
+
+/// Without the escapes of a URL, and with forward slashes.
+pub fn as_path(location: &str) -> String {
+    percent_encoding::percent_decode_str(location).decode_utf8_lossy().replace('\\', "/")
+}
+
+/// The names along a path, once each `..` has undone one.
+pub fn steps(path: &str) -> Vec<&str> {
+    let mut steps = Vec::new();
+    for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {
+        if step == ".." && steps.last().is_some_and(|last| *last != "..") { _ = steps.pop() } else { steps.push(step) }
+    }
+    steps
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+/// Whether the path ends in these names, in any letter case.
+pub fn ends_with(path: &Path, names: &[&str]) -> bool {
+    let mut own = path.iter().rev().map(|name| name.to_string_lossy().to_lowercase());
+    names.iter().rev().all(|name| own.next() == Some(name.to_lowercase()))
+}

@@ -1,0 +1,112 @@
+//! The files of one run, each read once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cache::Cache;
+use super::checkout::Checkout;
+use super::document::{Document, Loaded};
+use super::layout::{COMPOSITE, SUITCASE, as_path};
+use super::loader::Loader;
+use super::memo::Memo;
+use crate::syntax::{Element, Source};
+
+pub struct Library {
+    pub loader: Box<dyn Loader>,
+    imports: Cache,
+    /// Descriptors are small and often asked for, so they stay.
+    descriptors: Memo<PathBuf, Option<Loaded>>,
+    checkout: Checkout,
+    proxies: Memo<PathBuf, Option<Proxy>>,
+    directories: Memo<(Deployable, PathBuf), Arc<FxHashMap<String, Vec<PathBuf>>>>,
+}
+
+/// What has an address on a server.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Deployable {
+    Composite,
+    Suitcase,
+    Proxy,
+}
+
+/// A proxy service of Oracle Service Bus.
+#[derive(Clone)]
+pub struct Proxy {
+    uri: String,
+    /// A path from the root of its Service Bus configuration, without the extension.
+    pub wsdl: Option<String>,
+}
+
+impl Library {
+    pub fn new(loader: Box<dyn Loader>) -> Self {
+        let (imports, descriptors, checkout, proxies, directories) = Default::default();
+        Library { loader, imports, descriptors, checkout, proxies, directories }
+    }
+
+    /// To call before each process.
+    pub fn age(&self) {
+        self.imports.age();
+    }
+
+    pub fn load(&self, file: &Path) -> Loaded {
+        self.imports.get_or_read(file, || Document::read(file, &*self.loader))
+    }
+
+    /// None if there is no such file.
+    pub fn descriptor(&self, path: &Path) -> Option<Loaded> {
+        self.descriptors.get(path.to_owned(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
+    }
+
+    /// What Oracle's server defines for every process.
+    pub fn oracle_built_ins(&self) -> Loaded {
+        let (name, text) = ("(built into Oracle SOA Suite)", include_str!("oracle.wsdl"));
+        let read = || Some(Document::new(Path::new(name), name.to_owned(), Source::new(text.to_owned())));
+        self.descriptors.get(name.into(), read).expect("it is always there")
+    }
+
+    pub fn files_in(&self, folder: &Path, name: &str) -> Vec<PathBuf> {
+        self.checkout.files_in(folder, name, &*self.loader)
+    }
+
+    /// The descriptors in a folder, at any depth, of what is deployed under this name.
+    pub fn deployed_in(&self, folder: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
+        let directory = self.directories.get((what, folder.to_owned()), || {
+            let pattern = match what {
+                Deployable::Composite => COMPOSITE,
+                Deployable::Suitcase => SUITCASE,
+                Deployable::Proxy => "*.proxy",
+            };
+            let mut directory: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for file in self.files_in(folder, pattern) {
+                self.deployed_name(&file, what)
+                    .into_iter()
+                    .for_each(|it| directory.entry(it).or_default().push(file.clone()));
+            }
+            Arc::new(directory)
+        });
+        directory.get(name).cloned().unwrap_or_default()
+    }
+
+    pub fn proxy(&self, file: &Path) -> Option<Proxy> {
+        self.proxies.get(file.to_owned(), || {
+            let document = Document::read(file, &*self.loader).ok()?;
+            let root = document.root();
+            let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();
+            let wsdl = root.child("coreEntry").and_then(|core| core.child("binding")?.child("wsdl")?.value("ref"));
+            Some(Proxy { uri: as_path(uri.trim()).trim_matches('/').to_owned(), wsdl: wsdl.map(str::to_owned) })
+        })
+    }
+
+    fn deployed_name(&self, file: &Path, what: Deployable) -> Option<String> {
+        if what == Deployable::Proxy {
+            return self.proxy(file).map(|proxy| proxy.uri);
+        }
+        let document = self.descriptor(file)?.ok()?;
+        let root = document.root();
+        let name =
+            if what == Deployable::Composite { root.value("name") } else { root.child("BPELProcess")?.value("id") };
+        name.map(str::to_owned)
+    }
+}

@@ -1,0 +1,241 @@
+//! From a location to the file that it stands for, in the checkout.
+
+use std::path::{Path, PathBuf};
+
+use super::addresses::Address;
+use super::layout::{ends_with, folder_of, steps};
+use super::library::{Deployable, Library};
+use super::project::offered_wsdl;
+
+/// A service's WSDL may be given by the address of another service, and so on in a circle.
+const MAX_FORWARDS: usize = 8;
+
+pub struct Locator<'l> {
+    pub library: &'l Library,
+    /// The folders that may be searched.
+    pub area: Vec<PathBuf>,
+    /// The folder of the process's project.
+    pub project: Option<PathBuf>,
+}
+
+pub struct Located {
+    pub file: PathBuf,
+    /// The location names the file itself, and not something that a server makes of it.
+    pub is_exact: bool,
+    /// It has the file's name, or a folder's, in another letter case.
+    pub is_miscased: bool,
+    /// The descriptors that lead to it.
+    pub through: Vec<PathBuf>,
+}
+
+pub struct Unresolved {
+    pub whither: Whither,
+    pub cause: String,
+    /// The argument of `--import-map` that would settle it.
+    pub mapping: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Whither {
+    /// It would have to be here.
+    Local,
+    Elsewhere,
+    Engine,
+}
+
+type Outcome = Result<Located, Unresolved>;
+
+impl Locator<'_> {
+    pub fn locate(&self, importer: &Path, location: &str) -> Outcome {
+        self.follow(importer, location, MAX_FORWARDS)
+    }
+
+    fn follow(&self, importer: &Path, location: &str, forwards: usize) -> Outcome {
+        let address = Address::of(location);
+        let outcome = match (self.library.loader.mapped(location), address) {
+            (Some(Ok(file)), _) => return Ok(Located::exactly(file, false)),
+            (_, Address::BuiltIn) => Err(Unresolved::new(Whither::Engine, "the server has it")),
+            (Some(Err(cause)), _) => return Err(Unresolved::new(Whither::Elsewhere, cause)),
+            _ if forwards == 0 => Err(remote("its addresses lead in a circle")),
+            (_, Address::Local(path)) => self.local(importer, &path),
+            (_, Address::Shared(path)) => self.by_suffix(importer, &path, Some("apps")),
+            (_, Address::BusResource(path)) => self.bus_resource(importer, &path),
+            (_, Address::InComposite { composite, path }) => {
+                self.deployed(importer, Deployable::Composite, &composite, |descriptor| {
+                    self.in_project(descriptor, &path)
+                })
+            }
+            (_, Address::Suitcase { process, path: Some(path) }) => {
+                self.deployed(importer, Deployable::Suitcase, &process, |descriptor| self.in_project(descriptor, &path))
+            }
+            (_, Address::Service { composite, service }) => {
+                self.deployed(importer, Deployable::Composite, &composite, |it| self.service(it, &service, forwards))
+            }
+            (_, Address::Suitcase { process, path: None }) => {
+                self.deployed(importer, Deployable::Suitcase, &process, |it| self.service(it, "client", forwards))
+            }
+            (_, Address::Proxy(uri)) => self.deployed(importer, Deployable::Proxy, &uri, |proxy| self.proxied(proxy)),
+            (_, Address::Foreign) => Err(Unresolved::new(Whither::Elsewhere, "not a local file")),
+        };
+        outcome.map_err(|unresolved| match unresolved.whither {
+            Whither::Elsewhere => Unresolved { mapping: Some(mapping_for(location)), ..unresolved },
+            Whither::Local | Whither::Engine => unresolved,
+        })
+    }
+
+    /// Oracle also finds a file by its path from the project's folder.
+    fn local(&self, importer: &Path, path: &str) -> Outcome {
+        let is_absolute = path.starts_with('/') || path.chars().nth(1) == Some(':');
+        // Two leading slashes would name a network share on Windows.
+        let path = if path.starts_with("//") { format!("/{}", path.trim_start_matches('/')) } else { path.to_owned() };
+        let in_project = self.project.as_deref().filter(|project| importer.starts_with(project));
+        let found =
+            self.below(folder_of(importer), &path).or_else(|| self.below(in_project?, path.trim_start_matches('/')));
+        found.ok_or_else(|| match is_absolute {
+            true => Unresolved::new(Whither::Elsewhere, "not found, as it is a path on another machine"),
+            false => Unresolved::new(Whither::Local, "not found"),
+        })
+    }
+
+    /// As Windows finds it, whatever the letter case.
+    fn below(&self, folder: &Path, path: &str) -> Option<Located> {
+        let loader = &self.library.loader;
+        if let Some(file) = loader.file(&folder.join(path)) {
+            return Some(Located::exactly(file, false));
+        }
+        let (mut reached, mut is_miscased) = (folder.to_owned(), false);
+        for step in steps(path).into_iter().filter(|_| !path.starts_with('/')) {
+            if step == ".." {
+                reached.pop();
+                continue;
+            }
+            let names = loader.entries(&reached).into_iter().map(|entry| entry.name);
+            let name = names
+                .filter(|name| name.to_lowercase() == step.to_lowercase())
+                .min_by_key(|it| (it != step, it.clone()))?;
+            is_miscased |= name != step;
+            reached.push(name);
+        }
+        Some(Located::exactly(loader.file(&reached)?, is_miscased))
+    }
+
+    /// The nearest file whose path ends in this one. Among equally near ones, one in a folder of the usual name wins.
+    fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Outcome {
+        let names = steps(path);
+        let search = |ring: &Path| {
+            let mut files = self.library.files_in(ring, names.last().unwrap_or(&""));
+            files.retain(|file| ends_with(file, &names));
+            let rank = |file: &PathBuf| {
+                let folder = file.ancestors().nth(names.len()).and_then(Path::file_name).and_then(|it| it.to_str());
+                (!file.ends_with(names.join("/")), usual_folder.is_some() && folder != usual_folder)
+            };
+            let best = files.iter().map(rank).min()?;
+            Some(
+                files
+                    .iter()
+                    .filter(|file| rank(file) == best)
+                    .filter_map(|it| self.library.loader.file(it))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let files = self.rings(importer).find_map(search).unwrap_or_default();
+        let located = |file: PathBuf| {
+            Located::exactly(file.clone(), !file.ends_with(names.join("/")) && ends_with(&file, &names))
+        };
+        self.only(files.into_iter().map(located).collect(), || remote("no folder that was searched has it"))
+    }
+
+    fn bus_resource(&self, importer: &Path, path: &str) -> Outcome {
+        let located = self.by_suffix(importer, path, None)?;
+        if path.ends_with(".proxy") { self.proxied(&located.file) } else { Ok(Located { is_exact: false, ..located }) }
+    }
+
+    fn proxied(&self, proxy: &Path) -> Outcome {
+        let wsdl = self.library.proxy(proxy).and_then(|it| it.wsdl).ok_or_else(|| remote("its proxy has no WSDL"))?;
+        self.bus_resource(proxy, &format!("{wsdl}.wsdl"))
+    }
+
+    fn in_project(&self, descriptor: &Path, path: &str) -> Outcome {
+        self.below(folder_of(descriptor), path).ok_or_else(|| remote("the project of that name has no such file"))
+    }
+
+    fn service(&self, descriptor: &Path, service: &str, forwards: usize) -> Outcome {
+        let document = self.library.descriptor(descriptor).and_then(Result::ok);
+        let locations = document.map(|it| offered_wsdl(it.root(), service)).unwrap_or_default();
+        let found = locations.iter().find_map(|location| self.follow(descriptor, location, forwards - 1).ok());
+        found.ok_or_else(|| remote(&format!("the project of that name has no WSDL for a service `{service}`")))
+    }
+
+    /// Looks into the nearest projects that are deployed under this name.
+    fn deployed(&self, importer: &Path, what: Deployable, name: &str, inside: impl Fn(&Path) -> Outcome) -> Outcome {
+        let mut rings = self.rings(importer).map(|ring| self.library.deployed_in(ring, what, name));
+        let (mut found, mut failure) = (Vec::new(), None);
+        for descriptor in rings.find(|descriptors| !descriptors.is_empty()).unwrap_or_default() {
+            match inside(&descriptor) {
+                Ok(located) => found.push(Located {
+                    is_exact: false,
+                    through: [located.through, vec![descriptor]].concat(),
+                    ..located
+                }),
+                Err(unresolved) => failure = failure.or(Some(unresolved)),
+            }
+        }
+        let sought = match what {
+            Deployable::Composite => format!("composite `{name}`"),
+            Deployable::Suitcase => format!("process `{name}`"),
+            Deployable::Proxy => "proxy with that address".to_owned(),
+        };
+        self.only(found, || {
+            failure.unwrap_or_else(|| remote(&format!("the folders that were searched have no {sought}")))
+        })
+    }
+
+    /// Copies of one text are no tie.
+    fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Outcome {
+        let Some((first, others)) = candidates.split_first() else { return Err(none()) };
+        let load = |located: &Located| self.library.load(&located.file).ok();
+        let differs = |other: &&Located| {
+            let [one, other] = [load(first), load(other)];
+            one.zip(other).is_none_or(|(one, other)| one.source().text() != other.source().text())
+        };
+        match others.iter().filter(|other| other.file != first.file).find(differs) {
+            Some(other) => {
+                let [one, other] = [first, other].map(|it| self.library.loader.name(&it.file));
+                Err(remote(&format!("it fits both {one} and {other}, which differ")))
+            }
+            None => Ok(candidates.swap_remove(0)),
+        }
+    }
+
+    /// The folders to search, from the nearest.
+    fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let around =
+            file.ancestors().skip(1).take_while(|folder| self.area.iter().any(|root| folder.starts_with(root)));
+        around.chain(self.area.iter().map(PathBuf::as_path).filter(|root| !file.starts_with(root)))
+    }
+}
+
+impl Located {
+    pub fn exactly(file: PathBuf, is_miscased: bool) -> Self {
+        Located { file, is_exact: true, is_miscased, through: Vec::new() }
+    }
+}
+
+impl Unresolved {
+    fn new(whither: Whither, cause: impl Into<String>) -> Self {
+        Unresolved { whither, cause: cause.into(), mapping: None }
+    }
+}
+
+fn remote(why: &str) -> Unresolved {
+    Unresolved::new(Whither::Elsewhere, format!("not a local file, and {why}"))
+}
+
+/// The widest prefix that one folder is likely to stand for.
+fn mapping_for(location: &str) -> String {
+    let shared = location.find("/apps/").filter(|_| location.starts_with("oramds:")).map(|at| at + "/apps".len());
+    match shared.or(location.rfind(['/', '\\']).filter(|_| !location.contains('?'))) {
+        Some(end) => format!("{}=DIR", &location[..end]),
+        None => format!("{location}=FILE"),
+    }
+}

@@ -1,0 +1,21 @@
+//! Finds and reads the files around a process: its project, and what its locations lead to.
+
+mod addresses;
+mod cache;
+mod checkout;
+mod contents;
+mod document;
+mod layout;
+mod library;
+mod loader;
+mod locations;
+mod memo;
+mod project;
+
+pub use contents::{Import, Section, Sort, digest, kind_of_component};
+pub use document::Document;
+pub use layout::{as_path, is_build_folder, is_definition, is_supporting, project_folder};
+pub use library::Library;
+pub use loader::{Entry, Home, Loader};
+pub use locations::{Located, Locator, Unresolved, Whither};
+pub use project::{Project, ProjectKind};

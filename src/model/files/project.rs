@@ -1,0 +1,113 @@
+//! What is deployed as one: an Oracle composite or suitcase, or an ODE unit.
+
+use std::path::{Path, PathBuf};
+
+use super::contents::{Import, Sort};
+use super::document::Loaded;
+use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, folder_of, steps};
+use super::library::Library;
+use super::loader::Home;
+use crate::syntax::{Element, Node, QName};
+
+pub struct Project {
+    pub kind: ProjectKind,
+    pub descriptor: PathBuf,
+    pub document: Loaded,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProjectKind {
+    Composite,
+    Suitcase,
+    Unit,
+}
+
+impl Project {
+    /// The nearest that names the process.
+    pub fn of(process: Node<'_>, home: &Home, library: &Library) -> Option<Project> {
+        let kinds = [(ProjectKind::Composite, COMPOSITE), (ProjectKind::Suitcase, SUITCASE), (ProjectKind::Unit, UNIT)];
+        let is_in_checkout = |folder: &&Path| home.checkout.as_ref().is_none_or(|root| folder.starts_with(root));
+        let folders = home.process.ancestors().skip(1).take_while(is_in_checkout);
+        let mut candidates = folders.flat_map(|folder| kinds.map(|(kind, name)| (kind, folder.join(name))));
+        candidates.find_map(|(kind, descriptor)| {
+            let project = Project { kind, document: library.descriptor(&descriptor)?, descriptor };
+            project.names(process, &home.process, library).then_some(project)
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.descriptor)
+    }
+
+    /// The locations from which the project takes definitions for all its processes.
+    pub fn imports(&self, root: Node<'_>) -> Vec<Import> {
+        let sort = |node: Node<'_>| if node.value("importType") == Some("wsdl") { Sort::Wsdl } else { Sort::Other };
+        let stated = root.all("import").filter(|_| self.kind == ProjectKind::Composite);
+        let properties =
+            root.descendants().filter(|it| it.local() == "property" && it.value("name") == Some("wsdlLocation"));
+        let bound =
+            properties.map(|it| Import::new(it, Some(it.own_text().trim()).filter(|it| !it.is_empty()), Sort::Wsdl));
+        let imports = stated.map(|it| Import::new(it, it.value("location"), sort(it)));
+        imports.chain(bound.filter(|_| self.kind == ProjectKind::Suitcase)).collect()
+    }
+
+    /// The `componentType` of the process, where it lies in the composite, as from 12c on.
+    pub fn component_type<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
+        self.component(root, process)?.child("componentType")
+    }
+
+    /// The WSDL that the designer has for each end of a composite or of a `componentType`.
+    pub fn hints(holder: Node<'_>) -> Vec<Import> {
+        holder.elements().filter_map(|end| Some(Import::new(end, Some(wsdl_location(end)?), Sort::Wsdl))).collect()
+    }
+
+    fn component<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
+        let is_it = |it: Node<'_>| it.local().starts_with("implementation.") && self.is_source(it, process);
+        root.all("component").find(|component| component.elements().any(is_it))
+    }
+
+    fn is_source(&self, node: Node<'_>, process: &Path) -> bool {
+        let within = process.strip_prefix(self.folder()).unwrap_or(process);
+        let is_same = |path: &str| ends_with(within, &steps(path)) && steps(path).len() == within.iter().count();
+        node.value("src").is_some_and(|source| is_same(&as_path(source)))
+    }
+
+    fn names(&self, root: Node<'_>, process: &Path, library: &Library) -> bool {
+        let name =
+            QName::new(root.value("targetNamespace").unwrap_or_default(), root.value("name").unwrap_or_default());
+        let Ok(document) = &self.document else {
+            // A descriptor that does not parse is still the process's, unless its text shows otherwise.
+            let text = library.loader.read(&self.descriptor).map(|it| it.text().to_owned()).unwrap_or_default();
+            return match self.kind {
+                ProjectKind::Unit => text.contains(&name.local) || self.folder() == folder_of(process),
+                _ => {
+                    !text.contains(".bpel")
+                        || text.contains(&*process.file_name().unwrap_or_default().to_string_lossy())
+                }
+            };
+        };
+        let descriptor = document.root();
+        match self.kind {
+            ProjectKind::Composite => self.component(descriptor, process).is_some(),
+            ProjectKind::Suitcase => descriptor.all("BPELProcess").any(|it| self.is_source(it, process)),
+            ProjectKind::Unit => descriptor.all("process").any(|it| it.qname("name").as_ref() == Some(&name)),
+        }
+    }
+}
+
+/// The locations at which a composite or a suitcase has the WSDL of one of its services, the best first.
+pub fn offered_wsdl(root: Node<'_>, service: &str) -> Vec<String> {
+    let is_end =
+        |it: &Node<'_>| matches!(it.local(), "service" | "partnerLinkBinding") && it.value("name") == Some(service);
+    let ends = root.elements().chain(root.descendants().filter(|it| it.local() == "partnerLinkBinding"));
+    let Some(end) = { ends }.find(is_end) else { return Vec::new() };
+    let bound = end.all("property").filter(|it| it.value("name") == Some("wsdlLocation")).map(Element::own_text);
+    let interface = end.child("interface.wsdl").and_then(|it| it.value("interface")?.rsplit_once("#wsdl."));
+    let imports = root.all("import").filter(|it| interface.is_some_and(|(own, _)| it.value("namespace") == Some(own)));
+    let stated = wsdl_location(end).into_iter().chain(imports.filter_map(|it| it.value("location")));
+    stated.map(str::to_owned).chain(bound.map(|it| it.trim().to_owned())).collect()
+}
+
+fn wsdl_location<'d>(end: Node<'d>) -> Option<&'d str> {
+    end.attributes().find(|it| it.name() == "wsdlLocation").map(|it| it.value().trim()).filter(|it| !it.is_empty())
+}

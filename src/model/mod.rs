@@ -1,0 +1,55 @@
+//! A process with its project, WSDL and schemas, as one typed model in which every name is resolved once.
+//!
+//! Only this module knows versions and vendors.
+
+mod access;
+pub mod catching;
+mod conversation;
+mod definitions;
+pub mod edit;
+mod elements;
+mod expression;
+mod fault;
+mod files;
+mod formula;
+mod grammar;
+mod ids;
+mod link_sources;
+mod names;
+mod namespaces;
+mod oddities;
+mod place;
+mod process;
+mod profile;
+mod read;
+mod references;
+mod signature;
+mod variable;
+mod walk;
+
+pub use access::{Access, Certainty, Manner, Purpose, Tree, Value};
+pub use catching::FaultClass;
+pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
+pub use definitions::{Absence, Component, Definitions, Load, Outcome, Outline, Rank, Site, Typing};
+pub use expression::{Atom, Expression, Flaw, Language, constant};
+pub use fault::Fault;
+pub use files::{
+    Document, Entry, Home, Library, Loader, ProjectKind, Sort, Whither, as_path, digest, is_build_folder,
+    is_definition, is_supporting, kind_of_component, project_folder,
+};
+pub use formula::Formula;
+pub use grammar::directives;
+pub use ids::{ExpressionId, LinkId, VarId};
+pub use link_sources::LinkSources;
+pub use namespaces::{OPAQUE, vocabulary};
+pub use oddities::oddities;
+pub use place::{Name, Overlap, Place, Segment};
+pub use process::{
+    Activity, Alternative, Block, Body, Call, Catch, Condition, EventHandler, ForEach, Gap, Handler, Join, Lack, Link,
+    Process, Scope, Step,
+};
+pub use profile::Profile;
+pub use read::read_process;
+pub use references::{Bearer, Reference, Resolution, references};
+pub use signature::signatures;
+pub use variable::{Content, Origin, Variable};

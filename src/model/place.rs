@@ -1,0 +1,148 @@
+//! Places inside a variable, and when two of them meet.
+
+use super::ids::VarId;
+use crate::syntax::without_secrets;
+
+/// Each place above a place is kept too, so the cost of a path grows with the square of its steps.
+const MAX_STEPS: usize = 200;
+
+/// A variable, or something inside it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub variable: VarId,
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Segment {
+    Part(String),
+    Child(Name, Selector),
+    /// Somewhere below. It is always last.
+    Any,
+}
+
+/// The name of an element, or of an attribute if it starts with `@`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name {
+    pub local: String,
+    /// None where it is not known.
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Selector {
+    All,
+    Position(u32),
+    /// `[key = 'value']`
+    Key(String, String),
+    Computed,
+}
+
+/// Whether two places can share a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlap {
+    Never,
+    Maybe,
+    Surely,
+}
+
+impl Place {
+    pub fn whole(variable: VarId) -> Self {
+        Place { variable, segments: Vec::new() }
+    }
+
+    pub fn then(mut self, segment: Segment) -> Self {
+        if self.segments.last() != Some(&Segment::Any) {
+            self.segments.push(if self.segments.len() < MAX_STEPS { segment } else { Segment::Any });
+        }
+        self
+    }
+
+    pub fn part(&self) -> Option<&str> {
+        if let Some(Segment::Part(part)) = self.segments.first() { Some(part) } else { None }
+    }
+
+    /// Whether it names the same node each time.
+    pub fn is_exact(&self) -> bool {
+        !self.segments.iter().any(|segment| matches!(segment, Segment::Any | Segment::Child(_, Selector::Computed)))
+    }
+
+    /// Whether writing here leaves nothing of the other place. Text copied to an element leaves its attributes.
+    pub fn replaces(&self, other: &Place) -> bool {
+        let below = other.segments.strip_prefix(&self.segments[..]).filter(|_| self.variable == other.variable);
+        self.is_exact() && below.is_some_and(|below| !matches!(below, [Segment::Child(name, _)] if name.is_attribute()))
+    }
+
+    pub fn overlap(&self, other: &Place) -> Overlap {
+        if self.variable == other.variable { self.overlap_in_one_value(other) } else { Overlap::Never }
+    }
+
+    /// For places whose variables, whatever their ids, hold one and the same value.
+    pub fn overlap_in_one_value(&self, other: &Place) -> Overlap {
+        let pairs = self.segments.iter().zip(&other.segments);
+        pairs.map(|(mine, theirs)| mine.overlap(theirs)).min().unwrap_or(Overlap::Surely)
+    }
+}
+
+impl Segment {
+    pub fn overlap(&self, other: &Segment) -> Overlap {
+        match (self, other) {
+            (Segment::Part(mine), Segment::Part(theirs)) if mine == theirs => Overlap::Surely,
+            (Segment::Child(mine, left), Segment::Child(theirs, right)) if mine.local == theirs.local => {
+                left.overlap(right)
+            }
+            (Segment::Part(_), Segment::Part(_)) | (Segment::Child(..), Segment::Child(..)) => Overlap::Never,
+            _ => Overlap::Maybe,
+        }
+    }
+}
+
+impl Name {
+    pub fn is_attribute(&self) -> bool {
+        self.local.starts_with('@')
+    }
+
+    /// Without the `@` of an attribute.
+    pub fn bare(&self) -> &str {
+        self.local.trim_start_matches('@')
+    }
+
+    pub fn matches(&self, other: &Name) -> bool {
+        self.local == other.local
+            && self.namespace.as_ref().zip(other.namespace.as_ref()).is_none_or(|(mine, theirs)| mine == theirs)
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.local)
+    }
+}
+
+impl Selector {
+    fn overlap(&self, other: &Selector) -> Overlap {
+        match (self, other) {
+            (Selector::All, _) | (_, Selector::All) => Overlap::Surely,
+            (Selector::Computed, _) | (_, Selector::Computed) => Overlap::Maybe,
+            _ if self == other => Overlap::Surely,
+            (Selector::Position(_), Selector::Position(_)) => Overlap::Never,
+            (Selector::Key(mine, _), Selector::Key(theirs, _)) if mine == theirs => Overlap::Never,
+            _ => Overlap::Maybe,
+        }
+    }
+}
+
+impl std::fmt::Display for Segment {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Segment::Part(part) => write!(out, ".{part}"),
+            Segment::Child(name, Selector::All) => write!(out, "/{name}"),
+            Segment::Child(name, Selector::Position(position)) => write!(out, "/{name}[{position}]"),
+            Segment::Child(name, Selector::Key(key, value)) => {
+                out.write_str(&without_secrets(&format!("/{name}[{key}='{value}']")))
+            }
+            Segment::Child(name, Selector::Computed) => write!(out, "/{name}[…]"),
+            Segment::Any => out.write_str("/…"),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! A process, the same for every version of BPEL.
+
+use std::ops::Range;
+
+use roxmltree::NodeId;
+
+use super::access::Access;
+use super::conversation::{Channel, Operation, Signal};
+use super::definitions::Definitions;
+use super::expression::{Atom, Expression};
+use super::fault::{Fault, Raiser};
+use super::formula::Formula;
+use super::ids::{ExpressionId, LinkId, VarId};
+use super::names::Names;
+use super::place::Place;
+use super::profile::Profile;
+use super::variable::{Content, Variable};
+use crate::limits::Lease;
+use crate::syntax::{Extent, Node, QName, Source, Span, Xml};
+
+pub struct Process {
+    pub source: Source,
+    pub(super) xml: Xml,
+    pub names: Names,
+    /// The process as a scope.
+    pub root: Activity,
+    pub variables: Vec<Variable>,
+    pub links: Vec<Link>,
+    pub channels: Vec<Channel>,
+    pub expressions: Vec<Expression>,
+    pub definitions: Definitions,
+    pub profile: Profile,
+    /// It is in BPEL4WS 1.0 or 1.1.
+    pub is_legacy: bool,
+    pub not_understood: Vec<Gap>,
+    pub(super) _lease: Lease,
+}
+
+/// Something that the analysis could not take into account.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Gap {
+    pub span: Span,
+    pub what: String,
+    pub lack: Lack,
+    /// For an import, the argument of `--import-map` that would settle it.
+    pub mapping: Option<String>,
+}
+
+/// From the least harmful.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lack {
+    Import,
+    /// What some code reads and writes, and whether it faults.
+    Data,
+    /// Which activities run, and in what order.
+    Control,
+}
+
+pub struct Link {
+    pub name: String,
+    /// Where it is declared, if it is.
+    pub declaration: Option<Span>,
+    pub element: Option<NodeId>,
+    /// The numbers of the activities that name it. A proper link has one of each.
+    pub sources: Vec<u32>,
+    pub targets: Vec<u32>,
+    /// The kind of construct whose boundary it crosses, among those that are closed to links.
+    pub crosses: Option<&'static str>,
+}
+
+pub struct Activity {
+    /// Its name in WS-BPEL 2.0, whatever the version.
+    pub kind: &'static str,
+    /// The name of its element, as the user knows it.
+    pub element: String,
+    pub name: Option<String>,
+    pub extent: Extent,
+    /// Activities are numbered from the outside in: this is its number, then those of all that it contains.
+    pub numbers: Range<u32>,
+    /// Whether it is, or contains, an activity that creates the instance.
+    pub starts: bool,
+    pub join: Option<Join>,
+    pub skip: Option<Condition>,
+    pub sources: Vec<LinkSource>,
+    pub body: Body,
+    /// What is logged when it completes.
+    pub trace: Option<Step>,
+}
+
+pub struct Join {
+    pub links: Vec<LinkId>,
+    pub condition: Formula<LinkId>,
+    pub expressions: Vec<ExpressionId>,
+    pub suppresses_failure: bool,
+}
+
+pub struct LinkSource {
+    pub link: LinkId,
+    pub condition: Option<Condition>,
+}
+
+/// Activities that run one after another, or the branches of a flow.
+#[derive(Default)]
+pub struct Block {
+    pub activities: Vec<Activity>,
+    pub numbers: Range<u32>,
+}
+
+/// One indivisible step. It reads before it writes.
+#[derive(Clone, Default)]
+pub struct Step {
+    pub span: Span,
+    pub accesses: Vec<Access>,
+    pub operation: Option<Operation>,
+    pub signals: Vec<Signal>,
+    pub timers: Vec<Timer>,
+    pub expressions: Vec<ExpressionId>,
+}
+
+/// A duration or a deadline that is a constant.
+#[derive(Clone)]
+pub struct Timer {
+    /// `for`, `until` or `repeatEvery`.
+    pub clause: &'static str,
+    pub written: String,
+    /// The type of XML Schema for time that accepts its value.
+    pub valid_as: Option<&'static str>,
+}
+
+pub struct Condition {
+    /// To show: as written, on one line and without secrets.
+    pub text: String,
+    pub step: Step,
+    pub formula: Formula<Atom>,
+}
+
+pub enum Body {
+    /// An activity that only reads and writes.
+    Basic(Step),
+    Receive(Step),
+    Invoke {
+        request: Step,
+        response: Option<Step>,
+    },
+    Assign(Vec<Step>),
+    Throw {
+        step: Step,
+        fault: Fault,
+    },
+    Rethrow,
+    /// Starts an enclosing scope again: the one of this name, or the nearest.
+    Replay {
+        scope: Option<String>,
+    },
+    Exit,
+    Compensate {
+        target: Option<String>,
+    },
+    Sequence(Block),
+    Flow {
+        links: Vec<LinkId>,
+        branches: Block,
+    },
+    If(Vec<Alternative>),
+    While {
+        condition: Condition,
+        body: Block,
+    },
+    RepeatUntil {
+        condition: Condition,
+        body: Block,
+    },
+    ForEach(Box<ForEach>),
+    Pick {
+        timers: Step,
+        branches: Vec<Handler>,
+    },
+    Scope(Box<Scope>),
+    /// Code that may raise any fault, with any standard activities inside it.
+    Opaque {
+        step: Step,
+        nested: Block,
+    },
+    Call(Box<Call>),
+}
+
+/// A call of a subprocess.
+pub struct Call {
+    pub target: String,
+    /// Its index among the subprocesses of the process, unless it is in another file.
+    pub routine: Option<usize>,
+    pub arguments: Step,
+    /// The arguments, and a guess at what the subprocess does to the caller's variables.
+    pub step: Step,
+    /// False where every way through the subprocess plainly ends in an exit or a fault.
+    pub returns: bool,
+}
+
+/// A branch of an `if`. The `else` has no condition.
+pub struct Alternative {
+    pub extent: Extent,
+    pub condition: Option<Condition>,
+    pub body: Block,
+}
+
+pub struct ForEach {
+    pub bounds: Step,
+    /// The number of passes, where the bounds are constant.
+    pub passes: Option<u64>,
+    pub parallel: bool,
+    pub has_completion_condition: bool,
+    /// One pass, which starts by writing the counter.
+    pub pass: Handler,
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub variables: Vec<VarId>,
+    pub start: Step,
+    pub initialisers: Vec<Step>,
+    pub isolated: bool,
+    pub exits_on_standard_fault: bool,
+    pub catches: Vec<Catch>,
+    pub events: Vec<EventHandler>,
+    pub compensation: Option<Handler>,
+    pub termination: Option<Handler>,
+    /// Subprocesses, which stand apart from the body.
+    pub subprocesses: Vec<Handler>,
+    pub body: Block,
+}
+
+/// A block that is entered by a step of its own: a handler, a branch of a pick, or a pass of a forEach.
+pub struct Handler {
+    pub kind: &'static str,
+    pub extent: Extent,
+    pub variables: Vec<VarId>,
+    pub entry: Step,
+    pub body: Block,
+}
+
+pub struct EventHandler {
+    /// What is evaluated when the handler is installed.
+    pub timers: Vec<Step>,
+    pub repeats: bool,
+    pub handler: Handler,
+}
+
+/// With neither a name nor data, it is a `catchAll`.
+pub struct Catch {
+    pub name: Option<QName>,
+    pub data: Option<Content>,
+    /// Who raises a fault of that name.
+    pub raiser: Raiser,
+    /// In 1.1 the name alone matches a fault without data, even if the catch has a variable.
+    pub is_legacy: bool,
+    pub handler: Handler,
+}
+
+impl Gap {
+    pub fn new(span: Span, what: String, lack: Lack) -> Self {
+        Gap { span, what, lack, mapping: None }
+    }
+}
+
+impl Process {
+    pub fn root_element(&self) -> Node<'_> {
+        self.xml.root().expect("the process has been parsed")
+    }
+
+    pub fn element(&self, id: NodeId) -> Node<'_> {
+        self.root_element().document().get_node(id).expect("the id is of this tree")
+    }
+
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.0 as usize]
+    }
+
+    /// A place as a user would write it.
+    pub fn describe(&self, place: &Place) -> String {
+        place
+            .segments
+            .iter()
+            .fold(self.variable(place.variable).name.clone(), |text, segment| format!("{text}{segment}"))
+    }
+
+    pub fn link(&self, id: LinkId) -> &Link {
+        &self.links[id.0 as usize]
+    }
+}
+
+impl Step {
+    pub fn new(span: Span, accesses: Vec<Access>) -> Self {
+        Step { span, accesses, ..Step::default() }
+    }
+}
+
+impl Body {
+    pub fn code(step: Step) -> Self {
+        Body::Opaque { step, nested: Block::default() }
+    }
+}
+
+impl Block {
+    pub fn starts(&self) -> bool {
+        self.activities.iter().any(|activity| activity.starts)
+    }
+}

@@ -1,0 +1,65 @@
+//! Which dialect an element is in, and which engine a process is for.
+
+use super::abstract_process::Abstract;
+use super::dialect::Dialect;
+use super::ibm::Ibm;
+use super::ode::{self, Ode};
+use super::open_esb::OpenEsb;
+use super::oracle::Oracle;
+use super::people::People;
+use crate::model::files::{Home, Library, Project, ProjectKind};
+use crate::model::namespaces::{ABSTRACT, BPELX, Vendor, vendor_of};
+use crate::model::profile::Profile;
+use crate::syntax::Node;
+
+struct Unknown;
+
+impl Dialect for Unknown {}
+
+pub fn of(namespace: &str) -> &'static dyn Dialect {
+    match vendor_of(namespace) {
+        Some(Vendor::Oracle) => &Oracle,
+        Some(Vendor::Ibm) => &Ibm,
+        Some(Vendor::Ode) => &Ode,
+        Some(Vendor::OpenEsb) => &OpenEsb,
+        Some(Vendor::People) => &People,
+        None if namespace == ABSTRACT => &Abstract,
+        None => &Unknown,
+    }
+}
+
+/// The namespaces that a process declares on any element.
+pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
+    // An element that declares none has as many in scope as its parent.
+    let declares = |node: &Node<'a>| node.parent().is_none_or(|it| it.namespaces().len() != node.namespaces().len());
+    let elements = root.descendants().filter(Node::is_element).filter(declares);
+    let mut namespaces: Vec<_> = elements.flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
+    namespaces.sort_unstable();
+    namespaces.dedup();
+    namespaces
+}
+
+pub fn detect_profile(
+    root: Node<'_>,
+    namespaces: &[&str],
+    project: Option<&Project>,
+    home: &Home,
+    library: &Library,
+) -> Profile {
+    let is_beside_a_unit = || library.descriptor(&home.process.with_file_name(ode::DESCRIPTOR)).is_some();
+    match project.map(|project| project.kind) {
+        Some(ProjectKind::Composite | ProjectKind::Suitcase) => Profile::Oracle,
+        _ if namespaces.contains(&BPELX) => Profile::Oracle,
+        Some(ProjectKind::Unit) => Profile::Ode,
+        None if ode::is_used_by(root, namespaces) || is_beside_a_unit() => Profile::Ode,
+        None => Profile::Standard,
+    }
+}
+
+/// Whether the process is for an engine, other than those with a profile, that may create the path of a destination.
+pub fn may_create_paths(root: Node<'_>, namespaces: &[&str]) -> bool {
+    let is_for_such_an_engine =
+        |it: &&str| matches!(vendor_of(it), Some(Vendor::OpenEsb | Vendor::Ibm)) || it.contains("jbpm.org");
+    let asks_active_vos = root.attributes().any(|it| it.name() == "createTargetXPath" && it.value() == "yes");
+    asks_active_vos || namespaces.iter().any(is_for_such_an_engine)
+}

@@ -1,0 +1,39 @@
+//! What an element says, as a hash that its layout and its neighbours do not change.
+
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+use rustc_hash::FxHashMap;
+
+use super::grammar::kind_of;
+use crate::syntax::{Element, Node};
+
+/// Children that change when something is added nearby.
+const ASIDE: [&str; 6] = ["documentation", "annotation", "sources", "source", "targets", "target"];
+
+/// For the elements that start at these offsets. One that holds activities counts only with its own attributes.
+pub fn signatures(root: Node<'_>, offsets: impl Iterator<Item = usize>) -> FxHashMap<usize, u64> {
+    let mut signatures: FxHashMap<_, _> = offsets.map(|offset| (offset, 0)).collect();
+    let has_any = !signatures.is_empty();
+    for element in root.descendants().take_while(|_| has_any).filter(Node::is_element) {
+        if let Some(signature) = signatures.get_mut(&element.range().start) {
+            let is_activity = |inner: Node<'_>| kind_of(inner.tag_name().name()).is_some();
+            let mut hasher = FnvHasher::default();
+            write(element, !element.descendants().skip(1).any(is_activity), &mut hasher);
+            *signature = hasher.finish();
+        }
+    }
+    signatures
+}
+
+/// Baselines store what comes of this, so it must not change.
+fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
+    let mut attributes: Vec<_> = element.attributes().map(|attribute| [attribute.name(), attribute.value()]).collect();
+    attributes.sort_unstable();
+    for text in [element.local(), &element.own_text()].into_iter().chain(attributes.into_iter().flatten()) {
+        text.split_whitespace().for_each(|word| hasher.write(word.as_bytes()));
+        hasher.write(&[0]);
+    }
+    let content = element.elements().filter(|child| with_content && !ASIDE.contains(&child.local()));
+    content.for_each(|child| write(child, true, hasher));
+}

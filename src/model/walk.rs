@@ -1,0 +1,98 @@
+//! The parts of an activity, whatever its kind.
+
+use std::ops::Range;
+
+use super::process::{Activity, Block, Body, Condition, Handler, Scope, Step};
+
+impl Activity {
+    /// Tells it from all others, except that an invoke shares it with the scope of its inline handlers.
+    pub fn offset(&self) -> usize {
+        self.extent.start_tag.start
+    }
+
+    /// Whether it is the scope of an invoke's inline handlers.
+    pub fn wraps_invoke(&self) -> bool {
+        self.kind == "scope" && self.element == "invoke"
+    }
+
+    pub fn inner_numbers(&self) -> Range<u32> {
+        self.numbers.start + 1..self.numbers.end
+    }
+
+    /// Visits it and all inside it, from the outside in.
+    pub fn walk<'p>(&'p self, visit: &mut impl FnMut(&'p Activity)) {
+        visit(self);
+        self.blocks().into_iter().flat_map(|block| &block.activities).for_each(|inner| inner.walk(visit));
+    }
+
+    /// The conditions that it evaluates itself.
+    pub fn conditions(&self) -> Vec<&Condition> {
+        let own = match &self.body {
+            Body::If(alternatives) => alternatives.iter().filter_map(|it| it.condition.as_ref()).collect(),
+            Body::While { condition, .. } | Body::RepeatUntil { condition, .. } => vec![condition],
+            _ => Vec::new(),
+        };
+        self.skip.iter().chain(own).chain(self.sources.iter().filter_map(|source| source.condition.as_ref())).collect()
+    }
+
+    /// Its own steps, without those of the activities inside it.
+    pub fn steps(&self) -> Vec<&Step> {
+        let mut steps = match &self.body {
+            Body::Basic(step) | Body::Receive(step) | Body::Throw { step, .. } | Body::Opaque { step, .. } => {
+                vec![step]
+            }
+            Body::Invoke { request, response } => [request].into_iter().chain(response).collect(),
+            Body::Call(call) => vec![&call.step],
+            Body::Assign(copies) => copies.iter().collect(),
+            Body::ForEach(for_each) => vec![&for_each.bounds],
+            Body::Pick { timers, .. } => vec![timers],
+            Body::Scope(scope) => {
+                let timers = scope.events.iter().flat_map(|event| &event.timers);
+                [&scope.start].into_iter().chain(&scope.initialisers).chain(timers).collect()
+            }
+            _ => Vec::new(),
+        };
+        steps.extend(self.handlers().into_iter().map(|handler| &handler.entry));
+        steps.extend(self.conditions().into_iter().map(|condition| &condition.step).chain(&self.trace));
+        steps
+    }
+
+    fn handlers(&self) -> Vec<&Handler> {
+        match &self.body {
+            Body::ForEach(for_each) => vec![&for_each.pass],
+            Body::Pick { branches, .. } => branches.iter().collect(),
+            Body::Scope(scope) => {
+                let events = scope.events.iter().map(|event| &event.handler);
+                scope.endings().chain(events).chain(&scope.compensation).chain(&scope.subprocesses).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn blocks(&self) -> Vec<&Block> {
+        let mut blocks = match &self.body {
+            Body::Sequence(block) | Body::Flow { branches: block, .. } | Body::Opaque { nested: block, .. } => {
+                vec![block]
+            }
+            Body::While { body, .. } | Body::RepeatUntil { body, .. } => vec![body],
+            Body::If(alternatives) => alternatives.iter().map(|alternative| &alternative.body).collect(),
+            Body::Scope(scope) => vec![&scope.body],
+            _ => Vec::new(),
+        };
+        blocks.extend(self.handlers().into_iter().map(|handler| &handler.body));
+        blocks
+    }
+}
+
+impl Scope {
+    /// The fault and termination handlers, of which at most one runs.
+    fn endings(&self) -> impl Iterator<Item = &Handler> {
+        self.catches.iter().map(|catch| &catch.handler).chain(&self.termination)
+    }
+
+    /// The activities of the fault and termination handlers, except the one that runs.
+    pub fn unused_handlers(&self, running: Option<&Handler>) -> Vec<&Range<u32>> {
+        let is_unused = |handler: &&Handler| running.is_none_or(|running| !std::ptr::eq(*handler, running));
+        self.endings().filter(is_unused).map(|handler| &handler.body.numbers).collect()
+    }
+}

@@ -1,0 +1,24 @@
+//! Counts in words, and a user's text made harmless.
+
+/// Whether a terminal or an editor would act on the character instead of showing it.
+pub(super) fn is_active(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A user's text as one harmless line.
+pub fn printable(text: &str) -> String {
+    let shown = |character: char| {
+        if is_active(character) { character.escape_default().collect() } else { String::from(character) }
+    };
+    text.chars().map(shown).collect()
+}
+
+/// Such as "1 error" or "2 errors".
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}

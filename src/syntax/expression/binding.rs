@@ -1,0 +1,77 @@
+//! Numbers the terms of a tree, and resolves its prefixes and the variables that it binds itself.
+
+use rustc_hash::FxHashMap;
+
+use super::tree::{Axis, Expr, Kind, Name, Test};
+
+impl Expr {
+    /// `outer` has the prefixes that are declared around the expression. Returns the number of terms.
+    pub fn bind<'n>(&mut self, outer: &dyn Fn(&str) -> Option<&'n str>) -> u32 {
+        let mut binder = Binder { outer, prefixes: FxHashMap::default(), locals: FxHashMap::default(), count: 0 };
+        binder.visit(self);
+        binder.count
+    }
+}
+
+struct Binder<'o, 'n> {
+    outer: &'o dyn Fn(&str) -> Option<&'n str>,
+    /// The namespaces of each prefix, the innermost last.
+    prefixes: FxHashMap<String, Vec<String>>,
+    /// How many bindings of each name are in force.
+    locals: FxHashMap<String, usize>,
+    count: u32,
+}
+
+impl Binder<'_, '_> {
+    fn visit(&mut self, term: &mut Expr) {
+        term.number = self.count;
+        self.count += 1;
+        for (prefix, uri) in term.operands.iter().filter_map(declared_prefix) {
+            self.prefixes.entry(prefix.clone()).or_default().push(uri.clone());
+        }
+        self.resolve(&mut term.kind);
+        for operand in &mut term.operands {
+            self.visit(operand);
+            bound_name(operand).into_iter().for_each(|name| *self.locals.entry(name).or_default() += 1);
+        }
+        for name in term.operands.iter().filter_map(bound_name) {
+            self.locals.entry(name).and_modify(|count| *count -= 1);
+        }
+        for (prefix, _) in term.operands.iter().filter_map(declared_prefix) {
+            self.prefixes.get_mut(prefix).and_then(Vec::pop);
+        }
+        term.predicates.iter_mut().for_each(|predicate| self.visit(predicate));
+    }
+
+    fn resolve(&self, kind: &mut Kind) {
+        let is_local = |name: &Name| !self.locals.is_empty() && self.locals.get(&name.to_string()) > Some(&0);
+        if let Kind::Variable(name) = kind
+            && is_local(name)
+        {
+            *kind = Kind::Local(name.clone());
+        }
+        let (name, is_element) = match kind {
+            Kind::Step(axis, Test::Name(name) | Test::Wildcard(name)) => (name, *axis != Axis::ATTRIBUTE),
+            Kind::Constructor(kind, Some(name)) => (name, *kind == "element"),
+            Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => (name, false),
+            Kind::Binding(_, name) => (name, false),
+            _ => return,
+        };
+        let own = |prefix: &str| self.prefixes.get(prefix)?.last().cloned();
+        name.namespace = match &name.prefix {
+            Some(prefix) => own(prefix).or_else(|| (self.outer)(prefix).map(str::to_owned)),
+            None => Some(is_element.then(|| own("")).flatten().unwrap_or_default()),
+        };
+    }
+}
+
+fn declared_prefix(term: &Expr) -> Option<(&String, &String)> {
+    if let Kind::Namespace(prefix, uri) = &term.kind { Some((prefix, uri)) } else { None }
+}
+
+fn bound_name(term: &Expr) -> Option<String> {
+    match &term.kind {
+        Kind::Binding(keyword, name) if *keyword != "external" => Some(name.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,333 @@
+//! The grammar of XQuery 1.0, which holds that of XPath 2.0, with the chains of comparisons that XPath 1.0 allows.
+//!
+//! No two alternatives of a rule start with the same bracket, so nothing nested is parsed twice.
+
+use super::budget::Budget;
+use super::tree::{Axis, Expr, Kind, Name, Start, Test};
+use crate::syntax::source::Span;
+
+pub use rules::whole;
+
+/// What the parser expects where a string does not end.
+pub const CLOSING_QUOTE: &str = "a closing quote";
+
+/// From the loosest binding.
+const OPERATORS: [&[&str]; 9] = [
+    &["or"],
+    &["and"],
+    &["=", "!=", "eq", "ne", "is"],
+    &["<", "<=", ">", ">=", "lt", "le", "gt", "ge", "<<", ">>"],
+    &["to"],
+    &["+", "-"],
+    &["*", "div", "idiv", "mod"],
+    &["|", "union"],
+    &["intersect", "except"],
+];
+const AXES: &[&str] = &[
+    "child",
+    "attribute",
+    "self",
+    "parent",
+    "descendant",
+    "descendant-or-self",
+    "ancestor",
+    "ancestor-or-self",
+    "following",
+    "following-sibling",
+    "preceding",
+    "preceding-sibling",
+    "namespace",
+];
+const NODE_KINDS: &[&str] = &[
+    "node",
+    "text",
+    "comment",
+    "processing-instruction",
+    "element",
+    "attribute",
+    "schema-element",
+    "schema-attribute",
+    "document-node",
+];
+const CONSTRUCTED: &[&str] = &["element", "attribute", "text", "comment", "document", "processing-instruction"];
+const SETTINGS: &[&str] =
+    &["boundary-space", "default", "base-uri", "construction", "ordering", "copy-namespaces", "option"];
+
+type Parts = (Kind, Vec<Expr>);
+
+peg::parser! {
+    grammar rules(budget: &Budget) for str {
+        pub rule whole() -> Expr
+            = ({ budget.start_afresh() }) _ start:position!() prolog:(it:declaration() _ ";" _ { it })* body:expression() _ {
+                let span = Span { start, end: body.span.end };
+                if prolog.is_empty() { body } else { Expr::new(Kind::Keyword("module"), with(prolog, [body]), span) }
+            }
+
+        // Tokens
+
+        rule _ = quiet!{ ([' ' | '\t' | '\n' | '\r'] / comment())* }
+        rule blank() = quiet!{ [' ' | '\t' | '\n' | '\r']* }
+        rule comment() = at:position!() "(:" nested(<(comment() / !":)" !"(:" [_])* {}>) ":)" { budget.note_newer(at, "a comment") }
+
+        rule name_character() = [it if it.is_alphanumeric() || matches!(it, '_' | '-' | '.' | '\u{b7}' | '\u{300}'..='\u{36f}')]
+        rule ncname() -> &'input str = quiet!{ $([it if it.is_alphabetic() || it == '_'] name_character()*) }
+        rule qname() -> Name = first:ncname() second:(":" it:ncname() { it })? {
+            second.map_or_else(|| name(None, first), |local| name(Some(first), local))
+        }
+        rule word(wanted: &'static str) -> &'static str = it:ncname() {? if it == wanted { Ok(wanted) } else { Err(wanted) } }
+        rule one_of(words: &[&'static str]) -> &'static str = it:ncname() {? find(words, it) }
+        rule variable() -> Name = "$" _ it:qname() { it }
+
+        rule string() -> String = quoted('"') / quoted('\'')
+        rule quoted(quote: char) -> String
+            = [it if it == quote] pieces:($([it if it != quote]*) ++ doubled(quote)) ([it if it == quote] / expected!(CLOSING_QUOTE)) {
+                pieces.join(quote.encode_utf8(&mut [0]))
+            }
+        rule doubled(quote: char) = at:position!() quiet!{ [it if it == quote]*<2> } { budget.note_newer(at, "a doubled quote") }
+
+        rule number() -> f64 = text:$(quiet!{ (digit()+ ("." digit()*)? / "." digit()+) exponent()? }) {? text.parse().or(Err("a number")) }
+        rule digit() = ['0'..='9']
+        rule exponent() = at:position!() ['e' | 'E'] ['+' | '-']? digit()+ { budget.note_newer(at, "an exponent") }
+
+        // Bookkeeping
+
+        rule term(parts: rule<Parts>) -> Expr = start:position!() it:parts() end:position!() {?
+            budget.term().map(|()| Expr::new(it.0, it.1, Span { start, end }))
+        }
+        rule nested<T>(inner: rule<T>) -> T = ({? budget.enter() }) it:inner()? {?
+            budget.leave();
+            it.ok_or("an expression")
+        }
+        rule counted() = {? budget.operator() }
+
+        // Expressions
+
+        rule expression() -> Expr = items:(single() ++ (_ "," _)) { listed(Kind::Operator(","), items) }
+        rule single() -> Expr = nested(<term(<flwor() / quantified() / typeswitch() / conditional()>) / operations()>)
+
+        rule flwor() -> Parts
+            = bindings:(bindings() ++ _) filter:(_ it:clause("where") { it })? order:(_ it:term(<order_by()>) { it })?
+              _ result:clause("return") {
+                let clauses = filter.into_iter().chain(order).chain([result]);
+                (Kind::Keyword("flwor"), with(flat(bindings), clauses))
+            }
+        rule bindings() -> Vec<Expr>
+            = word("for") _ all:(iteration("for") ++ (_ "," _)) { flat(all) }
+            / word("let") _ all:(term(<assignment("let")>) ++ (_ "," _)) { all }
+        rule iteration(keyword: &'static str) -> Vec<Expr>
+            = start:position!() bound:variable() declared_type() position:(_ word("at") _ it:term(<parameter("at")>) { it })?
+              _ word("in") _ source:single() {
+                let span = Span { start, end: source.span.end };
+                with(vec![Expr::new(Kind::Binding(keyword, bound), vec![source], span)], position)
+            }
+        rule assignment(keyword: &'static str) -> Parts
+            = bound:variable() declared_type() _ ":=" _ value:single() { (Kind::Binding(keyword, bound), vec![value]) }
+        rule parameter(keyword: &'static str) -> Parts = bound:variable() { (Kind::Binding(keyword, bound), Vec::new()) }
+        rule clause(keyword: &'static str) -> Expr = term(<word(keyword) _ it:single() { (Kind::Keyword(keyword), vec![it]) }>)
+        rule order_by() -> Parts
+            = (word("stable") _)? word("order") _ word("by") _ keys:(order_key() ++ (_ "," _)) { (Kind::Keyword("order by"), keys) }
+        rule order_key() -> Expr
+            = key:single() (_ one_of(&["ascending", "descending"]))? (_ word("empty") _ one_of(&["greatest", "least"]))?
+              (_ word("collation") _ string())? { key }
+
+        rule quantified() -> Parts
+            = keyword:one_of(&["some", "every"]) _ all:(iteration(keyword) ++ (_ "," _)) _ test:clause("satisfies") {
+                (Kind::Keyword(keyword), with(flat(all), [test]))
+            }
+        rule conditional() -> Parts
+            = word("if") _ "(" _ test:expression() _ ")" _ word("then") _ yes:single() _ word("else") _ no:single() {
+                (Kind::Keyword("if"), vec![test, yes, no])
+            }
+        rule typeswitch() -> Parts
+            = word("typeswitch") _ "(" _ subject:expression() _ ")" cases:(_ it:term(<case()>) { it })+ {
+                (Kind::Keyword("typeswitch"), with(vec![subject], cases))
+            }
+        rule case() -> Parts
+            = word("case") _ bound:(it:term(<parameter("case")>) _ word("as") _ { it })? sequence_type() _ result:clause("return") {
+                (Kind::Keyword("case"), bound.into_iter().chain([result]).collect())
+            }
+            / word("default") _ bound:term(<parameter("case")>)? _ result:clause("return") {
+                (Kind::Keyword("default"), bound.into_iter().chain([result]).collect())
+            }
+
+        rule operations() -> Expr = first:typed() rest:(_ sign:operator() counted() _ it:typed() { (sign, it) })* {
+            by_precedence(first, &mut rest.into_iter().peekable(), 0)
+        }
+        rule operator() -> &'static str
+            = it:$(quiet!{ "!=" / "<=" / ">=" / "<<" / ">>" / ['=' | '<' | '>' | '+' | '-' | '*' | '|'] / ncname() }) {?
+                OPERATORS.iter().find_map(|level| find(level, it).ok()).ok_or("an operator")
+            }
+        rule typed() -> Expr = operand:signed() conversions:(_ it:conversion() counted() end:position!() { (it, end) })* {
+            conversions.into_iter().fold(operand, |inner, (kind, end)| {
+                let span = Span { end, ..inner.span };
+                Expr::new(kind, vec![inner], span)
+            })
+        }
+        rule conversion() -> Kind
+            = word("instance") _ word("of") _ it:$sequence_type() { Kind::Typed("instance of", it.to_owned()) }
+            / word("treat") _ word("as") _ it:$sequence_type() { Kind::Typed("treat as", it.to_owned()) }
+            / word("castable") _ word("as") _ it:$(qname() (_ "?")?) { Kind::Typed("castable as", it.to_owned()) }
+            / word("cast") _ word("as") _ it:$(qname() (_ "?")?) { Kind::Typed("cast as", it.to_owned()) }
+        rule signed() -> Expr = signs:(at:position!() it:("-" { "-" } / "+" { "+" }) counted() _ { (at, it) })* operand:path() {
+            signs.into_iter().rfold(operand, |inner, (start, sign)| {
+                let span = Span { start, ..inner.span };
+                Expr::new(Kind::Operator(sign), vec![inner], span)
+            })
+        }
+
+        // Paths
+
+        rule path() -> Expr
+            = start:position!() steps:further_step()+ end:position!() { Expr::new(Kind::Path(Start::Root), flat(steps), Span { start, end }) }
+            / term(<"/" !(_ ['/' | '(']) { (Kind::Path(Start::Root), Vec::new()) }>)
+            / start:position!() first:step() rest:(_ it:further_step() { it })* end:position!() {
+                let from = if matches!(first.kind, Kind::Step(..)) { Start::Context } else { Start::Operand };
+                match from == Start::Operand && rest.is_empty() {
+                    true => first,
+                    false => Expr::new(Kind::Path(from), with(vec![first], flat(rest)), Span { start, end }),
+                }
+            }
+        rule further_step() -> Vec<Expr>
+            = _ descent:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) _ it:step() { vec![descent, it] }
+            / _ "/" _ it:step() { vec![it] }
+        rule step() -> Expr = it:term(<primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
+            Expr { predicates, ..it }
+        }
+        rule axis_step() -> Parts
+            = ".." { any_node(Axis::PARENT) }
+            / "." { any_node(Axis::SELF) }
+            / axis:axis() test:test() { (Kind::Step(axis, test), Vec::new()) }
+        rule axis() -> Axis
+            = "@" _ { Axis::ATTRIBUTE }
+            / it:one_of(AXES) _ "::" _ { Axis(it) }
+            / &(one_of(&["attribute", "schema-attribute"]) _ "(") { Axis::ATTRIBUTE }
+            / { Axis::CHILD }
+        rule test() -> Test
+            = it:kind_test() { Test::Kind(it) }
+            / "*" local:(":" it:ncname() { it })? { Test::Wildcard(name(None, local.unwrap_or("*"))) }
+            / prefix:ncname() ":*" { Test::Wildcard(name(Some(prefix), "*")) }
+            / it:qname() { Test::Name(it) }
+        rule kind_test() -> &'static str = it:one_of(NODE_KINDS) _ "(" _ nested(<(type_argument() ** (_ "," _)) {}>) _ ")" { it }
+        rule type_argument() = kind_test() {} / string() {} / "*" / qname() "?"?
+        rule sequence_type() = (kind_test() {} / qname() (_ "(" _ ")")?) (_ ['?' | '*' | '+'])?
+        rule declared_type() = (_ word("as") _ sequence_type())?
+
+        rule primary() -> Parts
+            = it:variable() { (Kind::Variable(it), Vec::new()) }
+            / it:string() { (Kind::Text(it), Vec::new()) }
+            / it:number() { (Kind::Number(it), Vec::new()) }
+            / ("(#" (!"#)" [_])* "#)" _)+ it:enclosed() { (Kind::Keyword("pragma"), it) }
+            / "(" _ it:expression()? _ ")" { (Kind::Group, it.into_iter().collect()) }
+            / direct_constructor()
+            / computed_constructor()
+            / !((one_of(NODE_KINDS) / one_of(&["if", "typeswitch"])) _ "(") function:qname()
+              _ "(" _ arguments:(single() ** (_ "," _)) _ ")" { (Kind::Call(function), arguments) }
+
+        // Constructors
+
+        rule enclosed() -> Vec<Expr> = "{" _ it:expression()? _ "}" { it.into_iter().collect() }
+        rule computed_constructor() -> Parts
+            = kind:one_of(CONSTRUCTED) _ given:(it:qname() _ { it })? first:enclosed() content:(_ it:enclosed() { it })? {
+                (Kind::Constructor(kind, given), with(first, content.into_iter().flatten()))
+            }
+            / keyword:one_of(&["ordered", "unordered", "validate"]) _ (one_of(&["lax", "strict"]) _)? it:enclosed() {
+                (Kind::Keyword(keyword), it)
+            }
+        rule direct_constructor() -> Parts = "<" !"/" it:nested(<markup()>) { it }
+        rule markup() -> Parts
+            = "!--" (!"-->" [_])* "-->" { (Kind::Constructor("comment", None), Vec::new()) }
+            / "?" (!"?>" [_])* "?>" { (Kind::Constructor("processing-instruction", None), Vec::new()) }
+            / tag:qname() attributes:(blank() it:term(<attribute()>) { it })* blank() content:element_content(&tag) {
+                (Kind::Constructor("element", Some(tag)), with(attributes, content))
+            }
+        rule element_content(tag: &Name) -> Vec<Expr>
+            = "/>" { Vec::new() }
+            / ">" content:content()* "</" closing:qname() blank() ">" {?
+                if closing == *tag { Ok(flat(content)) } else { Err("the end tag") }
+            }
+        rule content() -> Vec<Expr>
+            = it:term(<text:$(("<![CDATA[" (!"]]>" [_])* "]]>" / "{{" / "}}" / [^ '<' | '{' | '}'])+) { characters(text) }>) { vec![it] }
+            / enclosed()
+            / it:term(<direct_constructor()>) { vec![it] }
+        rule attribute() -> Parts
+            = "xmlns" prefix:(":" it:ncname() { it })? blank() "=" blank() uri:string() {
+                (Kind::Namespace(prefix.unwrap_or_default().to_owned(), uri), Vec::new())
+            }
+            / key:qname() blank() "=" blank() value:(attribute_value('"') / attribute_value('\'')) {
+                (Kind::Constructor("attribute", Some(key)), value)
+            }
+        rule attribute_value(quote: char) -> Vec<Expr>
+            = [it if it == quote] pieces:attribute_piece(quote)* [it if it == quote] { flat(pieces) }
+        rule attribute_piece(quote: char) -> Vec<Expr>
+            = it:term(<text:$(("{{" / "}}" / doubled(quote) / [it if ![quote, '{', '}'].contains(&it)])+) { characters(text) }>) { vec![it] }
+            / enclosed()
+
+        // The prolog
+
+        rule declaration() -> Expr = term(<
+            word("xquery") _ word("version") _ settings() { (Kind::Keyword("version"), Vec::new()) }
+            / word("import") _ one_of(&["schema", "module"]) _ bound:namespace()? _ settings() {
+                (bound.unwrap_or(Kind::Keyword("import")), Vec::new())
+            }
+            / word("declare") _ it:declared() { it }
+        >)
+        rule declared() -> Parts
+            = it:namespace() { (it, Vec::new()) }
+            / word("variable") _ bound:variable() declared_type() _ word("external") { (Kind::Binding("external", bound), Vec::new()) }
+            / word("variable") _ it:assignment("variable") { it }
+            / word("function") _ function:qname() _ "(" _ parameters:((it:term(<parameter("parameter")>) declared_type() { it }) ** (_ "," _))
+              _ ")" declared_type() _ body:(enclosed() / word("external") { Vec::new() }) {
+                (Kind::Function(function), with(parameters, body))
+            }
+            / keyword:one_of(SETTINGS) _ settings() { (Kind::Keyword(keyword), Vec::new()) }
+        rule namespace() -> Kind
+            = word("namespace") _ prefix:ncname() _ "=" _ uri:string() { Kind::Namespace(prefix.to_owned(), uri) }
+            / word("default") _ word("element") _ word("namespace") _ uri:string() { Kind::Namespace(String::new(), uri) }
+        rule settings() = (string() {} / qname() {} / ",") ** _
+    }
+}
+
+fn name(prefix: Option<&str>, local: &str) -> Name {
+    Name { prefix: prefix.map(str::to_owned), local: local.to_owned(), namespace: None }
+}
+
+fn find(words: &[&'static str], word: &str) -> Result<&'static str, &'static str> {
+    words.iter().copied().find(|&known| known == word).ok_or("a keyword")
+}
+
+fn characters(text: &str) -> Parts {
+    (Kind::Text(text.to_owned()), Vec::new())
+}
+
+fn any_node(axis: Axis) -> Parts {
+    (Kind::Step(axis, Test::Kind("node")), Vec::new())
+}
+
+fn with(mut first: Vec<Expr>, more: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+    first.extend(more);
+    first
+}
+
+fn flat(lists: Vec<Vec<Expr>>) -> Vec<Expr> {
+    lists.into_iter().flatten().collect()
+}
+
+/// A lone item stands for itself.
+fn listed(kind: Kind, mut items: Vec<Expr>) -> Expr {
+    let span = Span { start: items[0].span.start, end: items[items.len() - 1].span.end };
+    if items.len() == 1 { items.remove(0) } else { Expr::new(kind, items, span) }
+}
+
+/// Takes in the operators of this level and of tighter ones, from the left.
+fn by_precedence(
+    mut left: Expr,
+    rest: &mut std::iter::Peekable<std::vec::IntoIter<(&'static str, Expr)>>,
+    loosest: usize,
+) -> Expr {
+    let level = |operator: &str| OPERATORS.iter().position(|level| level.contains(&operator)).unwrap_or_default();
+    while let Some((operator, operand)) = rest.next_if(|(operator, _)| level(operator) >= loosest) {
+        let right = by_precedence(operand, rest, level(operator) + 1);
+        left = listed(Kind::Operator(operator), vec![left, right]);
+    }
+    left
+}

@@ -1,0 +1,12 @@
+//! One tree for XPath 1.0, XPath 2.0 and XQuery 1.0.
+
+mod binding;
+mod budget;
+mod grammar;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use parse::{Parsed, parse};
+pub use tree::{Axis, Expr, Kind, Name, Start, Test};

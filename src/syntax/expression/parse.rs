@@ -1,0 +1,84 @@
+//! Parses a text, says where it goes wrong, and tells whether it keeps to XPath 1.0.
+
+use super::budget::Budget;
+use super::grammar::{self, CLOSING_QUOTE};
+use super::tree::{Expr, Kind, Start, Test};
+use crate::syntax::source::Span;
+
+pub struct Parsed {
+    /// Its names are resolved by [`Expr::bind`].
+    pub tree: Expr,
+    /// The first thing in it that XPath 1.0 lacks.
+    pub newer: Option<(Span, String)>,
+}
+
+#[derive(Debug)]
+pub struct SyntaxError {
+    pub cause: String,
+    pub span: Span,
+    /// The text may well be valid, but has passed a limit.
+    pub is_excess: bool,
+}
+
+pub fn parse(text: &str) -> Result<Parsed, SyntaxError> {
+    let budget = Budget::default();
+    let outcome = grammar::whole(text, &budget);
+    if let Some(limit) = budget.excess.get() {
+        return Err(SyntaxError { cause: limit.to_owned(), span: Span::default(), is_excess: true });
+    }
+    let tree = outcome.map_err(|error| {
+        let expected: Vec<_> = error.expected.tokens().collect();
+        explain(text, error.location.offset, &expected)
+    })?;
+    let mut newer = budget.newer_token.get().map(|(at, what)| (Span::from(at..at + 1), what.to_owned()));
+    tree.walk(&mut |term| newer = newer.take().or_else(|| newer_than_xpath1(term)));
+    Ok(Parsed { tree, newer })
+}
+
+fn explain(text: &str, offset: usize, expected: &[&str]) -> SyntaxError {
+    let is_in_name = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-' | '.');
+    // The parser gives up after a word that turns out to be no keyword.
+    let is_after_word = expected.iter().all(|it| matches!(*it, "an operator" | "a keyword") || is_in_name_only(it));
+    let start = if is_after_word { text[..offset].trim_end_matches(is_in_name).len() } else { offset };
+    let rest = &text[start..];
+    let Some(first) = rest.chars().next().filter(|_| !rest.trim().is_empty()) else {
+        let closing = [(CLOSING_QUOTE, "a string"), (r#""]""#, "a `[`"), (r#"")""#, "a `(`"), (r#""}""#, "a `{`")];
+        let open = closing.into_iter().find(|(token, _)| expected.contains(token));
+        let cause = open.map_or("it ends too early".to_owned(), |(_, what)| format!("{what} is not closed"));
+        let last = text.trim_end().char_indices().next_back().map_or(0..0, |(at, it)| at..at + it.len_utf8());
+        return SyntaxError { cause, span: last.into(), is_excess: false };
+    };
+    let length = (rest.len() - rest.trim_start_matches(is_in_name).len()).max(first.len_utf8());
+    let cause = format!("`{}` cannot stand here", &rest[..length]);
+    SyntaxError { cause, span: (start..start + length).into(), is_excess: false }
+}
+
+fn is_in_name_only(expectation: &str) -> bool {
+    expectation.chars().all(|it| it.is_alphabetic() || it == '-')
+}
+
+fn newer_than_xpath1(term: &Expr) -> Option<(Span, String)> {
+    const OPERATORS: [&str; 14] = ["or", "and", "=", "!=", "<", "<=", ">", ">=", "+", "-", "*", "div", "mod", "|"];
+    let what = match &term.kind {
+        Kind::Operator("+") if term.operands.len() == 1 => "the sign `+`".to_owned(),
+        Kind::Operator("|") if term.operands[1].kind == Kind::Operator("-") => "a sign after `|`".to_owned(),
+        Kind::Operator(operator) if !OPERATORS.contains(operator) => format!("the operator `{operator}`"),
+        Kind::Group if term.operands.is_empty() => "the empty sequence".to_owned(),
+        Kind::Keyword("flwor") => "`for` or `let`".to_owned(),
+        Kind::Keyword("module") => "a prolog".to_owned(),
+        Kind::Keyword(keyword) | Kind::Typed(keyword, _) => format!("`{keyword}`"),
+        Kind::Constructor(..) => "a constructor".to_owned(),
+        Kind::Step(_, Test::Wildcard(name)) if name.local != "*" => "a wildcard for a namespace".to_owned(),
+        Kind::Step(_, Test::Kind(kind)) if !matches!(*kind, "node" | "text" | "comment" | "processing-instruction") => {
+            format!("the test `{kind}()`")
+        }
+        Kind::Path(start) => {
+            let mut steps = term.operands.iter().skip(usize::from(*start == Start::Operand));
+            return steps
+                .find(|it| !matches!(it.kind, Kind::Step(..)))
+                .map(|it| (it.span, "a computed step".to_owned()));
+        }
+        _ => return None,
+    };
+    Some((term.span, what))
+}

@@ -1,0 +1,150 @@
+//! The terms of an expression.
+
+use crate::syntax::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub operands: Vec<Expr>,
+    pub predicates: Vec<Expr>,
+    /// In the text of the expression, without its predicates.
+    pub span: Span,
+    /// Terms are numbered from the outside in, from 0.
+    pub number: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Number(f64),
+    /// A string that holds an expression in turn has that as its operand.
+    Text(String),
+    /// One that the expression does not bind itself.
+    Variable(Name),
+    Local(Name),
+    Call(Name),
+    /// Parentheses, around one operand or none.
+    Group,
+    /// As it is written: `and`, `!=`, `div`, `eq`, `,` and so on. A sign has one operand.
+    Operator(&'static str),
+    /// An operator such as `cast as`, with its type.
+    Typed(&'static str, String),
+    /// Its operands are its steps.
+    Path(Start),
+    Step(Axis, Test),
+    /// A construct or a clause, such as `if`, `some`, `where` or `typeswitch`. That of `for` and `let` is `flwor`.
+    Keyword(&'static str),
+    /// Gives a name to its operand, for the terms that follow it in its construct. An `external` one binds nothing.
+    Binding(&'static str, Name),
+    /// The declaration of a function: its parameters, then its body.
+    Function(Name),
+    /// Builds an `element`, an `attribute` or another node. A computed name is the first operand.
+    Constructor(&'static str, Option<Name>),
+    /// Binds a prefix, or with `""` the default namespace of elements, in all of its construct.
+    Namespace(String, String),
+    /// Stands for a text that does not parse, at the place where it goes wrong.
+    Malformed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub prefix: Option<String>,
+    pub local: String,
+    /// None if nothing declares the prefix.
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Start {
+    Root,
+    Context,
+    /// The first operand, which is no step.
+    Operand,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axis(pub &'static str);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Name(Name),
+    /// `*`, `p:*` or `*:name`, with `*` for what is left open.
+    Wildcard(Name),
+    /// Such as `text` or `node`.
+    Kind(&'static str),
+}
+
+impl Axis {
+    pub const CHILD: Axis = Axis("child");
+    pub const ATTRIBUTE: Axis = Axis("attribute");
+    pub const SELF: Axis = Axis("self");
+    pub const PARENT: Axis = Axis("parent");
+    pub const DESCENDANT: Axis = Axis("descendant");
+    pub const DESCENDANT_OR_SELF: Axis = Axis("descendant-or-self");
+}
+
+impl Expr {
+    pub fn new(kind: Kind, operands: Vec<Expr>, span: Span) -> Self {
+        Expr { kind, operands, predicates: Vec::new(), span, number: 0 }
+    }
+
+    /// Visits it and all inside it, in the order of their numbers.
+    pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
+        visit(self);
+        self.operands.iter().chain(&self.predicates).for_each(|inner| inner.walk(visit));
+    }
+
+    pub fn walk_mut(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        self.operands.iter_mut().chain(&mut self.predicates).for_each(|inner| inner.walk_mut(visit));
+        visit(self);
+    }
+
+    /// Without the parentheses around it.
+    pub fn bare(&self) -> &Expr {
+        match (&self.kind, &self.operands[..]) {
+            (Kind::Group, [inner]) if self.predicates.is_empty() => inner.bare(),
+            _ => self,
+        }
+    }
+
+    /// Its kind and operands, looking through parentheses, unless predicates filter it.
+    pub fn plain(&self) -> Option<(&Kind, &[Expr])> {
+        Some(self.bare()).filter(|it| it.predicates.is_empty()).map(|it| (&it.kind, &it.operands[..]))
+    }
+
+    pub fn literal(&self) -> Option<&str> {
+        if let (Kind::Text(text), _) = self.plain()? { Some(text) } else { None }
+    }
+
+    /// The local name of the function, and its arguments.
+    pub fn call(&self) -> Option<(&str, &[Expr])> {
+        if let (Kind::Call(name), arguments) = self.plain()? { Some((&name.local, arguments)) } else { None }
+    }
+
+    pub fn binary(&self) -> Option<(&Expr, &'static str, &Expr)> {
+        if let (Kind::Operator(operator), [left, right]) = self.plain()? { Some((left, operator, right)) } else { None }
+    }
+
+    /// The name that it uses, which may have a prefix.
+    pub fn name(&self) -> Option<&Name> {
+        match &self.kind {
+            Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => Some(name),
+            Kind::Step(_, Test::Name(name) | Test::Wildcard(name)) | Kind::Binding(_, name) => Some(name),
+            Kind::Constructor(_, name) => name.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The same for two expressions that differ only in layout.
+    pub fn key(&self) -> String {
+        let mut key = String::new();
+        self.walk(&mut |it| key += &format!("{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
+        key
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.prefix.iter().try_for_each(|prefix| write!(out, "{prefix}:"))?;
+        out.write_str(&self.local)
+    }
+}

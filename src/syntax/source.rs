@@ -1,0 +1,97 @@
+//! Text, spans and line numbers.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::secrets;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Span { start: range.start, end: range.end }
+    }
+}
+
+/// A line and a column, both from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// The text of one file, with every line ending turned into `\n`. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Source {
+    text: Arc<String>,
+    line_starts: Arc<[usize]>,
+    secrets: Arc<OnceLock<Vec<Range<usize>>>>,
+}
+
+impl Source {
+    pub fn new(text: String) -> Self {
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Source { text: Arc::new(text), line_starts, secrets: Arc::default() }
+    }
+
+    /// Decodes an XML file by its byte order mark or its declared encoding.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        xmloxide::encoding::decode_to_utf8(bytes).map(Source::new).map_err(|error| error.message)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text to show, with the same offsets.
+    pub fn without_secrets(&self) -> Cow<'_, str> {
+        secrets::masked(&self.text, self.secret_spans())
+    }
+
+    /// Its passwords and tokens, as XML means them.
+    pub fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.secret_spans().iter().map(|span| html_escape::decode_html_entities(&self.text[span.clone()]))
+    }
+
+    fn secret_spans(&self) -> &[Range<usize>] {
+        self.secrets.get_or_init(|| secrets::find(&self.text))
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_of(offset);
+        let column = self.text[self.line_starts[line - 1]..offset].chars().count() + 1;
+        Position { line, column }
+    }
+
+    /// The bytes of a line, without its ending.
+    pub fn line_span(&self, line: usize) -> Span {
+        let end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
+        Span { start: self.line_starts[line - 1], end }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ending_gives_the_same_positions() {
+        for ending in ["\n", "\r\n", "\r"] {
+            let source = Source::new(["a", "", "éé<b/>"].join(ending));
+            let offset = source.text().find('<').unwrap();
+            assert_eq!(source.position(offset), Position { line: 3, column: 3 });
+            assert_eq!(source.line_span(1), Span { start: 0, end: 1 });
+        }
+    }
+}

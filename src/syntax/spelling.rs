@@ -1,0 +1,17 @@
+//! Finds the name that a misspelt one was meant to be.
+
+/// Whether two names differ in one letter at most, apart from case.
+pub fn is_slip(name: &str, meant: &str) -> bool {
+    strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase()) <= 1
+}
+
+/// The candidate that differs from the name only in case, or else in the fewest letters if those are few.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// Comparing takes time in proportion to the product of the lengths.
+    const MAX_BYTES: usize = 200;
+    let (lower, most) = (name.to_lowercase(), name.len().div_ceil(6).min(2));
+    let alike = candidates.into_iter().filter(|it| *it != name && it.len().abs_diff(name.len()) <= most);
+    let short = alike.filter(|it| it.len() <= MAX_BYTES);
+    let distances = short.map(|it| (strsim::osa_distance(&lower, &it.to_lowercase()), it));
+    distances.filter(|&(distance, _)| distance <= most).min().map(|(_, nearest)| nearest)
+}

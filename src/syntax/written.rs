@@ -1,0 +1,117 @@
+//! The text of an element or an attribute, and the way back from an offset in it to the source.
+
+use roxmltree::{Attribute, NodeId};
+
+use super::element::{Element, Node};
+use super::source::Span;
+
+pub struct Written<'a> {
+    pub node: Node<'a>,
+    pub text: String,
+    pub whereabouts: Whereabouts,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Whereabouts {
+    pub element: NodeId,
+    form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    Text,
+    /// The text with the tags that lie in it.
+    Markup,
+    /// By its index.
+    Attribute(usize),
+}
+
+impl<'a> Written<'a> {
+    /// The text directly inside an element.
+    pub fn inside(node: Node<'a>) -> Self {
+        Written { node, text: node.own_text(), whereabouts: Whereabouts { element: node.id(), form: Form::Text } }
+    }
+
+    /// All that is inside an element, tags included.
+    pub fn with_markup(node: Node<'a>) -> Self {
+        let whereabouts = Whereabouts { element: node.id(), form: Form::Markup };
+        Written { node, text: whereabouts.characters(node).map(|(_, character)| character).collect(), whereabouts }
+    }
+
+    /// None if the attribute is absent or blank.
+    pub fn attribute(node: Node<'a>, namespace: Option<&str>, name: &str) -> Option<Self> {
+        let is_it = |it: &Attribute<'_, '_>| it.name() == name && it.namespace().map(str::trim) == namespace;
+        let (index, attribute) = node.attributes().enumerate().find(|(_, it)| is_it(it))?;
+        let whereabouts = Whereabouts { element: node.id(), form: Form::Attribute(index) };
+        Some(Written { node, text: attribute.value().to_owned(), whereabouts }).filter(|it| !it.text.trim().is_empty())
+    }
+
+    pub fn is_attribute(&self) -> bool {
+        matches!(self.whereabouts.form, Form::Attribute(_))
+    }
+}
+
+impl Whereabouts {
+    pub fn attribute<'a>(&self, element: Node<'a>) -> Option<Attribute<'a, 'a>> {
+        if let Form::Attribute(index) = self.form { element.attributes().nth(index) } else { None }
+    }
+
+    /// Where a range of the text lies in the source. None if it is empty.
+    pub fn in_source(&self, element: Node<'_>, range: Span) -> Option<Span> {
+        let mut offset = 0;
+        let placed = self.characters(element).map(|(span, character)| {
+            offset += character.len_utf8();
+            (span, offset)
+        });
+        let mut inside = placed.skip_while(|&(_, end)| end <= range.start).take_while(|&(_, end)| end <= range.end);
+        let (first, _) = inside.next()?;
+        Some(Span { start: first.start, end: inside.last().map_or(first.end, |(last, _)| last.end) })
+    }
+
+    /// Each character of the text, with the bytes that spell it.
+    fn characters<'a>(&self, element: Node<'a>) -> impl Iterator<Item = (Span, char)> + use<'a> {
+        let (source, extent) = (element.document().input_text(), element.extent());
+        let content = extent.start_tag.end..source[..extent.end].rfind('<').unwrap_or_default();
+        let std::ops::Range { start: mut at, end } = self.attribute(element).map_or(content, |it| it.range_value());
+        let skips_elements = self.form == Form::Text;
+        let is_skipped = move |it: &Node<'a>| !it.is_text() && (skips_elements || !it.is_element());
+        let (mut skipped, mut is_in_cdata) = (element.children().filter(is_skipped).peekable(), false);
+        std::iter::from_fn(move || {
+            loop {
+                let (start, rest) = (at, source.get(at..end)?);
+                let marker = if is_in_cdata { "]]>" } else { "<![CDATA[" };
+                if rest.starts_with(marker) {
+                    (at, is_in_cdata) = (at + marker.len(), !is_in_cdata);
+                } else if let Some(child) = skipped.next_if(|child| child.range().start == at) {
+                    at = child.range().end;
+                } else {
+                    let is_reference = !is_in_cdata && rest.starts_with('&');
+                    let length = if is_reference { rest.find(';')? + 1 } else { rest.chars().next()?.len_utf8() };
+                    at += length;
+                    let character = html_escape::decode_html_entities(&rest[..length]).chars().next()?;
+                    return Some((Span { start, end: at }, character));
+                }
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_of_the_text_is_found_across_references_sections_and_comments() {
+        let source = r#"<a b=" &quot;é&quot; = wanted">1 &lt; <!-- é --><c>no</c><![CDATA[&é wan]]>te&#100; 2</a>"#;
+        let document = roxmltree::Document::parse(source).unwrap();
+        let root = document.root_element();
+        let spelling = |written: Written<'_>| {
+            let start = written.text.find("wanted").unwrap();
+            let span = written.whereabouts.in_source(root, (start..start + 6).into()).unwrap();
+            &source[span.start..span.end]
+        };
+        assert_eq!(spelling(Written::inside(root)), "wan]]>te&#100;");
+        assert_eq!(spelling(Written::attribute(root, None, "b").unwrap()), "wanted");
+        assert_eq!(Written::with_markup(root).text, "1 < <c>no</c>&é wanted 2");
+    }
+}

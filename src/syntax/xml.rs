@@ -1,0 +1,168 @@
+//! Bytes to an XML tree, within the limits.
+
+use std::sync::{Arc, OnceLock};
+
+use quick_xml::events::Event;
+use roxmltree::{Document, Error, ParsingOptions};
+
+use super::element::Node;
+use super::error::InputError;
+use super::source::{Position, Source};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+const MAX_DEPTH: usize = 1000;
+const MAX_MARKUP: usize = 2_000_000;
+const MAX_EXPANSION_BYTES: usize = 1 << 20;
+/// About what a tag or an attribute takes in the tree, and in what is built from it.
+const BYTES_PER_TAG: usize = 200;
+
+/// A file that is parsed when its tree is first needed. Clones share that tree.
+#[derive(Clone)]
+pub struct Xml {
+    pub source: Source,
+    allows_doctype: bool,
+    tree: Arc<OnceLock<Result<Tree, InputError>>>,
+}
+
+self_cell::self_cell!(
+    struct Tree {
+        owner: Source,
+        #[covariant]
+        dependent: Document,
+    }
+);
+
+impl Xml {
+    pub fn new(source: Source) -> Self {
+        Xml { source, allows_doctype: false, tree: Arc::default() }
+    }
+
+    /// The entities that its DOCTYPE spells out are expanded. No other is ever fetched.
+    pub fn with_doctype(source: Source) -> Self {
+        Xml { allows_doctype: true, ..Xml::new(source) }
+    }
+
+    pub fn root(&self) -> Result<Node<'_>, InputError> {
+        let parsed = || Tree::try_new(self.source.clone(), |source| parse(source, self.allows_doctype));
+        self.tree.get_or_init(parsed).as_ref().map(|tree| tree.borrow_dependent().root_element()).map_err(Clone::clone)
+    }
+
+    /// About how much memory it takes, once it has been read.
+    pub fn weight(&self) -> usize {
+        self.source.text().len() + BYTES_PER_TAG * markup_count(&self.source).min(MAX_MARKUP)
+    }
+}
+
+/// The local name of the first element, which needs no tree.
+pub fn root_name(source: &Source) -> Option<String> {
+    let mut reader = quick_xml::Reader::from_str(source.text());
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => return Some(tag.local_name().as_ref().to_owned()),
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
+    check_size(bytes)?;
+    Source::decode(bytes).map_err(|cause| InputError::new(format!("cannot decode the file: {cause}")))
+}
+
+/// For a text that is already decoded, whatever encoding it declares.
+pub fn source_of(text: &str) -> Result<Source, InputError> {
+    check_size(text.as_bytes()).map(|()| Source::new(unmarked(text).to_owned()))
+}
+
+/// Without its byte order mark.
+pub fn unmarked(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), InputError> {
+    match bytes.len() {
+        ..=MAX_FILE_BYTES => Ok(()),
+        _ => Err(InputError::new(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))),
+    }
+}
+
+fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
+    if markup_count(source) > MAX_MARKUP {
+        return Err(InputError::new("the file has more than the limit of 2,000,000 tags and attributes"));
+    }
+    check_depth(source)?;
+    if allow_dtd {
+        check_entities(source)?;
+    }
+    let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };
+    Document::parse_with_options(source.text(), options).map_err(|error| explain(source, &error))
+}
+
+/// Bounds what entities can add before any is expanded. The parser lets one reference lead to at most 255 others.
+fn check_entities(source: &Source) -> Result<(), InputError> {
+    const MAX_NESTED_REFERENCES: usize = 256;
+    let text = source.text();
+    let (mut longest, mut nests) = (0, false);
+    let declarations = text.match_indices("<!ENTITY").map(|(at, keyword)| at + keyword.len());
+    for at in declarations.filter(|&at| !text[at..].trim_start().starts_with('%')) {
+        let quote = text[at..].find(['"', '\'', '<']).map(|offset| at + offset);
+        let Some(start) = quote.filter(|&start| !text[start..].starts_with('<')) else { continue };
+        let value = text[start + 1..].split(&text[start..=start]).next().unwrap_or_default();
+        (longest, nests) = (longest.max(value.len()), nests || value.contains('&'));
+        if value.contains('<') {
+            return Err(InputError::at(source, start, "an entity that holds elements is not allowed"));
+        }
+    }
+    let is_built_in = |rest: &&str| ["#", "lt;", "gt;", "amp;", "quot;", "apos;"].iter().any(|it| rest.starts_with(it));
+    let references = || text.split('&').skip(1).filter(|rest| !is_built_in(rest)).count();
+    let each = longest.saturating_mul(if nests { MAX_NESTED_REFERENCES } else { 1 });
+    match each > 0 && each.saturating_mul(references()) > MAX_EXPANSION_BYTES {
+        true => Err(InputError::new("its entities may expand to more than the limit of 1 MiB")),
+        false => Ok(()),
+    }
+}
+
+/// At least the number of tags and attributes. The parser sets memory aside by this same count.
+fn markup_count(source: &Source) -> usize {
+    source.text().bytes().filter(|byte| matches!(byte, b'<' | b'=')).count()
+}
+
+/// This must come before the parser, which recurses. Reporting malformed XML is left to that.
+fn check_depth(source: &Source) -> Result<(), InputError> {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_str(source.text()), 0);
+    reader.config_mut().check_end_names = false;
+    loop {
+        let offset = reader.buffer_position() as usize;
+        match reader.read_event() {
+            Ok(Event::Start(_) | Event::Empty(_)) if depth == MAX_DEPTH => {
+                return Err(InputError::at(source, offset, "elements nest deeper than the limit of 1,000 levels"));
+            }
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) if depth > 0 => depth -= 1,
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
+        }
+    }
+}
+
+fn explain(source: &Source, error: &Error) -> InputError {
+    let text = source.text();
+    let conflict = text.match_indices("<<<<<<< ").map(|(at, _)| at).find(|&at| at == 0 || text[..at].ends_with('\n'));
+    match error {
+        _ if let Some(at) = conflict => InputError::at(source, at, "the file has an unresolved merge conflict"),
+        Error::DtdDetected => InputError::at(source, text.find("<!DOCTYPE").unwrap_or(0), "a DOCTYPE is not allowed"),
+        _ if text.starts_with("version https://git-lfs.") => {
+            InputError::at(source, 0, "the file is a pointer of Git LFS, whose content `git lfs pull` fetches")
+        }
+        _ if text.trim().is_empty() => InputError::at(source, 0, "the file is empty"),
+        Error::NoRootNode | Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
+            InputError::at(source, text.trim_end().len(), format!("malformed XML: {error}"))
+        }
+        _ => {
+            let at = error.pos();
+            let cause = format!("malformed XML: {}", error.to_string().replace(&format!(" at {at}"), ""));
+            InputError { cause, position: Some(Position { line: at.row as usize, column: at.col as usize }) }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What is followed along a run, and the nodes that settle it.
+
+use super::ids::NodeId;
+use crate::model::{Atom, Formula, VarId};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DecisionId(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct TermId(pub u32);
+
+#[derive(Default)]
+pub struct Decisions {
+    pub all: Vec<Decision>,
+    pub terms: Vec<Term>,
+    /// Control passes the node only if the term has this value.
+    pub assumptions: Vec<(NodeId, TermId, bool)>,
+    /// The node has a test of the variable that is followed along the run, and whether each write settles that test.
+    pub followed: Vec<(NodeId, VarId, bool)>,
+    /// The first test that is left out only for what it would cost.
+    pub first_skipped: Option<NodeId>,
+}
+
+#[derive(Default)]
+pub struct Decision {
+    /// Nodes after which the earlier outcome no longer counts.
+    pub forgotten_at: Vec<NodeId>,
+    /// Nodes that control passes only with this outcome.
+    pub decided_at: Vec<(NodeId, bool)>,
+    /// Nodes that write a constant which gives this outcome.
+    pub preset_at: Vec<(NodeId, bool)>,
+}
+
+pub enum Term {
+    Free,
+    Outcome { decision: DecisionId, loose: bool },
+    Not(TermId),
+    And(TermId, TermId),
+    Or(TermId, TermId),
+}
+
+impl Decisions {
+    pub fn visit_term(&self, term: TermId, visit: &mut impl FnMut(DecisionId)) {
+        match self.terms[term.0 as usize] {
+            Term::Free => {}
+            Term::Outcome { decision, .. } => visit(decision),
+            Term::Not(inner) => self.visit_term(inner, visit),
+            Term::And(left, right) | Term::Or(left, right) => {
+                self.visit_term(left, visit);
+                self.visit_term(right, visit);
+            }
+        }
+    }
+
+    pub(super) fn add_term(
+        &mut self,
+        formula: &Formula<Atom>,
+        decision_of: &impl Fn(&Atom) -> Option<DecisionId>,
+    ) -> TermId {
+        let term = match formula {
+            Formula::Constant(_) | Formula::Unknown => Term::Free,
+            Formula::Leaf(atom) => {
+                decision_of(atom).map_or(Term::Free, |decision| Term::Outcome { decision, loose: atom.loose })
+            }
+            Formula::Not(inner) => Term::Not(self.add_term(inner, decision_of)),
+            Formula::And(left, right) => Term::And(self.add_term(left, decision_of), self.add_term(right, decision_of)),
+            Formula::Or(left, right) => Term::Or(self.add_term(left, decision_of), self.add_term(right, decision_of)),
+        };
+        self.terms.push(term);
+        TermId(self.terms.len() as u32 - 1)
+    }
+}

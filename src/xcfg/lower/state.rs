@@ -1,0 +1,66 @@
+//! What the builder carries from one construct to the next.
+
+use crate::model::{EventHandler, FaultClass};
+use crate::xcfg::ids::{ConstructId, NodeId};
+use crate::xcfg::kinds::EdgeKind;
+
+/// The end of the path that is being built.
+#[derive(Clone, Copy)]
+pub struct Tail {
+    /// The last node that users see.
+    pub node: NodeId,
+    /// The last helper after it, from which the state really comes.
+    pub via: Option<NodeId>,
+    /// The kind of the next edge.
+    pub kind: EdgeKind,
+    /// False after a throw and the like: the next node gets no edge.
+    pub live: bool,
+}
+
+impl Tail {
+    pub fn at(node: NodeId) -> Tail {
+        Tail { node, via: None, kind: EdgeKind::Sequence, live: true }
+    }
+
+    pub fn by(self, kind: EdgeKind) -> Tail {
+        Tail { kind, ..self }
+    }
+
+    pub fn via(self, helper: NodeId) -> Tail {
+        Tail { via: Some(helper), ..self }
+    }
+}
+
+/// A class of faults, and the node that all of them pass.
+pub type Raised = (FaultClass, NodeId);
+
+/// What leaves the part of the process that is being built.
+#[derive(Default)]
+pub struct Frame {
+    pub escapes: Vec<(FaultClass, Tail)>,
+    /// Nodes to feed if this part is terminated from outside.
+    pub stops: Vec<NodeId>,
+}
+
+/// A compensation handler that can be called.
+#[derive(Clone)]
+pub struct Routine<'p> {
+    pub scope_name: Option<&'p str>,
+    pub handler: ConstructId,
+    /// The helper that calls feed, and the node at which the scope completed.
+    pub entry: NodeId,
+    pub completed: NodeId,
+    pub exit: Tail,
+    pub faults: Vec<Raised>,
+    /// Its scope may complete several times, or in any order with its siblings.
+    pub unordered: bool,
+    /// The index of the candidate decision that says whether it is installed.
+    pub installation: Option<usize>,
+}
+
+/// Event handlers that wait for the start activity inside their scope.
+#[derive(Clone, Copy)]
+pub struct LateHandlers<'p> {
+    pub handlers: &'p [EventHandler],
+    pub installed: NodeId,
+}
