@@ -187,8 +187,8 @@ fn other_languages_give_up_their_variables() {
     assert_accesses(
         "",
         &[
-            (&copy("urn:oasis:names:tc:wsbpel:2.0:sublang:xpath2.0", "if ($a) then '$b' else $ode:pid"), "a/…", "c"),
-            (&copy("urn:oasis:names:tc:wsbpel:2.0:sublang:xquery1.0", "for $b in $a (: $c :) return $b"), "a/…", "c"),
+            (&copy("urn:oasis:names:tc:wsbpel:2.0:sublang:xpath2.0", "if ($a) then '$b' else $ode:pid"), "a", "c"),
+            (&copy("urn:oasis:names:tc:wsbpel:2.0:sublang:xquery1.0", "for $b in $a (: $c :) return $b"), "a", "c"),
             (&copy("javascript", "process.a.total // b"), "a", "c"),
             (
                 &copy(

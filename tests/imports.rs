@@ -70,24 +70,83 @@ fn without_imports_the_wsdl_beside_the_process_is_used_unless_its_own_is_broken(
 }
 
 #[test]
-fn a_remote_import_needs_a_mapping_and_the_summary_says_what_it_costs() {
+fn the_summary_gives_the_cause_of_an_unresolved_import_and_a_mapping_that_mends_it() {
     let folder = folder_with(&[
-        ("p.bpel", &reader(Some("oramds:/apps/service.wsdl"))),
-        ("mds/service.wsdl", &wsdl("http://example.com/get?xsd=1")),
+        ("p.bpel", &reader(Some("oramds:/apps/shop/service.wsdl"))),
         ("copies/one.xsd", &schema(LACKING)),
     ]);
+    let outside = folder_with(&[("shop/service.wsdl", &wsdl("http://example.com/get?xsd=1"))]);
     let root = folder.path().to_str().unwrap();
     let summary = run(["check", root]).stdout;
-    for expected in
-        ["Could not read 1 import", "oramds:/apps/service.wsdl: not a local file", "no definition for 1 variable"]
-    {
+    for expected in [
+        "Could not read 1 import",
+        "oramds:/apps/shop/service.wsdl: not a local file, and no folder that was searched has it",
+        "oramds:/apps=DIR",
+        "no definition for 1 variable",
+    ] {
         assert!(summary.contains(expected), "no {expected:?} in {summary}");
     }
-    let (mds, url) =
-        (format!("oramds:/apps={root}/mds"), format!("http://example.com/get?xsd=1={root}/copies/one.xsd"));
+    let mds = format!("oramds:/apps={}", outside.path().display());
+    let url = format!("http://example.com/get?xsd=1={root}/copies/one.xsd");
     assert!(!finds_the_path_impossible(folder.path(), &["--import-map", &mds]));
     assert!(finds_the_path_impossible(folder.path(), &["--import-map", &mds, "--import-map", &url]));
     assert_eq!(run(["check", "--import-map", "oramds:=nowhere", root]).status, 2);
+}
+
+#[test]
+fn a_location_in_the_wrong_letter_case_is_followed_and_noted() {
+    let folder = folder_with(&[
+        ("p.bpel", &reader(Some("WSDL/Service.wsdl"))),
+        ("wsdl/service.wsdl", &wsdl("s.xsd")),
+        ("wsdl/s.xsd", &schema(LACKING)),
+    ]);
+    assert!(finds_the_path_impossible(folder.path(), &[]));
+    let is_case_blind = folder.path().join("WSDL").exists();
+    let notes: Vec<_> = audit(folder.path(), &[])[0].of("unreadable-import").map(|it| it.severity.clone()).collect();
+    assert_eq!(notes, vec!["note"; usize::from(!is_case_blind)]);
+}
+
+fn importing(schema: &str) -> tempfile::TempDir {
+    folder_with(&[("p.bpel", &reader(Some("s.wsdl"))), ("s.wsdl", &wsdl("s.xsd")), ("s.xsd", schema)])
+}
+
+fn import_errors(folder: &Path) -> Vec<String> {
+    let findings = audit(folder, &[]).remove(0).findings.into_iter();
+    findings.filter(|it| it.rule == "unreadable-import" && it.severity == "error").map(|it| it.message).collect()
+}
+
+#[test]
+fn an_import_may_have_a_doctype_whose_entities_are_local_and_bounded() {
+    let with = |entities: &str| {
+        let body = schema(&LACKING.replace("root", "&root;"));
+        importing(&format!(r#"<!DOCTYPE schema PUBLIC "-//W3C//DTD XMLSCHEMA 200102//EN" "x.dtd" [{entities}]>{body}"#))
+    };
+    assert!(finds_the_path_impossible(with(r#"<!ENTITY root "root">"#).path(), &[]));
+
+    let external = with(r#"<!ENTITY root SYSTEM "name.txt">"#);
+    fs::write(external.path().join("name.txt"), "root").unwrap();
+    assert_eq!(import_errors(external.path()).len(), 1);
+
+    let doubling = |level| format!(r#"<!ENTITY e{level} "{}">"#, format!("&e{};", level - 1).repeat(10));
+    let laughs = format!(r#"<!ENTITY e0 "ha">{}<!ENTITY root "&e9;">"#, (1..10).map(doubling).collect::<String>());
+    assert_eq!(import_errors(with(&laughs).path()).len(), 1);
+}
+
+#[test]
+fn an_import_that_is_no_schema_is_an_error_that_names_the_cause() {
+    let conflicted = schema(&format!("\n<<<<<<< HEAD\n{LACKING}\n=======\n>>>>>>> other\n"));
+    for (text, cause) in [
+        ("", "empty"),
+        (&conflicted, "conflict"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
+        ("<html><body>Not found</body></html>", "no WSDL and no schema"),
+    ] {
+        let folder = importing(text);
+        let file = audit(folder.path(), &[]).remove(0);
+        let loud: Vec<_> = file.of("unreadable-import").filter(|it| it.severity != "note").collect();
+        assert!(loud.len() == 1 && loud[0].message.contains(cause), "{cause}: {loud:?}");
+        assert_eq!(run(["check", folder.path().to_str().unwrap()]).status, 1);
+    }
 }
 
 #[test]

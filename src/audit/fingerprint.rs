@@ -8,7 +8,6 @@ use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-
 /// A hash of some words, the name of the process, the element's content and an ordinal.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint {

@@ -63,6 +63,14 @@ impl Inputs<'_, '_> {
         node.elements().take_while(|_| levels > 0).for_each(|child| self.add_tree(file, child, levels - 1));
     }
 
+    /// For one that may lie deeper than the trees go.
+    pub(super) fn add_lone_element(&mut self, element: Element, node: Node<'_>) {
+        if self.wants_any(Self::ALL_MARKUP) {
+            self.xml(element, vocabulary(node.namespace()), node.local());
+            self.add_content(element, node);
+        }
+    }
+
     fn add_content(&mut self, element: Element, node: Node<'_>) {
         // Before 2.0, a role names its port type in a child.
         let is_in_role = node.parent().is_some_and(|parent| parent.local() == "role");

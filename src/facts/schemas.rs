@@ -11,7 +11,7 @@ use crate::syntax::{Element as _, nearest};
 
 impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
-        if !self.wants_any(Self::ALL_SCHEMAS) {
+        if !self.wants_any(Self::ALL_SCHEMAS) && !self.wants_any(Self::ALL_MARKUP) {
             return;
         }
         let process = self.graph.process;
@@ -79,7 +79,9 @@ impl Inputs<'_, '_> {
     fn add_declared(&mut self, path: Path, place: &Place, typings: &[Typing<'_>]) {
         for typing in typings {
             let Typing::Declared(declaration) = typing else { continue };
-            self.path_declaration(path, self.element_at(declaration.site()));
+            let element = self.element_at(declaration.site());
+            self.path_declaration(path, element);
+            self.add_lone_element(element, declaration.node);
             if declaration.node.is_set("nillable") {
                 self.schema_nillable(path);
             }

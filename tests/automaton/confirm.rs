@@ -18,7 +18,11 @@ fn confirmed(path: &str, options: &[&str]) -> Vec<(Value, String)> {
 
 #[test]
 fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
-    const UNTESTABLE: [&str; 6] = [
+    const UNTESTABLE: [&str; 10] = [
+        "unreadable-import",
+        "unknown-element",
+        "invalid-expression",
+        "undefined-name",
         "broken-link",
         "undeclared-variable",
         "missing-destination",

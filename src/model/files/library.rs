@@ -20,8 +20,11 @@ pub struct Library {
     descriptors: Memo<PathBuf, Option<Loaded>>,
     checkout: Checkout,
     proxies: Memo<PathBuf, Option<Proxy>>,
-    directories: Memo<(Deployable, PathBuf), Arc<FxHashMap<String, Vec<PathBuf>>>>,
+    directories: Memo<(Deployable, PathBuf), Arc<Directory>>,
 }
+
+/// Descriptors, by the name that they are deployed under.
+type Directory = FxHashMap<String, Vec<PathBuf>>;
 
 /// What has an address on a server.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,0 +1,214 @@
+//! Finding a process's definitions through its project and its checkout, and the processes that a file stands for.
+
+mod common;
+
+use common::{Project, process};
+use serde_json::Value;
+
+const ORACLE: &str = r#"xmlns:bpelx="http://schemas.oracle.com/bpel/extension" xmlns:p="#;
+
+/// A WSDL whose message `p:m` has just one field.
+fn wsdl(field: &str) -> String {
+    format!(
+        r#"<definitions xmlns="http://schemas.xmlsoap.org/wsdl/" xmlns:p="urn:p" targetNamespace="urn:p"><types>
+        <schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:p" elementFormDefault="qualified">
+        <element name="root"><complexType><sequence><element name="{field}" type="int"/></sequence></complexType></element>
+        </schema></types><message name="m"><part name="body" element="p:root"/></message></definitions>"#
+    )
+}
+
+/// A process without imports that reads the fields `one` and `two`.
+fn reader() -> String {
+    process(&[], r#"<wait for="$start.body/p:one"/><wait for="$start.body/p:two"/>"#)
+        .replace(r#"type="xsd:int""#, r#"messageType="p:m""#)
+}
+
+fn composite(name: &str, source: &str, content: &str) -> String {
+    format!(
+        r#"<composite name="{name}" xmlns="http://xmlns.oracle.com/sca/1.0" xmlns:ui="http://xmlns.oracle.com/soa/designer/">
+        {content}<component name="P"><implementation.bpel src="{source}"/></component></composite>"#
+    )
+}
+
+/// A checkout with the composite `app/Shop`, which imports this location.
+fn shop(location: &str, files: &[(&str, &str)]) -> Project {
+    let import = format!(r#"<import namespace="urn:p" location="{location}" importType="wsdl"/>"#);
+    let project = Project::with(files);
+    project.write(".git/HEAD", "");
+    project.write("app/Shop/SOA/composite.xml", &composite("Shop", "BPEL/P.bpel", &import));
+    project.write("app/Shop/SOA/BPEL/P.bpel", &reader());
+    project
+}
+
+fn report(project: &Project, arguments: &[&str]) -> Value {
+    let outcome = project.run(&[&["check", "--format", "json", "--min-severity", "note"], arguments].concat());
+    serde_json::from_str(&outcome.stdout).unwrap_or_else(|_| panic!("{}", outcome.stderr))
+}
+
+/// Tells which WSDL was used, by the field that the audit misses.
+fn field_in_use(project: &Project, arguments: &[&str]) -> Option<&'static str> {
+    let findings = report(project, arguments)["files"][0]["findings"].to_string();
+    [("one", "two` selects"), ("two", "one` selects")].into_iter().find(|it| findings.contains(it.1)).map(|it| it.0)
+}
+
+const SHOP: &[&str] = &["app/Shop/SOA/BPEL/P.bpel"];
+
+#[test]
+fn each_kind_of_project_gives_its_process_definitions_and_a_profile() {
+    let (wsdl, reader) = (wsdl("one"), reader());
+    let suitcase = r#"<BPELSuitcase><BPELProcess id="P" src="P.bpel"><partnerLinkBindings><partnerLinkBinding name="client">
+        <property name="wsdlLocation">far/p.wsdl</property></partnerLinkBinding></partnerLinkBindings></BPELProcess></BPELSuitcase>"#;
+    let imports = composite("Shop", "P.bpel", r#"<import location="far/p.wsdl" importType="wsdl"/>"#);
+    let bare = composite("Shop", "P.bpel", "");
+    let ends =
+        r#"<componentType xmlns:ui="urn:ui"><service name="client" ui:wsdlLocation="far/p.wsdl"/></componentType>"#;
+    let unit = r#"<deploy xmlns:p="urn:p"><process name="p:P"/></deploy>"#;
+    for (descriptors, profile) in [
+        (&[("bpel.xml", suitcase)][..], "oracle"),
+        (&[("composite.xml", &imports)], "oracle"),
+        (&[("composite.xml", &bare), ("P.componentType", ends)], "oracle"),
+        (&[("deploy.xml", unit)], "ode"),
+    ] {
+        let project = Project::with(&[descriptors, &[("P.bpel", &reader), ("far/p.wsdl", &wsdl)]].concat());
+        assert_eq!(field_in_use(&project, &["P.bpel"]), Some("one"), "{descriptors:?}");
+        assert_eq!(report(&project, &["."])["files"][0]["profile"], profile);
+    }
+}
+
+#[test]
+fn a_project_that_does_not_name_the_process_is_not_its_own() {
+    let project = shop("p.wsdl", &[("app/Shop/SOA/p.wsdl", &wsdl("one")), ("app/Shop/SOA/BPEL/Old.bpel", &reader())]);
+    assert_eq!(field_in_use(&project, SHOP), Some("one"));
+    assert_eq!(field_in_use(&project, &["app/Shop/SOA/BPEL/Old.bpel"]), None);
+}
+
+#[test]
+fn a_shared_file_is_the_nearest_that_fits_and_a_tie_is_unknown() {
+    let (one, two) = (wsdl("one"), wsdl("two"));
+    let with = |files: &[(&str, &str)]| field_in_use(&shop("oramds:/apps/wsdl/p.wsdl", files), SHOP);
+    assert_eq!(with(&[("mds/wsdl/p.wsdl", &two)]), Some("two"));
+    assert_eq!(with(&[("mds/wsdl/p.wsdl", &two), ("app/mds/wsdl/p.wsdl", &one)]), Some("one"));
+    assert_eq!(with(&[("a/wsdl/p.wsdl", &one), ("b/wsdl/p.wsdl", &two)]), None);
+    assert_eq!(with(&[("a/wsdl/p.wsdl", &one), ("b/wsdl/p.wsdl", &one)]), Some("one"));
+    assert_eq!(with(&[("mds/other/p.wsdl", &one)]), None);
+    assert_eq!(with(&[("app/Shop/SOA/SCA-INF/wsdl/p.wsdl", &one)]), None);
+}
+
+#[test]
+fn the_import_map_wins() {
+    let project = shop("oramds:/apps/p.wsdl", &[("app/apps/p.wsdl", &wsdl("one")), ("chosen/p.wsdl", &wsdl("two"))]);
+    assert_eq!(field_in_use(&project, SHOP), Some("one"));
+    assert_eq!(field_in_use(&project, &[SHOP[0], "--import-map", "oramds:/apps=chosen"]), Some("two"));
+}
+
+#[test]
+fn nothing_outside_the_checkout_is_searched() {
+    let project = shop("oramds:/apps/p.wsdl", &[("apps/p.wsdl", &wsdl("one"))]);
+    project.write("app/.git/HEAD", "");
+    assert_eq!(field_in_use(&project, SHOP), None);
+}
+
+#[test]
+fn an_address_on_a_server_leads_to_the_composite_or_the_proxy_that_has_it() {
+    let stock = composite("Stock", "S.bpel", r#"<service name="ep" ui:wsdlLocation="WSDLs/s.wsdl"/>"#);
+    let proxy = r#"<proxyServiceEntry><coreEntry><binding><wsdl ref="Bus/WSDL/b"/></binding></coreEntry>
+        <endpointConfig><URI><value>/bus/stock</value></URI></endpointConfig></proxyServiceEntry>"#;
+    let (one, two) = (wsdl("one"), wsdl("two"));
+    let files = [
+        ("app/Renamed/composite.xml", &*stock),
+        ("app/Renamed/WSDLs/s.wsdl", &one),
+        ("osb/Bus/Proxy/stock.proxy", proxy),
+        ("osb/Bus/WSDL/b.wsdl", &two),
+    ];
+    for (location, field) in [
+        ("http://soa.example:8001/soa-infra/services/default/Stock!1.0/ep?WSDL", Some("one")),
+        ("http://soa.example:8001/soa-infra/services/default/Stock/WSDLs/s.wsdl", Some("one")),
+        ("http://soa.example:8001/soa-infra/services/default/Other/ep?WSDL", None),
+        ("http://bus.example/bus/stock?wsdl", Some("two")),
+        ("http://bus.example/bus/other?wsdl", None),
+    ] {
+        assert_eq!(field_in_use(&shop(location, &files), SHOP), field, "{location}");
+    }
+}
+
+#[test]
+fn oracles_own_messages_need_no_file() {
+    let text = process(&[], r#"<wait for="$start.sumary"/>"#)
+        .replace("xmlns:p=", ORACLE)
+        .replace(r#"type="xsd:int""#, r#"messageType="bpelx:RuntimeFaultMessage""#);
+    let file = &report(&Project::with(&[("p.bpel", &text)]), &["."])["files"][0];
+    assert_eq!(file["undefined_variables"].as_array().unwrap().len(), 0);
+    assert!(file["findings"].to_string().contains("write `summary`"), "{file}");
+}
+
+#[test]
+fn a_builds_copies_are_left_out_and_counted() {
+    let copy = "app/Shop/SOA/SCA-INF/bpel/P.bpel";
+    let project = shop("p.wsdl", &[("app/Shop/SOA/p.wsdl", &wsdl("one")), (copy, &reader())]);
+    let all = report(&project, &["app"]);
+    assert_eq!(all["files"].as_array().unwrap().len(), 1);
+    assert_eq!(all["left_out"], serde_json::json!([{"path": copy, "reason": "build"}]));
+    assert_eq!(report(&project, &[copy])["files"][0]["status"], "analysed");
+}
+
+#[test]
+fn a_descriptor_that_does_not_parse_is_never_clean() {
+    let project = shop("p.wsdl", &[]);
+    project.write("app/Shop/SOA/composite.xml", "<composite");
+    assert!(project.findings(SHOP).iter().any(|it| it.ends_with("error[unreadable-import]")));
+}
+
+fn example() -> Project {
+    let estate = Project::copy_of("corpus/estate");
+    estate.write(".git/HEAD", "");
+    estate
+}
+
+#[test]
+fn every_variable_of_the_example_estate_has_a_definition() {
+    for file in report(&example(), &["."])["files"].as_array().unwrap() {
+        assert_eq!(file["undefined_variables"], serde_json::json!([]), "{}", file["path"]);
+    }
+}
+
+#[test]
+fn any_file_of_a_project_stands_for_the_processes_that_depend_on_it() {
+    let estate = example();
+    for (file, processes) in [
+        ("mds/apps/garden/xsd/Stock.xsd", &["FulfilOrder.bpel", "ManageStock.bpel"][..]),
+        ("StockService/SOA/Transformations/DbToReservation.xsl", &["ManageStock.bpel"]),
+        ("BillingService/SOA/Adapters/LedgerQueue_jms.jca", &["RaiseInvoice.bpel"]),
+        ("OrderProcess/SOA/fault-policies.xml", &["FulfilOrder.bpel"]),
+        ("NurseryRestock/deploy.xml", &["Restock.bpel"]),
+    ] {
+        let files = report(&estate, &[file])["files"].take();
+        let name = |it: &Value| it["path"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap().to_owned();
+        assert_eq!(files.as_array().unwrap().iter().map(name).collect::<Vec<_>>(), processes, "{file}");
+    }
+}
+
+#[test]
+fn the_hook_finds_what_a_change_to_a_schema_alone_breaks() {
+    let hook = std::fs::read_to_string(".pre-commit-hooks.yaml").unwrap();
+    let value = |key| hook.lines().find_map(|line| line.trim().strip_prefix(key)).unwrap();
+    let filter = regex::bytes::RegexBuilder::new(value("files: ")).unicode(false).build().unwrap();
+    for (file, is_passed) in [("a/b.XSD", true), ("a/b.xsl", true), ("a/composite.xml", true), ("a/pom.xml", false)] {
+        assert_eq!(filter.is_match(file.as_bytes()), is_passed, "{file}");
+    }
+    let project = shop("p.wsdl", &[("app/Shop/SOA/p.wsdl", &wsdl("one"))]);
+    let command: Vec<_> = value("entry: bpel-audit ").split(' ').chain(["app/Shop/SOA/p.wsdl"]).collect();
+    assert!(project.run(&command).stdout.contains("[impossible-path]"));
+}
+
+#[test]
+fn an_alias_that_only_the_project_has_is_no_error() {
+    let alias = r#"<v:property xmlns:v="http://docs.oasis-open.org/wsbpel/2.0/varprop" name="key" element="p:root"/>
+        <v:propertyAlias xmlns:v="http://docs.oasis-open.org/wsbpel/2.0/varprop" propertyName="p:key" messageType="p:m"
+        part="body"/></definitions>"#;
+    let project = shop("p.wsdl", &[("app/Shop/SOA/p.wsdl", &wsdl("one").replace("</definitions>", alias))]);
+    let copy =
+        r#"<assign><copy><from variable="start" property="p:key"/><to variable="start"/></copy></assign></sequence>"#;
+    project.write(SHOP[0], &reader().replace("</sequence>", copy));
+    let findings = project.findings(&[SHOP[0], "--select", "sa00021", "--min-severity", "note"]);
+    assert!(findings.len() == 1 && findings[0].ends_with("note[sa00021]"), "{findings:?}");
+}
