@@ -1,4 +1,4 @@
-//! Finds the rule files, checks them, and compiles them to ascent.
+//! Finds the rule files, checks them, and compiles those behind the three properties to ascent.
 
 #[path = "src/datalog/codegen/mod.rs"]
 mod codegen;
@@ -9,6 +9,11 @@ mod compiler;
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
+
+use compiler::Source;
+
+/// These and the library under them. The interpreter runs the others, which would take long to build and gain little.
+const COMPILED_PACKS: [&str; 3] = ["def-use", "deadlock", "reachability"];
 
 fn main() {
     println!("cargo::rerun-if-changed=rules");
@@ -27,13 +32,16 @@ fn generate() -> Result<(), Box<dyn Error>> {
         }
     }
     files.sort_by_key(|(path, _)| (path != "rules/schema/types.dl", !path.starts_with("rules/schema/")));
-    let sources: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
-    let program = compiler::compile(&sources, &[])?;
+    let (references, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.0.starts_with("rules/reference/"));
+    let sources: Vec<_> = files.iter().map(|(path, text)| Source { path, text, built_in: Some(path) }).collect();
+    let program = compiler::compile(&sources)?;
+    let packs = (0..files.len()).filter(|&file| COMPILED_PACKS.contains(&program.files[file].folder.as_str()));
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    fs::write(out.join("sources.rs"), format!("&{sources:?}"))?;
-    fs::write(out.join("outline.bin"), postcard::to_allocvec(&program).map_err(|error| error.to_string())?)?;
+    fs::write(out.join("sources.rs"), format!("&{files:?}"))?;
+    fs::write(out.join("references.rs"), format!("&{references:?}"))?;
+    fs::write(out.join("program.bin"), postcard::to_allocvec(&program).map_err(|error| error.to_string())?)?;
     fs::write(out.join("inputs.rs"), codegen::inputs(&program))?;
-    fs::write(out.join("units.rs"), codegen::units(&program))?;
+    fs::write(out.join("programs.rs"), codegen::programs(&program, &program.schedule(packs)))?;
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::audit::sources::Additions;
 use crate::audit::{self, Preset, RuleSet, suppression};
 use crate::model::Loader;
 use crate::syntax::{self, InputError, Source, Xml};
@@ -95,7 +96,8 @@ impl Auditor {
     /// Fails for a mistake in a rule file, or an unknown id.
     pub fn new(options: Options) -> Result<Self, Error> {
         let files: Vec<_> = options.rules.iter().map(|(name, text)| (name.as_str(), syntax::unmarked(text))).collect();
-        let rules = RuleSet::with(&files).map_err(|error| Error(error.to_string()))?;
+        let rules =
+            RuleSet::with(Additions { files: &files, overrides: &[] }).map_err(|error| Error(error.to_string()))?;
         let rules = rules.selecting(Preset::Default, &options.select, &[]).map_err(Error)?;
         Ok(Auditor { rules, inner: audit::Auditor::new(Memory(options.imports), None) })
     }

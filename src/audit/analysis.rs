@@ -1,31 +1,25 @@
 //! The relations of one process, and their values in the user's words.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::rules::RuleSet;
-use crate::datalog::compiler::program::{Relation, template_pieces};
-use crate::datalog::compiler::syntax::Type;
+use crate::datalog::compiler::program::Relation;
+use crate::datalog::compiler::roles::{Message, Piece};
+use crate::datalog::compiler::types::Type;
 use crate::datalog::interpreter::{Derivations, Interpreter};
-use crate::datalog::{Database, Oracle};
+use crate::datalog::{Database, Oracle, compiled};
 use crate::facts::{self, GraphOracle, Numbering, Paths};
 use crate::limits::{self, Excess};
 use crate::model::{LinkId, VarId};
 use crate::syntax::{Element, InputError, Source, without_any_of};
 use crate::xcfg::{NodeId, Order, Tracking, Xcfg};
 
-#[allow(unused, clippy::all, reason = "generated from the rule files")]
-mod compiled {
-    use crate::datalog::storage::provider;
-    use crate::datalog::{Database, Oracle, Set};
-
-    include!(concat!(env!("OUT_DIR"), "/units.rs"));
-}
-
-/// What runs the built-in rules. Loaded ones are always interpreted.
+/// What runs the files that are compiled. The others are always interpreted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Engine {
-    /// ascent, which keeps only public relations and findings.
+    /// ascent. Only public relations and findings are kept.
     Compiled,
     Interpreted,
     /// The interpreter, remembering how it derived each tuple.
@@ -53,14 +47,14 @@ impl<'g> Analysis<'g> {
     pub(super) fn tracking(
         graph: &'g Xcfg<'g>,
         rules: &'g RuleSet,
-        units: impl IntoIterator<Item = usize>,
+        files: impl IntoIterator<Item = usize>,
         inputs: &[usize],
         choose: impl FnOnce() -> Rc<Tracking>,
     ) -> Self {
         let program = &rules.program;
-        let schedule = program.schedule(units);
+        let schedule = program.schedule(files);
         let mut wanted = vec![false; program.relations.len()];
-        schedule.iter().flat_map(|&unit| &program.units[unit].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
+        schedule.iter().flat_map(|&file| &program.files[file].inputs).chain(inputs).for_each(|&it| wanted[it] = true);
         let is_tracking = wanted[facts::UNTRACKED];
         let tracking = &*if is_tracking { choose() } else { Rc::default() };
         let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking);
@@ -86,24 +80,29 @@ impl<'g> Analysis<'g> {
     pub fn derive(&mut self, engine: Engine, mut done: impl FnMut(usize)) -> Result<(), InputError> {
         let rules = self.rules;
         let mut interpreter = None;
-        for &unit in &self.schedule {
-            let run = || match compiled::UNITS.get(unit).filter(|_| engine == Engine::Compiled) {
+        for &file in &self.schedule {
+            let run = || match compiled::of_file(file).filter(|_| engine == Engine::Compiled && !rules.has_overrides) {
                 Some(compiled) => {
                     compiled(&mut self.database, &self.oracle);
                     Ok(())
                 }
                 None => interpreter
-                    .get_or_insert_with(|| {
-                        Interpreter::new(rules.in_full(), &self.oracle, engine == Engine::Explaining)
-                    })
-                    .run(rules.plan(unit), &mut self.database),
+                    .get_or_insert_with(|| Interpreter::new(&rules.program, &self.oracle, engine == Engine::Explaining))
+                    .run(rules.plan(file), &mut self.database),
             };
             let too_large =
-                |excess: Excess| format!("{} needs {excess}{}", rules.program.units[unit].path, rules.way_round(unit));
+                |excess: Excess| format!("{} needs {excess}{}", rules.program.files[file].path, rules.way_round(file));
             let outcome =
                 limits::caught(run).map_err(too_large).and_then(|it| it.map_err(|runaway| runaway.to_string()));
             outcome.map_err(InputError::new)?;
-            done(unit);
+            let is_spent =
+                |it: &Relation| engine == Engine::Compiled && !it.public && it.role.is_none() && it.parameter.is_none();
+            rules
+                .program
+                .relations_of(file)
+                .filter(|(_, it)| is_spent(it))
+                .for_each(|(index, _)| self.database.discard(index));
+            done(file);
         }
         self.derivations = interpreter.map(Interpreter::into_derivations).unwrap_or_default();
         Ok(())
@@ -115,7 +114,8 @@ impl<'g> Analysis<'g> {
             Some(_) => self.oracle.pairs(relation, [None, None], false).into_iter().map(Vec::from).collect(),
             None => self.database.table(relation).rows().map(Vec::from).collect(),
         };
-        rows.sort_unstable();
+        let columns = &self.rules.program.relations[relation].columns;
+        rows.sort_unstable_by(|one, other| self.database.compare(columns, one, other).then(one.cmp(other)));
         rows
     }
 
@@ -145,7 +145,8 @@ impl<'g> Analysis<'g> {
     pub fn show(&self, column: &Type, value: u32) -> String {
         let process = self.graph.process;
         match column {
-            Type::Text => self.harmless(self.database.text(value)),
+            Type::Text => self.harmless(&self.text(value)),
+            Type::Number => self.database.symbols.number(value).unwrap_or_default().to_string(),
             Type::Id(kind) if kind == "Node" => self.graph.title(self.node(value)).to_owned(),
             Type::Id(kind) if kind == "Element" => {
                 let element = self.numbering.element(value);
@@ -160,6 +161,10 @@ impl<'g> Analysis<'g> {
         }
     }
 
+    pub fn text(&self, value: u32) -> Cow<'_, str> {
+        self.database.symbols.text(value).unwrap_or_default()
+    }
+
     fn harmless(&self, text: &str) -> String {
         let process = self.graph.process;
         let sources = process.definitions.files.iter().map(|file| file.document.source()).chain([&process.source]);
@@ -167,10 +172,15 @@ impl<'g> Analysis<'g> {
         without_any_of(text, secrets).into_owned()
     }
 
-    /// A message with each `{N}` replaced by that column of the row.
-    pub fn fill(&self, template: &str, relation: &Relation, row: &[u32]) -> String {
-        let shown =
-            |column: Option<usize>| column.map(|at| self.show(&relation.columns[at], row[at])).unwrap_or_default();
-        template_pieces(template).map(|(text, column)| text.to_owned() + &shown(column)).collect()
+    /// A message with its gaps filled from the row.
+    pub fn fill(&self, message: &Message, relation: &Relation, row: &[u32]) -> String {
+        let piece = |piece: &Piece| match *piece {
+            Piece::Text(ref text) => text.clone(),
+            Piece::Column(at) => self.show(&relation.columns[at].kind, row[at]),
+            Piece::Parameter(it) => {
+                self.show(&self.rules.program.relations[it].columns[0].kind, self.database.table(it).row(0)[0])
+            }
+        };
+        message.iter().map(piece).collect()
     }
 }

@@ -43,7 +43,7 @@ impl Auditor {
         then: impl FnOnce(Audit, &Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
         let mut timings = Timings::start();
-        self.with_process(path, xml, |process| {
+        self.with_process(path, xml, rules, |process| {
             timings.lap("read");
             let graph = xcfg::lower(process);
             timings.lap("lower");
@@ -55,15 +55,17 @@ impl Auditor {
         &self,
         path: &Path,
         xml: &Xml,
+        rules: &RuleSet,
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
-        stack::isolated(|| look(&model::read_process(xml, path, self.profile, &self.library)?))
+        let assume = |profile, is_legacy| rules.assumptions.get(profile, is_legacy);
+        stack::isolated(|| look(&model::read_process(xml, path, self.profile, &self.library, &assume)?))
     }
 
     fn run(&self, graph: &Xcfg<'_>, rules: &RuleSet, mut timings: Timings) -> Result<Audit, InputError> {
         let (process, mut analysis) = (graph.process, Analysis::new(graph, rules));
         timings.lap("facts");
-        analysis.derive(self.engine, |unit| timings.lap(rules.stage_of(unit)))?;
+        analysis.derive(self.engine, |file| timings.lap(rules.stage_of(file)))?;
         let findings = findings::collect(&analysis);
         let (properties, coverage) = (verdicts(&findings, rules), coverage::of(&analysis, &findings));
         let findings = merging::merged(findings);

@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::outcome::Spot;
 use super::tuple::Tuple;
-use crate::datalog::compiler::program::Role;
+use crate::datalog::compiler::roles::{Message, Role};
 
 pub struct Chain<'a> {
     /// The steps out of each node, each with its message.
-    steps: FxHashMap<Spot, Vec<(&'a str, Tuple<'a>)>>,
+    steps: FxHashMap<Spot, Vec<(&'a Message, Tuple<'a>)>>,
 }
 
 impl<'a> Chain<'a> {
@@ -18,14 +18,14 @@ impl<'a> Chain<'a> {
         let mut steps: FxHashMap<Spot, Vec<_>> = FxHashMap::default();
         for (role, tuple) in tuples {
             if let Role::Chain { message, .. } = role {
-                steps.entry(tuple.spots()[0]).or_default().push((message.as_str(), tuple));
+                steps.entry(tuple.spots()[0]).or_default().push((message, tuple));
             }
         }
         Chain { steps }
     }
 
     /// The steps from the node back to itself, or none.
-    pub fn cycle_through(&self, start: Spot) -> Vec<(&'a str, &Tuple<'a>)> {
+    pub fn cycle_through(&self, start: Spot) -> Vec<(&'a Message, &Tuple<'a>)> {
         let mut arrived_by = FxHashMap::default();
         let mut queue = VecDeque::from([start]);
         while let Some(node) = queue.pop_front().filter(|_| !arrived_by.contains_key(&start)) {

@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::outcome::{Coverage, Finding, LostPrecision, NotChecked, NotUnderstood};
-use crate::datalog::compiler::program::Role;
+use crate::datalog::compiler::roles::Role;
 use crate::model::Origin;
 
 pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
@@ -26,7 +26,7 @@ fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked>
         let Some(Role::Unchecked { message }) = &relation.role else { continue };
         for row in analysis.rows(index) {
             let quiet = analysis.rules.chosen().filter(|rule| findings.iter().all(|it| it.rule.id != rule.id));
-            let dependent = quiet.filter(|rule| program.schedule([rule.unit]).contains(&relation.unit));
+            let dependent = quiet.filter(|rule| program.schedule([rule.file]).contains(&relation.file));
             let rules = dependent.map(|rule| rule.id.clone()).collect();
             stopped.push(NotChecked { reason: analysis.fill(message, relation, &row), rules });
         }

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::analysis::Analysis;
-use crate::datalog::compiler::syntax::{Aggregator, Atom, Expr, Literal};
-use crate::datalog::interpreter::{Stratum, variables};
+use crate::datalog::compiler::Span;
+use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Literal};
 
 /// After this many steps, a recursion is folded down to its base.
 const MAX_CHAIN: usize = 2;
@@ -21,14 +21,14 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reason {
     Fact,
-    /// The clause on this line of the relation's file.
-    Clause(usize),
+    /// The clause that is written here.
+    Clause(Span),
     /// It has been derived further up.
     Repeated,
     /// No tuple fits.
     Absent,
-    /// The count, the least or the greatest of the tuples that fit is this value of that column.
-    Aggregate(&'static str, u32, Option<usize>),
+    /// Over the tuples that fit, the function has this value, of the type of that column.
+    Aggregate(Aggregator, u32, Option<usize>),
     /// This many steps of a recursion are left out, down to its one premise.
     Folded(usize),
 }
@@ -71,13 +71,13 @@ impl Explainer<'_> {
         {
             return Step { premises: vec![self.tree(base, run + steps)], ..leaf(row.0, values, Reason::Folded(steps)) };
         }
-        let program = self.analysis.rules.in_full();
-        let line = program.units[program.relations[row.0].unit].clauses[clause].heads[0].line;
+        let program = &self.analysis.rules.program;
+        let span = program.files[program.relations[row.0].file].clauses[clause].span;
         let premises = self.premises_of(row).into_iter().map(|premise| match premise {
             Premise::Row(premise) => self.tree(premise, if self.is_recursive(row, premise) { run + 1 } else { 0 }),
             Premise::Leaf(step) => step,
         });
-        Step { premises: premises.collect(), ..leaf(row.0, values, Reason::Clause(line)) }
+        Step { premises: premises.collect(), ..leaf(row.0, values, Reason::Clause(span)) }
     }
 
     /// Follows the last recursive premise of each step. Returns how many there are, and the row at which they end.
@@ -97,26 +97,21 @@ impl Explainer<'_> {
     }
 
     fn is_recursive(&self, row: Row, premise: Row) -> bool {
-        let (rules, relations) = (self.analysis.rules, &self.analysis.rules.in_full().relations);
-        let strata = &rules.plan(relations[row.0].unit).strata;
-        let has = |stratum: &Stratum, relation| {
-            stratum.incremental.iter().flat_map(|it| &it.heads).any(|head| head.0 == relation)
-        };
-        strata.iter().any(|stratum| has(stratum, row.0) && has(stratum, premise.0))
+        let stratum = &self.analysis.rules.recursion.stratum;
+        stratum[row.0] == stratum[premise.0]
     }
 
     fn premises_of(&mut self, row: Row) -> Vec<Premise> {
         let (analysis, mut premises) = (self.analysis, Vec::new());
-        let (program, Some((clause, values))) = (&analysis.rules.in_full(), analysis.derivations.get(&row)) else {
+        let (program, Some((clause, values))) = (&analysis.rules.program, analysis.derivations.get(&row)) else {
             return premises;
         };
-        let clause = &program.units[program.relations[row.0].unit].clauses[*clause];
-        let names = variables(clause);
-        let value_of = |name: &str| names.iter().position(|&known| known == name).map(|at| values[at]);
-        let filled = |atom: &Atom, local: Option<&str>| -> Vec<_> {
-            let value = |argument: &Expr| match argument {
-                Expr::Variable(name) => value_of(name).filter(|_| local != Some(name)),
-                other => program.constant(other),
+        let clause = &program.files[program.relations[row.0].file].clauses[*clause];
+        let filled = |atom: &Atom, local: Option<usize>| -> Vec<_> {
+            let value = |argument: &Argument| match *argument {
+                Argument::Variable(variable) => Some(values[variable]).filter(|_| local != Some(variable)),
+                Argument::Constant(cell) => Some(cell),
+                Argument::Any => None,
             };
             atom.arguments.iter().map(value).collect()
         };
@@ -124,14 +119,16 @@ impl Explainer<'_> {
             let (atom, reason) = match literal {
                 Literal::Holds(atom) => (atom, Reason::Fact),
                 Literal::Not(atom) => (atom, Reason::Absent),
-                Literal::Aggregate { result, function, atom } => {
-                    (atom, aggregate(function, atom, value_of(result).unwrap_or_default()))
+                Literal::Aggregate { result, function, over, atom } => {
+                    let column =
+                        over.and_then(|over| atom.arguments.iter().position(|it| *it == Argument::Variable(over)));
+                    (atom, Reason::Aggregate(*function, values[*result], column))
                 }
-                Literal::If { .. } | Literal::For { .. } => continue,
+                Literal::If(_) | Literal::Let(..) | Literal::For(..) => continue,
             };
-            let local = if let Literal::Aggregate { function, .. } = literal { function.variable() } else { None };
+            let local = if let Literal::Aggregate { over, .. } = literal { *over } else { None };
             let mut values = filled(atom, local);
-            if let Reason::Aggregate(_, extreme, Some(column)) = reason {
+            if let Reason::Aggregate(Aggregator::Min | Aggregator::Max, extreme, Some(column)) = reason {
                 premises.push(Premise::Leaf(leaf(atom.relation, values.clone(), reason)));
                 values[column] = Some(extreme);
                 premises.extend(self.row_of(atom.relation, &values).map(Premise::Row));
@@ -145,7 +142,7 @@ impl Explainer<'_> {
 
     /// The earliest row that fits, which cannot rest on a later one. A lattice is found by its key.
     fn row_of(&mut self, relation: usize, values: &[Option<u32>]) -> Option<Row> {
-        let values = &values[..values.len() - usize::from(self.analysis.rules.in_full().relations[relation].lattice)];
+        let values = &values[..values.len() - usize::from(self.analysis.rules.program.relations[relation].lattice)];
         let given: Vec<_> = values.iter().map(Option::is_some).collect();
         let rows = self.rows.entry((relation, given.clone())).or_insert_with(|| {
             let key = |row: &[u32]| {
@@ -156,16 +153,6 @@ impl Explainer<'_> {
         });
         rows.get(&values.iter().flatten().copied().collect::<Vec<_>>()).map(|&row| (relation, row))
     }
-}
-
-fn aggregate(function: &Aggregator, atom: &Atom, result: u32) -> Reason {
-    let column = function.variable().and_then(|local| atom.arguments.iter().position(|it| it.variables() == [local]));
-    let name = match function {
-        Aggregator::Count => "count",
-        Aggregator::Min(_) => "min",
-        Aggregator::Max(_) => "max",
-    };
-    Reason::Aggregate(name, result, column)
 }
 
 fn leaf(relation: usize, values: Vec<Option<u32>>, reason: Reason) -> Step {

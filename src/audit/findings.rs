@@ -12,9 +12,11 @@ use super::fingerprinting;
 use super::outcome::{Alone, Cause, Finding, Place, Related, Severity, Spot};
 use super::places::Locator;
 use super::rules::Rule;
+use super::steps::Steps;
 use super::tuple::Tuple;
 use super::underlines::Underlines;
-use crate::datalog::compiler::program::{self, Bearing, Role};
+use crate::datalog::compiler::roles::{self, Bearing, Message, Role};
+use crate::datalog::compiler::types::Type;
 
 /// The findings of the chosen rules, in the order of the source.
 pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
@@ -37,13 +39,15 @@ pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
 }
 
 /// A tuple of a `#[rule]` relation.
-type Claim<'a> = (&'a program::Finding, Tuple<'a>);
+type Claim<'a> = (&'a roles::Finding, Tuple<'a>);
 
 /// Every tuple of the rule's file whose relation has a role, with that role.
 fn tuples<'a>(analysis: &Analysis<'a>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
-    for (index, relation) in analysis.rules.program.relations_of(rule.unit) {
-        if let Some(role) = relation.role.as_ref().filter(|role| wanted(role) && role.rule_id() == Some(&rule.id)) {
+    for (index, relation) in analysis.rules.program.relations_of(rule.file) {
+        if let Some(role) =
+            relation.role.as_ref().filter(|role| wanted(role) && role.rule_id().is_none_or(|id| id == rule.id))
+        {
             tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
         }
     }
@@ -58,10 +62,11 @@ fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
         let Role::Finding(metadata) = role else { continue };
         match &metadata.fold {
             Some(columns) => {
-                let key = columns.iter().map(|&at| (tuple.relation.columns[at].to_string(), tuple.row[at])).collect();
-                groups.entry(key).or_default().push((metadata, tuple));
+                let key =
+                    columns.iter().map(|&at| (tuple.relation.columns[at].kind.to_string(), tuple.row[at])).collect();
+                groups.entry(key).or_default().push((&**metadata, tuple));
             }
-            None => alone.push(vec![(metadata, tuple)]),
+            None => alone.push(vec![(&**metadata, tuple)]),
         }
     }
     for group in groups.values_mut() {
@@ -82,6 +87,7 @@ struct Writer<'a> {
     rule: &'a Arc<Rule>,
     related: FxHashMap<Anchor, Vec<(&'a Role, Tuple<'a>)>>,
     chain: Chain<'a>,
+    steps: Steps<'a>,
     underlines: Underlines<'a>,
 }
 
@@ -96,7 +102,8 @@ impl<'a> Writer<'a> {
         let chain = Chain::new(tuples(analysis, rule, |role| matches!(role, Role::Chain { .. })));
         let marks = tuples(analysis, rule, |role| matches!(role, Role::Underline { .. }));
         let underlines = Underlines::new(marks.into_iter().map(|(_, tuple)| tuple));
-        Writer { analysis, locator, rule, related, chain, underlines }
+        let steps = Steps::new(tuples(analysis, rule, |role| matches!(role, Role::Step { .. })));
+        Writer { analysis, locator, rule, related, chain, steps, underlines }
     }
 
     fn finding(&self, group: Vec<Claim>) -> Finding {
@@ -105,9 +112,15 @@ impl<'a> Writer<'a> {
         let place = self.place(tuple);
 
         let mut related = self.cycle(nodes[0]);
+        related.extend(self.path(tuple));
         related.extend(self.attached(tuple, |bearing| bearing != Bearing::Repeat));
-        let label = self.fill(metadata.evidence.as_deref().unwrap_or("related to this"), tuple);
-        let further = nodes[1..].iter().filter(|&&node| node != nodes[0]);
+        let label = metadata.evidence.as_ref().map_or("related to this".to_owned(), |it| self.fill(it, tuple));
+        let on_path: Vec<_> = related
+            .iter()
+            .filter(|it| it.step.is_some() && metadata.evidence.is_none())
+            .map(|it| it.place.spot)
+            .collect();
+        let further = nodes[1..].iter().filter(|&&node| node != nodes[0] && !on_path.contains(&Some(node)));
         related.extend(further.map(|&node| self.evidence(label.clone(), node)));
         related.extend(self.repeats(&group, &place, &message));
 
@@ -116,12 +129,12 @@ impl<'a> Writer<'a> {
         let is_new = |it: &Cause| seen.insert((it.kind.clone(), it.place.span, it.alone.claimed_at.span));
         causes.extend(group.iter().flat_map(|claim| self.causes(claim)).filter(is_new));
 
-        let optional = |template: &Option<String>| template.as_ref().map(|template| self.fill(template, tuple));
+        let optional = |template: &Option<Message>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
         Finding {
             restates: metadata.restates.clone(),
             claim: (tuple.index, tuple.row.clone()),
-            variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at], tuple.row[at])),
+            variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at].kind, tuple.row[at])),
             label: optional(&metadata.label),
             help: optional(&metadata.help),
             related,
@@ -158,7 +171,7 @@ impl<'a> Writer<'a> {
             place,
             alone: Alone::new(message, claimed_at.clone()),
         };
-        let show = |at: usize| self.analysis.show(&tuple.relation.columns[at], tuple.row[at]);
+        let show = |at: usize| self.analysis.show(&tuple.relation.columns[at].kind, tuple.row[at]);
         let variable = tuple.relation.columns_of("Var").next().map(show);
         let paths = tuple.relation.columns_of("Path").filter(|_| metadata.fold.is_some()).map(show);
         let parts = paths.filter(|path| Some(path) != variable.as_ref());
@@ -192,8 +205,20 @@ impl<'a> Writer<'a> {
         let mut steps = self.chain.cycle_through(node);
         let is_inner = |tuple: &Tuple| tuple.row.len() == 2 && owner(tuple.row[0]) == owner(tuple.row[1]);
         steps.retain(|(_, tuple)| !is_inner(tuple));
-        let step = |(number, (message, tuple)): (u32, (&str, &Tuple))| {
-            self.evidence(format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
+        self.numbered(steps.into_iter())
+    }
+
+    /// The steps that lead to the first key of a finding.
+    fn path(&self, finding: &Tuple) -> Vec<Related> {
+        let key = finding.relation.columns.iter().position(|column| column.kind == Type::Key);
+        let steps = key.into_iter().flat_map(|at| self.steps.path_to(finding.row[at], self.analysis));
+        self.numbered(steps.map(|(message, tuple)| (*message, tuple)))
+    }
+
+    fn numbered<'t>(&self, steps: impl Iterator<Item = (&'t Message, &'t Tuple<'t>)>) -> Vec<Related> {
+        let step = |(number, (message, tuple)): (usize, (&Message, &Tuple))| Related {
+            step: Some(number),
+            ..self.evidence(format!("{number}. {}", self.fill(message, tuple)), tuple.spots()[0])
         };
         (1..).zip(steps).map(step).collect()
     }
@@ -202,11 +227,11 @@ impl<'a> Writer<'a> {
         self.underlines.narrowed(self.locator.place(claim.spots()[0]), claim, self.analysis)
     }
 
-    fn severity(&self, metadata: &program::Finding) -> Severity {
+    fn severity(&self, metadata: &roles::Finding) -> Severity {
         self.analysis.rules.severity(self.rule, metadata.severity)
     }
 
-    fn fill(&self, template: &str, tuple: &Tuple) -> String {
+    fn fill(&self, template: &Message, tuple: &Tuple) -> String {
         self.analysis.fill(template, tuple.relation, &tuple.row)
     }
 

@@ -1,6 +1,7 @@
 //! Runs the chosen rules on the facts, and turns their tuples into findings.
 
 mod analysis;
+mod assumptions;
 mod auditor;
 pub mod baseline;
 mod chain;
@@ -18,7 +19,9 @@ mod outcome;
 mod places;
 mod precision;
 mod rules;
+pub mod sources;
 pub mod stack;
+mod steps;
 pub mod suppression;
 mod timings;
 mod tuple;

@@ -12,7 +12,7 @@ use super::timings::Timings;
 use crate::model::{Document, Gap, Lack, directives};
 use crate::syntax::{Comment, Position, Source, Span, without_secrets};
 
-pub use crate::datalog::compiler::program::Level as Severity;
+pub use crate::datalog::compiler::roles::Level as Severity;
 
 pub struct Audit {
     /// That of the process, or `""`.
@@ -144,6 +144,9 @@ pub struct Related {
     /// That of a repeat, which may be lower than the finding's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
+    /// From 1, for a step of a path or a cycle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
     pub message: String,
     #[serde(flatten)]
     pub place: Place,
@@ -257,11 +260,11 @@ impl Place {
 
 impl Related {
     pub(super) fn evidence(message: String, place: Place) -> Self {
-        Related { kind: RelatedKind::Evidence, severity: None, message, place, alone: None }
+        Related { kind: RelatedKind::Evidence, severity: None, step: None, message, place, alone: None }
     }
 
     pub(super) fn repeat(severity: Severity, message: String, place: Place, alone: Alone) -> Self {
-        Related { kind: RelatedKind::Repeat, severity: Some(severity), message, place, alone: Some(alone) }
+        Related { kind: RelatedKind::Repeat, severity: Some(severity), step: None, message, place, alone: Some(alone) }
     }
 }
 

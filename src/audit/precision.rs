@@ -20,17 +20,17 @@ const WIDTHS: [usize; 3] = [2_000, 12, 9];
 impl<'g> Analysis<'g> {
     /// Extracts the facts that the chosen rules need.
     pub fn new(graph: &'g Xcfg<'g>, rules: &'g RuleSet) -> Self {
-        Analysis::of_units(graph, rules, rules.chosen().map(|rule| rule.unit), &[])
+        Analysis::of_files(graph, rules, rules.chosen().map(|rule| rule.file), &[])
     }
 
     /// Extracts the facts that these rule files need, and these input relations too.
-    pub fn of_units(
+    pub fn of_files(
         graph: &'g Xcfg<'g>,
         rules: &'g RuleSet,
-        units: impl IntoIterator<Item = usize>,
+        files: impl IntoIterator<Item = usize>,
         inputs: &[usize],
     ) -> Self {
-        Analysis::tracking(graph, rules, units, inputs, || choose(graph, rules))
+        Analysis::tracking(graph, rules, files, inputs, || choose(graph, rules))
     }
 }
 
@@ -50,13 +50,12 @@ fn choose(graph: &Xcfg<'_>, rules: &RuleSet) -> Rc<Tracking> {
     Rc::new(lifetimes.tracking(safe))
 }
 
-/// Tries every analysis of the library that tracks decisions, whether a chosen rule needs it or not.
+/// Tries every analysis under the built-in rules that tracks decisions, whether a chosen rule needs it or not.
 fn fits(graph: &Xcfg<'_>, rules: &RuleSet, tracking: &Rc<Tracking>, budget: usize) -> bool {
-    let units = rules.program.units.iter().enumerate();
-    let tracking_units = units.filter(|(_, it)| it.is_built_in && it.inputs.contains(&facts::UNTRACKED));
+    let needed = rules.program.schedule(rules.built_in_files());
+    let tracking_files = needed.into_iter().filter(|&it| rules.program.files[it].inputs.contains(&facts::UNTRACKED));
     Set::can_afford(budget, || {
-        let mut trial =
-            Analysis::tracking(graph, rules, tracking_units.map(|(unit, _)| unit), &[], || tracking.clone());
+        let mut trial = Analysis::tracking(graph, rules, tracking_files, &[], || tracking.clone());
         // Any other failure will come again in the run itself, which reports it.
         let _ = trial.derive(Engine::Compiled, |_| {});
     })

@@ -1,37 +1,39 @@
 //! The built-in rules together with a user's, and choosing among them.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
+use super::assumptions::ByEngine;
 use super::confirmation::{CLAIMS, Claim};
-use crate::datalog::compiler::program::{Finding, Level as Severity, Relation, Role};
-use crate::datalog::compiler::{Program, RuleError, compile, suggestion};
+use super::sources::{self, Additions};
+use crate::datalog::compiler::program::Relation;
+use crate::datalog::compiler::roles::{Finding, Level as Severity, Role};
+use crate::datalog::compiler::strata::Recursion;
+use crate::datalog::compiler::{Program, RuleError, suggestion};
 use crate::datalog::interpreter::Plan;
 
-const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
-/// The built-in files without their clauses. Checking them anew would take longer than most audits.
-const OUTLINE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/outline.bin"));
-static BUILT_IN: LazyLock<Program> =
-    LazyLock::new(|| compile(SOURCES, &[]).expect("the build has checked these files"));
 /// The pack of a loaded rule, unless it replaces a built-in one.
 const LOADED: &str = "loaded";
 
 pub struct RuleSet {
-    /// It may lack the clauses.
     pub program: Program,
     /// By pack, and then by file.
     pub all: Vec<Arc<Rule>>,
     /// What a user has set, by the id of a rule or of a pack.
     pub severities: BTreeMap<String, Severity>,
+    /// Some file of the library has been replaced, so the compiled files do not fit.
+    pub(super) has_overrides: bool,
+    pub(super) assumptions: ByEngine,
+    pub(super) recursion: Recursion,
     is_chosen: Vec<bool>,
-    /// By unit, for the interpreter.
+    /// By file, for the interpreter.
     plans: Vec<OnceLock<Plan>>,
 }
 
 pub struct Rule {
     pub id: String,
     pub pack: String,
-    pub unit: usize,
+    pub file: usize,
     pub is_loaded: bool,
     /// The highest that it can report.
     pub severity: Severity,
@@ -83,20 +85,23 @@ impl Preset {
 impl RuleSet {
     /// With the default preset chosen.
     pub fn built_in() -> Self {
-        RuleSet::with(&[]).expect("the build has checked these files")
+        RuleSet::with(Additions::default()).expect("the build has checked these files")
     }
 
-    /// The built-in rules and those of these files, given as path and text.
-    pub fn with(loaded: &[(&str, &str)]) -> Result<Self, RuleError> {
-        let program = match loaded {
-            [] => postcard::from_bytes(OUTLINE).expect("the build has written this"),
-            _ => compile(SOURCES, loaded)?,
-        };
+    pub fn with(additions: Additions<'_>) -> Result<Self, RuleError> {
+        RuleSet::of(sources::program(additions)?, !additions.overrides.is_empty())
+    }
+
+    /// The program has its parameters set.
+    pub fn of(program: Program, has_overrides: bool) -> Result<Self, RuleError> {
+        program.check_patterns()?;
+        let recursion = Recursion::of(&program);
+        let assumptions = ByEngine::new(&program, &recursion)?;
         let mut all: Vec<Rule> = Vec::new();
         for relation in &program.relations {
             let Some(Role::Finding(finding)) = &relation.role else { continue };
             match all.iter_mut().find(|rule| rule.id == finding.id) {
-                Some(known) if known.unit == relation.unit => {
+                Some(known) if known.file == relation.file => {
                     known.severity = known.severity.max(finding.severity);
                     let more = Rule::new(&program, relation, finding, None)?;
                     known.claim = known.claim.or(more.claim);
@@ -107,11 +112,14 @@ impl RuleSet {
             }
         }
         let is_chosen = all.iter().map(|rule| Preset::Default.has(&rule.pack)).collect();
-        let plans = program.units.iter().map(|_| OnceLock::new()).collect();
+        let plans = program.files.iter().map(|_| OnceLock::new()).collect();
         Ok(RuleSet {
             program,
             all: all.into_iter().map(Arc::new).collect(),
             severities: BTreeMap::new(),
+            has_overrides,
+            assumptions,
+            recursion,
             is_chosen,
             plans,
         })
@@ -146,22 +154,28 @@ impl RuleSet {
     }
 
     /// What the time of a file counts under: its pack, or else its path.
-    pub(super) fn stage_of(&self, unit: usize) -> &str {
-        let unit = &self.program.units[unit];
-        let pack = unit.path.rsplit_once('/').filter(|_| unit.is_built_in && !unit.is_library());
-        pack.map_or(&unit.path, |(folder, _)| folder)
+    pub(super) fn stage_of(&self, file: usize) -> &str {
+        let file = &self.program.files[file];
+        let pack = file.path.rsplit_once('/').filter(|_| file.is_built_in && !file.is_library());
+        pack.map_or(&file.path, |(folder, _)| folder)
     }
 
     /// Advice for a file that has passed a limit, if only one of several chosen packs needs it.
-    pub(super) fn way_round(&self, unit: usize) -> String {
+    pub(super) fn way_round(&self, file: usize) -> String {
         let (needing, others): (Vec<_>, Vec<_>) =
-            self.chosen().partition(|rule| self.program.schedule([rule.unit]).contains(&unit));
+            self.chosen().partition(|rule| self.program.schedule([rule.file]).contains(&file));
         match needing.first().filter(|first| !others.is_empty() && needing.iter().all(|rule| rule.pack == first.pack)) {
             Some(rule) => {
                 format!("; --ignore {} leaves it out", if needing.len() == 1 { &rule.id } else { &rule.pack })
             }
             None => String::new(),
         }
+    }
+
+    /// Those of the built-in packs, even where a user's rule has replaced one.
+    pub(super) fn built_in_files(&self) -> impl Iterator<Item = usize> {
+        (0..self.program.files.len())
+            .filter(|&it| self.program.files[it].is_built_in && !self.program.files[it].is_library())
     }
 
     pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {
@@ -177,20 +191,15 @@ impl RuleSet {
         self.all.iter().find(|rule| rule.id == id).ok_or_else(|| format!("there is no rule `{id}`{}", hint()))
     }
 
-    /// The program with its clauses.
-    pub(super) fn in_full(&self) -> &Program {
-        if self.program.units.len() > SOURCES.len() { &self.program } else { &BUILT_IN }
-    }
-
-    pub(super) fn plan(&self, unit: usize) -> &Plan {
-        self.plans[unit].get_or_init(|| Plan::new(self.in_full(), unit))
+    pub(super) fn plan(&self, file: usize) -> &Plan {
+        self.plans[file].get_or_init(|| Plan::new(&self.program, &self.recursion, file))
     }
 }
 
 impl Rule {
     fn new(program: &Program, relation: &Relation, finding: &Finding, pack: Option<&str>) -> Result<Self, RuleError> {
-        let unit = &program.units[relation.unit];
-        let pack = pack.unwrap_or(if unit.is_built_in { unit.folder() } else { LOADED }).to_owned();
+        let file = &program.files[relation.file];
+        let pack = pack.unwrap_or(if file.is_built_in { &file.folder } else { LOADED }).to_owned();
         let property =
             PROPERTIES.iter().position(|it| finding.property.as_ref().map_or(it.pack == pack, |name| it.name == name));
         let obscured = || finding.obscures.iter().flat_map(|names| names.split_whitespace());
@@ -198,17 +207,17 @@ impl Rule {
         if let Some(name) = named.find(|name| PROPERTIES.iter().all(|it| it.name != *name)) {
             let message =
                 format!("there is no property `{name}`; use one of {}", PROPERTIES.map(|it| it.name).join(", "));
-            return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
+            return Err(program.located(relation.span.error(message)));
         }
         let claim = CLAIMS.iter().find(|(name, _)| finding.confirm.as_deref() == Some(name)).map(|&(_, claim)| claim);
         if let (None, Some(name)) = (claim, &finding.confirm) {
             let message = format!("`{name}` cannot be confirmed; use one of {}", CLAIMS.map(|it| it.0).join(", "));
-            return Err(RuleError { path: unit.path.clone(), line: relation.line, message });
+            return Err(program.located(relation.span.error(message)));
         }
-        let docs = if unit.docs.is_empty() { &relation.docs } else { &unit.docs }.clone();
-        let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !unit.is_built_in);
+        let docs = if file.docs.is_empty() { &relation.docs } else { &file.docs }.clone();
+        let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !file.is_built_in);
         let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
-        Ok(Rule { id, pack, unit: relation.unit, is_loaded, severity, property, obscures, claim, docs })
+        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, property, obscures, claim, docs })
     }
 
     /// The first paragraph of its documentation.

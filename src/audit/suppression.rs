@@ -19,7 +19,7 @@ static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
     Arc::new(Rule {
         id,
         pack,
-        unit: 0,
+        file: 0,
         is_loaded: false,
         severity: Severity::Note,
         property: None,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::analysis::Analysis;
 use super::outcome::{Place, Spot};
 use super::tuple::Tuple;
-use crate::datalog::compiler::syntax::Type;
+use crate::datalog::compiler::types::Type;
 use crate::syntax::Span;
 
 /// By the values of their leading columns.
@@ -22,7 +22,9 @@ impl<'a> Underlines<'a> {
     pub fn narrowed(&self, place: Place, claim: &Tuple<'_>, analysis: &Analysis<'_>) -> Place {
         let lengths = (1..=claim.row.len()).filter(|_| !self.0.is_empty());
         let marks = lengths.flat_map(|length| {
-            let fits = move |it: &&Tuple<'_>| it.relation.columns[..length] == claim.relation.columns[..length];
+            let fits = move |it: &&Tuple<'_>| {
+                (0..length).all(|at| it.relation.columns[at].kind == claim.relation.columns[at].kind)
+            };
             self.0.get(&claim.row[..length]).into_iter().flatten().filter(fits)
         });
         let spans = marks.filter_map(|mark| span_of(mark, &place, analysis));
@@ -35,11 +37,11 @@ impl<'a> Underlines<'a> {
 
 fn span_of(mark: &Tuple<'_>, place: &Place, analysis: &Analysis<'_>) -> Option<Span> {
     let value = *mark.row.last()?;
-    match (mark.relation.columns.last()?, place.spot?) {
+    match (&mark.relation.columns.last()?.kind, place.spot?) {
         (Type::Text, Spot::Element(element)) => {
             let mut attributes = analysis.numbering.element(element).attributes();
             attributes
-                .find(|it| it.name() == analysis.database.text(value) && it.namespace().is_none())
+                .find(|it| it.name() == analysis.text(value) && it.namespace().is_none())
                 .map(|it| it.range().into())
         }
         (Type::Text, Spot::Node(_)) => None,

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::loading::Loading;
 use super::reading::Reading;
 use super::searching::Asking;
 use super::status::{Failure, Status};
@@ -20,6 +21,8 @@ pub struct Arguments {
     asking: Asking,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -32,8 +35,11 @@ enum Format {
     Svg,
 }
 
-pub fn run(Arguments { file, format, asking, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let drawn = reading.with_process(&file, |process| {
+pub fn run(
+    Arguments { file, format, asking, reading, loading }: Arguments,
+    out: &mut dyn Write,
+) -> Result<Status, Failure> {
+    let drawn = reading.with_process(&file, &loading.relations(&reading.config(&file)?)?, |process| {
         let questions = asking.questions(process)?;
         let too_large = || InputError::new("the automaton is too large to build; try a lower --bound");
         let (automaton, mut text) = (questions.automaton(format == Format::Smv).ok_or_else(too_large)?, Vec::new());

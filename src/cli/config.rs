@@ -18,8 +18,20 @@ use crate::model::Profile;
 use crate::syntax::{InputError, Source};
 
 const FILE_NAME: &str = "bpel-audit.toml";
-const KEYS: [&str; 10] =
-    ["preset", "select", "ignore", "min-severity", "severity", "exclude", "rules", "profile", "import-map", "baseline"];
+const KEYS: [&str; 12] = [
+    "preset",
+    "select",
+    "ignore",
+    "min-severity",
+    "severity",
+    "exclude",
+    "rules",
+    "override",
+    "param",
+    "profile",
+    "import-map",
+    "baseline",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -33,9 +45,29 @@ pub struct Config {
     pub severity: BTreeMap<String, Named<Threshold>>,
     exclude: Vec<String>,
     pub rules: Vec<PathBuf>,
+    #[serde(rename = "override")]
+    pub overrides: Vec<PathBuf>,
+    #[serde(rename = "param")]
+    pub parameters: BTreeMap<String, Parameter>,
     pub profile: Option<Named<Profile>>,
     pub import_map: BTreeMap<String, PathBuf>,
     pub baseline: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a parameter is a string or a whole number")]
+pub enum Parameter {
+    Text(String),
+    Number(i64),
+}
+
+impl std::fmt::Display for Parameter {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Parameter::Text(text) => text.fmt(out),
+            Parameter::Number(number) => number.fmt(out),
+        }
+    }
 }
 
 /// A value that is spelt as on the command line.
@@ -67,7 +99,12 @@ impl Config {
         let mut config = parsed.map_err(|error| Failure::Refused(error.about(&disk::shown(path))))?;
         config.path = disk::identity(path);
         let folder = disk::folder_of(&config.path).to_owned();
-        let paths = config.rules.iter_mut().chain(config.import_map.values_mut()).chain(&mut config.baseline);
+        let paths = config
+            .rules
+            .iter_mut()
+            .chain(&mut config.overrides)
+            .chain(config.import_map.values_mut())
+            .chain(&mut config.baseline);
         paths.for_each(|path| *path = folder.join(&*path));
         match config.import_map.values().find(|target| !target.exists()) {
             Some(target) => Err(config.refusal(format!("there is no file or folder `{}`", disk::shown(target)))),

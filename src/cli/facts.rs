@@ -31,14 +31,14 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let rules = arguments.loading.relations(&arguments.reading.config(&arguments.file)?)?;
     let program = &rules.program;
-    let is_stored_input = |it: &Relation| program.units[it.unit].is_schema() && !it.internal && it.on_demand.is_none();
+    let is_stored_input = |it: &Relation| program.files[it.file].is_schema() && !it.internal && it.on_demand.is_none();
     let relations: Vec<usize> = match &arguments.relation[..] {
         [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
         names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
     };
-    let listings = arguments.reading.inspect(&arguments.file, |graph| {
-        let units = relations.iter().map(|&relation| program.relations[relation].unit);
-        let mut analysis = Analysis::of_units(graph, &rules, units, &relations);
+    let listings = arguments.reading.inspect(&arguments.file, &rules, |graph| {
+        let files = relations.iter().map(|&relation| program.relations[relation].file);
+        let mut analysis = Analysis::of_files(graph, &rules, files, &relations);
         // Only the interpreter keeps private relations.
         analysis.derive(Engine::Interpreted, |_| {})?;
         Ok(relations.iter().map(|&relation| Listing::new(&analysis, relation)).collect::<Vec<_>>())
@@ -54,14 +54,12 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 /// A name means the user's relation first, then a public one, and then a private one if there is only one.
 fn find(program: &Program, name: &str) -> Result<usize, String> {
     let qualified = |relation: &Relation| {
-        let unit = &program.units[relation.unit];
-        let file =
-            if unit.is_schema() { "schema".as_ref() } else { Path::new(&unit.path).file_stem().unwrap_or_default() };
-        format!("{}.{}", file.display(), relation.name)
+        let file = &program.files[relation.file];
+        format!("{}.{}", if file.is_schema() { "schema" } else { &file.name }, relation.name)
     };
-    let rank = |relation: &Relation| (program.units[relation.unit].is_built_in, !relation.public || relation.internal);
-    let named: Vec<_> =
-        program.relations.iter().enumerate().filter(|(_, it)| it.name == name || qualified(it) == name).collect();
+    let rank = |relation: &Relation| (program.files[relation.file].is_built_in, !relation.public || relation.internal);
+    let running = program.relations.iter().enumerate().filter(|(_, it)| program.files[it.file].template.is_none());
+    let named: Vec<_> = running.filter(|(_, it)| it.name == name || qualified(it) == name).collect();
     let best = named.iter().map(|(_, relation)| rank(relation)).min();
     match &named.iter().filter(|(_, relation)| Some(rank(relation)) == best).collect::<Vec<_>>()[..] {
         [(index, _)] => Ok(*index),

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::loading::Choosing;
+use super::choosing::Choosing;
 use super::reading::Reading;
 use super::status::{Failure, Status};
 use crate::audit::{Audit, data_flow, suppression};
@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     if variable.is_some() {
         return Err(Failure::Refused("--variable needs --format svg".to_owned()));
     }
-    let drawn = reading.inspect(file, |graph| {
+    let drawn = reading.inspect(file, &choosing.loading.relations(&reading.config(file)?)?, |graph| {
         let (graph, mut text) = (Graph::new(graph), Vec::new());
         let written = if *format == Format::Dot { dot::write(&mut text, &graph) } else { graph.write(&mut text) };
         Ok(written.map(|()| text))
@@ -68,7 +68,7 @@ fn picture(file: &Path, variable: Option<&str>, reading: &Reading, choosing: &Ch
     let draw = |mut audit: Audit, graph: &Xcfg<'_>| {
         suppression::apply(&mut audit, &rules);
         audit.hide_below(choosing.least_severity(&config));
-        let flow = variable.map(|name| data_flow::of(graph, name)).transpose()?;
+        let flow = variable.map(|name| data_flow::of(graph, name, &rules)).transpose()?;
         Ok(Picture::new(graph, &audit.findings, flow.as_ref()))
     };
     let drawn = auditor.read(file).and_then(|xml| auditor.audit_then(file, &xml, &rules, draw));

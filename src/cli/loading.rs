@@ -1,76 +1,87 @@
-//! Finds and loads a user's rule files, and chooses the rules to run.
+//! Finds and loads a user's rule files, overrides and parameters.
 
 use std::path::PathBuf;
 
 use super::config::Config;
 use super::status::Failure;
-use super::threshold::Threshold;
 use super::{discovery, disk};
-use crate::audit::{Preset, RuleSet, Severity};
-use crate::report::rule_error;
+use crate::audit::RuleSet;
+use crate::audit::sources::{self, Additions, library_file};
+use crate::datalog::compiler::{Program, RuleError, exports_anything};
+use crate::report::{printable, rule_error};
 use crate::syntax::Source;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct Overriding {
+    /// Use this file, or each in this folder, in place of the library's file of the same name
+    #[arg(long = "override", value_name = "FILE_OR_DIR")]
+    pub overrides: Vec<PathBuf>,
+    /// Set a parameter of the rules
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = setting)]
+    pub parameters: Vec<(String, String)>,
+}
 
 #[derive(clap::Args)]
 pub struct Loading {
     /// Also load the rules in this .dl file or folder
     #[arg(id = "rules", long = "rules", value_name = "FILE_OR_DIR")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    overriding: Overriding,
 }
 
-#[derive(clap::Args)]
-pub struct Choosing {
-    /// Which packs to run [default: default]
-    #[arg(long, value_enum)]
-    preset: Option<Preset>,
-    /// Run only these rules or packs, in place of the preset
-    #[arg(long, value_delimiter = ',', value_name = "ID")]
-    select: Vec<String>,
-    /// Do not run these rules or packs
-    #[arg(long, value_delimiter = ',', value_name = "ID")]
-    ignore: Vec<String>,
-    /// Hide, but count, what is less severe [default: warning]
-    #[arg(long, value_enum, value_name = "SEVERITY")]
-    min_severity: Option<Threshold>,
-    #[command(flatten)]
-    loading: Loading,
+/// A rule file, with the path that the user knows it by.
+#[derive(Clone)]
+pub struct RuleText {
+    pub path: String,
+    pub source: Source,
 }
 
 impl Loading {
     /// For a command that reports findings.
     pub fn rules(&self, config: &Config) -> Result<RuleSet, Failure> {
-        load_rules(&[&config.rules[..], &self.paths].concat())
+        let paths = [&config.rules[..], &self.paths].concat();
+        with_some_rule(self.relations(config)?, &paths)
     }
 
     pub fn relations(&self, config: &Config) -> Result<RuleSet, Failure> {
-        load(&[&config.rules[..], &self.paths].concat())
+        self.overriding.load(&read_rules(&[&config.rules[..], &self.paths].concat())?, config)
     }
 }
 
-impl Choosing {
-    pub fn rules(&self, config: &Config) -> Result<RuleSet, Failure> {
-        let mut rules = self.loading.rules(config)?;
-        let mut configured = config.select.iter().chain(&config.ignore).chain(config.severity.keys());
-        configured.try_for_each(|name| rules.check_name(name)).map_err(|cause| config.refusal(cause))?;
-        rules.severities = config.severity.iter().map(|(name, level)| (name.clone(), level.0.severity())).collect();
-
-        // A flag wins: --select starts afresh, and --preset replaces the file's selection.
-        let (only, ignored): (&[String], &[String]) = match (&self.select[..], self.preset) {
-            ([], None) => (&config.select, &config.ignore),
-            ([], Some(_)) => (&[], &config.ignore),
-            (selected, _) => (selected, &[]),
+impl Overriding {
+    /// The built-in rules and these files, with the overrides and parameters of the flags and of the configuration.
+    pub fn load(&self, files: &[RuleText], config: &Config) -> Result<RuleSet, Failure> {
+        let overrides = read(&[&config.overrides[..], &self.overrides].concat())?;
+        let [loaded, replacing] = [files, &overrides]
+            .map(|all| all.iter().map(|it| (it.path.as_str(), it.source.text())).collect::<Vec<_>>());
+        let shown = |error: RuleError| match files.iter().chain(&overrides).find(|it| it.path == error.path) {
+            Some(file) => Failure::Shown(rule_error::render(&error, &file.source)),
+            None => Failure::Refused(error.to_string()),
         };
-        let preset = self.preset.or(config.preset.map(|preset| preset.0)).unwrap_or(Preset::Default);
-        rules.selecting(preset, only, &[ignored, &self.ignore].concat()).map_err(Failure::Refused)
+        let mut program = sources::program(Additions { files: &loaded, overrides: &replacing }).map_err(shown)?;
+        for (name, value) in &config.parameters {
+            program.set_parameter(name, &value.to_string()).map_err(|cause| config.refusal(cause))?;
+        }
+        self.parameters
+            .iter()
+            .try_for_each(|(name, value)| program.set_parameter(name, value))
+            .map_err(Failure::Refused)?;
+        note_library_copies(&program);
+        RuleSet::of(program, !overrides.is_empty()).map_err(shown)
     }
+}
 
-    pub fn least_severity(&self, config: &Config) -> Severity {
-        self.min_severity.or(config.min_severity.map(|least| least.0)).map_or(Severity::Warning, Threshold::severity)
+impl RuleText {
+    /// Whether it can only be meant as an override: no file outside a folder named lib may export a relation.
+    pub fn is_override(&self) -> bool {
+        let is_in_library = self.path.rsplit(['/', '\\']).nth(1) == Some("lib");
+        !is_in_library && library_file(&self.path).is_some() && exports_anything(self.source.text())
     }
 }
 
 /// Loading no rule by mistake would look like a clean audit.
-pub fn load_rules(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
-    let rules = load(paths)?;
+pub fn with_some_rule(rules: RuleSet, paths: &[PathBuf]) -> Result<RuleSet, Failure> {
     match paths.last().filter(|_| !rules.all.iter().any(|rule| rule.is_loaded)) {
         Some(path) => {
             let fix = r#"put #[rule(id = "...", severity = "warning", message = "...")] before a relation"#;
@@ -80,15 +91,43 @@ pub fn load_rules(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
     }
 }
 
-fn load(paths: &[PathBuf]) -> Result<RuleSet, Failure> {
-    let mut files: Vec<(String, Source)> = Vec::new();
-    for (path, problem) in discovery::files(paths, &["dl"]).announced() {
-        let source = problem.map_or_else(|| disk::read_text(&path), Err);
-        files.push((path.display().to_string(), source.map_err(|error| Failure::about(&path, &error))?));
+/// An override that lies in a folder of rules is left out.
+pub fn read_rules(paths: &[PathBuf]) -> Result<Vec<RuleText>, Failure> {
+    let (overrides, files): (Vec<_>, Vec<_>) = read(paths)?.into_iter().partition(RuleText::is_override);
+    for RuleText { path, .. } in overrides {
+        let advice = format!("{path} replaces a file of the library, which only --override does");
+        if files.is_empty() || paths.iter().any(|named| named.as_os_str() == path.as_str()) {
+            return Err(Failure::Refused(advice));
+        }
+        anstream::eprintln!("note: {}, so it is left out", printable(&advice));
     }
-    let sources: Vec<_> = files.iter().map(|(name, source)| (name.as_str(), source.text())).collect();
-    RuleSet::with(&sources).map_err(|error| match files.iter().find(|(name, _)| *name == error.path) {
-        Some((_, source)) => Failure::Shown(rule_error::render(&error, source)),
-        None => Failure::Refused(error.to_string()),
-    })
+    Ok(files)
+}
+
+pub fn read(paths: &[PathBuf]) -> Result<Vec<RuleText>, Failure> {
+    let found = discovery::files(paths, &["dl"]).announced().into_iter().map(|(path, problem)| {
+        let source = problem.map_or_else(|| disk::read_text(&path), Err).map_err(|it| Failure::about(&path, &it))?;
+        Ok(RuleText { path: path.display().to_string(), source })
+    });
+    found.collect()
+}
+
+/// Someone who has loaded a changed copy of a library file expects the built-in rules to change.
+fn note_library_copies(program: &Program) {
+    for (index, file) in program.files.iter().enumerate().filter(|(_, file)| !file.is_built_in) {
+        let exported = program.relations_of(index).filter(|(_, it)| it.public).map(|(_, it)| &it.name);
+        let home = |name: &&String| program.exported(name).map(|it| program.relations[it].file);
+        if let Some(name) = { exported }.find(|name| home(name).is_some() && home(name) == library_file(&file.path)) {
+            let path = printable(&file.path);
+            anstream::eprintln!(
+                "note: only loaded rules see the `{name}` of {path}; --override changes it for all rules"
+            );
+        }
+    }
+}
+
+fn setting(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("expected NAME=VALUE".to_owned())
 }

@@ -2,6 +2,7 @@
 
 mod bvm;
 mod check;
+mod choosing;
 mod compare;
 mod config;
 mod discovery;
@@ -17,6 +18,7 @@ mod reading;
 mod reference;
 mod rules;
 mod searching;
+mod source;
 mod status;
 mod test;
 mod threshold;
@@ -72,8 +74,10 @@ enum Command {
     Bvm(bvm::Arguments),
     /// Plant defects in clean processes, and score the default and the paper preset
     Experiment(experiment::Arguments),
-    /// Print the reference of the rules, or of the relations
+    /// Print the reference of the rules, the relations or the functions
     Reference(reference::Arguments),
+    /// List the built-in rule files, or print one to start an override from
+    Source(source::Arguments),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -96,6 +100,7 @@ pub fn run() -> ExitCode {
         Command::Bvm(arguments) => bvm::run(arguments, &mut out),
         Command::Experiment(arguments) => experiment::run(arguments, &mut out),
         Command::Reference(arguments) => reference::run(arguments, &mut out),
+        Command::Source(arguments) => source::run(arguments, &mut out),
         Command::Completions { shell } => manuals::completions(Command::command(), shell, &mut out),
         Command::Man => manuals::man(Command::command(), &mut out),
     };

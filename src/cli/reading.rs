@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::config::{self, Config};
 use super::disk::{self, Disk};
 use super::status::Failure;
-use crate::audit::Auditor;
+use crate::audit::{Auditor, RuleSet};
 use crate::model::{Process, Profile};
 use crate::syntax::InputError;
 use crate::xcfg::{self, Xcfg};
@@ -55,18 +55,20 @@ impl Reading {
     pub fn inspect<T: Send>(
         &self,
         file: &Path,
+        rules: &RuleSet,
         look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
-        self.with_process(file, |process| look(&xcfg::lower(process)))
+        self.with_process(file, rules, |process| look(&xcfg::lower(process)))
     }
 
     pub fn with_process<T: Send>(
         &self,
         file: &Path,
+        rules: &RuleSet,
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, Failure> {
         let auditor = self.auditor(&self.config(file)?, &[]);
-        let inspected = auditor.read(file).and_then(|xml| auditor.with_process(file, &xml, look));
+        let inspected = auditor.read(file).and_then(|xml| auditor.with_process(file, &xml, rules, look));
         inspected.map_err(|error| Failure::about(file, &error))
     }
 }

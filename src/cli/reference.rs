@@ -1,4 +1,4 @@
-//! `reference`: prints the documentation of every rule or relation.
+//! `reference`: prints the documentation of every rule, relation or function.
 
 use std::io::Write;
 
@@ -20,6 +20,8 @@ enum Topic {
     Rules,
     /// What a rule file can use
     Relations,
+    /// What an expression of a rule can use
+    Functions,
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
@@ -27,6 +29,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     match arguments.topic {
         Topic::Rules => reference::write_rules(out, &rules)?,
         Topic::Relations => reference::write_relations(out, &rules)?,
+        Topic::Functions => reference::write_functions(out)?,
     }
     Ok(Status::Clean)
 }

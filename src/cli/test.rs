@@ -1,10 +1,12 @@
 //! `test`: runs rule files against the test processes beside them.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use super::config::Config;
 use super::disk;
-use super::loading::load_rules;
+use super::loading::{Overriding, RuleText, read, with_some_rule};
 use super::reading::Reading;
 use super::status::{Failure, Status, complain};
 use crate::audit::expectations::{expectations, mentions, mismatches};
@@ -14,12 +16,14 @@ use crate::syntax::InputError;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Rule files, or folders to search for *.dl
+    /// Rule files and overrides, or folders to search for *.dl
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail for a rule that has no process on which it fires, or none on which it stays quiet
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    overriding: Overriding,
     #[command(flatten)]
     reading: Reading,
 }
@@ -33,44 +37,99 @@ struct Tally {
     is_incomplete: bool,
 }
 
+/// Rules that are loaded together.
+struct Suite {
+    rules: RuleSet,
+    /// Those to test, by index, each with the file that its processes lie beside.
+    subjects: Vec<(usize, String)>,
+}
+
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     let config = arguments.reading.config(&arguments.paths[0])?;
-    let (auditor, mut rules) = (arguments.reading.auditor(&config, &arguments.paths), load_rules(&arguments.paths)?);
+    let auditor = arguments.reading.auditor(&config, &arguments.paths);
     let (mut passed, mut failed, mut is_incomplete) = (0, 0, false);
-    for rule in rules.all.clone().iter().filter(|rule| rule.is_loaded) {
-        rules = rules.choosing(|other| other.id == rule.id);
+    for Suite { mut rules, subjects } in suites(&arguments)? {
+        for (rule, home) in subjects {
+            let rule = rules.all[rule].clone();
+            rules = rules.choosing(|other| other.id == rule.id);
+            let tally = Tally::of(&auditor, &rules, &rule, Path::new(&home), arguments.strict);
+            let is_ok = tally.problems.is_empty() && !tally.is_incomplete;
+            let (verdict, Tally { firing, quiet, .. }) = (if is_ok { "ok    " } else { "FAILED" }, &tally);
+            let with = if rule.is_loaded { String::new() } else { format!(" with {}", printable(&home)) };
+            writeln!(out, "{verdict} {rule} (fires on {firing}, quiet on {quiet}){with}")?;
+            tally.problems.iter().try_for_each(|problem| writeln!(out, "  {}", printable(problem)))?;
+            *if is_ok { &mut passed } else { &mut failed } += 1;
+            is_incomplete |= tally.is_incomplete;
+        }
+    }
+    writeln!(out, "{} passed, {failed} failed.", counted(passed, "rule"))?;
+    Ok(Status::of(is_incomplete, failed > 0))
+}
+
+/// One for the rule files, and one for each override among them, with the built-in rules that its processes expect.
+fn suites(arguments: &Arguments) -> Result<Vec<Suite>, Failure> {
+    let (overrides, mut files): (Vec<_>, Vec<_>) = read(&arguments.paths)?.into_iter().partition(RuleText::is_override);
+    let (mut suites, config) = (Vec::new(), Config::default());
+    if !files.is_empty() {
+        let libraries = arguments.paths.iter().filter_map(|path| library_for(path));
+        files.extend(read(&Vec::from_iter(libraries))?);
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(disk::identity(Path::new(&file.path))));
+        let rules = with_some_rule(arguments.overriding.load(&files, &config)?, &arguments.paths)?;
+        let is_named = |path: &str| arguments.paths.iter().any(|named| Path::new(path).starts_with(named));
+        let loaded = rules.all.iter().enumerate().filter(|(_, rule)| rule.is_loaded);
+        let homes = loaded.map(|(index, rule)| (index, rules.program.files[rule.file].path.clone()));
+        suites.push(Suite { subjects: homes.filter(|(_, home)| is_named(home)).collect(), rules });
+    }
+    for RuleText { path, .. } in overrides {
+        let mut overriding = arguments.overriding.clone();
+        overriding.overrides.push(path.clone().into());
+        let (rules, beside) = (overriding.load(&[], &config)?, disk::beside(Path::new(&path), "bpel"));
+        let own =
+            beside.iter().filter(|it| starts_like(it, Path::new(&path))).filter_map(|it| disk::read_text(it).ok());
+        let texts: Vec<_> = own.collect();
+        let expected = (0..rules.all.len()).filter(|&it| texts.iter().any(|text| mentions(text, &rules.all[it].id)));
+        let subjects: Vec<_> = expected.map(|rule| (rule, path.clone())).collect();
+        if subjects.is_empty() {
+            let fix = "put a process beside it whose name starts like its own, and that expects a built-in rule";
+            return Err(Failure::Refused(format!("{path}: there is no test of this override; {fix}")));
+        }
+        suites.push(Suite { rules, subjects });
+    }
+    Ok(suites)
+}
+
+/// The folder `lib` beside a rule file, which loading the file's own folder would bring in.
+fn library_for(path: &Path) -> Option<PathBuf> {
+    Some(path.with_file_name("lib"))
+        .filter(|folder| path.is_file() && !disk::beside(&folder.join("any"), "dl").is_empty())
+}
+
+fn starts_like(process: &Path, file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    process.file_name().unwrap_or_default().to_string_lossy().starts_with(&*stem)
+}
+
+impl Tally {
+    fn of(auditor: &Auditor, rules: &RuleSet, rule: &Rule, home: &Path, is_strict: bool) -> Self {
         let mut tally = Tally::default();
-        for path in disk::beside(Path::new(&rules.program.units[rule.unit].path), "bpel") {
-            if let Err(error) = tally.add(&auditor, &rules, rule, &path) {
+        for path in disk::beside(home, "bpel").into_iter().filter(|path| rule.is_loaded || starts_like(path, home)) {
+            if let Err(error) = tally.add(auditor, rules, rule, &path) {
                 complain(&error.about(&path.display().to_string()));
                 tally.is_incomplete = true;
             }
         }
         if tally.firing + tally.quiet == 0 {
             tally.problems.push(format!("no test: put a process named {rule}*.bpel beside the rule"));
-        } else if arguments.strict && tally.firing.min(tally.quiet) == 0 {
+        } else if is_strict && tally.firing.min(tally.quiet) == 0 {
             tally.problems.push("it needs one process on which it fires, and one on which it stays quiet".to_owned());
         }
-        let is_ok = tally.problems.is_empty() && !tally.is_incomplete;
-        writeln!(
-            out,
-            "{} {rule} (fires on {}, quiet on {})",
-            if is_ok { "ok    " } else { "FAILED" },
-            tally.firing,
-            tally.quiet
-        )?;
-        tally.problems.iter().try_for_each(|problem| writeln!(out, "  {}", printable(problem)))?;
-        *if is_ok { &mut passed } else { &mut failed } += 1;
-        is_incomplete |= tally.is_incomplete;
+        tally
     }
-    writeln!(out, "{} passed, {failed} failed.", counted(passed, "rule"))?;
-    Ok(Status::of(is_incomplete, failed > 0))
-}
 
-impl Tally {
     /// Runs a process, if its name or one of its comments makes it a test of this rule.
     fn add(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, path: &Path) -> Result<(), InputError> {
-        let is_named = is_named_after(path, rule, rules);
+        let is_named = !rule.is_loaded || is_named_after(path, rule, rules);
         let xml = auditor.read(path);
         if !is_named && !xml.as_ref().is_ok_and(|xml| mentions(&xml.source, &rule.id)) {
             return Ok(());
@@ -87,7 +146,7 @@ impl Tally {
 fn is_named_after(process: &Path, rule: &Rule, rules: &RuleSet) -> bool {
     let name = process.file_name().unwrap_or_default().to_string_lossy();
     let fit = |rule: &Rule| {
-        let stem = Path::new(&rules.program.units[rule.unit].path).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = Path::new(&rules.program.files[rule.file].path).file_stem().unwrap_or_default().to_string_lossy();
         [&*stem, &rule.id].into_iter().filter(|prefix| name.starts_with(prefix)).map(str::len).max()
     };
     fit(rule).is_some() && rules.all.iter().filter(|other| other.is_loaded).all(|other| fit(other) <= fit(rule))

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::loading::Loading;
 use super::nusmv;
 use super::reading::Reading;
 use super::searching::{Asking, Searching};
@@ -26,6 +27,8 @@ pub struct Arguments {
     searching: Searching,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    loading: Loading,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -45,12 +48,12 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let Arguments { file, asking, checker, format, searching, reading } = arguments;
+    let Arguments { file, asking, checker, format, searching, reading, loading } = arguments;
     if checker == Checker::Builtin && !asking.ltl.is_empty() {
         return Err(Failure::Refused("the built-in checker takes only CTL; for --ltl, add --checker nusmv".to_owned()));
     }
     let path = file.display().to_string();
-    let found = reading.with_process(&file, |process| {
+    let found = reading.with_process(&file, &loading.relations(&reading.config(&file)?)?, |process| {
         asking.questions(process)?.answer(|questions| match checker {
             Checker::Builtin => Ok(searching.run(&path, |search| questions.verify(search))),
             Checker::Nusmv => nusmv::verify(questions, process.root.numbers.len()).map_err(InputError::new),

@@ -27,7 +27,7 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
     let rules = loading.rules(&reading.config(&file)?)?.choosing(|rule| rule.id == id);
     rules.find(&id).map_err(Failure::Refused)?;
     let name = file.display().to_string();
-    let text = reading.inspect(&file, |graph| {
+    let text = reading.inspect(&file, &rules, |graph| {
         let mut analysis = Analysis::new(graph, &rules);
         analysis.derive(Engine::Explaining, |_| {})?;
         let mut text = Vec::new();

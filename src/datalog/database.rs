@@ -1,46 +1,63 @@
 //! The tuples of every relation, and the interface to relations that are never stored.
 
+use std::cmp::Ordering;
+use std::rc::Rc;
+
 use super::compiler::Program;
-use super::compiler::program::Texts;
+use super::compiler::types::{Column, Type};
+use super::symbols::Symbols;
 use super::table::{MAX_ROWS, ROWS_LIMIT, Table};
 use crate::limits;
 
 pub struct Database<'p> {
-    tables: Vec<Table>,
-    constants: &'p Texts,
-    /// The texts of the facts that are no constant of a rule. Their values follow those of the constants.
-    texts: Texts,
+    /// By relation. ascent shares the finished ones while it runs, and the empty ones are all one.
+    pub(super) tables: Vec<Rc<Table>>,
+    pub symbols: Symbols<'p>,
+    program: &'p Program,
 }
 
 impl<'p> Database<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let tables = program.relations.iter().map(|relation| Table::new(relation.columns.len()));
-        Database { tables: tables.collect(), constants: &program.texts, texts: Texts::default() }
+        let (tables, symbols) =
+            (vec![Rc::new(Table::new(0)); program.relations.len()], Symbols::new(&program.constants));
+        let mut database = Database { tables, symbols, program };
+        for (index, relation) in program.relations.iter().enumerate() {
+            if let Some(value) = relation.parameter.as_ref().map(|value| database.symbols.of_constant(value)) {
+                database.table_mut(index).push(&[value]);
+            }
+        }
+        database
     }
 
     pub fn table(&self, relation: usize) -> &Table {
         &self.tables[relation]
     }
 
+    #[inline]
     pub fn table_mut(&mut self, relation: usize) -> &mut Table {
-        &mut self.tables[relation]
+        let table = &mut self.tables[relation];
+        if table.len() == 0 {
+            *table = Rc::new(Table::new(self.program.relations[relation].columns.len()));
+        }
+        Rc::get_mut(table).expect("only a finished table is shared")
     }
 
     /// Frees the memory of a relation that nothing will read again.
     pub fn discard(&mut self, relation: usize) {
-        self.tables[relation] = Table::new(0);
+        if self.tables[relation].len() > 0 {
+            self.tables[relation] = Rc::new(Table::new(0));
+        }
     }
 
-    pub fn intern(&mut self, text: &str) -> u32 {
-        let own = self.constants.get_index_of(text).unwrap_or_else(|| {
-            let known = self.texts.get_index_of(text);
-            self.constants.len() + known.unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0)
+    /// Orders two rows by what they say. The cell of a text, a key or a set depends on the order of evaluation.
+    pub fn compare(&self, columns: &[Column], one: &[u32], other: &[u32]) -> Ordering {
+        let differing = columns.iter().zip(one.iter().zip(other)).filter(|(_, (one, other))| one != other);
+        let mut orders = differing.map(|(column, (&one, &other))| match column.kind {
+            Type::Text => self.symbols.text(one).cmp(&self.symbols.text(other)),
+            Type::Key | Type::Set(_) => Ordering::Equal,
+            _ => self.symbols.number(one).cmp(&self.symbols.number(other)),
         });
-        own as u32
-    }
-
-    pub fn text(&self, id: u32) -> &str {
-        self.constants.get_index(id as usize).unwrap_or_else(|| &self.texts[id as usize - self.constants.len()])
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 }
 

@@ -2,11 +2,14 @@
 //!
 //! Nothing here knows BPEL. `build.rs` includes [`compiler`] and `codegen/` by path.
 
+pub mod compiled;
 pub mod compiler;
 mod database;
 pub mod interpreter;
+mod operations;
+mod parameters;
 mod set;
-pub mod storage;
+mod symbols;
 mod table;
 
 pub use database::{Database, Oracle};

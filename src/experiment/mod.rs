@@ -118,7 +118,9 @@ impl Experiment {
     }
 
     fn audit(&mut self, path: &Path, xml: &Xml) -> Result<[Audit; 2], InputError> {
-        let nodes = self.auditor.with_process(path, xml, |process| Ok(xcfg::lower(process).visible().len()))?;
+        let nodes = self
+            .auditor
+            .with_process(path, xml, &self.presets[0], |process| Ok(xcfg::lower(process).visible().len()))?;
         let timed = |rules| {
             let started = Instant::now();
             self.auditor.audit(path, xml, rules).map(|audit| (audit, started.elapsed().as_secs_f64() * 1000.0))

@@ -47,6 +47,7 @@ impl Inputs<'_, '_> {
         }
         self.def(node, variable);
         self.write(node, path, id);
+        access.copy_of.iter().filter_map(|it| paths.find(it)).for_each(|from| self.copies(node, from, path));
         match &access.value {
             Some(Value::Constant(text)) => {
                 self.constant(id, text);

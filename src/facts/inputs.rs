@@ -3,7 +3,7 @@
 use super::numbering::Numbering;
 use crate::datalog::{Database, Set};
 use crate::model::{ChannelId as Channel, LinkId as Link, Site, VarId as Var};
-use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Term, Xcfg};
+use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Condition, Xcfg};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Path(pub u32);
@@ -22,6 +22,9 @@ pub struct Expression(pub u32);
 
 #[derive(Clone, Copy)]
 pub struct Reference(pub u32);
+
+#[derive(Clone, Copy)]
+pub struct Content(pub u32);
 
 #[derive(Clone, Copy)]
 pub struct Import(pub u32);

@@ -29,6 +29,7 @@ impl Inputs<'_, '_> {
         }
         let process = self.graph.process;
         self.add_tree(None, process.root_element(), usize::MAX);
+        self.add_literals();
         let files = process.definitions.files.iter().enumerate().filter(|(_, file)| file.is_markup());
         files.for_each(|(index, file)| self.add_tree(Some(index), file.document.root(), usize::MAX));
         for load in &process.definitions.loads {
@@ -38,6 +39,26 @@ impl Inputs<'_, '_> {
             if let Some(file) = load.file().filter(|_| is_stated) {
                 let root = Site { file: Some(file), node: process.definitions.files[file].document.root().id() };
                 self.xml_loads(self.element_at(load.site()), self.element_at(root));
+            }
+        }
+    }
+
+    /// Before 2.0, all that a `from` holds is a literal.
+    fn add_literals(&mut self) {
+        let process = self.graph.process;
+        let is_literal = |it: &Node<'_>| match it.local() {
+            "literal" => it.parent_element().is_some_and(|parent| parent.local() == "from"),
+            "from" => process.is_legacy || it.elements().any(|child| child.namespace() != it.namespace()),
+            _ => false,
+        };
+        let wanted = process.root_element().descendants().filter(|_| self.wanted[Self::LITERAL_TEXT]);
+        for literal in wanted.filter(is_literal) {
+            for node in literal.descendants().filter(Node::is_element) {
+                let (own, values) =
+                    (node.own_text(), node.attributes().filter(|_| node != literal).map(|it| it.value()));
+                for text in values.chain([&*own]).map(str::trim).filter(|text| !text.is_empty()) {
+                    self.literal_text(self.element_at(Site { file: None, node: node.id() }), text);
+                }
             }
         }
     }

@@ -17,6 +17,7 @@ mod parallel;
 mod paths;
 mod schemas;
 mod structure;
+mod unfinished;
 mod wiring;
 
 pub use extraction::{UNTRACKED, extract};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Inputs, Path};
-use crate::model::{Content, Overlap, Place, Segment, Tree, VarId};
+use crate::model::{Content, Name, Overlap, Place, Segment, Selector, Tree, VarId};
 use crate::syntax::QName;
 use crate::xcfg::Xcfg;
 
@@ -139,6 +139,7 @@ impl Inputs<'_, '_> {
                 }
                 _ => {}
             }
+            self.add_last_step(id, place);
             match place.part() {
                 Some(part) => self.in_part(id, paths.id(&part_of(place.variable, part))),
                 None if place.segments.is_empty() => self.whole(id, place.variable),
@@ -156,6 +157,16 @@ impl Inputs<'_, '_> {
                     break;
                 }
             }
+        }
+    }
+
+    fn add_last_step(&mut self, path: Path, place: &Place) {
+        match place.segments.last() {
+            Some(Segment::Part(name) | Segment::Child(Name { local: name, .. }, _)) => self.path_step(path, name),
+            Some(Segment::Any) | None => {}
+        }
+        if matches!(place.segments.last(), Some(Segment::Child(_, selector)) if *selector != Selector::All) {
+            self.path_indexed(path);
         }
     }
 

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::inputs::{Inputs, Path};
+use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
-use crate::model::{Name, Outline, Place, Segment, Typing};
+use crate::model::{Name, Outline, Place, Segment, Typing, TypingKey};
 use crate::syntax::{Element as _, nearest};
 
-impl Inputs<'_, '_> {
+impl<'a> Inputs<'a, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
         if !self.wants_any(Self::ALL_SCHEMAS) && !self.wants_any(Self::ALL_MARKUP) {
             return;
@@ -18,6 +18,7 @@ impl Inputs<'_, '_> {
         let definitions = &process.definitions;
         // A path comes after its parent. Many are declared in the same way.
         let (mut outlines, mut shared) = (Vec::<Option<Rc<Outline<'_>>>>::new(), FxHashMap::default());
+        let mut contents = FxHashMap::default();
         for (id, place) in paths.all() {
             let content = &process.variable(place.variable).content;
             let around = paths.parent(id).and_then(|parent| outlines[parent.0 as usize].clone());
@@ -37,9 +38,39 @@ impl Inputs<'_, '_> {
             let outline = (!key.is_empty())
                 .then(|| shared.entry(key).or_insert_with(|| Rc::new(definitions.outline(&typings))).clone());
             outline.iter().for_each(|outline| self.add_outline(id, outline));
+            if !typings.is_empty() && (self.wants(Self::PATH_CONTENT) || self.wants(Self::CONTENT_FIELD)) {
+                let content = self.add_content_of(typings.clone(), &mut contents);
+                self.path_content(id, content);
+            }
             self.add_declared(id, place, &typings);
             outlines.push(outline);
         }
+    }
+
+    /// Numbers the content, and all that it leads to which has no number yet.
+    fn add_content_of<'d>(
+        &mut self,
+        typings: Vec<Typing<'d>>,
+        numbers: &mut FxHashMap<Vec<TypingKey<'d>>, u32>,
+    ) -> Content
+    where
+        'a: 'd,
+    {
+        let mut number = |typings: Vec<Typing<'d>>, pending: &mut Vec<_>| {
+            let next = numbers.len() as u32;
+            let number = *numbers.entry(typings.iter().map(Typing::key).collect()).or_insert(next);
+            pending.extend((number == next).then_some((Content(number), typings)));
+            Content(number)
+        };
+        let mut pending = Vec::new();
+        let first = number(typings, &mut pending);
+        while let Some((content, typings)) = pending.pop() {
+            for member in self.graph.process.definitions.outline(&typings).members {
+                let inner = number(vec![member.typing], &mut pending);
+                self.content_field(content, &member.name.local, inner);
+            }
+        }
+        first
     }
 
     fn add_step(&mut self, path: Path, name: &Name, around: &Outline<'_>) {

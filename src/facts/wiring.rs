@@ -71,14 +71,14 @@ impl Inputs<'_, '_> {
         }
         for (term, id) in decisions.terms.iter().zip((0..).map(TermId)) {
             match *term {
-                Term::Free => self.term_free(id),
-                Term::Not(inner) => self.term_not(id, inner),
-                Term::And(left, right) => self.term_and(id, left, right),
-                Term::Or(left, right) => self.term_or(id, left, right),
+                Term::Free => self.condition_free(id),
+                Term::Not(inner) => self.condition_not(id, inner),
+                Term::And(left, right) => self.condition_and(id, left, right),
+                Term::Or(left, right) => self.condition_or(id, left, right),
                 Term::Outcome { decision, loose } => {
-                    self.term_decision(id, decision);
+                    self.condition_decision(id, decision);
                     if loose {
-                        self.term_loose(id);
+                        self.condition_loose(id);
                     }
                 }
             }

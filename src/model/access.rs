@@ -11,6 +11,8 @@ pub struct Access {
     pub manner: Manner,
     /// What a write puts there, where that is known.
     pub value: Option<Value>,
+    /// The place that a write copies, if its source is just that.
+    pub copy_of: Option<Place>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +70,7 @@ pub enum Certainty {
 
 impl Access {
     pub fn new(place: Place, purpose: Purpose) -> Self {
-        Access { place, purpose, certainty: Certainty::Sure, manner: Manner::Plain, value: None }
+        Access { place, purpose, certainty: Certainty::Sure, manner: Manner::Plain, value: None, copy_of: None }
     }
 
     pub fn at_most(mut self, certainty: Certainty) -> Self {

@@ -1,7 +1,10 @@
 //! Which catch gets which fault.
 
+use rustc_hash::FxHashSet;
+
+use super::assumptions::{Assumptions, Cause};
 use super::fault::{Fault, Raiser};
-use super::process::Catch;
+use super::process::{Catch, Scope};
 use super::variable::Content;
 use crate::syntax::QName;
 
@@ -20,13 +23,6 @@ impl FaultClass {
     pub const ANY: FaultClass = FaultClass::AnyBut(Vec::new());
 }
 
-/// Whether something happens on an ordinary run, or only under a weak assumption.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cause {
-    Strong,
-    Weak,
-}
-
 /// Where the faults of one class go in a scope.
 pub struct Dispatch {
     /// Indices of catches, each with what it takes to get there.
@@ -35,7 +31,8 @@ pub struct Dispatch {
     pub default: Option<Cause>,
 }
 
-pub fn dispatch(class: &FaultClass, catches: &[Catch], exits_on_standard_fault: bool) -> Dispatch {
+pub fn dispatch(class: &FaultClass, scope: &Scope, assumptions: &Assumptions) -> Dispatch {
+    let (catches, exits_on_standard_fault) = (&scope.catches, scope.exits_on_standard_fault);
     let exits = |raiser, name: &str| exits_on_standard_fault && raiser == Raiser::Standard && name != "joinFailure";
     let mut candidates: Vec<_> =
         (0..catches.len()).filter_map(|index| Some((fit(class, &catches[index])?, index))).collect();
@@ -44,18 +41,21 @@ pub fn dispatch(class: &FaultClass, catches: &[Catch], exits_on_standard_fault: 
     });
     candidates.sort_by_key(|(fit, index)| (fit.rank, *index));
 
-    let mut dispatch = Dispatch { catches: Vec::new(), default: Some(Cause::Strong) };
+    let mut dispatch = Dispatch { catches: Vec::new(), default: Some(Cause::Firm) };
     if matches!(class, FaultClass::Named(fault) if exits(fault.raiser, &fault.name.local)) {
         return Dispatch { default: None, ..dispatch };
     }
     for (fit, index) in candidates {
         let Some(remaining) = dispatch.default else { break };
-        dispatch.catches.push((index, if fit.chance == Chance::Unlikely { Cause::Weak } else { remaining }));
-        dispatch.default = match fit.chance {
-            Chance::Certain => None,
-            Chance::Likely => Some(Cause::Weak),
-            Chance::Possible | Chance::Unlikely => Some(remaining),
+        let weak_if = |cases: &FxHashSet<String>, case| if cases.contains(case) { Cause::Weak } else { remaining };
+        let (caught, missed) = match fit.case {
+            Case::Certain => (remaining, None),
+            Case::Open(case) => {
+                (weak_if(&assumptions.weakly_caught, case), Some(weak_if(&assumptions.weakly_missed, case)))
+            }
         };
+        dispatch.catches.push((index, caught));
+        dispatch.default = missed;
     }
     dispatch
 }
@@ -82,16 +82,13 @@ pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
 struct Fit {
     /// The standard's order of preference.
     rank: u8,
-    chance: Chance,
+    case: Case,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Chance {
+enum Case {
     Certain,
-    /// Not catching it would need a weak assumption.
-    Likely,
-    Possible,
-    Unlikely,
+    /// The catch may get the fault or not. This is a word of `CatchCase` in `rules/lib/faults.dl`.
+    Open(&'static str),
 }
 
 fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
@@ -99,38 +96,40 @@ fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
         (Some(_), Some(_)) => 0,
         (Some(_), None) => 1,
         (None, Some(_)) => 2,
-        (None, None) => return Some(Fit { rank: 3, chance: Chance::Certain }),
+        (None, None) => return Some(Fit { rank: 3, case: Case::Certain }),
     };
-    let chance = match class {
+    let case = match class {
         // In 1.1 a fault with data gets past a catch without.
         FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
-            catch.data.as_ref().map(|_| Chance::Unlikely)?
+            catch.data.as_ref().map(|_| Case::Open("partner-again"))?
         }
-        FaultClass::AnyBut(_) if matches!(catch.raiser, Raiser::Standard | Raiser::OwnService) => Chance::Unlikely,
+        FaultClass::AnyBut(_) if catch.raiser == Raiser::Standard => Case::Open("partner-standard"),
+        FaultClass::AnyBut(_) if catch.raiser == Raiser::OwnService => Case::Open("partner-own"),
         FaultClass::Called(called) if catch.name.as_ref().is_some_and(|name| name != called) => return None,
-        FaultClass::Called(_) if catch.data.is_none() => Chance::Certain,
+        FaultClass::Called(_) if catch.data.is_none() => Case::Certain,
         FaultClass::Engine if !catch.raiser.is_engine() => return None,
-        FaultClass::AnyBut(_) | FaultClass::Called(_) | FaultClass::Engine => Chance::Possible,
+        FaultClass::AnyBut(_) | FaultClass::Called(_) => Case::Open("partner"),
+        FaultClass::Engine => Case::Open("engine"),
         FaultClass::Named(fault) if catch.name.as_ref().is_some_and(|name| *name != fault.name) => return None,
         FaultClass::Named(fault) => match (&fault.data, &catch.data) {
-            (_, None) => Chance::Certain,
-            (None, Some(_)) if catch.name.is_some() && catch.is_legacy => Chance::Certain,
+            (_, None) => Case::Certain,
+            (None, Some(_)) if catch.name.is_some() && catch.is_legacy => Case::Certain,
             // Engines attach data of their own to their faults.
-            (None, Some(_)) if catch.name.is_some() && fault.raiser.is_engine() => Chance::Possible,
+            (None, Some(_)) if catch.name.is_some() && fault.raiser.is_engine() => Case::Open("engine-data"),
             (None, Some(_)) => return None,
             (Some(thrown), Some(wanted)) => data_fit(thrown, wanted)?,
         },
     };
-    Some(Fit { rank, chance })
+    Some(Fit { rank, case })
 }
 
-fn data_fit(thrown: &Content, wanted: &Content) -> Option<Chance> {
+fn data_fit(thrown: &Content, wanted: &Content) -> Option<Case> {
     match (thrown, wanted) {
-        (Content::Unknown, _) | (_, Content::Unknown) => Some(Chance::Likely),
-        _ if thrown == wanted => Some(Chance::Certain),
+        (Content::Unknown, _) | (_, Content::Unknown) => Some(Case::Open("unknown-data")),
+        _ if thrown == wanted => Some(Case::Certain),
         // A message of one part is also caught by the element of that part.
         (Content::Message { parts, .. }, Content::Element(_)) if parts.as_ref().is_none_or(|it| it.len() == 1) => {
-            Some(Chance::Likely)
+            Some(Case::Open("part-data"))
         }
         _ => None,
     }

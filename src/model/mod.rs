@@ -3,6 +3,7 @@
 //! Only this module knows versions and vendors.
 
 mod access;
+mod assumptions;
 pub mod catching;
 mod conversation;
 mod definitions;
@@ -28,9 +29,10 @@ mod variable;
 mod walk;
 
 pub use access::{Access, Certainty, Manner, Purpose, Tree, Value};
+pub use assumptions::{Assumptions, Cause, FaultSource};
 pub use catching::FaultClass;
 pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
-pub use definitions::{Absence, Component, Definitions, Load, Outcome, Outline, Rank, Site, Typing};
+pub use definitions::{Absence, Component, Definitions, Load, Outcome, Outline, Rank, Site, Typing, TypingKey};
 pub use expression::{Atom, Expression, Flaw, Language, constant};
 pub use fault::Fault;
 pub use files::{
@@ -43,7 +45,7 @@ pub use ids::{ExpressionId, LinkId, VarId};
 pub use link_sources::LinkSources;
 pub use namespaces::{OPAQUE, vocabulary};
 pub use oddities::oddities;
-pub use place::{Name, Overlap, Place, Segment};
+pub use place::{Name, Overlap, Place, Segment, Selector};
 pub use process::{
     Activity, Alternative, Block, Body, Call, Catch, Condition, EventHandler, ForEach, Gap, Handler, Join, Lack, Link,
     Process, Scope, Step,

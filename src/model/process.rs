@@ -1,10 +1,12 @@
 //! A process, the same for every version of BPEL.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use roxmltree::NodeId;
 
 use super::access::Access;
+use super::assumptions::Assumptions;
 use super::conversation::{Channel, Operation, Signal};
 use super::definitions::Definitions;
 use super::expression::{Atom, Expression};
@@ -32,6 +34,7 @@ pub struct Process {
     pub profile: Profile,
     /// It is in BPEL4WS 1.0 or 1.1.
     pub is_legacy: bool,
+    pub assumptions: Arc<Assumptions>,
     pub not_understood: Vec<Gap>,
     pub(super) _lease: Lease,
 }

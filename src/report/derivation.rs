@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::wording::{counted, printable};
 use crate::audit::Analysis;
 use crate::audit::explanation::{Reason, Step};
-use crate::datalog::compiler::syntax::Type;
+use crate::datalog::compiler::types::Type;
 
 pub struct Printer<'a> {
     pub analysis: &'a Analysis<'a>,
@@ -30,18 +30,26 @@ impl Printer<'_> {
         let atom = format!(
             "{}({})",
             relation.name,
-            relation.columns.iter().zip(&step.values).map(value).collect::<Vec<_>>().join(", ")
+            relation
+                .columns
+                .iter()
+                .map(|column| &column.kind)
+                .zip(&step.values)
+                .map(value)
+                .collect::<Vec<_>>()
+                .join(", ")
         );
         match step.reason {
             Reason::Fact => format!("{atom}  [fact]"),
-            Reason::Clause(line) => format!("{atom}  [{}:{line}]", program.units[relation.unit].path),
+            Reason::Clause(span) => format!("{atom}  [{}]", program.place(span)),
             Reason::Repeated => format!("{atom}  [as above]"),
             Reason::Absent => format!("no {atom}"),
             Reason::Folded(steps) => format!("{atom}  [… {} folded]", counted(steps, "step")),
             Reason::Aggregate(function, result, column) => {
                 format!(
-                    "{function} of {atom} is {}",
-                    self.value(column.map_or(&Type::Number, |at| &relation.columns[at]), result)
+                    "{} of {atom} is {}",
+                    function.name(),
+                    self.value(column.map_or(&Type::Number, |at| &relation.columns[at].kind), result)
                 )
             }
         }
@@ -51,6 +59,7 @@ impl Printer<'_> {
         let (analysis, shown) = (self.analysis, self.analysis.show(column, value));
         match column {
             Type::Text => format!("{shown:?}"),
+            Type::Key => format!("key#{value}"),
             Type::Id(kind) if !Analysis::has_names(kind) => format!("{}#{value}", kind.to_lowercase()),
             Type::Id(kind) => {
                 let role = (kind == "Node").then(|| analysis.graph.role_name(analysis.node(value)));

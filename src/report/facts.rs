@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::wording::printable;
 use crate::audit::Analysis;
-use crate::datalog::compiler::syntax::Type;
+use crate::datalog::compiler::types::Type;
 
 /// A relation whose values are spelt out.
 pub struct Listing {
@@ -21,12 +21,13 @@ impl Listing {
                 let line = analysis.line(kind, value).map(|line| format!("@{line}")).unwrap_or_default();
                 format!("{}{line}#{value}", analysis.show(column, value))
             }
-            Type::Id(kind) => format!("{}#{value}", kind.to_lowercase()),
+            Type::Id(_) | Type::Key => format!("{}#{value}", column.to_string().to_lowercase()),
             _ => analysis.show(column, value),
         };
         let declared = &analysis.rules.program.relations[relation];
-        let rows = analysis.rows(relation).into_iter().map(|row| declared.columns.iter().zip(row).map(cell).collect());
-        Listing { name: declared.name.clone(), columns: declared.columns.clone(), rows: rows.collect() }
+        let columns: Vec<_> = declared.columns.iter().map(|column| column.kind.clone()).collect();
+        let rows = analysis.rows(relation).into_iter().map(|row| columns.iter().zip(row).map(cell).collect()).collect();
+        Listing { name: declared.name.clone(), columns, rows }
     }
 
     pub fn write_facts(&self, out: &mut dyn Write) -> io::Result<()> {

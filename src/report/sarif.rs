@@ -121,13 +121,21 @@ fn result(path: &str, finding: &Finding, rule: Option<usize>) -> Value {
         "partialFingerprints": {"bpelAudit/v1": finding.fingerprint, "primaryLocationLineHash": format!("{}:1", finding.fingerprint)},
         "properties": {"activity": finding.place.activity, "variable": finding.variable, "also": Vec::from_iter(finding.ids().skip(1))},
     });
+    let on_path = |it: &Related| json!({"location": {"physicalLocation": location(path, &it.place), "message": message(&it.message)}});
+    let steps: Vec<_> = finding.related.iter().filter(|it| it.step.is_some()).map(on_path).collect();
+    let mut flows = Vec::from_iter((!steps.is_empty()).then(|| json!({"threadFlows": [{"locations": steps}]})));
     if let Some(confirmation) = &finding.confirmation {
         result["properties"]["confirmation"] = json!(confirmation.outcome);
         if !confirmation.trace.moments.is_empty() {
             let steps = Value::from_iter(confirmation.trace.moments.iter().map(|moment| step(path, moment)));
-            result["codeFlows"] =
-                json!([{"message": message(&confirmation.to_string()), "threadFlows": [{"locations": steps}]}]);
+            flows.insert(
+                0,
+                json!({"message": message(&confirmation.to_string()), "threadFlows": [{"locations": steps}]}),
+            );
         }
+    }
+    if !flows.is_empty() {
+        result["codeFlows"] = flows.into();
     }
     result
 }

@@ -1,5 +1,7 @@
 //! The kinds of node and of edge, and their names for users.
 
+use crate::model::Cause;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Start,
@@ -71,6 +73,10 @@ impl Role {
 }
 
 impl EdgeKind {
+    pub fn of_fault(cause: Cause) -> Self {
+        if cause == Cause::Weak { EdgeKind::Weak } else { EdgeKind::Fault }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             EdgeKind::Sequence => "sequence",

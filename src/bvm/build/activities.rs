@@ -7,7 +7,7 @@ use super::semantics::Guessing;
 use super::state::escape::Reason;
 use super::tail::{Stage, Tail};
 use crate::bvm::automaton::{Aspect, Bound, Event, Mark};
-use crate::model::{Activity, Block, Body, Condition, FaultClass, Handler, Lack, Step};
+use crate::model::{Activity, Block, Body, Condition, FaultClass, FaultSource, Handler, Lack, Step};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {
@@ -121,7 +121,7 @@ impl<'p> Builder<'p, '_> {
         });
     }
 
-    /// A step of its own, which may fault by a weak cause.
+    /// A step of its own, in which the engine may raise a fault.
     pub(super) fn fallible(&mut self, step: &'p Step) {
         self.step();
         self.may_fail_reading(step);
@@ -148,7 +148,7 @@ impl<'p> Builder<'p, '_> {
             Body::Invoke { request, response } => self.invoke(request, response.as_ref()),
             Body::Assign(copies) => {
                 self.step();
-                self.may_fail_weakly();
+                self.may_fail();
                 self.perform_all(copies);
             }
             Body::Throw { step, fault } => {
@@ -166,14 +166,14 @@ impl<'p> Builder<'p, '_> {
             Body::Replay { scope } => self.replay(scope.as_deref()),
             Body::Exit => {
                 self.step();
-                self.may_fail_weakly();
+                self.may_fail();
                 self.complete();
                 self.tail.assign(self.automaton.success, self.caught.is_none().into());
                 self.exit();
             }
             Body::Compensate { target } => {
                 self.step();
-                self.may_fail_weakly();
+                self.may_fail();
                 self.compensate(target.as_deref());
             }
             Body::Sequence(block) => {
@@ -203,10 +203,13 @@ impl<'p> Builder<'p, '_> {
             Some(response) => {
                 self.perform(request);
                 self.step();
-                self.may_raise(FaultClass::ANY);
+                if self.has_faults_from(FaultSource::Invoke) {
+                    self.may_raise(FaultClass::ANY);
+                }
                 self.perform(response);
                 self.tell("received", Some("the response".to_owned()));
             }
+            None if !self.has_faults_from(FaultSource::Invoke) => self.perform(request),
             None => {
                 let before = self.tail.clone();
                 self.perform(request);
@@ -231,7 +234,7 @@ impl<'p> Builder<'p, '_> {
     pub(super) fn opaque(&mut self, step: &'p Step, nested: &'p [Activity], returns: bool) {
         self.step();
         self.perform(step);
-        if self.semantics.allows_weak || !returns {
+        if self.has_faults_from(FaultSource::Extension) || !returns {
             self.may_raise(FaultClass::ANY);
         }
         if !nested.is_empty() {

@@ -10,7 +10,7 @@ use super::state::frames::{Declared, Units};
 use super::tail::Tail;
 use crate::bvm::automaton::{Aspect, Instance, Kind, Mark};
 use crate::bvm::predicate::{FALSE, Predicate, TRUE};
-use crate::model::{Access, Action, Certainty, Content, Fault, FaultClass, Origin, Profile, Purpose, Step, VarId};
+use crate::model::{Access, Action, Certainty, Content, Fault, FaultClass, FaultSource, Origin, Purpose, Step, VarId};
 
 impl<'p> Builder<'p, '_> {
     /// Builds code with fresh copies of these variables, and of the channels that the step resets.
@@ -88,10 +88,10 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn may_fail_reading(&mut self, step: &'p Step) {
-        if self.semantics.allows_weak {
+        if self.has_faults_from(FaultSource::Engine) {
             let failing = self.only_reading(self.tail.clone(), step);
             let going_on = std::mem::replace(&mut self.tail, failing);
-            self.may_fail_weakly();
+            self.may_fail();
             self.tail = going_on;
         }
     }
@@ -143,7 +143,8 @@ impl<'p> Builder<'p, '_> {
         let variable = self.data.declaration_of(read.place.variable);
         let may_be_empty = matches!(self.process.variable(variable).content, Content::Message { parts: None, .. })
             && !self.survey.written.contains(&variable);
-        let is_excused = read.purpose == Purpose::Send && (may_be_empty || self.process.profile == Profile::Oracle);
+        let is_excused =
+            read.purpose == Purpose::Send && (may_be_empty || self.process.assumptions.sends_unset_messages);
         !self.semantics.survives_unset_reads && read.certainty != Certainty::Guessed && !is_excused
     }
 
@@ -152,7 +153,7 @@ impl<'p> Builder<'p, '_> {
         self.note(&mut tail, step, write, &FALSE);
         if let Some(units) = self.data.units(variable) {
             let source = self.survey.gaps_from(self.process, write).and_then(|from| self.data.units(from));
-            let only = write.place.part().filter(|_| self.process.profile != Profile::Ode);
+            let only = write.place.part().filter(|_| !self.process.assumptions.creates_all_parts);
             for &(name, part) in units.parts.iter().filter(|(name, _)| only.is_none_or(|only| only == *name)) {
                 let origin =
                     source.and_then(|source| Some((source.whole, *source.parts_where(|it| it == name).first()?)));

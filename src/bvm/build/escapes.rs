@@ -6,6 +6,7 @@ use super::tail::Tail;
 use crate::bvm::automaton::{Aspect, Event, IDLE, Kind, Mark, Transition};
 use crate::bvm::predicate::TRUE;
 use crate::model::{Activity, FaultClass};
+use crate::model::{Cause, FaultSource};
 
 impl<'p> Builder<'p, '_> {
     /// Returns what escapes from the code that `build` makes.
@@ -32,8 +33,12 @@ impl<'p> Builder<'p, '_> {
         self.tail.drafts.clear();
     }
 
-    pub(super) fn may_fail_weakly(&mut self) {
-        if self.semantics.allows_weak && !self.before_start {
+    pub(super) fn has_faults_from(&self, source: FaultSource) -> bool {
+        self.semantics.allows_weak || self.process.assumptions.cause_of(source) == Cause::Firm
+    }
+
+    pub(super) fn may_fail(&mut self) {
+        if self.has_faults_from(FaultSource::Engine) && !self.before_start {
             self.may_raise(FaultClass::Engine);
         }
     }

@@ -6,7 +6,7 @@ use super::state::listeners::Listeners;
 use super::tail::Tail;
 use crate::bvm::automaton::{Bound, Kind};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
-use crate::model::{EventHandler, Profile, Scope};
+use crate::model::{EventHandler, Scope};
 
 const NOT_YET: u32 = 0;
 const OPEN: u32 = 1;
@@ -57,7 +57,7 @@ impl<'p> Builder<'p, '_> {
 
     fn event_handler(&mut self, fork: &mut Fork<'p>, event: &'p EventHandler, phase: Var) {
         let kind = event.handler.kind;
-        let overlaps = event.repeats && (kind != "onAlarm" || self.process.profile != Profile::Ode);
+        let overlaps = event.repeats && (kind != "onAlarm" || !self.process.assumptions.runs_alarms_in_turn);
         let (slots, mut is_needed) = (if overlaps { self.semantics.bound } else { 1 }, TRUE);
         for slot in 1..=slots {
             let busy = (slot < slots).then(|| self.variable(Kind::Control, format!("busy_{kind}"), 2));

@@ -6,8 +6,8 @@ use super::builder::Builder;
 use super::state::escape::{Escape, Reason};
 use super::tail::{Stage, Tail};
 use crate::bvm::automaton::{Aspect, Mark};
-use crate::model::catching::{self, Cause};
 use crate::model::{Activity, Catch, FaultClass, Handler, Scope};
+use crate::model::{Cause, catching};
 
 type Arrivals<'p> = Vec<(FaultClass, Tail<'p>)>;
 
@@ -123,13 +123,13 @@ impl<'p> Builder<'p, '_> {
         unhandled: &mut Arrivals<'p>,
     ) {
         let Reason::Fault(class) = escape.reason.clone() else { return self.escapes.push(escape) };
-        let dispatch = catching::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
+        let dispatch = catching::dispatch(&class, scope, &self.process.assumptions);
         if dispatch.catches.is_empty() && dispatch.default.is_none() {
             self.tail = self.land(escape);
             return self.exit();
         }
         let (rest, allows_weak) = (catching::remaining(&class, &scope.catches), self.semantics.allows_weak);
-        let is_allowed = |cause: Cause| cause == Cause::Strong || allows_weak;
+        let is_allowed = |cause: Cause| cause == Cause::Firm || allows_weak;
         for (catch, _) in dispatch.catches.into_iter().filter(|&(_, cause)| is_allowed(cause)) {
             let landed = self.land(escape.along(escape.tail.clone()));
             arrivals[catch].push((catching::narrowed(&rest, &scope.catches[catch]), landed));

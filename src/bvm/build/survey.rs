@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Profile, Value, VarId, Variable};
+use crate::model::{Access, Activity, Atom, Body, Content, Origin, Overlap, Process, Value, VarId, Variable};
 
 #[derive(Default)]
 pub struct Survey<'p> {
@@ -55,7 +55,7 @@ impl<'p> Survey<'p> {
     fn find_gaps(&mut self, process: &Process, accesses: &[&Access]) {
         let writes = || accesses.iter().filter(|access| access.is_write());
         self.written = writes().map(|write| write.place.variable).collect();
-        if process.profile == Profile::Ode {
+        if process.assumptions.creates_all_parts {
             return;
         }
         let mut found: Vec<_> =

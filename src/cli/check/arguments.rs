@@ -4,8 +4,8 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use super::format::Format;
+use crate::cli::choosing::Choosing;
 use crate::cli::disk;
-use crate::cli::loading::Choosing;
 use crate::cli::reading::Reading;
 use crate::cli::searching::{Bounding, Searching};
 

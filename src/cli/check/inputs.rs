@@ -127,10 +127,10 @@ impl Run {
         let mut tied = Vec::new();
         for path in supporting::candidates(files) {
             let Ok(input) = self.input(path, &HashSet::new(), folders)? else { continue };
-            let auditor = &self.settings[input.settings].auditor;
+            let Settings { auditor, rules, .. } = &self.settings[input.settings];
             let Ok(xml) = auditor.read(&input.path) else { continue };
-            let ties =
-                auditor.with_process(&input.path, &xml, |it| Ok(files.iter().map(|file| file.tie_to(it)).collect()));
+            let ties = auditor
+                .with_process(&input.path, &xml, rules, |it| Ok(files.iter().map(|file| file.tie_to(it)).collect()));
             let ties: Vec<_> = ties.unwrap_or_default();
             tied.extend(ties.iter().any(Option::is_some).then(|| (Input { xml: Some(xml), ..input }, ties)));
         }

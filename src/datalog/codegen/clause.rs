@@ -1,210 +1,210 @@
-//! One clause in ascent's syntax.
-//!
-//! ascent holds the relations that a stratum derives. Finished ones are read where they lie, in the database.
-
-use std::collections::HashSet;
+//! One clause in ascent's syntax. Every cell is a `u32`, except the last of a lattice that the file derives.
 
 use super::super::compiler::Program;
-use super::super::compiler::plan::{binds, joined_from};
-use super::super::compiler::syntax::{Aggregator, Atom, Expr, Literal, Type};
+use super::super::compiler::clause::{Aggregator, Argument, Atom, Clause, Literal, Value};
+use super::super::compiler::plan::{Order, order};
+use super::super::compiler::strata::Recursion;
+use super::super::compiler::types::Type;
 
 pub struct Writer<'a> {
     program: &'a Program,
-    /// Whether this stratum derives the relation.
-    is_derived: &'a dyn Fn(usize) -> bool,
-    bound: HashSet<&'a str>,
-}
-
-/// A literal in Rust.
-enum Piece {
-    /// An atom for ascent to join.
-    Joined(String),
-    /// A pattern, and an iterator for it.
-    Each(String, String),
-    Test(String),
+    recursion: &'a Recursion,
+    clause: &'a Clause,
+    /// By variable: how Rust spells its cell, once it has one.
+    cells: Vec<Option<String>>,
+    /// How many names have been made up.
+    spares: usize,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(program: &'a Program, is_derived: &'a dyn Fn(usize) -> bool) -> Self {
-        Writer { program, is_derived, bound: HashSet::new() }
+    pub fn new(program: &'a Program, recursion: &'a Recursion, clause: &'a Clause) -> Self {
+        Writer { program, recursion, clause, cells: vec![None; clause.variables], spares: 0 }
     }
 
-    pub fn clause(mut self, heads: &[&Atom], body: &'a [Literal]) -> String {
-        let literals = self.ordered(body);
-        let mut pieces: Vec<_> = literals.iter().map(|literal| self.piece(literal)).collect();
-        // What binds nothing for the heads needs to hold only once.
-        let wanted: HashSet<_> = heads.iter().flat_map(|head| head.variables()).collect();
-        let first_binding = |name: &&str| literals.iter().position(|literal| binds(literal).contains(name));
-        let last_joined = pieces.iter().rposition(|piece| matches!(piece, Piece::Joined(_)));
-        let needed = wanted.iter().filter_map(first_binding).chain(last_joined).max().map_or(0, |last| last + 1);
-        let witness = pieces.drain(needed..).rev().fold("true".to_owned(), |rest, piece| match piece {
-            Piece::Each(pattern, rows) => format!("{rows}.any(|{pattern}| {rest})"),
-            Piece::Test(test) | Piece::Joined(test) => format!("({test} && {rest})"),
-        });
-        let body = joined(pieces.into_iter().chain([Piece::Test(witness)]), |piece| match piece {
-            Piece::Joined(atom) => atom,
-            Piece::Each(pattern, rows) => format!("for {pattern} in {rows}"),
-            Piece::Test(test) => format!("if {test}"),
-        });
-        let head =
-            |head: &&Atom| format!("r_{}({})", head.name, joined(0..head.arguments.len(), |at| self.cell(head, at)));
-        format!("{} <-- if {}, {body};\n", joined(heads, head), self.has_tuples(&literals))
-    }
-
-    /// That none of the finished relations which the clause needs is empty.
-    fn has_tuples(&self, literals: &[&Literal]) -> String {
-        let needed =
-            literals.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom.relation) } else { None });
-        let finished = needed.filter(|&it| !(self.is_derived)(it) && self.program.relations[it].on_demand.is_none());
-        finished.fold("true".to_owned(), |test, relation| format!("{test} && database.table({relation}).len() > 0"))
-    }
-
-    /// Each round must start from the new tuples, so what the stratum derives comes first.
-    fn ordered(&self, body: &'a [Literal]) -> Vec<&'a Literal> {
-        let is_derived = |literal: &&Literal| literal.atom().is_some_and(|atom| (self.is_derived)(atom.relation));
-        match body.iter().filter(is_derived).count() {
-            0 | 1 => {
-                joined_from(body.iter().position(|it| is_derived(&it)).unwrap_or(0), body, &self.program.relations)
+    pub fn write(mut self) -> String {
+        // Each round must start from the new tuples.
+        let body = &self.clause.body;
+        let recursive: Vec<_> = (0..body.len()).filter(|&at| self.is_recursive(&body[at])).take(2).collect();
+        let Order { literals, witness } = order(self.clause, &recursive, &self.program.relations);
+        let (mut items, mut rest) = (Vec::new(), &literals[..]);
+        while let Some((literal, later)) = rest.split_first() {
+            let is_witness = literals.len() - rest.len() >= witness;
+            let tests = later.iter().take_while(|it| is_witness && self.is_test_after(it, literal)).count();
+            match literal {
+                Literal::Holds(atom) if self.needs_one_tuple(atom, &later[tests..]) => {
+                    items.push(self.exists(atom, &later[..tests]));
+                    rest = &later[tests..];
+                }
+                _ => {
+                    items.push(self.literal(literal));
+                    rest = later;
+                }
             }
-            _ => body.iter().collect(),
+        }
+        format!("{} <-- {};\n", joined(&self.clause.heads, |head| self.head(head)), items.join(", "))
+    }
+
+    fn is_recursive(&self, literal: &Literal) -> bool {
+        literal.atom().is_some_and(|atom| self.recursion.feeds_back(atom, self.clause))
+    }
+
+    fn is_on_demand(&self, atom: &Atom) -> bool {
+        self.program.relations[atom.relation].on_demand.is_some()
+    }
+
+    fn is_lattice(&self, atom: &Atom) -> bool {
+        let [relation, head] = [atom, &self.clause.heads[0]].map(|it| &self.program.relations[it.relation]);
+        relation.lattice && relation.file == head.file
+    }
+
+    /// Whether Rust alone can test the literal, once the earlier one has run.
+    fn is_test_after(&self, literal: &Literal, earlier: &Literal) -> bool {
+        let is_bound = |variable: usize| self.cells[variable].is_some() || earlier.binds().contains(&variable);
+        match literal {
+            Literal::Holds(atom) | Literal::Not(atom) => self.is_on_demand(atom) && atom.variables().all(is_bound),
+            other => matches!(other, Literal::If(_)),
         }
     }
 
-    fn piece(&mut self, literal: &'a Literal) -> Piece {
-        let piece = match literal {
-            Literal::Holds(atom) if (self.is_derived)(atom.relation) => Piece::Joined(self.joined_atom(atom)),
-            Literal::Holds(atom) if atom.variables().iter().all(|name| self.bound.contains(name)) => {
-                Piece::Test(self.any(atom))
+    /// Whether the atom has free columns that neither these later literals nor the heads look at.
+    fn needs_one_tuple(&self, atom: &Atom, later: &[&Literal]) -> bool {
+        let fresh: Vec<_> = atom.variables().filter(|&it| self.cells[it].is_none()).collect();
+        let mut used = later.iter().flat_map(|it| [it.reads(), it.binds()].concat());
+        let is_used = used.any(|it| fresh.contains(&it))
+            || self.clause.heads.iter().flat_map(Atom::variables).any(|it| fresh.contains(&it));
+        let repeats = (1..fresh.len()).any(|at| fresh[..at].contains(&fresh[at]));
+        let is_plain =
+            !self.is_on_demand(atom) && !self.is_lattice(atom) && !self.recursion.feeds_back(atom, self.clause);
+        is_plain && !is_used && !repeats && (!fresh.is_empty() || atom.arguments.contains(&Argument::Any))
+    }
+
+    /// An aggregate that stops at the first tuple which passes the tests.
+    fn exists(&mut self, atom: &Atom, tests: &[&Literal]) -> String {
+        let fresh: Vec<_> = atom.variables().filter(|&it| self.cells[it].is_none()).collect();
+        let (pattern, names) = (self.pattern(atom), fresh.iter().map(|it| format!("v{it},")).collect::<String>());
+        let test = |literal: &&Literal| format!(" && {}", &self.literal(literal)["if ".len()..]);
+        let (tests, kinds) = (tests.iter().map(test).collect::<String>(), "&u32,".repeat(fresh.len()));
+        format!("agg () = (any(|({names}): ({kinds})| true{tests}))({names}) in {pattern}")
+    }
+
+    fn literal(&mut self, literal: &Literal) -> String {
+        match literal {
+            Literal::Holds(atom) if self.is_on_demand(atom) => self.asked(atom),
+            Literal::Not(atom) if self.is_on_demand(atom) => format!("if !oracle.any({})", self.question(atom)),
+            Literal::Holds(atom) => self.pattern(atom),
+            Literal::Not(atom) => format!("!{}", self.pattern(atom)),
+            Literal::If(condition) => format!("if {} != 0", self.value(condition)),
+            Literal::Let(variable, value) => {
+                let (value, (name, test)) = (self.value(value), self.result(*variable, ""));
+                format!("let {name} = {value}, if {name} != NO_VALUE{test}")
             }
-            Literal::Holds(atom) => Piece::Each(self.pattern(atom), self.rows(atom, None)),
-            Literal::Not(atom) => Piece::Test(format!("!{}", self.any(atom))),
-            Literal::If { condition, .. } => Piece::Test(self.value(condition)),
-            Literal::For { variable, set, .. } => {
-                Piece::Each(format!("v_{variable}"), format!("{}.elements().into_iter()", self.set(set)))
+            Literal::For(variable, set) => {
+                let (set, (name, test)) = (self.value(set), self.result(*variable, ""));
+                format!("for {name} in Set({set}).elements(){test}")
             }
-            Literal::Aggregate { result, function, atom } => {
-                Piece::Each(format!("v_{result}"), self.aggregate(function, atom))
+            Literal::Aggregate { result, function, over, atom } => self.aggregate(*result, *function, *over, atom),
+        }
+    }
+
+    fn aggregate(&mut self, result: usize, function: Aggregator, over: Option<usize>, atom: &Atom) -> String {
+        let column = over.and_then(|over| atom.arguments.iter().position(|it| *it == Argument::Variable(over)));
+        let is_number = column.is_some_and(|at| self.program.relations[atom.relation].columns[at].kind == Type::Number);
+        let aggregator = match function {
+            Aggregator::Min | Aggregator::Max if is_number => {
+                format!("(extreme(symbols, {}))", function == Aggregator::Min)
             }
+            _ => function.name().to_owned(),
         };
-        self.bound.extend(binds(literal));
-        piece
+        let (pattern, over) = (self.pattern(atom), over.map(|it| format!("v{it}")).unwrap_or_default());
+        let (name, test) = self.result(result, if function == Aggregator::Count { " as u32" } else { "" });
+        format!("agg {name} = {aggregator}({over}) in {pattern}{test}")
     }
 
-    /// A new variable's second appearance gets a name of its own, since ascent cannot compare the two.
-    fn joined_atom(&self, atom: &Atom) -> String {
-        let mut tests = String::new();
-        let arguments = joined(atom.arguments.iter().enumerate(), |(at, argument)| match argument {
-            Expr::Wildcard => "_".to_owned(),
-            Expr::Variable(name) if !self.bound.contains(name.as_str()) && atom.arguments[..at].contains(argument) => {
-                tests += &format!(", if again_{at}_{name} == v_{name}");
-                format!("again_{at}_{name}")
-            }
-            Expr::Variable(name) => format!("v_{name}"),
-            constant => self.value(constant),
-        });
-        format!("r_{}({arguments}){tests}", atom.name)
-    }
-
-    fn pattern(&self, atom: &Atom) -> String {
-        let mut named: HashSet<&str> = self.bound.clone();
-        let names = joined(&atom.arguments, |argument| match argument {
-            Expr::Variable(name) if named.insert(name) => format!("v_{name}"),
+    /// A relation that is never stored.
+    fn asked(&mut self, atom: &Atom) -> String {
+        let question = self.question(atom);
+        if atom.variables().all(|it| self.cells[it].is_some()) {
+            return format!("if oracle.any({question})");
+        }
+        let names = joined(&atom.arguments, |argument| match *argument {
+            Argument::Variable(variable) if self.cells[variable].is_none() => self.result(variable, "").0,
             _ => "_".to_owned(),
         });
-        format!("[{names}]")
+        format!("for [{names}] in oracle.pairs({question})")
     }
 
-    fn any(&self, atom: &Atom) -> String {
-        match self.program.relations[atom.relation].on_demand {
-            Some(_) => format!("oracle.any({})", self.question(atom, None)),
-            None => format!("{}.next().is_some()", self.rows(atom, None)),
-        }
+    fn question(&self, atom: &Atom) -> String {
+        let known = joined(&atom.arguments, |it| self.known(*it).map_or("None".to_owned(), |it| format!("Some({it})")));
+        let repeats = atom.arguments[0] == atom.arguments[1] && atom.arguments[0] != Argument::Any;
+        format!("{}, [{known}], {repeats}", atom.relation)
     }
 
-    /// An iterator over the finished rows that fit the atom. `local` is the variable that an aggregate ranges over.
-    fn rows(&self, atom: &Atom, local: Option<&str>) -> String {
-        if self.program.relations[atom.relation].on_demand.is_some() {
-            return format!("oracle.pairs({}).into_iter()", self.question(atom, local));
-        }
-        let (mut columns, mut filters) = (0, String::new());
-        let key = joined(atom.arguments.iter().enumerate(), |(at, argument)| {
-            if self.is_known(argument, local) {
-                columns |= 1 << at;
-                return self.value(argument);
+    /// The atom, and any tests for a variable that it repeats and for the set of a lattice, which no index may hold.
+    fn pattern(&mut self, atom: &Atom) -> String {
+        let (mut tests, before) = (String::new(), self.cells.clone());
+        let arguments = joined(atom.arguments.iter().enumerate(), |(at, &argument)| {
+            let is_set = self.is_lattice(atom) && at + 1 == atom.arguments.len();
+            match argument {
+                Argument::Any => "_".to_owned(),
+                Argument::Constant(cell) => format!("{cell}u32"),
+                // ascent chooses the order of a join only between plain variables.
+                Argument::Variable(it) if !is_set && before[it] == Some(format!("v{it}.clone()")) => format!("v{it}"),
+                Argument::Variable(it) if !is_set && before[it].is_some() => before[it].clone().unwrap_or_default(),
+                Argument::Variable(variable) => {
+                    let (name, test) = self.result(variable, if is_set { ".0" } else { "" });
+                    tests += &test;
+                    name
+                }
             }
-            if let Some(first) = atom.arguments[..at].iter().position(|it| it == argument && *it != Expr::Wildcard) {
-                filters += &format!(".filter(|row| row[{first}] == row[{at}])");
-            }
-            "0".to_owned()
         });
-        format!("database.table({}).matching::<{columns}, {}>([{key}]){filters}", atom.relation, atom.arguments.len())
+        format!("{}({arguments}){tests}", name_of(self.program, atom.relation))
     }
 
-    /// The arguments of a call of the oracle.
-    fn question(&self, atom: &Atom, local: Option<&str>) -> String {
-        let known = |it| if self.is_known(it, local) { format!("Some({})", self.value(it)) } else { "None".to_owned() };
-        let repeats = atom.arguments[0] == atom.arguments[1] && atom.arguments[0] != Expr::Wildcard;
-        format!("{}, [{}], {repeats}", atom.relation, joined(&atom.arguments, known))
-    }
-
-    fn aggregate(&self, function: &Aggregator, atom: &Atom) -> String {
-        let rows = self.rows(atom, function.variable());
-        let column = atom.arguments.iter().position(|it| it.variables().first().copied() == function.variable());
-        let values = format!("{rows}.map(|row| row[{}])", column.unwrap_or_default());
-        match function {
-            Aggregator::Count => format!("std::iter::once({rows}.count() as u32)"),
-            Aggregator::Min(_) => format!("{values}.min().into_iter()"),
-            Aggregator::Max(_) => format!("{values}.max().into_iter()"),
-        }
-    }
-
-    fn is_known(&self, argument: &Expr, local: Option<&str>) -> bool {
-        match argument {
-            Expr::Variable(name) => self.bound.contains(name.as_str()) && local != Some(name),
-            other => *other != Expr::Wildcard,
-        }
-    }
-
-    fn cell(&self, head: &Atom, at: usize) -> String {
-        match self.program.relations[head.relation].columns[at] {
-            Type::Set(_) => format!("{}.0", self.set(&head.arguments[at])),
-            _ => self.value(&head.arguments[at]),
-        }
-    }
-
-    /// A number or a truth. A set is its handle.
-    fn value(&self, expression: &Expr) -> String {
-        match expression {
+    /// The name to bind for a variable, whose cell is got by this suffix. If it has a value, there is a test as well.
+    fn result(&mut self, variable: usize, suffix: &str) -> (String, String) {
+        let Some(known) = &self.cells[variable] else {
             // Some variables are bound by reference and some by value.
-            Expr::Variable(name) => format!("v_{name}.clone()"),
-            Expr::Number(_) | Expr::Text(_) => {
-                format!("{}u32", self.program.constant(expression).expect("the checker collects every string"))
-            }
-            Expr::Call(name, _) if name == "some" || name == "has" => self.set(expression),
-            Expr::Call(..) | Expr::Binary("&" | "|" | "-", ..) => format!("{}.0", self.set(expression)),
-            Expr::Not(inner) => format!("!{}", self.value(inner)),
-            Expr::Binary("+", left, right) => {
-                format!("u32::saturating_add({}, {})", self.value(left), self.value(right))
-            }
-            Expr::Binary(operator, left, right) => format!("({} {operator} {})", self.value(left), self.value(right)),
-            Expr::Wildcard => unreachable!("the checker allows `_` only in a body atom"),
+            let cell = format!("v{variable}.clone(){suffix}");
+            self.cells[variable] = Some(if suffix.is_empty() { cell } else { format!("({cell})") });
+            return (format!("v{variable}"), String::new());
+        };
+        self.spares += 1;
+        (format!("again{}", self.spares), format!(", if (again{}.clone(){suffix}) == {known}", self.spares))
+    }
+
+    fn head(&self, atom: &Atom) -> String {
+        let mut cells: Vec<_> = atom.arguments.iter().filter_map(|&it| self.known(it)).collect();
+        if let Some(last) = cells.last_mut().filter(|_| self.is_lattice(atom)) {
+            *last = format!("Set({last})");
+        }
+        format!("{}({})", name_of(self.program, atom.relation), cells.join(", "))
+    }
+
+    fn known(&self, argument: Argument) -> Option<String> {
+        match argument {
+            Argument::Any => None,
+            Argument::Constant(cell) => Some(format!("{cell}u32")),
+            Argument::Variable(variable) => self.cells[variable].clone(),
         }
     }
 
-    /// A `Set`, or a call that asks something of one.
-    fn set(&self, expression: &Expr) -> String {
-        match expression {
-            Expr::Call(name, arguments) => {
-                let is_number = |at| matches!((name.as_str(), at), ("only" | "when", _) | ("has", 1));
-                let argument = |(at, it)| if is_number(at) { self.value(it) } else { self.set(it) };
-                format!("Set::{name}({})", joined(arguments.iter().enumerate(), argument))
+    fn value(&self, value: &Value) -> String {
+        match value {
+            Value::Constant(cell) => format!("{cell}u32"),
+            Value::Variable(variable) => self.cells[*variable].clone().expect("the order binds it first"),
+            Value::Apply(function, operands) => {
+                let operands = joined(0..3, |at| operands.get(at).map_or("0".to_owned(), |it| self.value(it)));
+                format!("apply::<{{ Function::{function:?} as usize }}>(symbols, [{operands}])")
             }
-            Expr::Binary(operator, left, right) => format!("({} {operator} {})", self.set(left), self.set(right)),
-            variable => format!("Set({})", self.value(variable)),
         }
     }
 }
 
-pub(super) fn joined<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {
+/// The index keeps apart relations of one name, and any name from Rust's keywords.
+pub fn name_of(program: &Program, relation: usize) -> String {
+    format!("{}_{relation}", program.relations[relation].name.replace('.', "_"))
+}
+
+pub fn joined<T>(items: impl IntoIterator<Item = T>, write: impl FnMut(T) -> String) -> String {
     items.into_iter().map(write).collect::<Vec<_>>().join(", ")
 }

@@ -1,173 +1,127 @@
-//! Declares the relations of all files, and resolves the names in their clauses.
+//! Compiles all files together: parses them, declares their relations, and checks their clauses.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use super::error::{Checked, RuleError, mistake, suggestion};
-use super::program::{Program, Relation, Unit};
-use super::syntax::{Atom, Clause, Declaration, File, Literal, Type};
-use super::{metadata, parser, plan, strata, types};
+use super::clause::Clause;
+use super::error::{Checked, RuleError};
+use super::lower::lower;
+use super::program::{Input, Program, RuleFile};
+use super::scopes::{Names, Scope};
+use super::{metadata, parser, strata};
 
-/// Checks rule files, given as path and text: the built-in ones with the schema first, and those of a user.
-/// Loading more files changes no index of a built-in unit, relation or string.
-pub fn compile(built_in: &[(&str, &str)], loaded: &[(&str, &str)]) -> Result<Program, RuleError> {
-    let mut checker = Checker::default();
-    let mut clauses = Vec::new();
-    for (index, (path, text)) in built_in.iter().chain(loaded).enumerate() {
-        let declared = parser::parse(text).and_then(|file| checker.declare_file(path, index < built_in.len(), file));
-        clauses.push((path, declared.map_err(|mistake| mistake.within(path))?));
-    }
-    for (unit, (path, clauses)) in clauses.into_iter().enumerate() {
-        checker.define_file(unit, clauses).map_err(|mistake| mistake.within(path))?;
-    }
-    strata::check(&checker.program)?;
-    Ok(checker.program)
+#[derive(Clone, Copy)]
+pub struct Source<'s> {
+    pub path: &'s str,
+    pub text: &'s str,
+    /// The path of the built-in file that it is, or that it stands in for.
+    pub built_in: Option<&'s str>,
 }
 
-#[derive(Default)]
-struct Checker {
-    program: Program,
-    by_name: HashMap<String, Vec<usize>>,
+/// The schema comes first, then the other built-in files, and then those of a user. So loading more files changes no
+/// index of a built-in file, relation or constant.
+pub fn compile(sources: &[Source<'_>]) -> Result<Program, RuleError> {
+    checked(sources).map_err(|error| {
+        let path = sources[error.span.file].path;
+        error.within(path)
+    })
 }
 
-impl Checker {
-    fn declare_file(&mut self, path: &str, is_built_in: bool, file: File) -> Checked<Vec<Clause>> {
-        for (name, docs, line) in file.types {
-            if !self.program.units.is_empty() {
-                return mistake(line, "only the schema declares types");
-            }
-            if self.is_type(&name) {
-                return mistake(line, format!("type `{name}` is declared twice"));
-            }
-            self.program.types.push((name, docs));
-        }
-        let first = self.program.relations.len();
-        self.program.units.push(Unit {
-            path: path.to_owned(),
-            is_built_in,
-            docs: file.docs,
+/// Whether the text is written for a folder named lib.
+pub fn exports_anything(text: &str) -> bool {
+    parser::parse(text, 0).is_ok_and(|file| file.declarations.iter().any(|declaration| declaration.public))
+}
+
+fn checked(sources: &[Source<'_>]) -> Checked<Program> {
+    let parsed = sources.iter().enumerate().map(|(index, source)| parser::parse(source.text, index));
+    let parsed = parsed.collect::<Checked<Vec<_>>>()?;
+    let files = sources.iter().zip(&parsed).map(|(source, file)| {
+        let mut steps = source.built_in.unwrap_or(source.path).rsplit(['/', '\\']);
+        RuleFile {
+            path: source.path.to_owned(),
+            name: steps.next().unwrap_or_default().trim_end_matches(".dl").to_owned(),
+            folder: steps.next().unwrap_or_default().to_owned(),
+            is_built_in: source.built_in.is_some(),
+            template: file.template.as_ref().map(|names| names.iter().map(|name| name.text.clone()).collect()),
+            docs: file.docs.clone(),
             clauses: Vec::new(),
             inputs: Vec::new(),
-        });
-        for declaration in file.declarations {
-            self.declare(declaration)?;
         }
-        self.program.relations[first..]
-            .iter()
-            .try_for_each(|relation| metadata::check_rule_id(&self.program, relation))?;
-        Ok(file.clauses)
+    });
+    let mut names = Names::new(Program { files: files.collect(), ..Program::default() }, &parsed)?;
+    let scopes = (0..sources.len()).map(|file| names.declare_file(file)).collect::<Checked<Vec<_>>>()?;
+    metadata::check_rule_ids(&names.program)?;
+    for scope in &scopes {
+        let mut clauses = Vec::new();
+        define(scope, &mut names, &mut clauses)?;
+        finish(scope.file, clauses, &mut names.program);
     }
+    strata::check(&names.program)?;
+    Ok(names.program)
+}
 
-    fn declare(&mut self, declaration: Declaration) -> Checked<()> {
-        let Declaration { name, line, docs, public, lattice, columns, attributes } = declaration;
-        let (unit, units) = (self.program.units.len() - 1, &self.program.units);
-        let is_input = units[unit].is_schema();
-        let has_set = columns.iter().any(|column| matches!(column, Type::Set(_)));
-        if (public || lattice || has_set) && !units[unit].is_library() && !is_input {
-            return mistake(line, "`pub`, lattices and sets are only for files in a folder named lib");
-        }
-        if lattice && !matches!(columns.last(), Some(Type::Set(_))) {
-            return mistake(line, "the last column of a lattice is a `Set`");
-        }
-        columns.iter().try_for_each(|column| self.check_type_exists(column, line))?;
-        let public = public || is_input;
-        let mut relation =
-            Relation { name, unit, line, docs, columns, public, internal: false, lattice, on_demand: None, role: None };
-        attributes.iter().try_for_each(|attribute| metadata::apply(attribute, &mut relation, is_input))?;
-
-        // A user's relation may hide any built-in one, so that a new one breaks no rule file.
-        let namesakes = self.by_name.entry(relation.name.clone()).or_default();
-        let clashes = |other: &&Relation| match other.unit {
-            home if units[home].is_schema() => units[unit].is_built_in,
-            home => home == unit || (other.public && public && units[home].is_built_in == units[unit].is_built_in),
-        };
-        if let Some(other) = namesakes.iter().map(|&index| &self.program.relations[index]).find(clashes) {
-            let place = format!("{}:{}", self.program.units[other.unit].path, other.line);
-            return mistake(line, format!("relation `{}` is already declared at {place}", relation.name));
-        }
-        namesakes.push(self.program.relations.len());
-        self.program.relations.push(relation);
-        Ok(())
-    }
-
-    fn is_type(&self, name: &str) -> bool {
-        self.program.types.iter().any(|(known, _)| known == name)
-    }
-
-    fn check_type_exists(&self, column: &Type, line: usize) -> Checked<()> {
-        match column {
-            Type::Set(Some(element)) => self.check_type_exists(element, line),
-            Type::Id(name) if !self.is_type(name) => {
-                let known = self.program.types.iter().map(|(name, _)| name.as_str()).chain(["Number", "Text"]);
-                mistake(line, format!("unknown type `{name}`{}", suggestion(name, known)))
+/// Adds the clauses of a scope and of its instances to those of the scopes around it.
+fn define<'s>(scope: &Scope<'s>, names: &mut Names<'s>, clauses: &mut Vec<Clause>) -> Checked<()> {
+    let given = derived_by(clauses);
+    for written in &names.sources[scope.source].clauses {
+        let mut clause = lower(written, names, scope)?;
+        for (head, name) in clause.heads.iter().zip(written.heads.iter().map(|head| &head.name.text)) {
+            let relation = &names.program.relations[head.relation];
+            let is_own = scope.own.contains(&head.relation) && relation.parameter.is_none();
+            let is_input_of_instance = relation.input.is_some() && relation.file == scope.file;
+            if names.program.files[scope.file].is_schema() || !(is_own || is_input_of_instance) {
+                return Err(head
+                    .span
+                    .error(format!("`{name}` is given from elsewhere, so no rule here can add to it")));
             }
-            _ => Ok(()),
+        }
+        // What a template derives of its own inputs is only their default.
+        clause.heads.retain(|head| !given.contains(&head.relation));
+        clauses.extend(Some(clause).filter(|clause| !clause.heads.is_empty()));
+    }
+    check_derived(scope, &names.program, &derived_by(clauses))?;
+    scope.instances.iter().try_for_each(|(_, instance)| define(instance, names, clauses))
+}
+
+/// A relation that is always empty would make a mistake look like a clean audit.
+fn check_derived(scope: &Scope<'_>, program: &Program, derived: &HashSet<usize>) -> Checked<()> {
+    let idle = |scope: &Scope<'_>, input: Option<Input>| {
+        let underived = scope.own.iter().filter(|it| !derived.contains(it)).map(|&it| &program.relations[it]);
+        { underived }.find(|relation| relation.input == input && relation.parameter.is_none())
+    };
+    let own = idle(scope, None).filter(|_| !program.files[scope.file].is_schema()).map(|it| (it, it.span));
+    let mut wanted =
+        scope.instances.iter().filter_map(|(at, it)| Some((idle(it, Some(Input::Required))?, at.name.span)));
+    match own.or_else(|| wanted.next()) {
+        Some((relation, span)) => {
+            let error = span.error(format!("no rule derives `{}`", relation.name));
+            Err(error.help(format!("add one for {}", program.signature(relation))))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Leaves out the clauses of templates that need an input which nothing derives, and lists what the others read.
+fn finish(file: usize, mut clauses: Vec<Clause>, program: &mut Program) {
+    let Program { relations, files, .. } = program;
+    loop {
+        let (derived, before) = (derived_by(&clauses), clauses.len());
+        let is_empty =
+            |it: usize| relations[it].file == file && relations[it].parameter.is_none() && !derived.contains(&it);
+        clauses.retain(|clause| clause.span.file == file || !clause.needs().any(is_empty));
+        if clauses.len() == before {
+            break;
         }
     }
-
-    fn define_file(&mut self, unit: usize, clauses: Vec<Clause>) -> Checked<()> {
-        let is_schema = self.program.units[unit].is_schema();
-        for mut clause in clauses {
-            for head in &mut clause.heads {
-                self.resolve(head, unit)?;
-                if is_schema || self.program.relations[head.relation].unit != unit {
-                    return mistake(head.line, format!("`{}` is an input here, so no rule can add to it", head.name));
-                }
-            }
-            for literal in &mut clause.body {
-                if let Literal::Holds(atom) | Literal::Not(atom) | Literal::Aggregate { atom, .. } = literal {
-                    self.resolve(atom, unit)?;
-                }
-            }
-            clause.body = plan::order(clause.body, &self.program.relations)?;
-            types::check(&clause, &self.program.relations, &mut self.program.texts)?;
-
-            let Program { relations, units, .. } = &mut self.program;
-            for atom in clause.body.iter().filter_map(Literal::atom) {
-                let relation = &relations[atom.relation];
-                if relation.unit != unit && relation.on_demand.is_none() && !units[unit].inputs.contains(&atom.relation)
-                {
-                    units[unit].inputs.push(atom.relation);
-                }
-            }
-            units[unit].clauses.push(clause);
-        }
-        // A relation that is always empty would make a mistake look like a clean audit.
-        let heads = || self.program.units[unit].clauses.iter().flat_map(|clause| &clause.heads);
-        let is_idle = |(index, _): &(usize, &Relation)| !is_schema && heads().all(|head| head.relation != *index);
-        match self.program.relations_of(unit).find(is_idle) {
-            Some((_, Relation { name, line, .. })) => {
-                mistake(*line, format!("no rule derives `{name}`; add one that starts `{name}(`"))
-            }
-            None => Ok(()),
+    for read in clauses.iter().flat_map(Clause::atoms).map(|atom| atom.relation) {
+        if relations[read].file != file && relations[read].on_demand.is_none() && !files[file].inputs.contains(&read) {
+            files[file].inputs.push(read);
         }
     }
-
-    fn resolve(&self, atom: &mut Atom, unit: usize) -> Checked<()> {
-        let (relations, name) = (&self.program.relations, &atom.name);
-        let namesakes = || self.by_name.get(name).into_iter().flatten().copied();
-        let (units, here) = (&self.program.units, &self.program.units[unit]);
-        let is_visible = |relation: &Relation| {
-            let is_offered = !relation.internal || (here.is_built_in && here.is_library());
-            relation.unit == unit
-                || (relation.public && is_offered && (units[relation.unit].is_built_in || !here.is_built_in))
-        };
-        let own = namesakes().find(|&index| relations[index].unit == unit);
-        let Some(index) = own.or_else(|| namesakes().rfind(|&index| is_visible(&relations[index]))) else {
-            let visible = relations.iter().filter(|relation| is_visible(relation));
-            let hint = suggestion(name, visible.map(|relation| relation.name.as_str()));
-            return mistake(atom.line, format!("unknown relation `{name}`{hint}"));
-        };
-        let (wanted, given) = (relations[index].columns.len(), atom.arguments.len());
-        if wanted != given {
-            return mistake(
-                atom.line,
-                format!(
-                    "`{name}` has {wanted} columns, but {given} are given; write it as {}",
-                    relations[index].signature()
-                ),
-            );
-        }
-        atom.relation = index;
-        Ok(())
+    if files[file].template.is_none() {
+        files[file].clauses = clauses;
     }
+}
+
+fn derived_by(clauses: &[Clause]) -> HashSet<usize> {
+    clauses.iter().flat_map(|clause| &clause.heads).map(|head| head.relation).collect()
 }

@@ -1,39 +1,65 @@
 //! Mistakes in rule files, and suggestions for misspelt names.
 
+use serde::{Deserialize, Serialize};
+
+/// Where something is written: the index of its file, its first line, and its bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub file: usize,
+    pub line: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
 /// A mistake in a rule file.
 #[derive(Debug, thiserror::Error)]
-#[error("{path}:{line}: {message}")]
+#[error("{path}:{}: {message}{}", span.line, help.as_ref().map(|help| format!("; {help}")).unwrap_or_default())]
 pub struct RuleError {
+    /// Empty until [`RuleError::within`] gives it.
     pub path: String,
-    pub line: usize,
+    pub span: Span,
     pub message: String,
+    pub help: Option<String>,
 }
 
-/// A mistake in the file that is being worked on.
-#[derive(Debug)]
-pub(super) struct Mistake {
-    pub(super) line: usize,
-    pub(super) message: String,
-}
+pub type Checked<T> = Result<T, RuleError>;
 
-impl Mistake {
-    pub(super) fn within(self, path: &str) -> RuleError {
-        RuleError { path: path.to_owned(), line: self.line, message: self.message }
+impl Span {
+    pub fn to(self, last: Span) -> Span {
+        Span { end: last.end, ..self }
+    }
+
+    pub fn error(self, message: impl Into<String>) -> RuleError {
+        RuleError { path: String::new(), span: self, message: message.into(), help: None }
     }
 }
 
-pub(super) type Checked<T> = Result<T, Mistake>;
+impl RuleError {
+    pub fn help(self, help: impl Into<String>) -> Self {
+        RuleError { help: Some(help.into()), ..self }
+    }
 
-pub(super) fn mistake<T>(line: usize, message: impl Into<String>) -> Checked<T> {
-    Err(Mistake { line, message: message.into() })
+    /// Offers the candidate nearest to a misspelt name, if any is near. Otherwise it keeps its help.
+    pub fn suggesting<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let help = nearest(name, candidates).map(|nearest| format!("did you mean `{nearest}`?"));
+        RuleError { help: help.or(self.help), ..self }
+    }
+
+    pub fn within(self, path: &str) -> Self {
+        RuleError { path: path.to_owned(), ..self }
+    }
+}
+
+pub(super) fn require(holds: bool, span: Span, message: &str) -> Checked<()> {
+    if holds { Ok(()) } else { Err(span.error(message)) }
 }
 
 /// The end of a message that offers the candidate nearest to a misspelt name, or nothing.
 pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    candidates
-        .into_iter()
-        .map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate))
-        .filter(|&(distance, _)| distance <= name.len().div_ceil(3))
-        .min()
-        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
+    nearest(name, candidates).map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
+}
+
+fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let distances = candidates.into_iter().map(|candidate| (strsim::damerau_levenshtein(name, candidate), candidate));
+    distances.filter(|&(distance, _)| distance <= name.len().div_ceil(3)).min().map(|(_, nearest)| nearest)
 }

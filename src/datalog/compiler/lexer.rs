@@ -1,11 +1,12 @@
 //! Splits a rule file into tokens.
 
-use super::error::{Checked, mistake};
+use super::error::{Checked, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
+    /// A name. That of a relation in an instance of a template has a dot.
     Word(String),
-    Number(u32),
+    Number(i64),
     Text(String),
     Symbol(&'static str),
     /// A `///` line, about the next declaration.
@@ -16,29 +17,27 @@ pub enum Token {
 }
 
 /// Longer symbols stand before their prefixes.
-const SYMBOLS: [&str; 22] = [
-    ",", "(", ")", ";", "<--", "<=", ">=", "==", "!=", "&&", "||", "#[", "[", "]", "!", "<", ">", "=", "&", "|", "-",
-    "+",
-];
+const SYMBOLS: &str = ", ( ) ; <-- <= >= == != && || #[ [ ] ! < > = & | - + * / % : { }";
 
-/// The tokens with their lines, ending in [`Token::End`].
-pub fn tokens(text: &str) -> Checked<Vec<(Token, usize)>> {
-    let mut tokens = Vec::new();
-    let mut last_line = 1;
-    for (line, content) in (1..).zip(text.lines()) {
-        last_line = line;
+/// The tokens of the file of this index, ending in [`Token::End`].
+pub fn tokens(text: &str, file: usize) -> Checked<Vec<(Token, Span)>> {
+    let (mut tokens, mut line_end) = (Vec::<(Token, Span)>::new(), 0);
+    for (line, content) in (1..).zip(text.split_inclusive('\n')) {
+        line_end += content.len();
         let mut rest = content.trim_start();
         while !rest.is_empty() {
-            if let Some(comment) = rest.strip_prefix("//") {
-                tokens.extend(documentation(comment).map(|token| (token, line)));
+            let start = line_end - rest.len();
+            let span = |length: usize| Span { file, line, start, end: start + length };
+            if let Some(comment) = rest.trim_end().strip_prefix("//") {
+                tokens.extend(documentation(comment).map(|token| (token, span(rest.trim_end().len()))));
                 break;
             }
-            let (token, length) = first_token(rest, line)?;
-            tokens.push((token, line));
+            let (token, length) = first_token(rest.trim_end(), &span)?;
+            tokens.push((token, span(length)));
             rest = rest[length..].trim_start();
         }
     }
-    tokens.push((Token::End, last_line));
+    tokens.push((Token::End, tokens.last().map_or(Span { file, line: 1, ..Span::default() }, |last| last.1)));
     Ok(tokens)
 }
 
@@ -47,38 +46,40 @@ fn documentation(comment: &str) -> Option<Token> {
     after('/').map(Token::Doc).or_else(|| after('!').map(Token::FileDoc))
 }
 
-fn first_token(text: &str, line: usize) -> Checked<(Token, usize)> {
-    if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
-        return Ok((Token::Symbol(symbol), symbol.len()));
-    }
-    if text.starts_with('"') {
-        return string(text, line);
-    }
-    let length = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
-    let word = &text[..length];
-    if word.is_empty() {
-        mistake(line, format!("unexpected character {:?}", text.chars().next().unwrap_or_default()))
-    } else if word.starts_with(|c: char| c.is_ascii_digit()) {
-        let number =
-            word.parse().or_else(|_| mistake(line, format!("`{word}` is not a number from 0 to {}", u32::MAX)));
+/// With its length. `span` gives the place of so many bytes.
+fn first_token(text: &str, span: &dyn Fn(usize) -> Span) -> Checked<(Token, usize)> {
+    let length = text.find(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '.')).unwrap_or(text.len());
+    let (word, first) = (&text[..length], text.chars().next().unwrap_or_default());
+    if first == '"' || text.starts_with("r\"") {
+        string(text, span)
+    } else if first.is_ascii_digit() {
+        let number = word.parse().map_err(|_| span(length).error(format!("`{word}` is no whole number of 64 bits")));
         Ok((Token::Number(number?), length))
-    } else {
+    } else if length > 0 && first != '.' {
         Ok((Token::Word(word.to_owned()), length))
+    } else {
+        let symbol = SYMBOLS.split(' ').find(|symbol| text.starts_with(symbol));
+        let symbol = symbol.ok_or_else(|| span(first.len_utf8()).error(format!("unexpected character {first:?}")))?;
+        Ok((Token::Symbol(symbol), symbol.len()))
     }
 }
 
-fn string(text: &str, line: usize) -> Checked<(Token, usize)> {
-    let mut value = String::new();
-    let mut characters = text.char_indices().skip(1);
+fn string(text: &str, span: &dyn Fn(usize) -> Span) -> Checked<(Token, usize)> {
+    let (is_raw, mut value) = (text.starts_with('r'), String::new());
+    let mut characters = text.char_indices().skip(1 + usize::from(is_raw));
     while let Some((at, character)) = characters.next() {
         match character {
             '"' => return Ok((Token::Text(value), at + 1)),
-            '\\' => match characters.next() {
+            '\\' if !is_raw => match characters.next() {
                 Some((_, escaped @ ('"' | '\\'))) => value.push(escaped),
-                _ => return mistake(line, "a backslash escapes only a quote or a backslash"),
+                _ => {
+                    let backslash = Span { start: span(at).end, ..span(at + 1) };
+                    let error = backslash.error("a backslash escapes only a quote or a backslash");
+                    return Err(error.help(r#"write a regular expression as r"...", which has no escapes"#));
+                }
             },
             _ => value.push(character),
         }
     }
-    mistake(line, "this string does not end on its line")
+    Err(span(text.len()).error("this string does not end on its line"))
 }

@@ -1,92 +1,50 @@
-//! Orders a body so that each literal stands where its variables are bound.
-//!
-//! Stored relations keep the order in which they are written. Everything else runs as early as it can.
+//! The order in which a back end joins a body.
 
-use super::error::{Checked, mistake};
+use super::clause::{Argument, Clause, Literal};
 use super::program::{OnDemand, Relation};
-use super::syntax::{Atom, Expr, Literal};
 
-pub(super) fn order(mut waiting: Vec<Literal>, relations: &[Relation]) -> Checked<Vec<Literal>> {
-    let mut ordered = Vec::new();
-    let mut bound: Vec<String> = Vec::new();
-    while !waiting.is_empty() {
-        let is_ready = |literal: &Literal| unbound_input(literal, &bound, relations).is_none();
-        // When nothing else can bind its arguments, an on-demand relation has to be enumerated.
-        let can_enumerate = |literal: &Literal| matches!(literal, Literal::Holds(_));
-        let Some(next) = waiting.iter().position(is_ready).or_else(|| waiting.iter().position(can_enumerate)) else {
-            let variable = unbound_input(&waiting[0], &bound, relations).unwrap_or_default();
-            return mistake(waiting[0].line(), unbound(variable));
-        };
-        let literal = waiting.remove(next);
-        bound.extend(binds(&literal).into_iter().map(str::to_owned));
-        ordered.push(literal);
-    }
-    Ok(ordered)
+pub struct Order<'c> {
+    pub literals: Vec<&'c Literal>,
+    /// Those from here on bind nothing for the heads, so they need to hold only once.
+    pub witness: usize,
 }
 
-/// The order in which a back end joins a body, starting from one of its literals.
-/// The written order stands, except that a literal waits until something connects it to those before.
-pub fn joined_from<'a>(first: usize, body: &'a [Literal], relations: &[Relation]) -> Vec<&'a Literal> {
-    let (mut waiting, mut ordered, mut bound) = (Vec::from_iter(body), Vec::new(), Vec::new());
-    let mut next = (first < waiting.len()).then_some(first);
-    while let Some(literal) = next.map(|at| waiting.remove(at)) {
-        bound.extend(binds(literal));
-        ordered.push(literal);
-        next = (0..waiting.len()).min_by_key(|&at| cost(waiting[at], &bound, relations));
-    }
-    ordered
-}
-
-fn cost(literal: &Literal, bound: &[&str], relations: &[Relation]) -> u8 {
-    let all_bound = |names: Vec<&str>| names.iter().all(|name| bound.contains(name));
-    let Literal::Holds(atom) = literal else {
-        let is_ready = all_bound(inputs(literal, relations));
-        return if is_ready { u8::from(!binds(literal).is_empty()) } else { u8::MAX };
+/// The written order stands, except that a test runs as early as it can, and an atom waits until something connects it
+/// to those before. The literals at the indices in `first` come before all others.
+pub fn order<'c>(clause: &'c Clause, first: &[usize], relations: &[Relation]) -> Order<'c> {
+    let wanted: Vec<_> = clause.heads.iter().flat_map(|head| head.variables()).collect();
+    let mut waiting: Vec<_> = (0..clause.body.len()).filter(|at| !first.contains(at)).collect();
+    let (mut first, mut is_bound) = (first.iter().copied(), vec![false; clause.variables]);
+    let mut order = Order { literals: Vec::new(), witness: 0 };
+    let mut cheapest = |is_bound: &[bool]| {
+        let at = (0..waiting.len()).min_by_key(|&at| cost(&clause.body[waiting[at]], is_bound, relations))?;
+        Some(waiting.remove(at))
     };
-    match relations[atom.relation].on_demand {
-        _ if all_bound(atom.variables()) => 0,
-        None if atom.variables().iter().any(|name| bound.contains(name)) => 1,
-        Some(OnDemand::Lookup) if all_bound(atom.arguments[0].variables()) => 1,
-        None => 2,
-        Some(_) => 3,
-    }
-}
-
-pub fn unbound(variable: &str) -> String {
-    format!(
-        "variable `{variable}` is unbound: no positive relation of the body gives it a value; bind it in one, or write `_`"
-    )
-}
-
-/// The variables that have a value after the literal.
-pub fn binds(literal: &Literal) -> Vec<&str> {
-    match literal {
-        Literal::Holds(atom) => atom.variables(),
-        Literal::For { variable, .. } | Literal::Aggregate { result: variable, .. } => vec![variable],
-        Literal::Not(_) | Literal::If { .. } => Vec::new(),
-    }
-}
-
-fn unbound_input<'a>(literal: &'a Literal, bound: &[String], relations: &[Relation]) -> Option<&'a str> {
-    inputs(literal, relations).into_iter().find(|input| !bound.iter().any(|variable| variable == input))
-}
-
-/// The variables that need a value before the literal.
-fn inputs<'a>(literal: &'a Literal, relations: &[Relation]) -> Vec<&'a str> {
-    match literal {
-        Literal::Holds(atom) => on_demand_inputs(atom, relations[atom.relation].on_demand),
-        Literal::Not(atom) => atom.variables(),
-        Literal::If { condition: input, .. } | Literal::For { set: input, .. } => input.variables(),
-        Literal::Aggregate { function, atom, .. } => {
-            atom.variables().into_iter().filter(|&variable| Some(variable) != function.variable()).collect()
+    while let Some(literal) = first.next().or_else(|| cheapest(&is_bound)).map(|at| &clause.body[at]) {
+        order.literals.push(literal);
+        for variable in literal.binds() {
+            if !std::mem::replace(&mut is_bound[variable], true) && wanted.contains(&variable) {
+                order.witness = order.literals.len();
+            }
         }
     }
+    order
 }
 
-fn on_demand_inputs(atom: &Atom, on_demand: Option<OnDemand>) -> Vec<&str> {
-    match on_demand {
-        None => Vec::new(),
-        Some(OnDemand::Lookup) if atom.arguments[0] != Expr::Wildcard => atom.arguments[0].variables(),
-        Some(_) => atom.variables(),
+fn cost(literal: &Literal, is_bound: &[bool], relations: &[Relation]) -> u8 {
+    let Literal::Holds(atom) = literal else {
+        return match literal {
+            _ if !literal.reads().iter().all(|&it| is_bound[it]) => u8::MAX,
+            Literal::Not(_) | Literal::If(_) => 0,
+            _ => 1,
+        };
+    };
+    let is_known = |argument| !matches!(argument, Argument::Variable(it) if !is_bound[it]) && argument != Argument::Any;
+    match relations[atom.relation].on_demand {
+        _ if atom.variables().all(|it| is_bound[it]) => 0,
+        None if atom.variables().any(|it| is_bound[it]) => 1,
+        Some(OnDemand::Lookup) if is_known(atom.arguments[0]) => 1,
+        None => 2,
+        Some(_) => 3,
     }
 }

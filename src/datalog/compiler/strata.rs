@@ -3,60 +3,73 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use super::error::{Mistake, RuleError};
+use super::clause::{Atom, Clause, Literal};
+use super::error::{Checked, RuleError};
 use super::program::Program;
-use super::syntax::Literal;
 
 /// Which relations are defined in terms of each other.
 pub struct Recursion {
-    component: Vec<usize>,
+    /// A relation's number is above those of the relations that it reads, unless they read it too.
+    pub stratum: Vec<usize>,
 }
 
 impl Recursion {
     pub fn of(program: &Program) -> Self {
         let mut needs = Vec::new();
-        for clause in program.units.iter().flat_map(|unit| &unit.clauses) {
-            for atom in clause.body.iter().filter_map(Literal::atom) {
+        for clause in program.files.iter().flat_map(|file| &file.clauses) {
+            for atom in clause.atoms() {
                 needs.extend(clause.heads.iter().map(|head| (head.relation, atom.relation)));
             }
         }
-        Recursion { component: components(program.relations.len(), needs) }
+        Recursion { stratum: components(program.relations.len(), needs) }
     }
 
-    pub fn joins(&self, one: usize, other: usize) -> bool {
-        self.component[one] == self.component[other]
+    /// Whether the atom depends on what the clause derives.
+    pub fn feeds_back(&self, atom: &Atom, clause: &Clause) -> bool {
+        clause.heads.iter().any(|head| self.stratum[head.relation] == self.stratum[atom.relation])
     }
 }
 
-pub(super) fn check(program: &Program) -> Result<(), RuleError> {
-    let (recursion, unit_of) = (Recursion::of(program), |relation: usize| program.relations[relation].unit);
-    let reads = |unit: usize| program.units[unit].inputs.iter().map(move |&input| (unit, unit_of(input)));
-    let ring = components(program.units.len(), (0..program.units.len()).flat_map(reads).collect());
-
-    for (index, unit) in program.units.iter().enumerate() {
-        for (clause, literal) in
-            unit.clauses.iter().flat_map(|clause| clause.body.iter().map(move |literal| (clause, literal)))
-        {
+pub(super) fn check(program: &Program) -> Checked<()> {
+    let (recursion, file_of) = (Recursion::of(program), |relation: usize| program.relations[relation].file);
+    let reads = |file: usize| program.files[file].inputs.iter().map(move |&input| (file, file_of(input)));
+    let ring = components(program.files.len(), (0..program.files.len()).flat_map(reads).collect());
+    for (index, file) in program.files.iter().enumerate() {
+        for (clause, literal) in file.clauses.iter().flat_map(|it| it.body.iter().map(move |literal| (it, literal))) {
             let Some(atom) = literal.atom() else { continue };
-            let home = unit_of(atom.relation);
-            let is_recursive = clause.heads.iter().any(|head| recursion.joins(head.relation, atom.relation));
-            let message = if !matches!(literal, Literal::Holds(_)) && is_recursive {
-                format!(
-                    "unstratified negation or aggregation: `{}` depends on what this rule derives; negate a relation that does not",
-                    atom.name
-                )
-            } else if home != index && ring[home] == ring[index] {
-                format!("`{}` is in {}, which depends on this file", atom.name, program.units[home].path)
-            } else {
-                continue;
-            };
-            return Err(Mistake { line: atom.line, message }.within(&unit.path));
+            let (home, name) = (file_of(atom.relation), &program.relations[atom.relation].name);
+            if home != index && ring[home] == ring[index] {
+                let path = &program.files[home].path;
+                return Err(atom.span.error(format!("`{name}` is in {path}, which depends on this file")));
+            }
+            if !matches!(literal, Literal::Holds(_)) && recursion.feeds_back(atom, clause) {
+                return Err(unstratified(atom, index, program, &recursion));
+            }
         }
     }
     Ok(())
 }
 
-/// For each vertex, the number of its strongly connected component.
+/// If a template negates the atom, the fault lies with the file that feeds a result back into it.
+fn unstratified(atom: &Atom, file: usize, program: &Program, recursion: &Recursion) -> RuleError {
+    let name = |atom: &Atom| &program.relations[atom.relation].name;
+    let own = program.files[file].clauses.iter().filter(|it| it.span.file == file && atom.span.file != file);
+    let mut in_cycle = own.filter(|it| recursion.feeds_back(atom, it)).flat_map(Clause::atoms);
+    match in_cycle.find(|it| recursion.stratum[it.relation] == recursion.stratum[atom.relation]) {
+        Some(result) => {
+            let error = result.span.error(format!("`{}` depends on what this rule gives to a template", name(result)));
+            error.help("an analysis needs all of that input first; use a second instance for a second round")
+        }
+        None => {
+            let cause = format!("`{}` depends on what this rule derives", name(atom));
+            atom.span
+                .error(format!("unstratified negation or aggregation: {cause}"))
+                .help("negate a relation that does not")
+        }
+    }
+}
+
+/// For each vertex, the number of its strongly connected component. An edge never leads to a higher one.
 fn components(vertices: usize, edges: Vec<(usize, usize)>) -> Vec<usize> {
     let mut graph = DiGraph::<(), (), usize>::default();
     (0..vertices).for_each(|_| _ = graph.add_node(()));

@@ -1,65 +1,80 @@
 //! A rule file as it is written.
 
+use super::error::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
 #[derive(Debug, Default)]
 pub struct File {
     pub docs: String,
-    /// Each with its documentation and its line.
-    pub types: Vec<(String, String, usize)>,
+    /// The parameters for types, if it is a template.
+    pub template: Option<Vec<Name>>,
+    /// Each with its documentation.
+    pub types: Vec<(Name, String)>,
+    pub vocabularies: Vec<Vocabulary>,
+    pub uses: Vec<Use>,
     pub declarations: Vec<Declaration>,
     pub clauses: Vec<Clause>,
 }
 
+/// `enum NAME { "word", ... }`
 #[derive(Debug)]
-pub struct Declaration {
-    pub name: String,
-    pub line: usize,
+pub struct Vocabulary {
+    pub name: Name,
     pub docs: String,
     pub public: bool,
+    pub words: Vec<String>,
+}
+
+/// `use TEMPLATE<TYPE, ...> as NAME;`
+#[derive(Debug)]
+pub struct Use {
+    pub template: Name,
+    pub types: Vec<TypeName>,
+    pub name: Name,
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: Name,
+    pub docs: String,
+    pub public: bool,
+    /// The file that uses its template derives it.
+    pub is_input: bool,
     pub lattice: bool,
-    pub columns: Vec<Type>,
+    pub columns: Vec<(Option<Name>, TypeName)>,
     pub attributes: Vec<Attribute>,
+    /// The default of a `param`, which is a relation of one value.
+    pub parameter: Option<Expr>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Type {
-    Number,
-    Text,
-    /// A kind of id that the schema declares.
-    Id(String),
-    /// A set. One that only picks scenarios has no element type, and fits any.
-    Set(Option<Box<Type>>),
-    Truth,
-}
-
-impl std::fmt::Display for Type {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Type::Number => out.write_str("Number"),
-            Type::Text => out.write_str("Text"),
-            Type::Id(name) => out.write_str(name),
-            Type::Set(None) => out.write_str("Set"),
-            Type::Set(Some(element)) => write!(out, "Set<{element}>"),
-            Type::Truth => out.write_str("a condition"),
-        }
-    }
+#[derive(Debug)]
+pub struct TypeName {
+    pub name: Name,
+    /// That of the elements of a set.
+    pub element: Option<Name>,
 }
 
 #[derive(Debug)]
 pub struct Attribute {
-    pub name: String,
-    pub line: usize,
-    pub arguments: Vec<(String, Argument)>,
+    pub name: Name,
+    pub arguments: Vec<(Name, Argument)>,
 }
 
 #[derive(Debug)]
 pub enum Argument {
     Flag,
-    Text(String),
-    Columns(Vec<usize>),
+    Text(Name),
+    /// Each is a name or a number.
+    Columns(Vec<Name>),
 }
 
-/// `heads <-- body;`
-#[derive(Clone, Debug)]
+/// `heads <-- body;`, for one choice among the alternatives of the body.
+#[derive(Debug)]
 pub struct Clause {
     pub heads: Vec<Atom>,
     pub body: Vec<Literal>,
@@ -67,79 +82,61 @@ pub struct Clause {
 
 #[derive(Clone, Debug)]
 pub struct Atom {
-    pub name: String,
-    pub line: usize,
+    pub name: Name,
     pub arguments: Vec<Expr>,
-    /// The index in `Program::relations`, which the checker fills in.
-    pub relation: usize,
 }
 
 #[derive(Clone, Debug)]
 pub enum Literal {
     Holds(Atom),
     Not(Atom),
-    If { condition: Expr, line: usize },
-    For { variable: String, set: Expr, line: usize },
-    Aggregate { result: String, function: Aggregator, atom: Atom },
+    If(Expr),
+    Let(Name, Expr),
+    For(Name, Expr),
+    Aggregate { result: Name, function: Name, over: Option<Name>, atom: Atom },
 }
 
 #[derive(Clone, Debug)]
-pub enum Aggregator {
-    Count,
-    Min(String),
-    Max(String),
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Expr {
+#[derive(Clone, Debug)]
+pub enum Kind {
     Wildcard,
     Variable(String),
-    Number(u32),
+    Number(i64),
     Text(String),
-    Call(String, Vec<Expr>),
-    Not(Box<Expr>),
-    Binary(&'static str, Box<Expr>, Box<Expr>),
-}
-
-impl Aggregator {
-    pub fn variable(&self) -> Option<&str> {
-        match self {
-            Aggregator::Count => None,
-            Aggregator::Min(variable) | Aggregator::Max(variable) => Some(variable),
-        }
-    }
+    /// Of a function or an operator.
+    Call(Name, Vec<Expr>),
 }
 
 impl Literal {
-    pub fn atom(&self) -> Option<&Atom> {
+    /// All the variables that it reads or binds, but not the result of an aggregate, a `let` or a `for`.
+    pub fn variables(&self) -> Vec<(&str, Span)> {
         match self {
-            Literal::Holds(atom) | Literal::Not(atom) | Literal::Aggregate { atom, .. } => Some(atom),
-            Literal::If { .. } | Literal::For { .. } => None,
-        }
-    }
-
-    pub fn line(&self) -> usize {
-        match self {
-            Literal::Holds(atom) | Literal::Not(atom) | Literal::Aggregate { atom, .. } => atom.line,
-            Literal::If { line, .. } | Literal::For { line, .. } => *line,
+            Literal::Holds(atom) | Literal::Not(atom) => atom.variables(),
+            Literal::If(input) | Literal::Let(_, input) | Literal::For(_, input) => input.variables(),
+            Literal::Aggregate { over, atom, .. } => {
+                atom.variables().into_iter().filter(|it| over.as_ref().is_none_or(|over| over.text != it.0)).collect()
+            }
         }
     }
 }
 
 impl Atom {
-    pub fn variables(&self) -> Vec<&str> {
+    pub fn variables(&self) -> Vec<(&str, Span)> {
         self.arguments.iter().flat_map(Expr::variables).collect()
     }
 }
 
 impl Expr {
-    pub fn variables(&self) -> Vec<&str> {
-        match self {
-            Expr::Variable(name) => vec![name],
-            Expr::Call(_, arguments) => arguments.iter().flat_map(Expr::variables).collect(),
-            Expr::Not(inner) => inner.variables(),
-            Expr::Binary(_, left, right) => [left.variables(), right.variables()].concat(),
-            Expr::Wildcard | Expr::Number(_) | Expr::Text(_) => Vec::new(),
+    pub fn variables(&self) -> Vec<(&str, Span)> {
+        match &self.kind {
+            Kind::Variable(name) => vec![(name, self.span)],
+            Kind::Call(_, arguments) => arguments.iter().flat_map(Expr::variables).collect(),
+            Kind::Wildcard | Kind::Number(_) | Kind::Text(_) => Vec::new(),
         }
     }
 }

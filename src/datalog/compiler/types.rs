@@ -1,157 +1,128 @@
-//! Type-checks one clause whose body is in running order, and collects its string constants.
+//! The types of columns, and the values that are written as constants.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
-use super::error::{Checked, mistake, suggestion};
-use super::plan::unbound;
-use super::program::{Relation, Texts};
-use super::syntax::{Atom, Clause, Expr, Literal, Type};
+use super::error::{Checked, Span};
 
-const FUNCTIONS: [&str; 10] =
-    ["nothing", "everything", "doubtful", "only", "when", "forget", "anyway", "scenarios", "some", "has"];
-const ANY_SET: Type = Type::Set(None);
-
-pub fn check(clause: &Clause, relations: &[Relation], texts: &mut Texts) -> Checked<()> {
-    let mut scope = Scope { relations, texts, variables: HashMap::new(), line: 0 };
-    clause.body.iter().try_for_each(|literal| scope.literal(literal))?;
-    for head in &clause.heads {
-        scope.line = head.line;
-        for (argument, column) in head.arguments.iter().zip(&relations[head.relation].columns) {
-            scope.expect(argument, column)?;
-        }
-    }
-    Ok(())
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Type {
+    Number,
+    Text,
+    /// Stands for several values at once.
+    Key,
+    /// A kind of id that the schema declares, or a parameter of a template.
+    Id(String),
+    /// A set. One that only picks scenarios has no element type, and fits any.
+    Set(Option<Box<Type>>),
+    Truth,
 }
 
-struct Scope<'a> {
-    relations: &'a [Relation],
-    texts: &'a mut Texts,
-    variables: HashMap<&'a str, Type>,
-    line: usize,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: Option<String>,
+    pub kind: Type,
+    /// For a text, the index of the vocabulary that it is a word of.
+    pub vocabulary: Option<usize>,
 }
 
-impl<'a> Scope<'a> {
-    fn literal(&mut self, literal: &'a Literal) -> Checked<()> {
-        self.line = literal.line();
-        match literal {
-            Literal::Holds(atom) | Literal::Not(atom) => self.atom(atom),
-            Literal::If { condition, .. } => self.expect(condition, &Type::Truth).map(drop),
-            Literal::For { variable, set, .. } => match self.expression(set)? {
-                Type::Set(Some(element)) => self.bind(variable, *element),
-                other => mistake(self.line, format!("`for` needs a set of elements, found {other}")),
-            },
-            Literal::Aggregate { result, function, atom } => {
-                let Some(local) = function.variable() else {
-                    self.atom(atom)?;
-                    return self.bind(result, Type::Number);
-                };
-                let outer = self.variables.remove(local);
-                self.atom(atom)?;
-                let Some(found) = self.variables.remove(local) else { return mistake(self.line, unbound(local)) };
-                self.variables.extend(outer.map(|outer| (local, outer)));
-                self.check_ordered(&found)?;
-                self.bind(result, found)
+/// A closed list of texts.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Vocabulary {
+    pub name: String,
+    pub docs: String,
+    pub words: Vec<String>,
+    pub public: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Constant {
+    Number(i64),
+    Text(String),
+}
+
+/// Each value is stored as a `u32`. A text is its index among the texts. A number is itself from 0 up to this one, and
+/// otherwise this plus its index among the numbers.
+pub const FIRST_LISTED_NUMBER: u32 = 1 << 31;
+/// What a function gives where it has no result.
+pub const NO_VALUE: u32 = u32::MAX;
+
+/// The texts and numbers that are stored by their index.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Constants {
+    pub texts: IndexSet<String, FxBuildHasher>,
+    pub numbers: IndexSet<i64, FxBuildHasher>,
+}
+
+impl Constants {
+    pub fn add(&mut self, constant: Constant) -> u32 {
+        match constant {
+            Constant::Text(text) => self.texts.insert_full(text).0 as u32,
+            Constant::Number(number) => {
+                as_itself(number).unwrap_or_else(|| FIRST_LISTED_NUMBER + self.numbers.insert_full(number).0 as u32)
             }
         }
     }
+}
 
-    fn atom(&mut self, atom: &'a Atom) -> Checked<()> {
-        for (argument, column) in atom.arguments.iter().zip(&self.relations[atom.relation].columns) {
-            match argument {
-                Expr::Wildcard => {}
-                Expr::Variable(name) if !self.variables.contains_key(name.as_str()) => {
-                    self.bind(name, column.clone())?
-                }
-                Expr::Variable(_) | Expr::Number(_) | Expr::Text(_) => drop(self.expect(argument, column)?),
-                _ => return mistake(self.line, "an argument in a body is a variable, a constant or `_`"),
-            }
-        }
-        Ok(())
+pub fn as_itself(number: i64) -> Option<u32> {
+    u32::try_from(number).ok().filter(|&small| small < FIRST_LISTED_NUMBER)
+}
+
+impl Type {
+    pub fn id(name: &str) -> Type {
+        Type::Id(name.to_owned())
     }
 
-    fn bind(&mut self, variable: &'a str, found: Type) -> Checked<()> {
-        match self.variables.insert(variable, found) {
-            Some(_) => mistake(self.line, format!("variable `{variable}` already has a value")),
-            None => Ok(()),
-        }
+    pub fn is_id(&self, wanted: &str) -> bool {
+        matches!(self, Type::Id(name) if name == wanted)
     }
 
-    /// The more precise of the wanted type and the expression's own.
-    fn expect(&mut self, expression: &Expr, wanted: &Type) -> Checked<Type> {
-        match (self.expression(expression)?, wanted) {
-            (found @ Type::Set(_), Type::Set(None)) => Ok(found),
-            (Type::Set(None), Type::Set(_)) => Ok(wanted.clone()),
-            (found, _) if found == *wanted => Ok(found),
-            (found, _) => {
-                let subject =
-                    if let Expr::Variable(name) = expression { format!(" for `{name}`") } else { String::new() };
-                mistake(self.line, format!("wrong type{subject}: expected {wanted}, found {found}"))
-            }
+    pub fn set_of(self) -> Type {
+        Type::Set(Some(Box::new(self)))
+    }
+}
+
+impl Column {
+    pub fn of(kind: Type) -> Self {
+        Column { name: None, kind, vocabulary: None }
+    }
+}
+
+impl Vocabulary {
+    pub fn check(&self, word: &str, span: Span) -> Checked<()> {
+        if self.words.iter().any(|known| known == word) {
+            return Ok(());
+        }
+        let error = span.error(format!("{word:?} is not a word of `{}`", self.name));
+        let listed: Vec<_> = self.words.iter().map(|word| format!("{word:?}")).collect();
+        Err(error
+            .help(format!("use one of {}", listed.join(", ")))
+            .suggesting(word, self.words.iter().map(String::as_str)))
+    }
+}
+
+impl std::fmt::Display for Type {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Type::Number => out.write_str("Number"),
+            Type::Text => out.write_str("Text"),
+            Type::Key => out.write_str("Key"),
+            Type::Id(name) => out.write_str(name),
+            Type::Set(None) => out.write_str("Set"),
+            Type::Set(Some(element)) => write!(out, "Set<{element}>"),
+            Type::Truth => out.write_str("a condition"),
         }
     }
+}
 
-    fn expression(&mut self, expression: &Expr) -> Checked<Type> {
-        match expression {
-            Expr::Wildcard => mistake(self.line, "`_` has no value here; use a variable"),
-            Expr::Variable(name) => {
-                self.variables.get(name.as_str()).cloned().map_or_else(|| mistake(self.line, unbound(name)), Ok)
-            }
-            Expr::Number(_) => Ok(Type::Number),
-            Expr::Text(text) => {
-                self.texts.insert(text.clone());
-                Ok(Type::Text)
-            }
-            Expr::Not(inner) => self.expect(inner, &Type::Truth),
-            Expr::Binary(operator, left, right) => self.binary(operator, left, right),
-            Expr::Call(name, arguments) => self.call(name, arguments),
-        }
-    }
-
-    fn binary(&mut self, operator: &str, left: &Expr, right: &Expr) -> Checked<Type> {
-        let left = match operator {
-            "&&" | "||" => self.expect(left, &Type::Truth)?,
-            "&" | "|" | "-" => self.expect(left, &ANY_SET)?,
-            "+" => self.expect(left, &Type::Number)?,
-            _ => self.expression(left)?,
-        };
-        let both = self.expect(right, &left)?;
-        match operator {
-            "&" | "|" | "-" | "+" => Ok(both),
-            "<" | "<=" | ">" | ">=" => self.check_ordered(&both).map(|()| Type::Truth),
-            _ => Ok(Type::Truth),
-        }
-    }
-
-    fn check_ordered(&self, found: &Type) -> Checked<()> {
-        match found {
-            Type::Number | Type::Id(_) => Ok(()),
-            _ => mistake(self.line, format!("values of type {found} have no order")),
-        }
-    }
-
-    fn call(&mut self, name: &str, arguments: &[Expr]) -> Checked<Type> {
-        let decision = Type::Id("Decision".to_owned());
-        let set_of = |element| Type::Set(Some(Box::new(element)));
-        match (name, arguments) {
-            ("nothing" | "everything" | "doubtful", []) => Ok(ANY_SET),
-            ("only", [element]) => self.expression(element).map(set_of),
-            ("anyway", [set]) => self.expect(set, &ANY_SET),
-            ("scenarios", [set]) => self.expect(set, &ANY_SET).map(|_| ANY_SET),
-            ("some", [set]) => self.expect(set, &ANY_SET).map(|_| Type::Truth),
-            ("when", [subject, outcome]) => {
-                self.expect(subject, &decision)?;
-                self.expect(outcome, &Type::Number).map(|_| ANY_SET)
-            }
-            ("forget", [set, decisions]) => {
-                self.expect(decisions, &set_of(decision))?;
-                self.expect(set, &ANY_SET)
-            }
-            ("has", [set, element]) => {
-                let element = self.expression(element)?;
-                self.expect(set, &set_of(element)).map(|_| Type::Truth)
-            }
-            _ if FUNCTIONS.contains(&name) => mistake(self.line, format!("wrong number of arguments for `{name}`")),
-            _ => mistake(self.line, format!("unknown function `{name}`{}", suggestion(name, FUNCTIONS))),
+impl std::fmt::Display for Constant {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Constant::Number(number) => write!(out, "{number}"),
+            Constant::Text(text) => write!(out, "{text:?}"),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Sets that differ from one scenario to another, as binary decision diagrams with a trie at each leaf.
 //!
-//! From the root down, a diagram tests decisions (the latest first) and then doubt. So a step of an analysis rebuilds
+//! From the root down, a diagram tests decisions (the latest first) and then whether weak assumptions are allowed. So a step of an analysis rebuilds
 //! only a few nodes near the root. Every operation is exact, and so a function of its operands alone.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::nodes::{DOUBT, EMPTY, FIRST_DECISION, FULL, Node, Operator};
+use super::nodes::{EMPTY, FIRST_DECISION, FULL, Node, Operator, WEAK};
 use super::trie::Tries;
 use crate::limits::{self, Lease};
 
@@ -44,8 +44,8 @@ impl Store {
         }
     }
 
-    pub fn doubtful(&mut self) -> u32 {
-        self.node(DOUBT, EMPTY, FULL)
+    pub fn weak(&mut self) -> u32 {
+        self.node(WEAK, EMPTY, FULL)
     }
 
     pub fn when(&mut self, decision: u32, outcome: bool) -> u32 {
@@ -69,13 +69,13 @@ impl Store {
             store.node(level, low, high)
         };
         match level {
-            ..DOUBT => self.tries.combine(operator, left, right),
-            DOUBT => by_halves(self),
+            ..WEAK => self.tries.combine(operator, left, right),
+            WEAK => by_halves(self),
             _ => self.remembered(Task::Combine(operator, left, right), by_halves),
         }
     }
 
-    pub fn anyway(&mut self, set: u32) -> u32 {
+    pub fn forget_all(&mut self, set: u32) -> u32 {
         self.merge_outcomes(set, FULL)
     }
 
@@ -102,8 +102,8 @@ impl Store {
     pub fn scenarios(&mut self, set: u32) -> u32 {
         let Node { level, low, high } = self.get(set);
         match level {
-            ..DOUBT => return u32::from(set != EMPTY),
-            DOUBT => return self.node(DOUBT, u32::from(low != EMPTY), u32::from(high != EMPTY)),
+            ..WEAK => return u32::from(set != EMPTY),
+            WEAK => return self.node(WEAK, u32::from(low != EMPTY), u32::from(high != EMPTY)),
             _ => {}
         }
         self.remembered(Task::Scenarios(set), |store| {
@@ -123,9 +123,9 @@ impl Store {
     }
 
     fn in_any_scenario(&mut self, set: u32) -> u32 {
-        let set = self.anyway(set);
-        let (firm, doubtful) = self.split(set, DOUBT);
-        self.combine(Operator::Or, firm, doubtful)
+        let set = self.forget_all(set);
+        let (firm, weak) = self.split(set, WEAK);
+        self.combine(Operator::Or, firm, weak)
     }
 
     fn remembered(&mut self, task: Task, work: impl FnOnce(&mut Self) -> u32) -> u32 {

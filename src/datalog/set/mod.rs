@@ -1,6 +1,6 @@
 //! The set lattice of the rule language: a set of ids that may differ from one scenario to another.
 //!
-//! A scenario gives each decision an outcome, and says whether doubtful assumptions are allowed. A set is a handle
+//! A scenario gives each decision an outcome, and says whether weak assumptions are allowed. A set is a handle
 //! into a store that its thread owns, so it is cheap to copy and to compare, and equal sets are equal handles.
 
 mod diagram;
@@ -8,6 +8,7 @@ mod nodes;
 mod trie;
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
 use crate::limits;
@@ -42,9 +43,9 @@ impl Set {
         Set(FULL)
     }
 
-    /// Everything where doubtful assumptions are allowed, and otherwise nothing.
-    pub fn doubtful() -> Set {
-        made(Store::doubtful)
+    /// Everything where weak assumptions are allowed, and otherwise nothing.
+    pub fn weak() -> Set {
+        made(Store::weak)
     }
 
     pub fn only(element: u32) -> Set {
@@ -66,8 +67,8 @@ impl Set {
     }
 
     /// What the set holds for any outcome of any decision.
-    pub fn anyway(self) -> Set {
-        made(|store| store.anyway(self.0))
+    pub fn forget_all(self) -> Set {
+        made(|store| store.forget_all(self.0))
     }
 
     /// Everything in the scenarios where the set is not empty.
@@ -112,6 +113,33 @@ struct Outer(Store);
 impl Drop for Outer {
     fn drop(&mut self) {
         STORE.with_borrow_mut(|inner| std::mem::swap(inner, &mut self.0));
+    }
+}
+
+impl From<u32> for Set {
+    fn from(handle: u32) -> Set {
+        Set(handle)
+    }
+}
+
+/// The order of a lattice is that of subsets.
+impl PartialOrd for Set {
+    fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
+        match *self | *other {
+            _ if self == other => Some(Ordering::Equal),
+            both if both == *other => Some(Ordering::Less),
+            both => (both == *self).then_some(Ordering::Greater),
+        }
+    }
+}
+
+impl ascent::Lattice for Set {
+    fn meet_mut(&mut self, other: Set) -> bool {
+        std::mem::replace(self, *self & other) != *self
+    }
+
+    fn join_mut(&mut self, other: Set) -> bool {
+        std::mem::replace(self, *self | other) != *self
     }
 }
 
@@ -170,11 +198,11 @@ mod tests {
 
     #[test]
     fn scenarios_exclude_each_other_until_forgotten() {
-        let set = (Set::only(7) & Set::when(3, 1)) | (Set::only(8) & Set::when(3, 0) & Set::doubtful());
+        let set = (Set::only(7) & Set::when(3, 1)) | (Set::only(8) & Set::when(3, 0) & Set::weak());
         assert_eq!(sorted(set & Set::when(3, 1)), [7].into());
         assert_eq!(sorted(set.forget(Set::only(3)) & Set::when(3, 1)), [7, 8].into());
         assert_eq!(set.forget(Set::only(4)), set);
-        assert_eq!(set.anyway() - Set::doubtful(), Set::only(7) - Set::doubtful());
+        assert_eq!(set.forget_all() - Set::weak(), Set::only(7) - Set::weak());
         assert_eq!((set & Set::only(7)).scenarios(), Set::when(3, 1));
     }
 

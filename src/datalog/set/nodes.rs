@@ -12,7 +12,7 @@ pub const FULL: u32 = 1;
 
 /// A node of level 0 is a word of 64 elements. Above it come the levels of a trie, and then these.
 pub const COMPLEMENT: u32 = 32;
-pub const DOUBT: u32 = 33;
+pub const WEAK: u32 = 33;
 pub const FIRST_DECISION: u32 = 34;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -15,5 +15,5 @@ pub use load::{Load, Outcome};
 pub use lookup::{Absence, Definitions, agreed};
 pub use outline::Outline;
 pub use simple::BUILT_IN_TYPES;
-pub use typing::Typing;
+pub use typing::{Typing, TypingKey};
 pub use wsdl::Alias;

@@ -1,6 +1,6 @@
 //! From a variable or a declaration to the type of what it holds.
 
-use super::component::{Component, Rank};
+use super::component::{Component, Rank, Site};
 use super::lookup::{Definitions, agreed};
 use crate::model::namespaces::is_xsd;
 use crate::model::variable::Content;
@@ -16,6 +16,8 @@ pub enum Typing<'d> {
     Unknown,
 }
 
+pub type TypingKey<'d> = (Option<(Site, &'d str)>, Option<(QName, u8)>);
+
 pub(super) enum Type<'d> {
     Named(QName, Rank),
     Inline(Component<'d>),
@@ -24,7 +26,7 @@ pub(super) enum Type<'d> {
 
 impl<'d> Typing<'d> {
     /// Equal for two that surely have the same outline.
-    pub fn key(&self) -> impl Eq + std::hash::Hash + use<'d> {
+    pub fn key(&self) -> TypingKey<'d> {
         match self {
             Typing::Declared(declaration) => (Some(declaration.key()), None),
             Typing::Value(name, rank) => (None, Some((name.clone(), *rank as u8))),

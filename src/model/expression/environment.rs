@@ -1,5 +1,6 @@
 //! The names that an expression can see.
 
+use crate::model::assumptions::Assumptions;
 use crate::model::definitions::Alias;
 use crate::model::ids::VarId;
 use crate::model::place::Place;
@@ -12,6 +13,11 @@ pub trait Environment {
 
     /// The part and the query at which a variable holds a property.
     fn alias(&self, variable: VarId, property: &str) -> Option<Alias>;
+
+    /// None where only the places matter, and not what a function does.
+    fn assumptions(&self) -> Option<&Assumptions> {
+        None
+    }
 
     /// The namespace of a prefix in a query that some other code spells out, if that is known.
     fn namespace(&self, _prefix: &str) -> Option<&str> {

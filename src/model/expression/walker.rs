@@ -210,8 +210,8 @@ impl<'a> Walker<'a> {
             }
             _ => {}
         }
-        let volatile = functions::is_volatile(name);
-        let unknown = !volatile && !functions::is_pure(name);
+        let volatile = self.environment.assumptions().is_some_and(|it| it.volatile.contains(name));
+        let unknown = !volatile && self.environment.assumptions().is_none_or(|it| !it.pure.contains(name));
         self.volatile |= volatile;
         self.calls_out |= unknown;
         for argument in arguments {

@@ -19,6 +19,7 @@ use crate::syntax::{Element, Node, Written};
 pub struct From {
     pub reads: Vec<Access>,
     value: Option<Value>,
+    place: Option<Place>,
     calls_out: bool,
 }
 
@@ -88,9 +89,9 @@ impl<'a> Reader<'a> {
         if let Some(place) = self.named_place(node, &mut reads) {
             let value = place.segments.is_empty().then_some(Value::Variable(place.variable));
             let is_property = open_esb::message_property(node, &place).is_some();
-            let read = Access::new(place, if is_property { Purpose::Inspect } else { Purpose::Evaluate });
+            let read = Access::new(place.clone(), if is_property { Purpose::Inspect } else { Purpose::Evaluate });
             reads.insert(0, Access { manner: Manner::Sole, ..read });
-            return From { reads, value, calls_out: false };
+            return From { reads, value, place: Some(place), calls_out: false };
         }
         if elements::attribute(node, "partnerLink").is_some() {
             return From::default();
@@ -100,7 +101,8 @@ impl<'a> Reader<'a> {
         };
         let Evaluation { tree, reads, calls_out } = self.evaluate_as(&written, Manner::Sole);
         let value = tree.as_deref().and_then(constant).map(|constant| Value::Constant(constant.text));
-        From { reads, value, calls_out }
+        let place = reads.iter().find(|read| read.manner == Manner::Sole).map(|read| read.place.clone());
+        From { reads, value, place, calls_out }
     }
 
     /// The expression of a from-spec, or None where it holds a literal. In 1.1 all content is literal.
@@ -186,7 +188,7 @@ impl<'a> Reader<'a> {
 impl From {
     pub fn write_to(&self, place: Place) -> Access {
         let purpose = if self.calls_out { Purpose::CopyOfCall } else { Purpose::Copy };
-        Access { value: self.value.clone(), ..Access::new(place, purpose) }
+        Access { value: self.value.clone(), copy_of: self.place.clone(), ..Access::new(place, purpose) }
     }
 }
 

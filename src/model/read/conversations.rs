@@ -6,9 +6,8 @@ use super::reader::{Conversations, Owner, Reader};
 use crate::model::conversation::{Action, Channel, ChannelId, ChannelKind, Operation, Signal};
 use crate::model::elements;
 use crate::model::names::{CORRELATION_SET, Declaration, MESSAGE_EXCHANGE, PARTNER_LINK};
-use crate::model::namespaces::{OPAQUE, Version};
+use crate::model::namespaces::OPAQUE;
 use crate::model::process::Step;
-use crate::model::profile::Profile;
 use crate::syntax::{Element, Node};
 
 impl Conversations<'_> {
@@ -59,16 +58,14 @@ impl<'a> Reader<'a> {
         channels.map(|channel| Signal { channel, action: Action::Reset }).collect()
     }
 
-    /// The operations whose requests stay inside an event handler or a parallel forEach. Engines, unlike the standard,
-    /// let a request or a reply cross that boundary if its other half is not there.
+    /// The operations whose requests stay inside an event handler or a parallel forEach.
     fn default_exchanges(&self, node: Node<'a>) -> FxHashSet<(&'a str, &'a str)> {
         let operations = |kinds: &[&str]| -> FxHashSet<_> {
             let elements = node.descendants().filter(|it| it.is_element() && kinds.contains(&it.local()));
             elements.filter_map(|it| elements::attribute(it, "partnerLink").zip(it.value("operation"))).collect()
         };
-        let (received, is_strict) =
-            (operations(&["receive", "onMessage", "onEvent"]), self.profile == Profile::Standard);
-        if is_strict && self.version == Version::Two { received } else { &received & &operations(&["reply"]) }
+        let received = operations(&["receive", "onMessage", "onEvent"]);
+        if self.assumptions.confines_requests { received } else { &received & &operations(&["reply"]) }
     }
 
     /// Notes the operation of a step, and that it opens or closes a request, if it does.

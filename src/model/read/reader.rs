@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::limits::Lease;
 use crate::model::access::Access;
+use crate::model::assumptions::Assumptions;
 use crate::model::conversation::{Channel, ChannelId};
 use crate::model::definitions::Definitions;
 use crate::model::expression::Expression;
@@ -12,14 +13,13 @@ use crate::model::ids::{ExpressionId, LinkId, VarId};
 use crate::model::names::Names;
 use crate::model::namespaces::Version;
 use crate::model::process::{Gap, Lack, Link, Step};
-use crate::model::profile::Profile;
 use crate::model::variable::Variable;
 use crate::syntax::{Element, Node, QName, Span, Whereabouts};
 
 pub struct Reader<'a> {
     pub root: Node<'a>,
     pub version: Version,
-    pub profile: Profile,
+    pub assumptions: &'a Assumptions,
     pub names: &'a Names,
     pub definitions: &'a Definitions,
     pub lease: &'a mut Lease,

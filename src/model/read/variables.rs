@@ -3,6 +3,7 @@
 use super::dialects::{abstract_process, ode, oracle};
 use super::reader::Reader;
 use crate::model::access::{Access, Purpose};
+use crate::model::assumptions::Assumptions;
 use crate::model::definitions::Alias;
 use crate::model::elements;
 use crate::model::expression::Environment;
@@ -99,6 +100,10 @@ impl<'a> Reader<'a> {
 }
 
 impl Environment for Visible<'_, '_> {
+    fn assumptions(&self) -> Option<&Assumptions> {
+        Some(self.reader.assumptions)
+    }
+
     fn declared(&self, name: &str) -> Option<VarId> {
         match self.is_outside {
             true => self.reader.variable_of(self.reader.names.find_outside(self.node, VARIABLE, name)?),

@@ -6,6 +6,7 @@ use super::dialects::{self, oracle};
 use super::faults;
 use super::reader::{Reader, expanded_name};
 use crate::limits::Lease;
+use crate::model::assumptions::Assume;
 use crate::model::definitions::{Load, Outcome, gather};
 use crate::model::files::{Library, Project, Whither};
 use crate::model::grammar::kind_of;
@@ -23,6 +24,7 @@ pub fn read_process(
     path: &Path,
     profile: Option<Profile>,
     library: &Library,
+    assume: Assume<'_>,
 ) -> Result<Process, InputError> {
     let mut lease = Lease::new(xml.weight());
     let root = xml.root()?;
@@ -34,17 +36,18 @@ pub fn read_process(
     let detected = dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library);
     let is_oracle = detected == Profile::Oracle || profile == Some(Profile::Oracle);
     let definitions = gather(root, &home, project.as_ref(), is_oracle, library, &mut lease);
-    let names = Names::of(root, version);
+    let (names, profile, is_legacy) = (Names::of(root, version), profile.unwrap_or(detected), version != Version::Two);
+    let assumptions = assume(profile, is_legacy);
     let mut reader = Reader {
         root,
         version,
-        profile: profile.unwrap_or(detected),
+        assumptions: &assumptions,
         names: &names,
         definitions: &definitions,
         lease: &mut lease,
         own_fault_namespaces: faults::own_fault_namespaces(root),
         asserted_faults: faults::asserted_faults(root),
-        creates_paths: dialects::may_create_paths(root, &namespaces),
+        creates_paths: dialects::may_create_paths(root, &namespaces, &assumptions),
         variables: Default::default(),
         borrowed: Default::default(),
         links: Default::default(),
@@ -60,7 +63,7 @@ pub fn read_process(
     }
     reader.record_unread(&process);
     reader.keep_other_expressions();
-    let Reader { profile, variables, links, conversations, expressions, mut not_understood, .. } = reader;
+    let Reader { variables, links, conversations, expressions, mut not_understood, .. } = reader;
     not_understood.sort();
     not_understood.dedup();
     let channels = conversations.channels.all;
@@ -75,7 +78,8 @@ pub fn read_process(
         expressions: expressions.all,
         definitions,
         profile,
-        is_legacy: version != Version::Two,
+        is_legacy,
+        assumptions,
         not_understood,
         _lease: lease,
     })

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::state::Tail;
-use crate::model::{Activity, Block, Body, Condition, FaultClass, Handler, Step};
+use crate::model::{Activity, Block, Body, Condition, FaultClass, FaultSource, Handler, Step};
 use crate::xcfg::graph::{Class, Construct};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -71,7 +71,7 @@ impl<'p> Builder<'p> {
         self.block(&handler.body);
     }
 
-    /// A step that may fault by a weak cause.
+    /// A step in which the engine may raise a fault.
     pub(super) fn fallible(&mut self, role: Role, step: &'p Step) -> NodeId {
         let node = self.append_step(role, step);
         self.may_fail(node);
@@ -88,7 +88,7 @@ impl<'p> Builder<'p> {
             Body::Receive(step) => drop(self.fallible(Role::Start, step)),
             Body::Invoke { request, response } => {
                 let send = self.append_step(Role::Start, request);
-                self.raise(Tail::at(send).by(EdgeKind::Fault), FaultClass::ANY);
+                self.may_raise(send, FaultSource::Invoke, FaultClass::ANY);
                 if let Some(response) = response {
                     self.append_step(Role::Response, response);
                 }
@@ -145,7 +145,7 @@ impl<'p> Builder<'p> {
 
     fn may_raise_anything(&mut self, step: &'p Step) -> NodeId {
         let start = self.append_step(Role::Start, step);
-        self.raise(Tail::at(start).by(EdgeKind::Weak), FaultClass::ANY);
+        self.may_raise(start, FaultSource::Extension, FaultClass::ANY);
         start
     }
 

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::state::{Frame, Raised, Tail};
-use crate::model::FaultClass;
+use crate::model::{FaultClass, FaultSource};
 use crate::xcfg::graph::Gate;
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -20,8 +20,13 @@ impl<'p> Builder<'p> {
 
     pub(super) fn may_fail(&mut self, node: NodeId) {
         if !self.before_start {
-            self.raise(Tail::at(node).by(EdgeKind::Weak), FaultClass::Engine);
+            self.may_raise(node, FaultSource::Engine, FaultClass::Engine);
         }
+    }
+
+    pub(super) fn may_raise(&mut self, node: NodeId, source: FaultSource, class: FaultClass) {
+        let kind = EdgeKind::of_fault(self.graph.process.assumptions.cause_of(source));
+        self.raise(Tail::at(node).by(kind), class);
     }
 
     /// Gathers escaping faults at one node for each class.

@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::state::{Raised, Tail};
-use crate::model::catching::{self, Cause};
+use crate::model::catching;
 use crate::model::{Activity, FaultClass, Handler, Scope};
 use crate::xcfg::graph::{Class, Gate};
 use crate::xcfg::ids::{ConstructId, NodeId};
@@ -65,10 +65,9 @@ impl<'p> Builder<'p> {
         let mut arrivals = vec![Vec::new(); scope.catches.len()];
         let mut unhandled = Vec::new();
         for (class, faulted) in raised {
-            let dispatch = catching::dispatch(&class, &scope.catches, scope.exits_on_standard_fault);
+            let dispatch = catching::dispatch(&class, scope, &self.graph.process.assumptions);
             let rest = catching::remaining(&class, &scope.catches);
-            let path =
-                |cause| Tail::at(faulted).by(if cause == Cause::Weak { EdgeKind::Weak } else { EdgeKind::Fault });
+            let path = |cause| Tail::at(faulted).by(EdgeKind::of_fault(cause));
             for (catch, cause) in dispatch.catches {
                 arrivals[catch].push((catching::narrowed(&rest, &scope.catches[catch]), path(cause)));
             }

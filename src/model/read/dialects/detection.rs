@@ -7,6 +7,7 @@ use super::ode::{self, Ode};
 use super::open_esb::OpenEsb;
 use super::oracle::Oracle;
 use super::people::People;
+use crate::model::assumptions::Assumptions;
 use crate::model::files::{Home, Library, Project, ProjectKind};
 use crate::model::namespaces::{ABSTRACT, BPELX, Vendor, vendor_of};
 use crate::model::profile::Profile;
@@ -57,9 +58,8 @@ pub fn detect_profile(
 }
 
 /// Whether the process is for an engine, other than those with a profile, that may create the path of a destination.
-pub fn may_create_paths(root: Node<'_>, namespaces: &[&str]) -> bool {
-    let is_for_such_an_engine =
-        |it: &&str| matches!(vendor_of(it), Some(Vendor::OpenEsb | Vendor::Ibm)) || it.contains("jbpm.org");
+pub fn may_create_paths(root: Node<'_>, namespaces: &[&str], assumptions: &Assumptions) -> bool {
+    let is_for_such_an_engine = |it: &&str| assumptions.creates_paths_with.iter().any(|sign| it.contains(sign));
     let asks_active_vos = root.attributes().any(|it| it.name() == "createTargetXPath" && it.value() == "yes");
     asks_active_vos || namespaces.iter().any(is_for_such_an_engine)
 }

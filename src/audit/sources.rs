@@ -1,0 +1,65 @@
+//! Compiles the built-in rule files together with a user's files and overrides.
+
+use crate::datalog::compiler::{Program, RuleError, Source, Span, compile};
+
+/// Each with its path.
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
+/// The plain definitions, which run only as overrides.
+pub const REFERENCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/references.rs"));
+/// The built-in files as `build.rs` has checked them. Doing that anew would take longer than most audits.
+const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/program.bin"));
+const LIBRARY: &str = "rules/lib/";
+
+/// What a user adds to the built-in rules. Files are given as path and text.
+#[derive(Clone, Copy, Default)]
+pub struct Additions<'a> {
+    pub files: &'a [(&'a str, &'a str)],
+    /// Each replaces the library's file of its name. Of two with one name, the later counts.
+    pub overrides: &'a [(&'a str, &'a str)],
+}
+
+pub fn program(Additions { files, overrides }: Additions<'_>) -> Result<Program, RuleError> {
+    let built_in = || postcard::from_bytes::<Program>(PROGRAM).expect("the build has written this");
+    if files.is_empty() && overrides.is_empty() {
+        return Ok(built_in());
+    }
+    let mut sources: Vec<_> =
+        BUILT_IN.iter().map(|&(path, text)| Source { path, text, built_in: Some(path) }).collect();
+    for &(path, text) in overrides {
+        let replaced = library_file(path).ok_or_else(|| {
+            let error =
+                Span { line: 1, ..Span::default() }.error(format!("the library has no file `{}`", file_name(path)));
+            let names = BUILT_IN.iter().filter_map(|it| it.0.strip_prefix(LIBRARY));
+            error.help("`bpel-audit source` lists them").suggesting(file_name(path), names).within(path)
+        })?;
+        sources[replaced] = Source { path, text, ..sources[replaced] };
+    }
+    sources.extend(files.iter().map(|&(path, text)| Source { path, text, built_in: None }));
+    compile(&sources).map_err(|error| blamed_on_override(error, &sources, &built_in()))
+}
+
+/// The index of the file of the library that has this file's name.
+pub fn library_file(path: &str) -> Option<usize> {
+    BUILT_IN.iter().position(|(own, _)| own.strip_prefix(LIBRARY) == Some(file_name(path)))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// A built-in file that no longer compiles reads something that an override has dropped or changed.
+fn blamed_on_override(error: RuleError, sources: &[Source<'_>], built_in: &Program) -> RuleError {
+    let is_changed = |file: usize| sources[file].built_in != Some(sources[file].path);
+    let Some(source) = sources.get(error.span.file).filter(|it| it.path == error.path && !is_changed(error.span.file))
+    else {
+        return error;
+    };
+    let culprit = &source.text[error.span.start..error.span.end];
+    let mut exported = built_in.relations.iter().filter(|it| it.public && is_changed(it.file));
+    match exported.find(|relation| Some(relation.name.as_str()) == culprit.rsplit('.').next()) {
+        Some(it) => {
+            error.help(format!("{} must keep `pub relation {}`", sources[it.file].path, built_in.signature(it)))
+        }
+        None => error.help("an override must keep the public relations of its file, with their columns"),
+    }
+}

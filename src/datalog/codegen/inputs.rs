@@ -1,0 +1,41 @@
+//! A typed method for each input relation.
+
+use super::super::compiler::Program;
+use super::super::compiler::types::{Column, Type};
+
+/// Also a constant for each input relation, and for the range of those of each file. The module that includes this
+/// defines `Inputs` and gives each id type a name.
+pub fn inputs(program: &Program) -> String {
+    let mut items = String::new();
+    for (index, file) in program.files.iter().enumerate().filter(|(_, file)| file.is_schema()) {
+        let first = program.relations_of(index).next().map_or(0, |(index, _)| index);
+        let (topic, end) = (file.name.to_uppercase(), first + program.relations_of(index).count());
+        items += &format!("pub const ALL_{topic}: std::ops::Range<usize> = {first}..{end};\n");
+        for (index, relation) in program.relations_of(index) {
+            items += &format!("pub const {}: usize = {index};\n", relation.name.to_uppercase());
+            if relation.on_demand.is_none() {
+                items += &method(&relation.name, index, &relation.columns, program);
+            }
+        }
+    }
+    format!("impl Inputs<'_, '_> {{\n{items}}}\n")
+}
+
+fn method(name: &str, index: usize, columns: &[Column], program: &Program) -> String {
+    let (mut parameters, mut checks, mut cells) = (String::new(), String::new(), String::new());
+    for (at, column) in columns.iter().enumerate() {
+        let (kind, cell) = match &column.kind {
+            Type::Text => ("&str", format!("self.database.symbols.of_text(c{at})")),
+            Type::Number => ("u32", format!("self.database.symbols.of_number(c{at}.into())")),
+            Type::Id(name) if name == "Node" => ("Node", format!("self.rank(c{at})")),
+            Type::Id(name) => (name.as_str(), format!("c{at}.0")),
+            _ => ("Set", format!("c{at}.0")),
+        };
+        (parameters, cells) = (format!("{parameters}, c{at}: {kind}"), format!("{cells}{cell}, "));
+        if let Some(words) = column.vocabulary.map(|it| &program.vocabularies[it].words) {
+            checks += &format!("debug_assert!({words:?}.contains(&c{at}), \"`{name}` has no word `{{c{at}}}`\");");
+        }
+    }
+    let insert = format!("let row = [{cells}]; self.database.table_mut({index}).insert(&row, false);");
+    format!("pub fn {name}(&mut self{parameters}) {{ {checks} if self.wants({index}) {{ {insert} }} }}\n")
+}

@@ -1,0 +1,170 @@
+//! A table as ascent sees it through one of its indexes, by its interface for custom data structures.
+
+use std::iter::{self, Once};
+use std::marker::PhantomData;
+
+use ascent::internal::{
+    RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexRead, RelIndexReadAll, RelIndexWrite, ToRelIndex,
+};
+
+use crate::datalog::table::{Columns, Matches, Table};
+
+/// The widest tuple below. A compiled relation with more columns does not build.
+pub const MAX_ARITY: usize = 9;
+
+/// What ascent keeps for a relation, apart from its indexes.
+pub trait Rows: 'static {
+    fn table(&self) -> &Table;
+
+    fn table_mut(&mut self) -> &mut Table;
+}
+
+/// Some columns of a row, as ascent passes them around.
+pub trait Tuple: Clone + 'static {
+    const ARITY: usize;
+    type Borrowed<'a>;
+
+    /// A row with these values in these columns.
+    fn spread<const ARITY: usize>(&self, columns: Columns) -> [u32; ARITY];
+
+    fn borrowed(row: &[u32], columns: Columns) -> Self::Borrowed<'_>;
+}
+
+/// The lowest column of the set, which it leaves.
+fn take_first(columns: &mut Columns) -> usize {
+    std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
+}
+
+macro_rules! tuples {
+    ($( ($($field:tt $kind:ty),*) )*) => {$(
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple has no field")]
+        impl Tuple for ($($kind,)*) {
+            const ARITY: usize = <[usize]>::len(&[$($field),*]);
+            type Borrowed<'a> = ($(&'a $kind,)*);
+
+            #[inline]
+            fn spread<const ARITY: usize>(&self, mut columns: Columns) -> [u32; ARITY] {
+                let mut row = [0; ARITY];
+                $(row[take_first(&mut columns)] = self.$field;)*
+                row
+            }
+
+            #[inline]
+            fn borrowed(row: &[u32], mut columns: Columns) -> Self::Borrowed<'_> {
+                ($(&row[take_first(&mut columns)] as &$kind,)*)
+            }
+        }
+    )*};
+}
+
+tuples! {
+    () (0 u32) (0 u32, 1 u32) (0 u32, 1 u32, 2 u32) (0 u32, 1 u32, 2 u32, 3 u32) (0 u32, 1 u32, 2 u32, 3 u32, 4 u32)
+    (0 u32, 1 u32, 2 u32, 3 u32, 4 u32, 5 u32) (0 u32, 1 u32, 2 u32, 3 u32, 4 u32, 5 u32, 6 u32)
+    (0 u32, 1 u32, 2 u32, 3 u32, 4 u32, 5 u32, 6 u32, 7 u32)
+    (0 u32, 1 u32, 2 u32, 3 u32, 4 u32, 5 u32, 6 u32, 7 u32, 8 u32)
+}
+
+/// A table `T` of `A` columns, by the key `K` in the columns `C`, with the values `V` in the others. With `()` for the
+/// table, it is what ascent stores for an index: nothing, since the table has its own.
+#[derive(Default)]
+pub struct View<T, const A: usize, const C: Columns, K, V>(T, PhantomData<(K, V)>);
+
+impl<R: Rows, const A: usize, const C: Columns, K: 'static, V: 'static> ToRelIndex<R> for View<(), A, C, K, V> {
+    type RelIndex<'a> = View<&'a Table, A, C, K, V>;
+    type RelIndexWrite<'a> = View<&'a mut Table, A, C, K, V>;
+
+    #[inline(always)]
+    fn to_rel_index<'a>(&'a self, rows: &'a R) -> Self::RelIndex<'a> {
+        View(rows.table(), PhantomData)
+    }
+
+    #[inline(always)]
+    fn to_rel_index_write<'a>(&'a mut self, rows: &'a mut R) -> Self::RelIndexWrite<'a> {
+        View(rows.table_mut(), PhantomData)
+    }
+}
+
+impl<T, const A: usize, const C: Columns, K, V> RelIndexMerge for View<T, A, C, K, V> {
+    fn move_index_contents(_: &mut Self, _: &mut Self) {}
+
+    fn merge_delta_to_total_new_to_delta(_: &mut Self, _: &mut Self, _: &mut Self) {}
+}
+
+impl<T, const A: usize, const C: Columns, K, V> RelIndexWrite for View<T, A, C, K, V> {
+    type Key = K;
+    type Value = V;
+
+    fn index_insert(&mut self, _: K, _: V) {}
+}
+
+impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexWrite for View<&mut Table, A, C, K, ()> {
+    type Key = K;
+    type Value = ();
+
+    #[inline(never)]
+    fn insert_if_not_present(&mut self, row: &K, (): ()) -> bool {
+        self.0.insert(&row.spread::<A>(C), false).is_some()
+    }
+}
+
+impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexRead<'_> for View<&Table, A, C, K, ()> {
+    type Key = K;
+
+    #[inline(never)]
+    fn contains_key(&self, row: &K) -> bool {
+        self.0.len() > 0 && self.0.find(&row.spread::<A>(C)).is_some()
+    }
+}
+
+/// The values of the rows that have one key.
+#[derive(Clone)]
+pub struct Values<'a, const A: usize, const C: Columns, V>(Matches<'a, C, A>, PhantomData<V>);
+
+impl<'a, const A: usize, const C: Columns, V: Tuple> Iterator for Values<'a, A, C, V> {
+    type Item = V::Borrowed<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|row| V::borrowed(row, !C))
+    }
+}
+
+impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a> for View<&'a Table, A, C, K, V> {
+    type Key = K;
+    type Value = V::Borrowed<'a>;
+    type IteratorType = Values<'a, A, C, V>;
+
+    #[inline(never)]
+    fn index_get(&'a self, key: &K) -> Option<Self::IteratorType> {
+        (self.0.len() > 0).then(|| Values(self.0.matching(key.spread(C)), PhantomData))
+    }
+
+    fn len_estimate(&self) -> usize {
+        self.0.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.len() == 0
+    }
+}
+
+/// Each row, as its key with a single value.
+pub struct Entries<'a, const A: usize, const C: Columns, K, V>(Matches<'a, 0, A>, PhantomData<(K, V)>);
+
+impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> Iterator for Entries<'a, A, C, K, V> {
+    type Item = (K::Borrowed<'a>, Once<V::Borrowed<'a>>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next().map(|row| (K::borrowed(row, C), iter::once(V::borrowed(row, !C))))
+    }
+}
+
+impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'a> for View<&'a Table, A, C, K, V> {
+    type Key = K::Borrowed<'a>;
+    type Value = V::Borrowed<'a>;
+    type ValueIteratorType = Once<V::Borrowed<'a>>;
+    type AllIteratorType = Entries<'a, A, C, K, V>;
+
+    fn iter_all(&'a self) -> Self::AllIteratorType {
+        Entries(self.0.matching([0; A]), PhantomData)
+    }
+}

@@ -1,0 +1,98 @@
+//! What the tuples of a relation mean to the user.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Role {
+    Finding(Box<Finding>),
+    Related {
+        of: String,
+        message: Message,
+        bearing: Bearing,
+    },
+    Chain {
+        of: String,
+        message: Message,
+    },
+    /// A step from one key to another, on the path that leads to the key of a finding.
+    Step {
+        message: Message,
+    },
+    /// What to underline in a finding whose tuple starts with its other columns.
+    Underline {
+        of: String,
+    },
+    /// Why the rules that depend on its file cannot give a verdict.
+    Unchecked {
+        message: Message,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub id: String,
+    pub severity: Level,
+    pub message: Message,
+    pub label: Option<Message>,
+    /// The label of the places in its further `Node` columns.
+    pub evidence: Option<Message>,
+    pub help: Option<Message>,
+    pub fold: Option<Vec<usize>>,
+    /// The property that `compare` counts it under, if not that of its pack.
+    pub property: Option<String>,
+    /// What it claims about runs.
+    pub confirm: Option<String>,
+    /// Another rule, which may find the same defect.
+    pub restates: Option<String>,
+    /// The properties that are not said to hold once it is found, with spaces between them.
+    pub obscures: Option<String>,
+}
+
+/// A text with gaps for values.
+pub type Message = Vec<Piece>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Piece {
+    Text(String),
+    Column(usize),
+    /// The value of the parameter that is this relation.
+    Parameter(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+/// What a related place is to its finding.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Bearing {
+    Evidence,
+    /// The same defect again.
+    Repeat,
+    /// Evidence that would bring the finding about on its own.
+    Cause,
+}
+
+impl Role {
+    pub fn rule_id(&self) -> Option<&str> {
+        match self {
+            Role::Finding(finding) => Some(&finding.id),
+            Role::Related { of, .. } | Role::Chain { of, .. } | Role::Underline { of } => Some(of),
+            Role::Step { .. } | Role::Unchecked { .. } => None,
+        }
+    }
+}
+
+impl std::fmt::Display for Level {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Level::Note => "note",
+            Level::Warning => "warning",
+            Level::Error => "error",
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! What one thread may not know of the others, as sets of accesses and as sets of nodes.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::inputs::Inputs;
+use crate::datalog::Set;
+use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Node, NodeId, Order, Pending, Role, Xcfg};
+
+impl Inputs<'_, '_> {
+    pub(super) fn add_unfinished(&mut self, order: &Order<'_>) {
+        let (graph, wanted) = (self.graph, self.wanted);
+        graph.constructs.iter().filter(|construct| construct.linked).for_each(|it| self.has_waits(it.start));
+        if [Self::UNFINISHED_ACCESSES, Self::INTERRUPTED_ACCESSES, Self::OVERTAKES].iter().any(|&it| wanted[it]) {
+            let accesses =
+                Members::new(graph, |node| node.accesses().len() + node.signals().len(), |it| !it.signals().is_empty());
+            self.add_overtaken(order, &accesses);
+            accesses.at_gates().for_each(|(input, set)| self.unfinished_accesses(input, set));
+            accesses.at_faults(order).for_each(|(fault, arrival, set)| self.interrupted_accesses(fault, arrival, set));
+        }
+        if wanted[Self::UNFINISHED_NODES] || wanted[Self::INTERRUPTED_NODES] {
+            let nodes = Members::new(graph, |_| 1, |_| true);
+            nodes.at_gates().for_each(|(input, set)| self.unfinished_nodes(input, set));
+            nodes.at_faults(order).for_each(|(fault, arrival, set)| self.interrupted_nodes(fault, arrival, set));
+        }
+    }
+
+    fn add_overtaken(&mut self, order: &Order<'_>, accesses: &Members<'_>) {
+        let (graph, mut earlier) = (self.graph, Set::nothing());
+        let is_linked = |node| order.lanes.of(graph, node).iter().any(|lane| graph.construct(lane.construct).linked);
+        for &node in graph.sweep.iter().filter(|&&it| !graph.node(it).accesses().is_empty() && is_linked(it)) {
+            let is_called = order.is_in_compensation(node);
+            self.overtakes(node, if is_called { Set::everything() } else { accesses.pending.at(node) & earlier });
+            earlier = earlier | accesses.of_node(node);
+        }
+    }
+}
+
+/// Things that are numbered in the order of their nodes, so that those of a construct are a range.
+struct Members<'g> {
+    graph: &'g Xcfg<'g>,
+    /// By rank, the number of the node's first member.
+    first: Vec<u32>,
+    pending: Pending,
+    /// Those of every compensation handler, which may be called from any thread.
+    compensating: Set,
+    /// The nodes for which it is worth finding out that they wait for a node that faults.
+    watched: Vec<NodeId>,
+}
+
+impl<'g> Members<'g> {
+    fn new(graph: &'g Xcfg<'g>, count: fn(&Node<'_>) -> usize, is_watched: fn(&Node<'_>) -> bool) -> Self {
+        let mut first = vec![0];
+        for (rank, &node) in graph.visible().iter().enumerate() {
+            first.push(first[rank] + count(graph.node(node)) as u32);
+        }
+        let pending = Pending::new(graph, |ranks| first[ranks.start as usize]..first[ranks.end as usize]);
+        let watched = graph.visible().iter().copied().filter(|&it| is_watched(graph.node(it))).collect();
+        let members = Members { graph, first, pending, compensating: Set::nothing(), watched };
+        let handlers = graph.construct_ids().filter(|&id| graph.construct(id).snapshot.is_some());
+        Members { compensating: handlers.fold(Set::nothing(), |set, handler| set | members.of(handler)), ..members }
+    }
+
+    /// For each input of a gate at which threads meet.
+    fn at_gates(&self) -> impl Iterator<Item = (NodeId, Set)> {
+        let inputs = |node| match self.graph.node(node).gate {
+            Some(Gate::Awaits(first, second)) => Some([first, second]),
+            _ => None,
+        };
+        self.graph.node_ids().filter_map(inputs).flatten().map(|it| (it, self.pending.after(it) | self.compensating))
+    }
+
+    /// For each edge that terminates other threads.
+    fn at_faults(&self, order: &Order<'_>) -> impl Iterator<Item = (NodeId, NodeId, Set)> {
+        let (graph, mut interrupted) = (self.graph, FxHashMap::default());
+        graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty()).map(move |edge| {
+            let stopped = graph.node(edge.to);
+            let all = || stopped.interrupts.iter().fold(Set::nothing(), |set, &it| set | self.of(it));
+            let mut others = *interrupted.entry(edge.to).or_insert_with(all);
+            if stopped.role == Role::Faulted {
+                let parallel = Some(stopped.owner);
+                let own = graph.outward(graph.node(edge.from).owner).find(|&it| graph.construct(it).parent == parallel);
+                if let Some(own) = own.filter(|&own| !graph.construct(own).overlaps_itself) {
+                    others = (others - self.of(own)) & self.pending.at(edge.from);
+                    if edge.kind == EdgeKind::Fault && graph.construct(stopped.owner).linked {
+                        others = others - self.waiting_for(edge.from, stopped.owner, order);
+                    }
+                }
+            }
+            let can_compensate = graph.outward(stopped.owner).any(|it| graph.construct(it).class == Class::Handler);
+            (edge.from, edge.to, if can_compensate { others | self.compensating } else { others })
+        })
+    }
+
+    /// Those of the flow's watched nodes that wait, through links, for an activity that faults at this node.
+    fn waiting_for(&self, fault: NodeId, flow: ConstructId, order: &Order<'_>) -> Set {
+        let graph = self.graph;
+        let mut around = graph.outward(graph.node(fault).owner).map(|it| graph.construct(it));
+        let never_reached = around.find(|it| it.class == Class::Activity).map_or(fault, |activity| activity.end);
+        let waiting = self.watched.iter().filter(|&&it| graph.contains(flow, it) && order.before(never_reached, it));
+        waiting.fold(Set::nothing(), |set, &node| set | self.of_node(node))
+    }
+
+    fn of_ranks(&self, ranks: Range<u32>) -> Set {
+        Set::range(self.first[ranks.start as usize]..self.first[ranks.end as usize])
+    }
+
+    fn of_node(&self, node: NodeId) -> Set {
+        self.of_ranks(self.graph.node(node).rank..self.graph.node(node).rank + 1)
+    }
+
+    fn of(&self, construct: ConstructId) -> Set {
+        self.of_ranks(self.graph.construct(construct).ranks.clone())
+    }
+}
