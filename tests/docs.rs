@@ -12,6 +12,7 @@ fn the_references_are_current() {
     for (path, command) in [
         ("docs/rules.md", ["reference", "rules"]),
         ("docs/relations.md", ["reference", "relations"]),
+        ("docs/functions.md", ["reference", "functions"]),
         ("docs/warranty-return.svg", ["graph", "corpus/warranty-return.bpel"]),
     ] {
         let text = run(command).stdout;

@@ -101,7 +101,7 @@ fn the_output_is_the_same_for_any_number_of_jobs() {
 fn timings_name_each_stage_and_pack() {
     let printed = run(["check", "corpus/mortgage-loan.bpel", "--timings"]).stderr;
     for stage in
-        ["read", "lower", "facts", "rules/lib/execution.dl", "rules/def-use", "rules/deadlock", "findings", "total"]
+        ["read", "lower", "facts", "rules/lib/reachability.dl", "rules/def-use", "rules/deadlock", "findings", "total"]
     {
         assert!(printed.lines().any(|line| line.starts_with(stage) && line.ends_with(" ms")), "{stage}: {printed}");
     }

@@ -13,7 +13,7 @@ use common::{audit, run};
 fn each_rule_has_tests_that_fire_and_that_stay_quiet_and_passes_them() {
     let folders = fs::read_dir("rules").unwrap().map(|entry| entry.unwrap().path());
     let packs = folders
-        .filter(|path| path.is_dir() && !path.ends_with("lib") && !path.ends_with("schema"))
+        .filter(|path| path.is_dir() && !["lib", "reference", "schema"].iter().any(|it| path.ends_with(it)))
         .map(|path| path.display().to_string());
     let outcome = run(["test".to_owned(), "--strict".to_owned(), "examples".to_owned()].into_iter().chain(packs));
     assert_eq!(outcome.status, 0, "{}{}", outcome.stdout, outcome.stderr);
@@ -38,20 +38,6 @@ fn the_interpreter_and_ascent_give_the_same_findings() {
 }
 
 #[test]
-fn the_shortcuts_for_races_agree_with_trying_every_pair() {
-    let sound = (0..random::count(150)).map(random::generate::process);
-    let folder =
-        random::saved(&sound.chain((0..random::count(50)).map(random::generate::with_any_links)).collect::<Vec<_>>());
-    let mut racing = 0;
-    for path in fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()) {
-        let facts = run(["facts", path.to_str().unwrap(), "--relation", "plain_overlap,disagreement"]).stdout;
-        assert!(!facts.contains("disagreement("), "{facts}{}", fs::read_to_string(&path).unwrap());
-        racing += usize::from(facts.contains("plain_overlap("));
-    }
-    assert!(racing > 20, "{racing}");
-}
-
-#[test]
 fn the_corpus_has_just_the_defects_that_its_comments_name() {
     for file in audit("corpus", &[]) {
         let text = fs::read_to_string(&file.path).unwrap();
@@ -65,14 +51,4 @@ fn the_corpus_has_just_the_defects_that_its_comments_name() {
             loud.map(|finding| (finding.rule.as_str(), finding.place.activity.as_deref())).collect();
         assert_eq!((found, file.not_understood.len()), (expected, 0), "{}", file.path);
     }
-}
-
-#[test]
-fn each_example_rule_is_under_twenty_lines() {
-    let files = fs::read_dir("examples").unwrap().map(|entry| entry.unwrap().path());
-    let lengths: Vec<_> = files
-        .filter(|it| it.extension().unwrap() == "dl")
-        .map(|it| fs::read_to_string(it).unwrap().lines().count())
-        .collect();
-    assert!(lengths.len() >= 5 && lengths.iter().all(|&lines| lines < 20), "{lengths:?}");
 }

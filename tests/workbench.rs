@@ -90,7 +90,7 @@ fn aggregates_negation_and_recursion_work_when_loaded() {
 fn a_mistake_in_a_rule_file_is_shown_with_a_suggestion_and_is_never_clean() {
     for (text, expected) in [
         (rule("found(n) <-- activty(n, _);"), ["r.dl:2:14", "did you mean `activity`?"]),
-        (rule("found(n) <-- def(n);"), ["found(n) <-- def(n);", "write it as def(Node, Var)"]),
+        (rule("found(n) <-- def(n);"), ["found(n) <-- def(n);", "it is def(node: Node, variable: Var)"]),
         (rule("found(n) <-- def(m, _);"), ["`n` is unbound", "bind it in one"]),
         (rule("found(n) <-- def(n, _), !found(n);"), ["unstratified", "r.dl:2"]),
         (rule("found(n) <-- vertex(n);"), ["unknown relation `vertex`", "r.dl:2"]),
@@ -131,7 +131,7 @@ fn why_goes_down_to_facts_for_loaded_and_built_in_rules() {
     let built_in = run(["why", "corpus/invoice-matching.bpel", "uninitialized-read"]);
     for line in [
         "finds_unset(PreparePosting/copy@",
-        "[rules/lib/reachable.dl:",
+        "[rules/lib/unset_reads.dl:",
         "steps folded]",
         "no excused(",
         "entry(InvoiceMatching@",

@@ -69,6 +69,25 @@ fn the_rules_agree_with_every_interleaving() {
     assert_eq!(score.faults, [""; 0]);
 }
 
+#[test]
+fn the_analyses_that_users_get_agree_with_every_interleaving() {
+    let processes: Vec<_> = (0..random::count(150)).map(random::generate::process).collect();
+    let options = ["--rules", "tests/interleavings/frame.dl", "--select", "loaded"];
+    let mut ratios = ["unset", "set", "used"].map(|rule| (rule, Ratio::default()));
+    for (seed, (process, report)) in
+        processes.iter().zip(common::audit(random::saved(&processes).path(), &options)).enumerate()
+    {
+        let (bpel, truths) = (process.to_bpel(), |it: Observed| [it.unset_reads, it.set_reads, it.used_writes]);
+        let (firm, weak) = (truths(explore(process, false)), truths(explore(process, true)));
+        for ((rule, ratio), (firm, weak)) in ratios.iter_mut().zip(firm.iter().zip(&weak)) {
+            let missed = weak - &accesses(&bpel, &report, rule, &["note"]);
+            assert!(missed.is_empty(), "seed {seed} misses {rule} {missed:?}\n{bpel}");
+            ratio.add(firm, &accesses(&bpel, &report, rule, &["warning"]));
+        }
+    }
+    ratios.iter().for_each(|(rule, ratio)| ratio.require(95, &format!("firm results of `{rule}` that happen")));
+}
+
 impl Score {
     fn judge(&mut self, process: &Process, report: &File, strong: &Observed, weak: &Observed) {
         const LOUD: &[&str] = &["error", "warning"];
