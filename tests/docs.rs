@@ -34,7 +34,7 @@ fn the_readme_shows_a_real_finding_and_the_configuration_in_the_docs_is_valid() 
 
     let project = common::Project::with(&[
         ("bpel-audit.toml", &block("docs/adopting.md", "toml")),
-        ("house-rules/call.dl", &fs::read_to_string("examples/silent-catch.dl").unwrap()),
+        ("house-rules/call.dl", &fs::read_to_string("examples/scratch-name.dl").unwrap()),
         ("mds/apps/a.xsd", ""),
         ("a.bpel", &common::process(&[], "")),
     ]);
@@ -66,7 +66,20 @@ fn the_tutorial_runs_as_written() {
             commands += 1;
         }
     }
-    assert!(commands >= 4);
+    assert!(commands >= 6);
+}
+
+#[test]
+fn the_rules_in_the_manual_load() {
+    for page in ["docs/language.md", "docs/data-flow.md"] {
+        let (text, project) = (fs::read_to_string(page).unwrap(), common::Project::with(&[]));
+        for (index, block) in text.split("```prolog\n").skip(1).map(|it| it.split("```").next().unwrap()).enumerate() {
+            let named = block.lines().next().unwrap().strip_prefix("// ");
+            project.write(named.unwrap_or(&format!("{index}.dl")), block);
+        }
+        let outcome = project.run(&["rules", "--rules", "."]);
+        assert!(outcome.status == 0 && outcome.stdout.contains("loaded"), "{page}: {}", outcome.stderr);
+    }
 }
 
 #[test]

@@ -103,8 +103,7 @@ fn the_automaton_follows_an_override_of_an_engine() {
         ),
         ("p.bpel", &common::faulty()),
     ]);
-    let completes =
-        |more: &[&str]| project.run(&[&["verify", "p.bpel", "--formula", "EF success"], more].concat()).status;
+    let completes = |more: &[&str]| project.run(&[&["verify", "p.bpel", "--ctl", "EF success"], more].concat()).status;
     assert_eq!((completes(&[]), completes(&["--override", "engines.dl"])), (1, 0));
 }
 

@@ -47,7 +47,11 @@ impl Inputs<'_, '_> {
         }
         self.def(node, variable);
         self.write(node, path, id);
-        access.copy_of.iter().filter_map(|it| paths.find(it)).for_each(|from| self.copies(node, from, path));
+        match access.copy_of.as_ref().and_then(|place| paths.find(place)) {
+            Some(from) if access.purpose == Purpose::Extension => self.inserts(node, from, path),
+            Some(from) => self.copies(node, from, path),
+            None => {}
+        }
         match &access.value {
             Some(Value::Constant(text)) => {
                 self.constant(id, text);

@@ -41,6 +41,10 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+        // ascent would write the first join in both orders, which doubles the code. Only a recursion gains from that.
+        if recursive.is_empty() {
+            items.iter_mut().for_each(|item| *item += ", if true");
+        }
         format!("{} <-- {};\n", joined(&self.clause.heads, |head| self.head(head)), items.join(", "))
     }
 

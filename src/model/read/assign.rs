@@ -19,7 +19,8 @@ use crate::syntax::{Element, Node, Written};
 pub struct From {
     pub reads: Vec<Access>,
     value: Option<Value>,
-    place: Option<Place>,
+    /// The source, if it is just a place.
+    pub place: Option<Place>,
     calls_out: bool,
 }
 

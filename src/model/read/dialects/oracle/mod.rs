@@ -57,7 +57,8 @@ impl Dialect for Oracle {
             "assert" => return Some(assertion(reader, node)),
             _ => return None,
         };
-        let mut accesses = node.child("from").map(|from| reader.from(from).reads).unwrap_or_default();
+        let from = node.child("from").map(|from| reader.from(from)).unwrap_or_default();
+        let (mut accesses, copy_of) = (from.reads, from.place);
         // The source is a list, which may be empty.
         accesses.iter_mut().filter(|read| read.manner == Manner::Sole).for_each(|read| read.manner = Manner::Plain);
         let mut place = reader.destination(node.child("to").or(node.child("target"))?, &mut accesses)?;
@@ -65,7 +66,7 @@ impl Dialect for Oracle {
             place.segments.pop_if(|last| matches!(last, Segment::Child(..)));
         }
         let purpose = if node.local() == "remove" { Purpose::Removal } else { Purpose::Extension };
-        accesses.push(Access::new(place, purpose));
+        accesses.push(Access { copy_of, ..Access::new(place, purpose) });
         Some(accesses)
     }
 
