@@ -102,3 +102,14 @@ fn sarif_has_the_path_as_a_code_flow() {
         ]
     );
 }
+
+#[test]
+fn a_compensation_handler_does_not_see_what_its_own_scope_has_wiped() {
+    let log = r#"<invoke partnerLink="log" operation="write" inputVariable="a"/>"#;
+    let (take, blank) = (copy("$start.body/p:login", "$a"), copy("'*'", "$a/p:password"));
+    let scope = |body: &str| format!("<scope><compensationHandler>{log}</compensationHandler>{body}</scope>");
+    let wiped = scope(&format!("<sequence>{take}{blank}</sequence>"));
+    assert!(!leaks(&format!("<flow>{wiped}<invoke/></flow>")));
+    assert!(leaks(&format!("<flow>{}<invoke/></flow>", scope(&take))));
+    assert!(leaks(&format!("<flow>{wiped}<invoke/>{take}</flow>")));
+}

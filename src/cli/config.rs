@@ -55,7 +55,7 @@ pub struct Config {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a parameter is a string or a whole number")]
+#[serde(untagged, expecting = "a parameter is a string or a whole number, and a key with a dot needs quotes")]
 pub enum Parameter {
     Text(String),
     Number(i64),

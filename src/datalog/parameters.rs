@@ -7,16 +7,21 @@ use super::compiler::{Program, RuleError, suggestion};
 impl Program {
     /// Every parameter of this name, or with `FILE.NAME` that of one file.
     pub fn parameters_named(&self, name: &str) -> Vec<usize> {
-        let is_named = |it: &Relation| it.name == name || format!("{}.{}", self.files[it.file].name, it.name) == name;
+        let is_named = |it: &Relation| it.name == name || self.full_name(it) == name;
         (0..self.relations.len())
             .filter(|&it| self.relations[it].parameter.is_some() && is_named(&self.relations[it]))
             .collect()
     }
 
+    fn full_name(&self, parameter: &Relation) -> String {
+        format!("{}.{}", self.files[parameter.file].name, parameter.name)
+    }
+
     pub fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), String> {
         let (named, all) = (self.parameters_named(name), self.relations.iter().filter(|it| it.parameter.is_some()));
         if named.is_empty() {
-            return Err(format!("no rule has a parameter `{name}`{}", suggestion(name, all.map(|it| &*it.name))));
+            let names: Vec<_> = all.flat_map(|it| [it.name.clone(), self.full_name(it)]).collect();
+            return Err(format!("no rule has a parameter `{name}`{}", suggestion(name, names.iter().map(|it| &**it))));
         }
         for relation in named {
             let Relation { parameter, columns, span, .. } = &mut self.relations[relation];

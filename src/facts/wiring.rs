@@ -27,7 +27,13 @@ impl Inputs<'_, '_> {
                 _ => self.passes(edge.from, edge.to),
             }
         }
-        graph.constructs.iter().filter_map(|construct| construct.snapshot).for_each(|node| self.snapshot(node));
+        for handler in &graph.constructs {
+            let Some((node, scope)) = handler.snapshot.zip(handler.parent) else { continue };
+            self.snapshot(node);
+            if graph.outward(scope).map(|it| graph.construct(it)).all(|it| !it.repeats && it.snapshot.is_none()) {
+                self.only_snapshot(node, graph.construct(scope).start);
+            }
+        }
         self.sweep_start(sweep[0]);
         sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
         self.add_decisions(tracking.first_loss.is_none());

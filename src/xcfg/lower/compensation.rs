@@ -16,7 +16,9 @@ impl<'p> Builder<'p> {
         let within_owner = || outside().take_while(|it| !is_owner(it.kind));
         let is_in_handler = within_owner().any(|it| it.class == Class::Handler);
         let unordered = is_in_handler || within_owner().any(|it| it.repeats || !it.forks.is_empty());
-        let is_once = !is_in_handler && outside().all(|construct| !construct.repeats);
+        let is_once = outside().all(|construct| !construct.repeats);
+        // Each run of an owner that repeats has handlers of its own, which one decision cannot tell apart.
+        let is_followed = !is_in_handler && outside().skip_while(|it| !is_owner(it.kind)).all(|it| !it.repeats);
         let handler = match &scope.compensation {
             Some(handler) => self.open_part(Class::Handler, handler.kind, handler.extent),
             None if self.compensable.is_empty() || self.open.len() == 1 => return None,
@@ -33,13 +35,13 @@ impl<'p> Builder<'p> {
         let (exit, faults) = (self.tail, self.collect(frame.escapes));
         self.close_part();
 
-        let installation = is_once.then(|| {
+        let installation = is_followed.then(|| {
             self.candidates.installations.push(Decision::default());
             self.candidates.installations.len() - 1
         });
         self.set_installed(installation, completed, true);
         let scope_name = self.construct().activity.name.as_deref();
-        Some(Routine { scope_name, handler, entry, completed, exit, faults, unordered, installation })
+        Some(Routine { scope_name, handler, entry, completed, exit, faults, unordered, is_once, installation })
     }
 
     pub(super) fn uninstall(&mut self, routines: &[Routine<'p>], node: NodeId) {
@@ -93,7 +95,11 @@ impl<'p> Builder<'p> {
     fn call_if_installed(&mut self, routine: &Routine<'p>, caller: NodeId, tail: Tail) -> NodeId {
         let installed = self.finding(routine, true, tail);
         let state = self.helper(&[Tail::at(installed)]);
-        self.set_installed(routine.installation, state, false);
+        match routine.installation {
+            // Another pass of the loop may have installed it too.
+            Some(index) if !routine.is_once => self.candidates.installations[index].forgotten_at.push(state),
+            installation => self.set_installed(installation, state, false),
+        }
         let called = self.gate(Gate::Requires(state, routine.completed));
         self.feed(Tail::at(called), routine.entry);
         self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);

@@ -54,6 +54,7 @@ pub struct Routine<'p> {
     pub faults: Vec<Raised>,
     /// Its scope may complete several times, or in any order with its siblings.
     pub unordered: bool,
+    pub is_once: bool,
     /// The index of the candidate decision that says whether it is installed.
     pub installation: Option<usize>,
 }
