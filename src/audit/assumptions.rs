@@ -73,14 +73,26 @@ fn evaluate(program: &Program, plans: &[Plan], profile: Profile, is_legacy: bool
     Ok(Assumptions {
         pure: texts("pure")?,
         volatile: texts("volatile")?,
+        function_namespace: texts("function_namespace")?,
+        parses_xml: texts("parses_xml")?,
         weak_fault: texts("weak_fault")?,
         weakly_caught: texts("weakly_caught")?,
         weakly_missed: texts("weakly_missed")?,
         creates_paths_with: texts("creates_paths_with")?,
+        blocks: texts("blocks")?,
+        switches_when_blocked: holds("switches_when_blocked")?,
         creates_all_parts: holds("creates_all_parts")?,
         sends_unset_messages: holds("sends_unset_messages")?,
+        may_survive_unset_reads: holds("may_survive_unset_reads")?,
         runs_alarms_in_turn: holds("runs_alarms_in_turn")?,
         confines_requests: holds("confines_requests")?,
+        ignores_second_initiation: holds("ignores_second_initiation")?,
+        ignores_outbound_match: holds("ignores_outbound_match")?,
+        ignores_initial_values: holds("ignores_initial_values")?,
+        ignores_exit_on_standard_fault: holds("ignores_exit_on_standard_fault")?,
+        inserts_only_by_xpath2: holds("inserts_only_by_xpath2")?,
+        needs_xpath1_query_result: holds("needs_xpath1_query_result")?,
+        takes_first_catch: holds("takes_first_catch")?,
     })
 }
 

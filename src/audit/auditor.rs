@@ -71,6 +71,7 @@ impl Auditor {
         let findings = merging::merged(findings);
         timings.lap("findings");
         Ok(Audit {
+            copies: 0,
             name: process.root.name.clone().unwrap_or_default(),
             source: process.source.clone(),
             directives: model::directives(process.root_element()),

@@ -1,12 +1,13 @@
 //! The findings that a team has accepted. The serialised fields are the file's format.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
-use super::outcome::{Alias, Audit, Cause, Finding, Related, Severity};
+use super::outcome::{Alias, Audit, Cause, Finding, Related, Severity, Symptom};
 
 const VERSION: u32 = 1;
 
@@ -18,7 +19,7 @@ pub struct Baseline {
 }
 
 /// It has no line, so that the file changes only when the findings do.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Entry {
     rule: String,
     activity: Option<String>,
@@ -89,7 +90,10 @@ impl<'b> Accepted<'b> {
     /// first that is new. What has become more severe is new.
     pub fn take_from(&self, audit: &mut Audit, least: Severity) {
         audit.findings.retain_mut(|finding| {
-            if finding.severity < least || !self.accepts(finding.fingerprint, &finding.aliases, finding.severity) {
+            let is_accepted = || {
+                self.accepts(finding.fingerprint, &finding.aliases, finding.severity) || self.accepts_any_cause(finding)
+            };
+            if finding.severity < least || !is_accepted() {
                 return true;
             }
             audit.withheld.baselined += 1;
@@ -106,7 +110,7 @@ impl<'b> Accepted<'b> {
             for (rule, fingerprints) in fingerprints_by_rule(finding) {
                 let is_known =
                     fingerprints.iter().any(|&it| self.entries_with(it).any(|at| self.entries[at].rule == rule));
-                *if is_known { &mut changes.kept } else { &mut changes.added } += 1;
+                *if is_known || self.accepts_any_cause(finding) { &mut changes.kept } else { &mut changes.added } += 1;
                 entries.push(Entry::new(rule, &fingerprints, finding, &audit.name));
             }
         }
@@ -129,7 +133,8 @@ impl<'b> Accepted<'b> {
 
     fn found_again(&self, audit: &Audit) -> BTreeSet<usize> {
         let fingerprints = audit.findings.iter().flat_map(fingerprints_by_rule).flat_map(|(_, all)| all);
-        fingerprints.flat_map(|fingerprint| self.entries_with(fingerprint)).collect()
+        let symptoms = audit.findings.iter().flat_map(|finding| &finding.symptoms).map(|it| it.fingerprint);
+        fingerprints.chain(symptoms).flat_map(|fingerprint| self.entries_with(fingerprint)).collect()
     }
 
     fn leave_what_is_new(&self, finding: &mut Finding) {
@@ -149,6 +154,15 @@ impl<'b> Accepted<'b> {
         }
     }
 
+    /// An entry that lists no causes accepts its place whatever the cause.
+    fn accepts_any_cause(&self, finding: &Finding) -> bool {
+        let is_accepted = |symptom: &Symptom| {
+            let mut entries = self.entries_with(symptom.fingerprint).map(|at| &self.entries[at]);
+            entries.any(|entry| entry.process.is_none() && symptom.severity <= entry.severity)
+        };
+        !finding.symptoms.is_empty() && finding.symptoms.iter().all(is_accepted)
+    }
+
     fn accepts(&self, fingerprint: Fingerprint, aliases: &[Alias], severity: Severity) -> bool {
         let fingerprints = aliases.iter().map(|alias| alias.fingerprint).chain([fingerprint]);
         fingerprints.flat_map(|it| self.entries_with(it)).any(|at| severity <= self.entries[at].severity)
@@ -157,6 +171,12 @@ impl<'b> Accepted<'b> {
     fn entries_with(&self, fingerprint: Fingerprint) -> impl Iterator<Item = usize> {
         let spellings = self.names.iter().map(move |name| fingerprint.under(name)).chain([fingerprint.to_string()]);
         spellings.filter_map(|spelling| self.by_fingerprint.get(spelling.as_str())).flatten().copied()
+    }
+}
+
+impl Hash for Accepted<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.entries, &self.names).hash(hasher);
     }
 }
 

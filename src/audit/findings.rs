@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::analysis::Analysis;
 use super::chain::Chain;
 use super::fingerprinting;
-use super::outcome::{Alone, Cause, Finding, Place, Related, Severity, Spot};
+use super::outcome::{Alone, Cause, Finding, Origin, Place, Related, Severity, Spot};
 use super::places::Locator;
+use super::relocation;
 use super::rules::Rule;
 use super::steps::Steps;
 use super::tuple::Tuple;
@@ -28,14 +29,13 @@ pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
-    findings
-        .sort_by_cached_key(|it: &Finding| (it.place.path("").to_owned(), it.place.span.start, Reverse(it.severity)));
+    findings.sort_by_cached_key(Finding::order);
     findings.dedup_by(|one, other| {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
     });
     fingerprinting::assign(analysis, &mut findings);
-    findings
+    relocation::to_their_causes(findings, analysis)
 }
 
 /// A tuple of a `#[rule]` relation.
@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
 
         let mut related = self.cycle(nodes[0]);
         related.extend(self.path(tuple));
-        related.extend(self.attached(tuple, |bearing| bearing != Bearing::Repeat));
+        related.extend(self.attached(tuple, Bearing::Evidence));
         let label = metadata.evidence.as_ref().map_or("related to this".to_owned(), |it| self.fill(it, tuple));
         let on_path: Vec<_> = related
             .iter()
@@ -139,6 +139,8 @@ impl<'a> Writer<'a> {
             help: optional(&metadata.help),
             related,
             causes,
+            origins: self.origins(tuple),
+            consequence: metadata.consequence.or(self.rule.consequence),
             ..Finding::new(self.rule.clone(), self.severity(metadata), message, place)
         }
     }
@@ -152,7 +154,7 @@ impl<'a> Writer<'a> {
             };
             let label = if own == message { "the same here" } else { &own };
             repeats.push(repeat(label.to_owned(), claimed_at.clone(), own.clone()));
-            for Related { message: label, place, .. } in self.attached(tuple, |bearing| bearing == Bearing::Repeat) {
+            for Related { message: label, place, .. } in self.attached(tuple, Bearing::Repeat) {
                 repeats.push(repeat(label.clone(), place, format!("{own}; {label}")));
             }
         }
@@ -162,41 +164,49 @@ impl<'a> Writer<'a> {
         repeats
     }
 
-    /// The rule's `cause` places, and the paths that folding would lose: one place can have several.
+    /// The paths that folding would lose: one place can have several.
     fn causes(&self, (metadata, tuple): &Claim) -> Vec<Cause> {
-        let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.place(tuple));
-        let cause = |kind: String, place: Place, message: String| Cause {
+        let (own, place) = (self.fill(&metadata.message, tuple), self.place(tuple));
+        let cause = |kind: String| Cause {
             kind,
             severity: self.severity(metadata),
-            place,
-            alone: Alone::new(message, claimed_at.clone()),
+            place: place.clone(),
+            alone: Alone::new(own.clone(), place.clone()),
         };
         let show = |at: usize| self.analysis.show(&tuple.relation.columns[at].kind, tuple.row[at]);
         let variable = tuple.relation.columns_of("Var").next().map(show);
         let paths = tuple.relation.columns_of("Path").filter(|_| metadata.fold.is_some()).map(show);
-        let parts = paths.filter(|path| Some(path) != variable.as_ref());
-        let mut causes: Vec<_> = parts.map(|path| cause(path, claimed_at.clone(), own.clone())).collect();
-        for Related { message: label, place, .. } in self.attached(tuple, |bearing| bearing == Bearing::Cause) {
-            causes.push(cause("cause".to_owned(), place, format!("{own}; {label}")));
-        }
-        causes
+        paths.filter(|path| Some(path) != variable.as_ref()).map(cause).collect()
     }
 
-    /// The `#[related]` places that belong to a tuple.
-    fn attached(&self, finding: &Tuple, is_wanted: fn(Bearing) -> bool) -> Vec<Related> {
-        let (nodes, mut places) = (finding.spots(), Vec::new());
-        let variables = [None].into_iter().chain(finding.variable().map(Some));
-        for anchor in variables.flat_map(|variable| (0..=nodes.len()).map(move |length| (length, variable))) {
-            for (role, tuple) in self.related.get(&(nodes[..anchor.0].to_vec(), anchor.1)).into_iter().flatten() {
-                if let (Role::Related { message, bearing, .. }, Some(&node)) = (role, tuple.spots().last())
-                    && is_wanted(*bearing)
-                {
-                    places.push(self.evidence(self.fill(message, tuple), node));
-                }
+    fn origins(&self, finding: &Tuple) -> Vec<Origin> {
+        let origin = |(role, tuple): &(&Role, Tuple)| {
+            let Role::Related { message, bearing: Bearing::Cause, label, help, .. } = role else { return None };
+            let [label, help] = [label, help].map(|text| text.as_ref().map(|text| self.fill(text, tuple)));
+            let place = self.locator.place(*tuple.spots().last()?);
+            Some(Origin { message: self.fill(message, tuple), label, help, place })
+        };
+        self.related_to(finding).filter_map(origin).collect()
+    }
+
+    fn attached(&self, finding: &Tuple, wanted: Bearing) -> Vec<Related> {
+        let place = |(role, tuple): &(&Role, Tuple)| match role {
+            Role::Related { message, bearing, .. } if *bearing == wanted => {
+                Some(self.evidence(self.fill(message, tuple), *tuple.spots().last()?))
             }
-        }
+            _ => None,
+        };
+        let mut places: Vec<_> = self.related_to(finding).filter_map(place).collect();
         places.dedup();
         places
+    }
+
+    /// The `#[related]` tuples that belong to a finding.
+    fn related_to(&self, finding: &Tuple) -> impl Iterator<Item = &(&'a Role, Tuple<'a>)> {
+        let (nodes, variables) = (finding.spots(), [None].into_iter().chain(finding.variable().map(Some)));
+        let lengths = 0..=nodes.len();
+        let anchors = variables.flat_map(move |variable| lengths.clone().map(move |length| (length, variable)));
+        anchors.filter_map(move |(length, variable)| self.related.get(&(nodes[..length].to_vec(), variable))).flatten()
     }
 
     /// The steps of the shortest cycle through the node, apart from those within one activity.

@@ -9,15 +9,24 @@ use crate::model;
 use crate::syntax::Element;
 use crate::xcfg::Class;
 
-/// A repeat gets the fingerprint that it would have as a finding. That of a cause also has the cause's message.
+/// A repeat gets the fingerprint that it would have as a finding. That of a path also has that path.
 pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
+    assign_with(analysis, findings, &[]);
+}
+
+/// These differ from those that the same rule's other findings have at the same places.
+pub fn assign_to_causes(analysis: &Analysis<'_>, findings: &mut [Finding]) {
+    assign_with(analysis, findings, &["cause"]);
+}
+
+fn assign_with(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]) {
     let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
     let own = places.filter(|place| place.file.is_none());
     let signatures = model::signatures(analysis.graph.process.root_element(), own.map(|place| place.span.start));
     let root = &analysis.graph.process.root;
     let mut counter = Counter::default();
     let mut fingerprint = |words: &[&str], place: &Place| {
-        let mut words = [words, &place.spot.map(|spot| names(analysis, spot)).unwrap_or_default()].concat();
+        let mut words = [words, marker, &place.spot.map(|spot| names(analysis, spot)).unwrap_or_default()].concat();
         if place.file.is_some() {
             return counter.fingerprint(&words, None, 0);
         }
@@ -31,10 +40,7 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
             repeat.alone.iter_mut().for_each(|alone| alone.fingerprint = fingerprint(&subject, &repeat.place));
         }
         for cause in &mut finding.causes {
-            // The attributes of the process have its name in them.
-            let is_process = cause.place.file.is_none() && cause.place.span == root.extent.start_tag;
-            let place = if is_process { &cause.alone.claimed_at } else { &cause.place };
-            cause.alone.fingerprint = fingerprint(&[subject[0], subject[1], &cause.kind], place);
+            cause.alone.fingerprint = fingerprint(&[subject[0], subject[1], &cause.kind], &cause.place);
         }
     }
 }

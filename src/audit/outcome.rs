@@ -12,9 +12,11 @@ use super::timings::Timings;
 use crate::model::{Document, Gap, Lack, directives};
 use crate::syntax::{Comment, Position, Source, Span, without_secrets};
 
-pub use crate::datalog::compiler::roles::Level as Severity;
+pub use crate::datalog::compiler::roles::{Consequence, Level as Severity};
 
 pub struct Audit {
+    /// How many other processes of the run are identical to it, and so are not shown.
+    pub copies: usize,
     /// That of the process, or `""`.
     pub name: String,
     pub source: Source,
@@ -85,6 +87,12 @@ pub struct Finding {
     pub aliases: Vec<Alias>,
     #[serde(skip)]
     pub causes: Vec<Cause>,
+    /// The places to edit, each of which gets a finding in place of this one.
+    #[serde(skip)]
+    pub(super) origins: Vec<Origin>,
+    /// The findings that it stands in place of.
+    #[serde(skip)]
+    pub symptoms: Vec<Symptom>,
     #[serde(skip)]
     pub restates: Option<String>,
     /// The relation and the tuple that it comes from.
@@ -94,6 +102,7 @@ pub struct Finding {
     #[serde(skip)]
     pub claimed_at: Place,
     pub severity: Severity,
+    pub consequence: Option<Consequence>,
     pub message: String,
     pub variable: Option<String>,
     #[serde(flatten)]
@@ -170,8 +179,23 @@ pub struct Alias {
     pub fingerprint: Fingerprint,
 }
 
-/// One of several things that each bring a finding about: an exit that skips a reply, or a part that is unset.
-/// A baseline accepts each on its own.
+/// A place that a rule marks as the `cause` of a finding.
+pub(super) struct Origin {
+    pub message: String,
+    pub label: Option<String>,
+    pub help: Option<String>,
+    pub place: Place,
+}
+
+/// Where a defect shows that has its cause elsewhere.
+pub struct Symptom {
+    pub place: Place,
+    pub severity: Severity,
+    pub fingerprint: Fingerprint,
+}
+
+/// One of several paths at a place that each bring a finding about, such as the parts that are unset. A baseline
+/// accepts each on its own.
 pub struct Cause {
     /// What tells it from another cause at the same place.
     pub kind: String,
@@ -184,7 +208,7 @@ pub struct Cause {
 #[serde(rename_all = "lowercase")]
 pub enum RelatedKind {
     Evidence,
-    /// The same defect again, folded into the finding.
+    /// The same defect again, or a symptom of it, folded into the finding.
     Repeat,
 }
 
@@ -277,10 +301,13 @@ impl Alone {
 impl Finding {
     pub(super) fn new(rule: Arc<Rule>, severity: Severity, message: String, place: Place) -> Self {
         Finding {
+            consequence: rule.consequence,
             rule,
             also: Vec::new(),
             aliases: Vec::new(),
             causes: Vec::new(),
+            origins: Vec::new(),
+            symptoms: Vec::new(),
             restates: None,
             claim: Default::default(),
             claimed_at: place.clone(),
@@ -294,6 +321,11 @@ impl Finding {
             related: Vec::new(),
             confirmation: None,
         }
+    }
+
+    /// That of the source.
+    pub(super) fn order(&self) -> (String, usize, Reverse<Severity>) {
+        (self.place.path("").to_owned(), self.place.span.start, Reverse(self.severity))
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {

@@ -7,7 +7,7 @@ use super::assumptions::ByEngine;
 use super::confirmation::{CLAIMS, Claim};
 use super::sources::{self, Additions};
 use crate::datalog::compiler::program::Relation;
-use crate::datalog::compiler::roles::{Finding, Level as Severity, Role};
+use crate::datalog::compiler::roles::{Consequence, Finding, Level as Severity, Role};
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::compiler::{Program, RuleError, suggestion};
 use crate::datalog::interpreter::Plan;
@@ -37,6 +37,8 @@ pub struct Rule {
     pub is_loaded: bool,
     /// The highest that it can report.
     pub severity: Severity,
+    /// The first that its file states, which holds for each finding that states none.
+    pub consequence: Option<Consequence>,
     /// An index into `PROPERTIES`.
     pub property: Option<usize>,
     /// By property: whether one of its errors or warnings keeps that from being said to hold.
@@ -104,6 +106,7 @@ impl RuleSet {
                 Some(known) if known.file == relation.file => {
                     known.severity = known.severity.max(finding.severity);
                     let more = Rule::new(&program, relation, finding, None)?;
+                    known.consequence = known.consequence.or(more.consequence);
                     known.claim = known.claim.or(more.claim);
                     known.obscures = std::array::from_fn(|index| known.obscures[index] || more.obscures[index]);
                 }
@@ -217,7 +220,8 @@ impl Rule {
         let docs = if file.docs.is_empty() { &relation.docs } else { &file.docs }.clone();
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !file.is_built_in);
         let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
-        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, property, obscures, claim, docs })
+        let consequence = finding.consequence;
+        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, consequence, property, obscures, claim, docs })
     }
 
     /// The first paragraph of its documentation.

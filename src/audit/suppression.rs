@@ -22,6 +22,7 @@ static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
         file: 0,
         is_loaded: false,
         severity: Severity::Note,
+        consequence: None,
         property: None,
         obscures: [false; 3],
         claim: None,
@@ -110,6 +111,12 @@ fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
     };
     finding.related.retain(|related| related.alone.is_none() || !is_covered(&related.place));
     finding.causes.retain(|cause| !is_covered(&cause.alone.claimed_at));
+    if !finding.symptoms.is_empty() {
+        let covered: Vec<_> = finding.symptoms.extract_if(.., |symptom| is_covered(&symptom.place)).collect();
+        finding.related.retain(|related| covered.iter().all(|symptom| symptom.place != related.place));
+        finding.symptoms.first().inspect(|first| finding.claimed_at = first.place.clone());
+        return !is_covered(&finding.place) && !finding.symptoms.is_empty();
+    }
     !is_covered(&finding.place) || finding.move_to_a_repeat()
 }
 

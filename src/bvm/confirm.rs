@@ -8,6 +8,7 @@ use super::check::{Ctl, Search, check};
 use super::monitors::{Watch, watch};
 use super::predicate::Predicate;
 use super::run::{Narrator, Run};
+use super::scheduling::switch_only_when_blocked;
 use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity, Trace};
 use crate::model::Process;
 
@@ -46,6 +47,11 @@ fn test<'p>(
     search: Search<'_>,
 ) -> Confirmation {
     let watch = watch(&mut automaton, process, finding, claim);
+    // That such an engine switches anywhere else is a weak assumption.
+    if process.assumptions.switches_when_blocked && automaton.threads.len() > 1 && !claim.is_never() {
+        let pauses = watch.sightings.iter().flat_map(|sighting| sighting.pauses.iter().copied());
+        switch_only_when_blocked(&mut automaton, process, pauses.collect());
+    }
     let never = Ctl::never(Predicate::any(watch.sightings.iter().map(|sighting| sighting.state.clone())));
     let answer = check(&automaton, &[never], search).0.remove(0);
     let (Ok(never_happens), rests_on_bound) = (answer.holds, answer.rests_on_bound) else {

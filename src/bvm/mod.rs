@@ -11,6 +11,7 @@ mod monitors;
 pub mod nusmv;
 pub mod predicate;
 mod run;
+mod scheduling;
 mod unknowns;
 mod verify;
 

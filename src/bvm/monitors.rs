@@ -22,6 +22,14 @@ pub struct Watch<'p> {
 pub struct Sighting<'p> {
     pub state: Predicate,
     pub closing: Vec<(usize, Event<'p>)>,
+    /// The threads that must be at a location together, each with its own.
+    pub pauses: Vec<(usize, u32)>,
+}
+
+impl Sighting<'_> {
+    fn of(state: Predicate) -> Self {
+        Sighting { state, closing: Vec::new(), pauses: Vec::new() }
+    }
 }
 
 /// One way in which the event happens within a transition.
@@ -51,7 +59,7 @@ pub fn watch<'p>(automaton: &mut Automaton<'p>, process: &'p Process, finding: &
     let hit = automaton.add_variable(Kind::Status, "hit".to_owned(), 2);
     let (span, element) = (finding.claimed_at.span, finding.claimed_at.element.start);
     let mut monitor = Monitor { automaton, process, finding, hit, hits: Vec::new() };
-    let mut sightings = vec![Sighting { state: hit.is(1), closing: Vec::new() }];
+    let mut sightings = vec![Sighting::of(hit.is(1))];
     match claim {
         Claim::NeverRuns => {
             monitor.instrument(|_, mark| matches!(mark, Mark::Enters(at) if *at == element).then_some((TRUE, None)));
@@ -185,6 +193,7 @@ impl<'p> Monitor<'_, 'p> {
         let way = self.narrowed_to().map(|place| place.element.start);
         let is_about_the_end =
             self.marks().any(|(_, it)| matches!(it, Mark::Closes(scope, _) if way == Some(scope.offset())));
+        let ignores_second_initiation = self.process.assumptions.ignores_second_initiation;
         let went_that_way = self.automaton.add_variable(Kind::Status, String::new(), 2);
         let request = format!("the request of line {} unanswered", self.process.source.line_of(here.start));
         let left_open = |transition: &Transition<'p>, activity: &'p Activity, open: Predicate| {
@@ -207,7 +216,8 @@ impl<'p> Monitor<'_, 'p> {
                 }
                 Mark::Signals { activity, span, instance, action } => {
                     let state = *states.get(&instance)?;
-                    let broken = breach(claim, action, state).filter(|_| span == here);
+                    let is_ignored = action == Action::Initiate && ignores_second_initiation;
+                    let broken = breach(claim, action, state).filter(|_| span == here && !is_ignored);
                     let struck = broken.map(|(when, fault)| {
                         (transition.precondition(&when), event(activity, span.start, "faulted", fault.to_owned()))
                     });
@@ -242,7 +252,7 @@ impl<'p> Monitor<'_, 'p> {
                 transition.guard = FALSE;
             }
         }
-        vec![Sighting { state: self.automaton.deadlock.is(1).and(Predicate::any(waiting)), closing: Vec::new() }]
+        vec![Sighting::of(self.automaton.deadlock.is(1).and(Predicate::any(waiting)))]
     }
 
     fn race(&self, is_with_write: bool) -> Vec<Sighting<'p>> {
@@ -295,6 +305,7 @@ impl<'p> Monitor<'_, 'p> {
             Some(Event { activity, offset: span.start, what: "ready", detail: Some(deed) })
         };
         let state = Predicate::all(pair.map(|(transition, _)| is_enabled(transition)));
-        Sighting { state, closing: pair.iter().filter_map(|(it, mark)| Some((it.thread, about_to(mark)?))).collect() }
+        let closing = pair.iter().filter_map(|(it, mark)| Some((it.thread, about_to(mark)?))).collect();
+        Sighting { state, closing, pauses: pair.iter().map(|(it, _)| (it.thread, it.from)).collect() }
     }
 }

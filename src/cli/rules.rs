@@ -30,5 +30,6 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     let rule = rules.find(&id).map_err(Failure::Refused)?;
     writeln!(out, "{rule} (pack {}, up to {})\n", rule.pack, rule.severity)?;
     rule.docs.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    rule.consequence.iter().try_for_each(|it| writeln!(out, "\nConsequence: {}.", it.clause()))?;
     Ok(Status::Clean)
 }

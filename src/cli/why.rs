@@ -32,7 +32,7 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
         analysis.derive(Engine::Explaining, |_| {})?;
         let mut text = Vec::new();
         let written = audit::findings(&analysis).iter().try_for_each(|finding| -> io::Result<()> {
-            short::write_finding(&mut text, &name, finding)?;
+            short::write_finding(&mut text, &name, finding, 0)?;
             Printer { analysis: &analysis }.write(
                 &mut text,
                 &explain(&analysis, finding.claim.0, &finding.claim.1),

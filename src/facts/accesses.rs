@@ -13,6 +13,12 @@ impl Inputs<'_, '_> {
             self.variable_origin(id, origin_name(variable.origin));
             paths.parts(id).iter().for_each(|&part| self.message_part(id, part));
             match &variable.content {
+                Content::Message { name, .. } => self.variable_type(id, "message", &name.to_string()),
+                Content::Element(name) => self.variable_type(id, "element", &name.to_string()),
+                Content::Type(name) => self.variable_type(id, "type", &name.to_string()),
+                Content::Unknown => {}
+            }
+            match &variable.content {
                 Content::Message { parts: None, .. } => self.undefined_message(id),
                 Content::Message { parts: Some(parts), .. } if parts.is_empty() => self.empty_message(id),
                 _ => {}
@@ -31,6 +37,7 @@ impl Inputs<'_, '_> {
                 earlier.into_iter().for_each(|earlier| self.next_def(earlier, variable, node));
             }
             graph.node(node).accesses().iter().zip(&mut ids).for_each(|(it, id)| self.add_access(node, it, id, paths));
+            graph.node(node).correlated().iter().for_each(|place| self.correlates_on(node, paths.id(place)));
             graph.node(node).signals().iter().zip(&mut ids).for_each(|(it, id)| self.add_signal(node, it, id));
         }
     }
@@ -57,10 +64,15 @@ impl Inputs<'_, '_> {
                 self.constant(id, text);
                 self.literal(id);
             }
-            Some(Value::Element(tree)) => {
+            Some(value @ (Value::Element(tree) | Value::Parsed(tree))) => {
                 self.literal(id);
                 paths.within(path, tree).into_iter().for_each(|below| self.gives(id, below));
+                for (name, _) in tree.0.iter().filter(|it| matches!(value, Value::Parsed(_)) && !it.0.is_attribute()) {
+                    self.parsed_child(id, &name.local, name.namespace.as_deref().unwrap_or("*"));
+                }
             }
+            Some(Value::Sum(from, amount)) if *from == access.place => self.increment(id, *amount),
+            Some(Value::Between(least, most)) => self.counts(id, *least, *most),
             Some(Value::Variable(from)) if access.place.segments.is_empty() => {
                 self.add_whole_copy(node, *from, variable, paths)
             }
@@ -116,5 +128,7 @@ fn manner_name(manner: Manner) -> &'static str {
         Manner::Sole => "sole",
         Manner::Truth => "truth",
         Manner::Creating => "creating",
+        Manner::Header => "header",
+        Manner::Cast => "cast",
     }
 }

@@ -12,7 +12,7 @@ impl Inputs<'_, '_> {
                 ChannelKind::PartnerLink => "partnerLink",
                 ChannelKind::CorrelationSet => "correlationSet",
                 ChannelKind::Exchange { has_response } => {
-                    has_response.into_iter().for_each(|known| self.has_response(id, known.into()));
+                    has_response.into_iter().for_each(|known| self.has_response(id, known));
                     "exchange"
                 }
             };

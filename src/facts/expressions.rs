@@ -82,7 +82,7 @@ impl Inputs<'_, '_> {
         self.add_term(&expression.tree, holder);
         if let Some(value) = constant(&expression.tree).map(|constant| constant.text) {
             self.xpath_value(holder.element, &value);
-            value.trim().parse().into_iter().for_each(|count| self.xpath_count(holder.element, count));
+            value.trim().parse::<u32>().into_iter().for_each(|count| self.xpath_count(holder.element, count));
         }
     }
 

@@ -27,6 +27,7 @@ pub fn extract<'g>(
     inputs.add_schemas(&paths);
     inputs.add_channels();
     inputs.add_wiring(tracking);
+    inputs.add_comparisons(&paths);
     inputs.add_parallelism(order);
     inputs.add_markup();
     inputs.add_elements();

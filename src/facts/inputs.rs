@@ -27,6 +27,9 @@ pub struct Reference(pub u32);
 pub struct Content(pub u32);
 
 #[derive(Clone, Copy)]
+pub struct Subject(pub u32);
+
+#[derive(Clone, Copy)]
 pub struct Import(pub u32);
 
 pub struct Inputs<'a, 'p> {

@@ -1,6 +1,7 @@
 //! The model and the graph as relations. It states what the process is, never what is wrong with it.
 
 mod accesses;
+mod comparisons;
 mod components;
 mod conversations;
 mod elements;

@@ -38,7 +38,7 @@ impl Inputs<'_, '_> {
         }
         for variable in graph.node(node).accesses().iter().map(|access| access.place.variable) {
             if declared_at[variable.0 as usize].is_none_or(|declaration| !graph.contains(lane.child, declaration)) {
-                self.shared_by_instances(node, variable, fork, branch, order.is_isolated_in(node, lane.child).into());
+                self.shared_by_instances(node, variable, fork, branch, order.is_isolated_in(node, lane.child));
             }
         }
     }

@@ -39,6 +39,9 @@ impl Paths {
             }
             paths.intern(place);
         }
+        for place in graph.visible().iter().flat_map(|&node| graph.node(node).correlated()) {
+            paths.intern(place);
+        }
         for variable in variables {
             let names = match &process.variable(variable).content {
                 Content::Message { name, parts } => parts.as_ref().or(named_parts.get(name)),
@@ -165,8 +168,14 @@ impl Inputs<'_, '_> {
             Some(Segment::Part(name) | Segment::Child(Name { local: name, .. }, _)) => self.path_step(path, name),
             Some(Segment::Any) | None => {}
         }
-        if matches!(place.segments.last(), Some(Segment::Child(_, selector)) if *selector != Selector::All) {
+        let Some(Segment::Child(_, selector)) = place.segments.last() else { return };
+        if *selector != Selector::All {
             self.path_indexed(path);
+        }
+        match selector {
+            Selector::Position(position) => self.path_position(path, *position),
+            Selector::Computed => self.path_computed(path),
+            Selector::All | Selector::Key(..) => {}
         }
     }
 

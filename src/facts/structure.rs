@@ -53,6 +53,11 @@ impl Inputs<'_, '_> {
         if construct.activity.skip.as_ref().is_some_and(|condition| !condition.formula.can_be(false)) {
             self.switched_off(start);
         }
+        if let Body::ForEach(for_each) = &construct.activity.body {
+            let number = |count: u64| i64::try_from(count).unwrap_or(i64::MAX);
+            for_each.passes.into_iter().for_each(|count| self.pass_count(start, number(count)));
+            for_each.needed.into_iter().for_each(|count| self.passes_needed(start, number(count)));
+        }
         if matches!(construct.kind, "if" | "pick" | "flow") {
             self.add_branches(construct);
         }

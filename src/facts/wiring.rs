@@ -68,12 +68,12 @@ impl Inputs<'_, '_> {
         let decisions = &self.graph.decisions;
         for (decision, id) in decisions.all.iter().zip((0..).map(DecisionId)) {
             decision.forgotten_at.iter().for_each(|&node| self.forgets(node, id));
-            decision.decided_at.iter().for_each(|&(node, outcome)| self.decides(node, id, outcome.into()));
-            decision.preset_at.iter().for_each(|&(node, outcome)| self.presets(node, id, outcome.into()));
+            decision.decided_at.iter().for_each(|&(node, outcome)| self.decides(node, id, outcome));
+            decision.preset_at.iter().for_each(|&(node, outcome)| self.presets(node, id, outcome));
         }
-        decisions.assumptions.iter().for_each(|&(node, term, value)| self.assumes(node, term, value.into()));
+        decisions.assumptions.iter().for_each(|&(node, term, value)| self.assumes(node, term, value));
         for &(node, variable, is_settled) in &decisions.followed {
-            self.followed(node, variable, (is_settled && is_exact).into());
+            self.followed(node, variable, is_settled && is_exact);
         }
         for (term, id) in decisions.terms.iter().zip((0..).map(TermId)) {
             match *term {

@@ -22,6 +22,12 @@ pub enum Value {
     Variable(VarId),
     /// A literal element.
     Element(Tree),
+    /// An element that a function makes of a constant text.
+    Parsed(Tree),
+    /// What is at the place, plus this.
+    Sum(Place, i64),
+    /// A whole number from the first to the second.
+    Between(i64, i64),
 }
 
 /// The children of an element. The name of an attribute starts with `@`.
@@ -31,12 +37,16 @@ pub struct Tree(pub Vec<(Name, Tree)>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Manner {
     Plain,
-    /// A read that must select one node, such as the whole source of a copy.
+    /// It must select one node, as the whole source of a copy must, or the target of an insertion.
     Sole,
     /// A read whose path is itself a condition.
     Truth,
     /// A write that creates any elements that are missing on its path.
     Creating,
+    /// A read of a message that goes out as a header, beside another.
+    Header,
+    /// A read whose result Java code casts to a string.
+    Cast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

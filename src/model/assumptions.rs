@@ -5,20 +5,33 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::profile::Profile;
+use crate::syntax::expression::Name;
 
 /// Each field is the relation of that name in `rules/lib/`.
 #[derive(Default)]
 pub struct Assumptions {
     pub pure: FxHashSet<String>,
     pub volatile: FxHashSet<String>,
+    pub function_namespace: FxHashSet<String>,
+    pub parses_xml: FxHashSet<String>,
     pub weak_fault: FxHashSet<String>,
     pub weakly_caught: FxHashSet<String>,
     pub weakly_missed: FxHashSet<String>,
     pub creates_paths_with: FxHashSet<String>,
+    pub blocks: FxHashSet<String>,
+    pub switches_when_blocked: bool,
     pub creates_all_parts: bool,
     pub sends_unset_messages: bool,
+    pub may_survive_unset_reads: bool,
     pub runs_alarms_in_turn: bool,
     pub confines_requests: bool,
+    pub ignores_second_initiation: bool,
+    pub ignores_outbound_match: bool,
+    pub ignores_initial_values: bool,
+    pub ignores_exit_on_standard_fault: bool,
+    pub inserts_only_by_xpath2: bool,
+    pub needs_xpath1_query_result: bool,
+    pub takes_first_catch: bool,
 }
 
 /// Gives those for an engine, and for a process that is older than WS-BPEL 2.0 or not.
@@ -39,6 +52,12 @@ pub enum FaultSource {
 }
 
 impl Assumptions {
+    /// Whether the lists of functions speak of this one. An undeclared prefix is a defect of its own.
+    pub fn knows_namespace_of(&self, function: &Name) -> bool {
+        let is_listed = |uri: &String| self.function_namespace.iter().any(|start| uri.starts_with(start));
+        function.prefix.is_none() || function.namespace.as_ref().is_none_or(is_listed)
+    }
+
     pub fn cause_of(&self, source: FaultSource) -> Cause {
         let name = match source {
             FaultSource::Invoke => "invoke",

@@ -35,11 +35,11 @@ pub fn dispatch(class: &FaultClass, scope: &Scope, assumptions: &Assumptions) ->
     let (catches, exits_on_standard_fault) = (&scope.catches, scope.exits_on_standard_fault);
     let exits = |raiser, name: &str| exits_on_standard_fault && raiser == Raiser::Standard && name != "joinFailure";
     let mut candidates: Vec<_> =
-        (0..catches.len()).filter_map(|index| Some((fit(class, &catches[index])?, index))).collect();
+        (0..catches.len()).filter_map(|index| Some((fit(class, &catches[index], assumptions)?, index))).collect();
     candidates.retain(|&(_, index)| {
         catches[index].name.as_ref().is_none_or(|name| !exits(catches[index].raiser, &name.local))
     });
-    candidates.sort_by_key(|(fit, index)| (fit.rank, *index));
+    candidates.sort_by_key(|(fit, index)| (fit.rank, fit.distance, *index));
 
     let mut dispatch = Dispatch { catches: Vec::new(), default: Some(Cause::Firm) };
     if matches!(class, FaultClass::Named(fault) if exits(fault.raiser, &fault.name.local)) {
@@ -65,7 +65,7 @@ pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
     match (class, catch.name.clone(), catch.data.clone()) {
         (FaultClass::Named(_), ..) | (_, None, _) | (FaultClass::Engine, _, None) => class.clone(),
         (_, Some(name), None) => FaultClass::Called(name),
-        (_, Some(name), data) => FaultClass::Named(Fault { name, data, raiser: catch.raiser }),
+        (_, Some(name), data) => FaultClass::Named(Fault { name, data, elements: None, raiser: catch.raiser }),
     }
 }
 
@@ -82,6 +82,8 @@ pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
 struct Fit {
     /// The standard's order of preference.
     rank: u8,
+    /// Among equals, the type of the data itself comes first, then its element, and then each head of that.
+    distance: usize,
     case: Case,
 }
 
@@ -91,13 +93,14 @@ enum Case {
     Open(&'static str),
 }
 
-fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
+fn fit(class: &FaultClass, catch: &Catch, assumptions: &Assumptions) -> Option<Fit> {
     let rank = match (&catch.name, &catch.data) {
         (Some(_), Some(_)) => 0,
         (Some(_), None) => 1,
         (None, Some(_)) => 2,
-        (None, None) => return Some(Fit { rank: 3, case: Case::Certain }),
+        (None, None) => return Some(Fit { rank: 3, distance: 0, case: Case::Certain }),
     };
+    let mut distance = 0;
     let case = match class {
         // In 1.1 a fault with data gets past a catch without.
         FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
@@ -107,7 +110,7 @@ fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
         FaultClass::AnyBut(_) if catch.raiser == Raiser::OwnService => Case::Open("partner-own"),
         FaultClass::Called(called) if catch.name.as_ref().is_some_and(|name| name != called) => return None,
         FaultClass::Called(_) if catch.data.is_none() => Case::Certain,
-        FaultClass::Engine if !catch.raiser.is_engine() => return None,
+        FaultClass::Engine if !catch.raiser.is_engine() || catch.raiser == Raiser::Timeout => return None,
         FaultClass::AnyBut(_) | FaultClass::Called(_) => Case::Open("partner"),
         FaultClass::Engine => Case::Open("engine"),
         FaultClass::Named(fault) if catch.name.as_ref().is_some_and(|name| *name != fault.name) => return None,
@@ -117,20 +120,25 @@ fn fit(class: &FaultClass, catch: &Catch) -> Option<Fit> {
             // Engines attach data of their own to their faults.
             (None, Some(_)) if catch.name.is_some() && fault.raiser.is_engine() => Case::Open("engine-data"),
             (None, Some(_)) => return None,
-            (Some(thrown), Some(wanted)) => data_fit(thrown, wanted)?,
+            (Some(Content::Unknown), _) | (_, Some(Content::Unknown)) => Case::Open("unknown-data"),
+            (thrown, wanted) if thrown == wanted => Case::Certain,
+            (Some(thrown), Some(Content::Element(wanted))) => {
+                let level = fault.elements.as_ref().map(|all| all.iter().position(|element| element == wanted));
+                if !assumptions.takes_first_catch {
+                    distance = 1 + level.flatten().unwrap_or_default();
+                }
+                match level {
+                    Some(Some(level)) if level == 0 || !assumptions.takes_first_catch => Case::Certain,
+                    None if may_wrap_an_element(thrown) => Case::Open("part-data"),
+                    _ => return None,
+                }
+            }
+            _ => return None,
         },
     };
-    Some(Fit { rank, case })
+    Some(Fit { rank, distance, case })
 }
 
-fn data_fit(thrown: &Content, wanted: &Content) -> Option<Case> {
-    match (thrown, wanted) {
-        (Content::Unknown, _) | (_, Content::Unknown) => Some(Case::Open("unknown-data")),
-        _ if thrown == wanted => Some(Case::Certain),
-        // A message of one part is also caught by the element of that part.
-        (Content::Message { parts, .. }, Content::Element(_)) if parts.as_ref().is_none_or(|it| it.len() == 1) => {
-            Some(Case::Open("part-data"))
-        }
-        _ => None,
-    }
+fn may_wrap_an_element(data: &Content) -> bool {
+    matches!(data, Content::Message { parts, .. } if parts.as_ref().is_none_or(|parts| parts.len() == 1))
 }

@@ -8,6 +8,8 @@ use crate::syntax::QName;
 pub struct Fault {
     pub name: QName,
     pub data: Option<Content>,
+    /// The element that the data is or wraps, and then each that it can stand in for. None if that is not known.
+    pub elements: Option<Vec<QName>>,
     pub raiser: Raiser,
 }
 
@@ -16,6 +18,8 @@ pub struct Fault {
 pub enum Raiser {
     Standard,
     Engine,
+    /// The engine, but only for a receive that has a timeout.
+    Timeout,
     /// The process, to its own callers. No partner shares that namespace.
     OwnService,
     Application,
@@ -23,12 +27,16 @@ pub enum Raiser {
 
 impl Raiser {
     pub fn is_engine(self) -> bool {
-        matches!(self, Raiser::Standard | Raiser::Engine)
+        matches!(self, Raiser::Standard | Raiser::Engine | Raiser::Timeout)
     }
 }
 
 impl Fault {
     pub fn standard(name: &str) -> Fault {
-        Fault { name: QName::new(EXECUTABLE, name), data: None, raiser: Raiser::Standard }
+        Fault::without_data(QName::new(EXECUTABLE, name), Raiser::Standard)
+    }
+
+    pub fn without_data(name: QName, raiser: Raiser) -> Fault {
+        Fault { name, data: None, elements: None, raiser }
     }
 }

@@ -33,7 +33,7 @@ pub use assumptions::{Assumptions, Cause, FaultSource};
 pub use catching::FaultClass;
 pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
 pub use definitions::{Absence, Component, Definitions, Load, Outcome, Outline, Rank, Site, Typing, TypingKey};
-pub use expression::{Atom, Expression, Flaw, Language, constant};
+pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
 pub use fault::Fault;
 pub use files::{
     Document, Entry, Home, Library, Loader, ProjectKind, Sort, Whither, as_path, digest, is_build_folder,

@@ -8,7 +8,7 @@ use roxmltree::NodeId;
 use super::access::Access;
 use super::assumptions::Assumptions;
 use super::conversation::{Channel, Operation, Signal};
-use super::definitions::Definitions;
+use super::definitions::{Definitions, Load, Outcome};
 use super::expression::{Atom, Expression};
 use super::fault::{Fault, Raiser};
 use super::formula::Formula;
@@ -86,8 +86,17 @@ pub struct Activity {
     pub skip: Option<Condition>,
     pub sources: Vec<LinkSource>,
     pub body: Body,
+    pub raises: Raises,
     /// What is logged when it completes.
     pub trace: Option<Step>,
+}
+
+/// The faults of an activity's timeout and assertions.
+#[derive(Default)]
+pub struct Raises {
+    /// In place of doing its work.
+    pub before: Vec<Fault>,
+    pub after: Vec<Fault>,
 }
 
 pub struct Join {
@@ -116,6 +125,8 @@ pub struct Step {
     pub accesses: Vec<Access>,
     pub operation: Option<Operation>,
     pub signals: Vec<Signal>,
+    /// Where the properties of its correlation sets lie in its message.
+    pub correlated: Vec<Place>,
     pub timers: Vec<Timer>,
     pub expressions: Vec<ExpressionId>,
 }
@@ -210,8 +221,12 @@ pub struct ForEach {
     pub bounds: Step,
     /// The number of passes, where the bounds are constant.
     pub passes: Option<u64>,
+    /// Where they are not, what tells whether there is a pass at all.
+    pub has_passes: Option<Condition>,
     pub parallel: bool,
     pub has_completion_condition: bool,
+    /// How many passes that needs, where it is a constant.
+    pub needed: Option<u64>,
     /// One pass, which starts by writing the counter.
     pub pass: Handler,
 }
@@ -266,6 +281,15 @@ impl Gap {
 }
 
 impl Process {
+    /// Equal for two that have the same text, and get the same definitions and gaps from their surroundings.
+    pub fn identity(&self) -> impl std::hash::Hash {
+        let Definitions { files, loads, project, .. } = &self.definitions;
+        let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();
+        let is_miscased = |load: &Load| matches!(load.outcome, Outcome::Read { is_miscased: true, .. });
+        let loads: Vec<_> = loads.iter().map(|it| (it.file(), it.failure().is_some(), is_miscased(it))).collect();
+        (self.source.text(), self.profile.name(), project.is_some(), files, loads)
+    }
+
     pub fn root_element(&self) -> Node<'_> {
         self.xml.root().expect("the process has been parsed")
     }

@@ -15,6 +15,11 @@ impl Activity {
         self.kind == "scope" && self.element == "invoke"
     }
 
+    /// Whether it has nothing to do in which the engine could fail.
+    pub fn is_idle(&self) -> bool {
+        matches!(&self.body, Body::Basic(step) if self.kind == "empty" && step.accesses.is_empty())
+    }
+
     pub fn inner_numbers(&self) -> Range<u32> {
         self.numbers.start + 1..self.numbers.end
     }
@@ -30,6 +35,7 @@ impl Activity {
         let own = match &self.body {
             Body::If(alternatives) => alternatives.iter().filter_map(|it| it.condition.as_ref()).collect(),
             Body::While { condition, .. } | Body::RepeatUntil { condition, .. } => vec![condition],
+            Body::ForEach(for_each) => for_each.has_passes.iter().collect(),
             _ => Vec::new(),
         };
         self.skip.iter().chain(own).chain(self.sources.iter().filter_map(|source| source.condition.as_ref())).collect()

@@ -18,7 +18,7 @@ pub fn write_text(out: &mut dyn Write, [left, right]: [&str; 2], comparison: &Co
             let differs = |other: &&Finding| entry.left.as_ref().is_none_or(|it| it.message != other.message);
             for (finding, mark) in entry.left.iter().chain(entry.right.iter().filter(differs)).zip(["  ", "= "]) {
                 write!(out, "{mark}")?;
-                short::write_finding(out, &entry.path, finding)?;
+                short::write_finding(out, &entry.path, finding, 0)?;
             }
         }
         writeln!(out)?;

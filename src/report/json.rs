@@ -1,6 +1,7 @@
 //! The results of a run as one JSON document.
 
 use std::io::{self, Write};
+use std::num::NonZero;
 
 use serde::{Serialize, Serializer};
 
@@ -13,6 +14,9 @@ pub struct File {
     pub(super) path: String,
     status: &'static str,
     pub(super) error: Option<String>,
+    /// Only the HTML report folds identical processes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    copies: Option<NonZero<usize>>,
     #[serde(serialize_with = "by_name")]
     properties: [Option<bool>; 3],
     #[serde(flatten)]
@@ -23,14 +27,15 @@ pub struct File {
 }
 
 impl File {
-    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, .. }: Audit) -> Self {
-        File { path: path.to_owned(), status: "analysed", error: None, properties, coverage, withheld, findings }
+    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, .. }: Audit) -> Self {
+        let (path, copies) = (path.to_owned(), NonZero::new(copies));
+        File { path, status: "analysed", error: None, copies, properties, coverage, withheld, findings }
     }
 
     pub fn failed(path: &str, error: &InputError) -> Self {
         let (error, path, (coverage, withheld, findings)) =
             (Some(error.about(path)), path.to_owned(), Default::default());
-        File { path, status: "failed", error, properties: [None; 3], coverage, withheld, findings }
+        File { path, status: "failed", error, copies: None, properties: [None; 3], coverage, withheld, findings }
     }
 }
 

@@ -21,5 +21,6 @@ pub mod text;
 mod trace;
 pub mod verdicts;
 mod wording;
+mod worst;
 pub use wording::counted;
 pub use wording::printable;

@@ -12,7 +12,8 @@ pub fn write_rules(out: &mut dyn Write, rules: &RuleSet) -> io::Result<()> {
         writeln!(out, "\n## {}", pack[0].pack)?;
         for rule in pack {
             let path = &rules.program.files[rule.file].path;
-            write!(out, "\n### {rule}\n\nUp to {}, in `{path}`.\n\n{}", rule.severity, rule.docs)?;
+            let consequence = rule.consequence.map(|it| format!(" Consequence: {}.", it.clause())).unwrap_or_default();
+            write!(out, "\n### {rule}\n\nUp to {}, in `{path}`.{consequence}\n\n{}", rule.severity, rule.docs)?;
         }
     }
     Ok(())

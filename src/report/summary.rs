@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::wording::{counted, printable};
+use super::worst::Worst;
 use crate::audit::{Audit, Outcome, PROPERTIES, Severity, Withheld};
 
 /// How many different things that were not understood are named.
@@ -35,6 +36,9 @@ pub enum Exclusion {
 pub struct Summary {
     pub analysed: usize,
     pub failed: usize,
+    /// How many of the analysed are identical to one that is shown.
+    copies: usize,
+    worst: Worst,
     left_out: Vec<LeftOut>,
     /// How many processes were audited for each engine.
     profiles: BTreeMap<&'static str, usize>,
@@ -62,8 +66,11 @@ impl Summary {
     }
 
     pub fn add(&mut self, path: &str, audit: &Audit) {
-        self.analysed += 1;
-        audit.coverage.profile.iter().for_each(|profile| *self.profiles.entry(profile).or_default() += 1);
+        let processes = 1 + audit.copies;
+        self.analysed += processes;
+        self.copies += audit.copies;
+        audit.findings.iter().for_each(|finding| self.worst.add(path, finding));
+        audit.coverage.profile.iter().for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
         self.withheld.hidden += audit.withheld.hidden;
         self.withheld.suppressed += audit.withheld.suppressed;
         self.withheld.baselined += audit.withheld.baselined;
@@ -71,8 +78,8 @@ impl Summary {
         let confirmations = audit.findings.iter().filter_map(|finding| finding.confirmation.as_ref());
         confirmations.for_each(|confirmation| *self.outcomes.entry(confirmation.outcome).or_default() += 1);
         for ((holds, fails), verdict) in self.verdicts.iter_mut().zip(audit.properties) {
-            *holds += usize::from(verdict == Some(true));
-            *fails += usize::from(verdict == Some(false));
+            *holds += processes * usize::from(verdict == Some(true));
+            *fails += processes * usize::from(verdict == Some(false));
         }
         self.undefined_variables += audit.coverage.undefined_variables.len();
         for stopped in &audit.coverage.not_checked {
@@ -104,6 +111,10 @@ impl Summary {
                 writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
             }
             writeln!(out, "{}", self.profiles_in_use())?;
+        }
+        if self.copies > 0 {
+            let copies = counted(self.copies, "identical process");
+            writeln!(out, "Folded {copies} into the first of their kind; --format json lists each.")?;
         }
         write_left_out(out, &self.left_out)?;
         if !self.outcomes.is_empty() {
@@ -148,7 +159,7 @@ impl Summary {
         if self.failed > 0 {
             writeln!(out, "Could not analyse {}.", counted(self.failed, "file"))?;
         }
-        Ok(())
+        self.worst.write(out)
     }
 
     fn write_gaps(&self, out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {

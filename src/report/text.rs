@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
-use super::wording::{counted, is_active, printable};
+use super::wording::{also_in, counted, is_active, printable};
 use super::{short, trace};
 use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
 use crate::syntax::{Source, Span};
@@ -43,11 +43,12 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
                 .with_config(Config::new().with_index_type(IndexType::Byte))
                 .with_message(printable(&finding.message))
                 .with_labels(labels(path, &audit.source, &marks));
-            report.with_notes(note.into_iter().chain(finding.confirmation.as_ref().map(ToString::to_string)));
+            let confirmation = finding.confirmation.as_ref().map(ToString::to_string);
+            report.with_notes([note, confirmation, also_in(audit.copies)].into_iter().flatten());
             report.with_helps(help);
             report.finish().write(&mut cache, &mut *out)?;
         } else {
-            short::write_finding(out, path, finding)?;
+            short::write_finding(out, path, finding, audit.copies)?;
             for Mark { place, message, .. } in &marks[1..] {
                 writeln!(out, "  {}:{}:{}: {message}", printable(place.path(path)), place.line, place.column)?;
             }

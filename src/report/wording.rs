@@ -22,3 +22,7 @@ pub fn counted(count: usize, noun: &str) -> String {
     };
     format!("{count} {noun}{ending}")
 }
+
+pub fn also_in(copies: usize) -> Option<String> {
+    (copies > 0).then(|| format!("also in {}", counted(copies, "identical process")))
+}

@@ -21,7 +21,7 @@ pub struct Decisions {
     pub first_skipped: Option<NodeId>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Decision {
     /// Nodes after which the earlier outcome no longer counts.
     pub forgotten_at: Vec<NodeId>,
@@ -29,6 +29,16 @@ pub struct Decision {
     pub decided_at: Vec<(NodeId, bool)>,
     /// Nodes that write a constant which gives this outcome.
     pub preset_at: Vec<(NodeId, bool)>,
+}
+
+#[derive(Clone)]
+pub struct Test<'p> {
+    /// The node that evaluates the condition, and the one that is passed if it has this outcome.
+    pub evaluated_at: NodeId,
+    pub node: NodeId,
+    pub formula: &'p Formula<Atom>,
+    pub outcome: bool,
+    pub is_loop_test: bool,
 }
 
 pub enum Term {

@@ -1,16 +1,16 @@
-//! Chooses what the analyses keep track of along a path: link statuses, conditions that must agree, and whether a
-//! compensation handler is installed.
+//! Chooses what the analyses keep track of along a path: link statuses, the choices that settle links, conditions
+//! that must agree, and whether a compensation handler is installed.
 //!
 //! Leaving a decision out is always safe, since it only lets more paths through. Keeping one is safe only if no
 //! thread can carry an outcome that another thread has since changed.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::decision::{Decision, DecisionId, Decisions};
+use super::decision::{Decision, DecisionId, Decisions, Test};
 use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
 use super::lanes::Lanes;
-use crate::model::{Access, Atom, Certainty, Formula, Origin, Overlap, Value, VarId};
+use crate::model::{Access, Atom, Certainty, Origin, Overlap, Value, VarId};
 
 /// A test of a variable with more writes than this is not followed from one construct to another.
 const MAX_WRITES: usize = 500;
@@ -21,16 +21,21 @@ pub struct Candidates<'p> {
     pub tests: Vec<Test<'p>>,
     /// By `LinkId`: the nodes that are passed only with one status.
     pub links: Vec<Vec<(NodeId, bool)>>,
-    pub installations: Vec<Decision>,
+    pub choices: Vec<Choice>,
+    pub installations: Vec<Installation>,
 }
 
-pub struct Test<'p> {
-    /// The node that evaluates the condition, and the one that is passed if it has this outcome.
-    pub evaluated_at: NodeId,
-    pub node: NodeId,
-    pub formula: &'p Formula<Atom>,
-    pub outcome: bool,
-    pub is_loop_test: bool,
+/// Ways that exclude each other, out of a construct that several links leave.
+pub struct Choice {
+    pub ways: Vec<NodeId>,
+    /// The start of the outermost flow of those links.
+    pub flow: NodeId,
+}
+
+pub struct Installation {
+    pub decision: Decision,
+    /// Where its scope completes, if that happens at most once.
+    pub only_completion: Option<NodeId>,
 }
 
 type Write<'p> = (NodeId, &'p Access);
@@ -56,10 +61,8 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
         skipped: Vec::new(),
     };
     chooser.choose_links(candidates.links);
-    for installation in candidates.installations {
-        let tests: Vec<_> = installation.decided_at.iter().map(|&(node, _)| node).collect();
-        chooser.keep_if_safe(installation, &tests);
-    }
+    candidates.choices.iter().for_each(|choice| chooser.choose_way(choice));
+    candidates.installations.into_iter().for_each(|installation| chooser.choose_installation(installation));
     chooser.choose_atoms(&candidates.tests);
     chooser.finish(&candidates.tests)
 }
@@ -80,6 +83,27 @@ impl<'g> Chooser<'g> {
         }
     }
 
+    /// A decision has two outcomes, so each holds one bit of the number of the way.
+    fn choose_way(&mut self, Choice { ways, flow }: &Choice) {
+        for bit in 0..ways.len().next_power_of_two().trailing_zeros() {
+            let decided_at = ways.iter().enumerate().map(|(way, &node)| (node, way >> bit & 1 == 1)).collect();
+            let forgotten_at = vec![*flow, self.graph.owner(*flow).end];
+            self.chosen.push((ways[0], Decision { forgotten_at, decided_at, preset_at: Vec::new() }));
+        }
+    }
+
+    fn choose_installation(&mut self, Installation { decision, only_completion }: Installation) {
+        let (graph, tests) = (self.graph, Vec::from_iter(decision.decided_at.iter().map(|&(node, _)| node)));
+        let Some((index, completion)) = self.keep_if_safe(decision, &tests).zip(only_completion) else { return };
+        // Each fork forgets it, but the branch that holds the scope knows that this has not completed yet.
+        let around = graph.outward(graph.node(completion).owner).take_while(|&it| graph.construct(it).snapshot.is_none());
+        for branch in around.filter(|&it| graph.construct(it).branch.is_some()) {
+            if graph.construct(branch).parent.is_some_and(|it| !graph.construct(it).has_links()) {
+                self.chosen[index].1.decided_at.push((graph.within(branch)[0], false));
+            }
+        }
+    }
+
     fn choose_atoms(&mut self, tests: &'g [Test<'g>]) {
         let mut writes: FxHashMap<VarId, Vec<Write<'g>>> = FxHashMap::default();
         for id in self.graph.node_ids() {
@@ -94,23 +118,24 @@ impl<'g> Chooser<'g> {
         uses.sort_by_key(|&(atom, test)| (&atom.key, test.evaluated_at));
         uses.dedup_by_key(|&mut (atom, test)| (&atom.key, test.evaluated_at));
         for uses in uses.chunk_by(|one, other| one.0.key == other.0.key) {
-            if uses[0].0.is_local || !self.track_everywhere(uses, &writes) {
-                self.track_within_activities(uses);
-            }
+            let tracked = if uses[0].0.is_local { Vec::new() } else { self.track_across_activities(uses, &writes) };
+            let is_left = |(_, test): &(_, &Test<'_>)| tracked.binary_search(&test.evaluated_at).is_err();
+            self.track_within_activities(&Vec::from_iter(uses.iter().copied().filter(is_left)));
         }
     }
 
-    fn track_everywhere(&mut self, uses: &[(&'g Atom, &Test<'_>)], writes: &FxHashMap<VarId, Vec<Write<'g>>>) -> bool {
+    /// Returns the places at which it is followed, in order.
+    fn track_across_activities(&mut self, uses: &[(&'g Atom, &Test<'_>)], writes: &FxHashMap<VarId, Vec<Write<'g>>>) -> Vec<NodeId> {
         let (graph, atom) = (self.graph, uses[0].0);
         let mut decision = Decision::default();
         for read in &atom.reads {
             let writes = writes.get(&read.variable).map_or(&[][..], Vec::as_slice);
             if graph.process.variable(read.variable).origin == Origin::External {
-                return false;
+                return Vec::new();
             }
             if writes.len() > MAX_WRITES {
                 self.skipped.push(uses[0].1.evaluated_at);
-                return false;
+                return Vec::new();
             }
             for &(node, write) in writes.iter().filter(|(_, write)| write.place.overlap(read) != Overlap::Never) {
                 decision.forgotten_at.push(node);
@@ -130,21 +155,41 @@ impl<'g> Chooser<'g> {
             .filter(|(_, test)| !test.is_loop_test || changes(test))
             .map(|(_, test)| test.evaluated_at)
             .collect();
-        let Some(&last) = places.last().filter(|_| places.len() > 1 || !decision.preset_at.is_empty()) else {
-            return false;
-        };
         let is_settled = decision.preset_at.len() == decision.forgotten_at.len();
-        let Some(index) = self.keep_if_safe(decision, &places) else { return false };
-        for &place in &places {
-            self.followed.extend(atom.reads.iter().map(|read| (place, read.variable, is_settled)));
+        if self.follow(atom, decision.clone(), &places, is_settled) {
+            return places;
         }
+        // Outside the parallel constructs that write it, it can still be followed.
+        let changing: FxHashSet<_> =
+            decision.forgotten_at.iter().flat_map(|&it| self.lanes.of(graph, it)).map(|lane| lane.construct).collect();
+        let is_outside = |node: NodeId| self.lanes.of(graph, node).iter().all(|it| !changing.contains(&it.construct));
+        let outside: Vec<_> = places.into_iter().filter(|&place| is_outside(place)).collect();
+        decision.preset_at.retain(|&(node, _)| is_outside(node));
+        decision.forgotten_at.extend(changing.iter().flat_map(|&it| &graph.construct(it).forks));
+        if is_worth_following(&decision, &outside) {
+            self.chosen.push((outside[0], decision));
+            self.stands_for(self.chosen.len() - 1, atom, &outside, false);
+            return outside;
+        }
+        Vec::new()
+    }
 
-        let owner = graph.node(last).owner;
+    fn follow(&mut self, atom: &'g Atom, decision: Decision, places: &[NodeId], is_settled: bool) -> bool {
+        let index = is_worth_following(&decision, places).then(|| self.keep_if_safe(decision, places)).flatten();
+        index.inspect(|&index| self.stands_for(index, atom, places, is_settled)).is_some()
+    }
+
+    /// The atom has the outcome of the chosen decision at these places, and that is forgotten after the last.
+    fn stands_for(&mut self, index: usize, atom: &'g Atom, places: &[NodeId], is_settled: bool) {
+        let graph = self.graph;
+        for &place in places {
+            self.followed.extend(atom.reads.iter().map(|read| (place, read.variable, is_settled)));
+            self.atoms.insert((atom.key.as_str(), place), index);
+        }
+        let owner = graph.node(places[places.len() - 1]).owner;
         let is_reentered = |&it: &ConstructId| graph.construct(it).repeats || !graph.construct(it).forks.is_empty();
         let needed_until = graph.outward(owner).filter(is_reentered).last().unwrap_or(owner);
         self.chosen[index].1.forgotten_at.push(graph.construct(needed_until).last);
-        self.atoms.extend(places.into_iter().map(|place| ((atom.key.as_str(), place), index)));
-        true
     }
 
     /// The conditions of one `if`, or of the links out of one activity, are evaluated together: no write comes between.
@@ -173,7 +218,7 @@ impl<'g> Chooser<'g> {
             |nodes: &[NodeId]| nodes.iter().flat_map(|&node| self.lanes.of(graph, node)).copied().collect::<Vec<_>>();
         let mut branches: FxHashMap<ConstructId, usize> = FxHashMap::default();
         for lane in lanes_of(&decision.forgotten_at) {
-            let has_links = graph.construct(lane.construct).linked && graph.construct(lane.construct).kind == "flow";
+            let has_links = graph.construct(lane.construct).has_links();
             // A link would carry an outcome to another branch, where it could go stale.
             let is_inside =
                 |node: &&NodeId| self.lanes.of(graph, **node).iter().any(|it| it.construct == lane.construct);
@@ -217,4 +262,8 @@ impl<'g> Chooser<'g> {
         }
         decisions
     }
+}
+
+fn is_worth_following(decision: &Decision, places: &[NodeId]) -> bool {
+    places.len() > usize::from(decision.preset_at.is_empty())
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::decision::Decisions;
+use super::decision::{Decisions, Test};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::{EdgeKind, Role};
 use crate::limits::Lease;
-use crate::model::{Access, Activity, Process, Signal, Step, VarId};
+use crate::model::{Access, Activity, Place, Process, Signal, Step, VarId};
 use crate::syntax::{Extent, Span};
 
 pub struct Xcfg<'p> {
@@ -20,6 +20,8 @@ pub struct Xcfg<'p> {
     pub declarations: Vec<(VarId, NodeId)>,
     /// Inside parallel constructs: the first node cannot happen until the second has, whatever the choices.
     pub waits: Vec<(NodeId, NodeId)>,
+    /// Each outcome of each condition that is not constant.
+    pub tests: Vec<Test<'p>>,
     pub decisions: Decisions,
     /// The nodes by rank: those that users see in document order, then the helpers.
     pub by_rank: Vec<NodeId>,
@@ -238,9 +240,19 @@ impl<'p> Xcfg<'p> {
     }
 }
 
+impl Construct<'_> {
+    pub fn has_links(&self) -> bool {
+        self.linked && self.kind == "flow"
+    }
+}
+
 impl<'p> Node<'p> {
     pub fn accesses(&self) -> &'p [Access] {
         self.step.map_or(&[], |step| &step.accesses)
+    }
+
+    pub fn correlated(&self) -> &'p [Place] {
+        self.step.map_or(&[], |step| &step.correlated)
     }
 
     pub fn signals(&self) -> &'p [Signal] {

@@ -7,7 +7,7 @@ use super::semantics::Guessing;
 use super::state::escape::Reason;
 use super::tail::{Stage, Tail};
 use crate::bvm::automaton::{Aspect, Bound, Event, Mark};
-use crate::model::{Activity, Block, Body, Condition, FaultClass, FaultSource, Handler, Lack, Step};
+use crate::model::{Activity, Block, Body, Condition, Fault, FaultClass, FaultSource, Handler, Lack, Step};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {
@@ -138,7 +138,12 @@ impl<'p> Builder<'p, '_> {
             self.step();
             self.may_raise(FaultClass::ANY);
         }
+        self.may_raise_any_of(&activity.raises.before);
         match &activity.body {
+            Body::Basic(step) if activity.is_idle() => {
+                self.step();
+                self.perform(step);
+            }
             Body::Receive(step) if activity.starts => {
                 self.step();
                 self.perform(step);
@@ -194,7 +199,15 @@ impl<'p> Builder<'p, '_> {
             }
             Body::Call(call) => self.call(call),
         }
+        self.may_raise_any_of(&activity.raises.after);
         self.complete();
+    }
+
+    fn may_raise_any_of(&mut self, faults: &[Fault]) {
+        for fault in faults {
+            self.step();
+            self.may_raise(FaultClass::Named(fault.clone()));
+        }
     }
 
     fn invoke(&mut self, request: &'p Step, response: Option<&'p Step>) {

@@ -80,7 +80,7 @@ impl<'p> Builder<'p, '_> {
         for read in step.accesses.iter().filter(|access| !access.is_write()) {
             let is_unset = self.is_unset(read, &tail);
             self.note(&mut tail, step, read, &is_unset);
-            if self.faults_if_unset(read) && read.certainty == Certainty::Sure {
+            if self.faults_if_unset(read) && self.is_sure_to_fault(read) {
                 tail.assume(&!is_unset);
             }
         }
@@ -117,7 +117,7 @@ impl<'p> Builder<'p, '_> {
             let detail = format!("uninitializedVariable, as {} is unset", self.process.describe(&read.place));
             let class = FaultClass::Named(Fault::standard("uninitializedVariable"));
             self.escape(failing, Reason::Fault(class), Some(detail));
-            if read.certainty == Certainty::Sure {
+            if self.is_sure_to_fault(read) {
                 tail.assume(&!is_unset);
             }
         }
@@ -146,6 +146,10 @@ impl<'p> Builder<'p, '_> {
         let is_excused =
             read.purpose == Purpose::Send && (may_be_empty || self.process.assumptions.sends_unset_messages);
         !self.semantics.survives_unset_reads && read.certainty != Certainty::Guessed && !is_excused
+    }
+
+    fn is_sure_to_fault(&self, read: &Access) -> bool {
+        read.certainty == Certainty::Sure && !self.process.assumptions.may_survive_unset_reads
     }
 
     fn write(&mut self, step: &Step, write: &'p Access) {

@@ -54,8 +54,12 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn for_each(&mut self, for_each: &'p ForEach) {
+        self.open_occasion(&for_each.has_passes);
         self.fallible(&for_each.bounds);
         let mut ends = if for_each.passes.is_none() { self.tail.clone() } else { Tail::default() };
+        if let Some(condition) = &for_each.has_passes {
+            [ends, self.tail] = self.outcomes(self.current(), condition);
+        }
         let bound = self.semantics.bound;
         let copies = for_each.passes.map_or(bound, |passes| passes.min(bound.into()) as u32);
         if for_each.parallel && for_each.passes.is_none_or(|passes| passes > 1) {

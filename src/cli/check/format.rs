@@ -20,6 +20,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// The others name each file, for a program that maps findings back to it.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Format::Text | Format::Short | Format::Html)
+    }
+
     /// Nothing, for a format that is one document.
     pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
         let write = match self {

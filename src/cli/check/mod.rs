@@ -3,6 +3,7 @@
 mod arguments;
 mod baselines;
 mod command;
+mod copies;
 mod format;
 mod inputs;
 mod owners;

@@ -39,17 +39,18 @@ impl Printer {
         Printer { format, summary, timings, progress, shown_in_imports, files, views }
     }
 
-    pub fn add(&mut self, out: &mut dyn Write, path: &str, review: Result<Review, InputError>) -> io::Result<()> {
+    /// `paths` are those of identical processes, of which the first has been reviewed.
+    pub fn add(&mut self, out: &mut dyn Write, paths: &[&str], review: Result<Review, InputError>) -> io::Result<()> {
         let progress = self.progress.clone();
         if progress.is_hidden() && progress.elapsed() > PATIENCE {
             // This draws only in a terminal.
             progress.set_draw_target(ProgressDrawTarget::stderr());
         }
-        progress.inc(1);
+        progress.inc(paths.len() as u64);
         progress.suspend(|| {
             match review {
-                Ok(review) => self.add_analysed(out, path, review)?,
-                Err(error) => self.add_failed(out, path, &error)?,
+                Ok(review) => self.add_analysed(out, paths[0], review)?,
+                Err(error) => paths.iter().try_for_each(|path| self.add_failed(out, path, &error))?,
             }
             out.flush()
         })

@@ -24,8 +24,8 @@ pub struct Review {
 }
 
 impl Run {
-    pub fn review(&self, input: &Input, accepted: &Accepted<'_>) -> Result<Review, InputError> {
-        self.audit_then(input, |audit, graph| Ok(self.review_of(input, audit, graph, accepted)))
+    pub fn review(&self, input: &Input, copies: usize, accepted: &Accepted<'_>) -> Result<Review, InputError> {
+        self.audit_then(input, |audit, graph| Ok(self.review_of(input, Audit { copies, ..audit }, graph, accepted)))
     }
 
     fn review_of(&self, input: &Input, mut audit: Audit, graph: &Xcfg<'_>, accepted: &Accepted<'_>) -> Review {

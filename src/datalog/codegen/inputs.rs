@@ -26,7 +26,7 @@ fn method(name: &str, index: usize, columns: &[Column], program: &Program) -> St
     for (at, column) in columns.iter().enumerate() {
         let (kind, cell) = match &column.kind {
             Type::Text => ("&str", format!("self.database.symbols.of_text(c{at})")),
-            Type::Number => ("u32", format!("self.database.symbols.of_number(c{at}.into())")),
+            Type::Number => ("impl Into<i64> + Copy", format!("self.database.symbols.of_number(c{at}.into())")),
             Type::Id(name) if name == "Node" => ("Node", format!("self.rank(c{at})")),
             Type::Id(name) => (name.as_str(), format!("c{at}.0")),
             _ => ("Set", format!("c{at}.0")),

@@ -2,7 +2,7 @@
 
 use super::error::{Checked, Span, require};
 use super::program::{Input, OnDemand, Program, Relation};
-use super::roles::{Bearing, Finding, Level, Message, Piece, Role};
+use super::roles::{Bearing, Consequence, Finding, Level, Message, Piece, Role};
 use super::syntax::{Argument, Attribute, Name};
 use super::types::{Column, Type};
 
@@ -35,14 +35,16 @@ pub fn apply(
             Role::Finding(Box::new(keys.finding()?))
         }
         "related" => {
-            keys.only(&["of", "message", "repeat", "cause"])?;
+            let is_cause = keys.get("cause").is_some();
+            keys.only(&["of", "message", "repeat", "cause", "label", "help"][..if is_cause { 6 } else { 4 }])?;
             let attached = places > 1 || (places == 1 && relation.columns_of("Var").next().is_some());
             require(attached, "a related place needs a `Node`, after the finding's `Node` or beside its `Var`")?;
             let flags = [("repeat", Bearing::Repeat), ("cause", Bearing::Cause)];
             let mut bearings = flags.into_iter().filter(|flag| keys.get(flag.0).is_some());
             let bearing = bearings.next().map_or(Bearing::Evidence, |flag| flag.1);
             require(bearings.next().is_none(), "a place is a `repeat` or a `cause`, not both")?;
-            Role::Related { of: keys.required("of")?.text.clone(), message: keys.message()?, bearing }
+            let (label, help) = (keys.optional("label")?, keys.optional("help")?);
+            Role::Related { of: keys.required("of")?.text.clone(), message: keys.message()?, bearing, label, help }
         }
         "chain" => {
             keys.only(&["of", "message"])?;
@@ -101,7 +103,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        let known = "id severity message label evidence help fold property confirm restates obscures";
+        let known = "id severity consequence message label evidence help fold property confirm restates obscures";
         self.only(&Vec::from_iter(known.split(' ')))?;
         let (id, severity) = (self.required("id")?, self.required("severity")?);
         let is_id = !id.text.is_empty() && id.text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
@@ -115,15 +117,20 @@ impl Keys<'_> {
             }
             Some((key, _)) => return Err(key.span.error("`fold` takes a list of columns, such as [variable] or [1]")),
         };
-        let message = |key| self.text(key)?.map(|text| self.pieces(text)).transpose();
+        let consequence = |Name { text, span }: &Name| {
+            let found = Consequence::NAMES.into_iter().find(|it| it.0 == text).map(|it| it.1);
+            let known = Consequence::NAMES.map(|it| it.0).join(", ");
+            found.ok_or_else(|| span.error(format!("there is no consequence `{text}`; use one of {known}")))
+        };
         let word = |key| self.text(key).map(|text| text.map(|it| it.text.clone()));
         Ok(Finding {
             id: id.text.clone(),
             severity: level.ok_or_else(unknown)?,
+            consequence: self.text("consequence")?.map(consequence).transpose()?,
             message: self.message()?,
-            label: message("label")?,
-            evidence: message("evidence")?,
-            help: message("help")?,
+            label: self.optional("label")?,
+            evidence: self.optional("evidence")?,
+            help: self.optional("help")?,
             fold,
             property: word("property")?,
             confirm: word("confirm")?,
@@ -160,6 +167,10 @@ impl Keys<'_> {
 
     fn message(&self) -> Checked<Message> {
         self.pieces(self.required("message")?)
+    }
+
+    fn optional(&self, key: &str) -> Checked<Option<Message>> {
+        self.text(key)?.map(|text| self.pieces(text)).transpose()
     }
 
     /// A word in braces is plain text in a relation without names, unless it is a parameter.

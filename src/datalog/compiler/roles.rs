@@ -9,6 +9,9 @@ pub enum Role {
         of: String,
         message: Message,
         bearing: Bearing,
+        /// For a cause, which becomes a finding.
+        label: Option<Message>,
+        help: Option<Message>,
     },
     Chain {
         of: String,
@@ -32,6 +35,7 @@ pub enum Role {
 pub struct Finding {
     pub id: String,
     pub severity: Level,
+    pub consequence: Option<Consequence>,
     pub message: Message,
     pub label: Option<Message>,
     /// The label of the places in its further `Node` columns.
@@ -59,12 +63,43 @@ pub enum Piece {
     Parameter(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Note,
     Warning,
     Error,
+}
+
+/// What a defect leads to, from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Consequence {
+    Hang,
+    WrongData,
+    Fault,
+    Refused,
+    NoEffect,
+}
+
+impl Consequence {
+    pub const NAMES: [(&str, Consequence); 5] = [
+        ("hang", Consequence::Hang),
+        ("wrong-data", Consequence::WrongData),
+        ("fault", Consequence::Fault),
+        ("refused", Consequence::Refused),
+        ("no-effect", Consequence::NoEffect),
+    ];
+
+    pub fn clause(self) -> &'static str {
+        match self {
+            Consequence::Hang => "a caller or the instance hangs",
+            Consequence::WrongData => "data is wrong",
+            Consequence::Fault => "the instance faults",
+            Consequence::Refused => "an engine may refuse the process",
+            Consequence::NoEffect => "code has no effect",
+        }
+    }
 }
 
 /// What a related place is to its finding.
@@ -73,7 +108,7 @@ pub enum Bearing {
     Evidence,
     /// The same defect again.
     Repeat,
-    /// Evidence that would bring the finding about on its own.
+    /// The place to edit, of which the finding's own place shows a symptom.
     Cause,
 }
 

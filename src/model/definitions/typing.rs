@@ -6,6 +6,9 @@ use crate::model::namespaces::is_xsd;
 use crate::model::variable::Content;
 use crate::syntax::{Element, QName};
 
+/// The heads of substitution groups may form a circle.
+const MAX_HEADS: usize = 16;
+
 /// One thing that a place may be declared as. A place has several where definitions differ, or others can stand in.
 #[derive(Clone)]
 pub enum Typing<'d> {
@@ -58,6 +61,19 @@ impl Definitions {
         }
     }
 
+    /// The element that a variable is, or that its one part is, and then the heads of its substitution groups.
+    pub fn elements_of(&self, content: &Content) -> Option<Vec<QName>> {
+        let own = match content {
+            Content::Message { parts, .. } => match &parts.as_ref()?[..] {
+                [part] => self.root_element(content, Some(part)),
+                _ => None,
+            },
+            _ => self.root_element(content, None),
+        };
+        let head = |name: &QName| agreed(self.find("element", name).iter().map(|it| it.reference("substitutionGroup")))?;
+        Some(std::iter::successors(own, head).take(MAX_HEADS).collect())
+    }
+
     /// Whether the definitions of a variable's message, element or type are at hand.
     pub fn defines(&self, content: &Content) -> bool {
         let is_known = |typing: &Typing<'_>| match typing {
@@ -102,8 +118,7 @@ impl Definitions {
     }
 
     pub(super) fn type_of<'d>(&'d self, typing: &Typing<'d>) -> Type<'d> {
-        /// An element without a type has that of its head, and heads may form a circle.
-        const MAX_HEADS: usize = 16;
+        // An element without a type has that of its head.
         let head = |it: &Component<'d>| match self.find_from(it.rank, "element", &it.reference("substitutionGroup")?)[..]
         {
             [only] => Some(only),

@@ -21,6 +21,17 @@ pub fn constant(expression: &Expr) -> Option<Constant> {
     Template::of(expression).filter(|template| template.holes == 0)?.evaluate(Value::Boolean(false))
 }
 
+/// What XPath gets when it reads a place.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Node,
+    Boolean,
+    Number,
+    Text,
+    /// A simple value, which is taken for a boolean or a number unless it is compared with a string.
+    Unknown,
+}
+
 /// An expression in which a hole stands for each read of a variable.
 #[derive(Clone)]
 pub struct Template {
@@ -36,13 +47,14 @@ impl Template {
         Some(Template { expression: template.replace_reads(expression)?, ..template })
     }
 
-    /// The truth of the expression when what it reads has this text. An element is a node whatever its text, while
-    /// a simple variable is a boolean or a number unless it is compared with a string.
-    pub fn truth_given(&self, text: &str, is_element: bool) -> Option<bool> {
-        let value = match (text.parse(), text.trim().parse()) {
-            _ if is_element => Value::NodeSet(vec![Leaf(text)]),
-            (Ok(truth), _) if !self.has_string => Value::Boolean(truth),
-            (_, Ok(number)) if !self.has_string => Value::Number(number),
+    /// The truth of the expression when what it reads has this text.
+    pub fn truth_given(&self, text: &str, sort: Sort) -> Option<bool> {
+        let value = match (sort, text.parse(), text.trim().parse()) {
+            (Sort::Node, ..) => Value::NodeSet(vec![Leaf(text)]),
+            (Sort::Boolean, ..) => Value::Boolean(matches!(text.trim(), "true" | "1")),
+            (Sort::Number, _, number) => Value::Number(number.unwrap_or(f64::NAN)),
+            (Sort::Unknown, Ok(truth), _) if !self.has_string => Value::Boolean(truth),
+            (Sort::Unknown, _, Ok(number)) if !self.has_string => Value::Number(number),
             _ => Value::String(text.to_owned()),
         };
         self.evaluate(value).map(|result| result.truth)
@@ -58,8 +70,7 @@ impl Template {
 
     /// The term in the evaluator's own form.
     fn replace_reads(&mut self, term: &Expr) -> Option<Evaluable> {
-        let start = if term.kind == Kind::Path(Start::Operand) { &term.operands[0] } else { term };
-        if reads_variable(&start.kind) {
+        if is_read(term) {
             self.holes += 1;
             return Some(hole());
         }
@@ -73,18 +84,24 @@ impl Template {
             }
             // Without arguments, the others work on the context node. A hole has no name.
             (Kind::Call(name), []) if !matches!(name.local.as_str(), "true" | "false") => None,
-            (Kind::Call(name), arguments) if !name.local.ends_with("name") => {
+            (Kind::Call(name), arguments) if name.is_core() && !name.local.ends_with("name") => {
                 let args = arguments.iter().map(|argument| self.replace_reads(argument)).collect::<Option<_>>()?;
-                // XPath 2.0 writes the same functions with a prefix.
                 Some(primary(PrimaryExpr::Function(FunctionCall { name: unprefixed(&name.local), args })))
             }
             (Kind::Operator("-"), [inner]) => Some(Evaluable::Negate(Box::new(self.replace_reads(inner)?))),
+            // XPath 1.0 orders two strings as numbers, and XPath 2.0 as strings.
+            (Kind::Operator("<" | "<=" | ">" | ">="), [left, right]) if !is_numeric(left) && !is_numeric(right) => None,
             (Kind::Operator(operator), [left, right]) => {
                 binary(Box::new(self.replace_reads(left)?), operator, Box::new(self.replace_reads(right)?))
             }
             _ => None,
         }
     }
+}
+
+fn is_numeric(term: &Expr) -> bool {
+    matches!(term.plain(), Some((Kind::Number(_) | Kind::Operator("+" | "-" | "*" | "div" | "mod"), _)))
+        || matches!(term.core_call(), Some(("number" | "count" | "string-length" | "floor" | "ceiling" | "round", _)))
 }
 
 fn binary(left: Box<Evaluable>, operator: &str, right: Box<Evaluable>) -> Option<Evaluable> {
@@ -104,6 +121,12 @@ fn binary(left: Box<Evaluable>, operator: &str, right: Box<Evaluable>) -> Option
         "mod" => Evaluable::Multiplicative(left, MultiplicativeOp::Mod, right),
         _ => return None,
     })
+}
+
+/// Whether the term is a variable, or a path that starts at one.
+pub fn is_read(term: &Expr) -> bool {
+    let start = if term.kind == Kind::Path(Start::Operand) { &term.operands[0] } else { term };
+    reads_variable(&start.kind)
 }
 
 fn reads_variable(kind: &Kind) -> bool {

@@ -29,6 +29,11 @@ pub trait Environment {
         None
     }
 
+    /// The built-in type of XML Schema that a variable or a part is declared with, or with a restriction of.
+    fn simple_type(&self, _unit: &Place) -> Option<String> {
+        None
+    }
+
     /// The place that `$name` or `$name.part` stands for.
     fn reference(&mut self, name: &str) -> Place {
         let (variable, part) = split_reference(name, |name| self.declared(name).is_some());

@@ -1,5 +1,6 @@
 //! What expressions read, and what can be known of their value.
 
+mod atom;
 mod condition;
 mod constant;
 mod environment;
@@ -10,8 +11,9 @@ pub mod script;
 mod stated;
 mod walker;
 
-pub use condition::{Atom, condition, join_condition};
-pub use constant::constant;
+pub use atom::{Atom, Subject, exceeds};
+pub use condition::{condition, join_condition};
+pub use constant::{Sort as ValueSort, constant, is_read};
 pub use environment::Environment;
 pub use mentions::variables_in;
 pub use stated::{Expression, Flaw, Language};

@@ -72,15 +72,16 @@ pub fn accessor_calls(code: &str, environment: &mut dyn Environment) -> Vec<Acce
         let guess = |purpose| Access::new(Place::whole(variable), purpose).at_most(Certainty::Guessed);
         match tokens[..at] {
             [.., Token::Word("getVariableData"), Token::Other('(')] => {
-                let place = accessed(&tokens[at..], 0, environment);
+                let (place, length) = accessed(&tokens[at..], 0, environment);
+                let manner = if is_cast(&tokens[..at - 2], &tokens[at..], length) { Manner::Cast } else { Manner::Plain };
                 let follows_a_write = accesses.iter().any(|it| it.is_write() && it.place.variable == variable);
                 let purpose = if follows_a_write { Purpose::Inspect } else { Purpose::Evaluate };
-                accesses.push(Access::new(place.clone(), purpose).at_most(Certainty::Conditional));
+                accesses.push(Access { manner, ..Access::new(place.clone(), purpose).at_most(Certainty::Conditional) });
                 // The result is the node itself, which the code may go on to change.
                 accesses.push(Access::new(place, Purpose::Extension).at_most(Certainty::Guessed));
             }
             [.., Token::Word("setVariableData"), Token::Other('(')] => {
-                let write = Access::new(accessed(&tokens[at..], 1, environment), Purpose::CopyOfCall);
+                let write = Access::new(accessed(&tokens[at..], 1, environment).0, Purpose::CopyOfCall);
                 accesses.push(Access { manner: Manner::Creating, ..write.at_most(Certainty::Conditional) });
             }
             _ => accesses.extend([guess(Purpose::Inspect), guess(Purpose::Extension)]),
@@ -89,8 +90,17 @@ pub fn accessor_calls(code: &str, environment: &mut dyn Environment) -> Vec<Acce
     accesses
 }
 
-/// The place that a call's arguments name: a variable, a part and a query, before any `trailing` others.
-fn accessed(tokens: &[Token<'_>], trailing: usize, environment: &mut dyn Environment) -> Place {
+/// Whether `(String)` applies to the call itself, whose arguments are this many tokens, and name no function.
+fn is_cast(before: &[Token<'_>], from_arguments: &[Token<'_>], length: usize) -> bool {
+    let (arguments, after) = from_arguments.split_at(length);
+    matches!(before, [.., Token::Other('(' | '.'), Token::Word("String"), Token::Other(')')])
+        && after.first() != Some(&Token::Other('.'))
+        && arguments.iter().all(|token| !matches!(token, Token::Text(text) if text.contains('(')))
+}
+
+/// The place that a call's arguments name: a variable, a part and a query, before any `trailing` others. With it comes
+/// the number of tokens up to the end of the call.
+fn accessed(tokens: &[Token<'_>], trailing: usize, environment: &mut dyn Environment) -> (Place, usize) {
     let (mut arguments, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, token) in tokens.iter().enumerate() {
         match token {
@@ -111,5 +121,5 @@ fn accessed(tokens: &[Token<'_>], trailing: usize, environment: &mut dyn Environ
     let mut query = named.last().copied().flatten().and_then(|text| parse(text).ok());
     query.iter_mut().for_each(|query| _ = query.tree.bind(&|prefix| environment.namespace(prefix)));
     let named: Vec<_> = named.iter().map(|text| Some(((*text)?, query.as_ref().map(|query| &query.tree)))).collect();
-    Walker::new(environment).named_place(variable, &named)
+    (Walker::new(environment).named_place(variable, &named), start)
 }

@@ -6,7 +6,7 @@ use crate::model::access::{Access, Certainty, Manner, Purpose};
 use crate::model::definitions::Alias;
 use crate::model::ids::VarId;
 use crate::model::place::{Name, Place, Segment, Selector};
-use crate::syntax::expression::{Axis, Expr, Kind, Start, Test, parse};
+use crate::syntax::expression::{Axis, Expr, Kind, Name as Callee, Start, Test, parse};
 
 pub struct Walker<'a> {
     environment: &'a mut dyn Environment,
@@ -38,7 +38,7 @@ impl<'a> Walker<'a> {
 
     /// The same, where the expression is used in this manner if it is a path. Returns the place that it selects.
     pub fn read_as(&mut self, expression: &Expr, context: Option<&Place>, manner: Manner) -> Option<Place> {
-        match (manner, expression.binary(), expression.call()) {
+        match (manner, expression.binary(), expression.core_call()) {
             (Manner::Truth, Some((left, "or" | "and", right)), _) => self.short_circuit(left, right, context, manner),
             (Manner::Truth, _, Some(("not" | "boolean", [inner]))) => _ = self.read_as(inner, context, manner),
             _ => {
@@ -78,7 +78,7 @@ impl<'a> Walker<'a> {
                 self.locals.iter().rfind(|(it, _)| *it == name.local).and_then(|(_, it)| it.clone())
             }
             (Kind::Group, [inner]) => self.select(inner, context),
-            (Kind::Call(name), arguments) => self.function(&name.local, arguments, term.number, context),
+            (Kind::Call(name), arguments) => self.function(name, arguments, term.number, context),
             (Kind::Operator("or" | "and"), [left, right]) => {
                 self.short_circuit(left, right, context, Manner::Plain);
                 None
@@ -137,9 +137,14 @@ impl<'a> Walker<'a> {
     /// The place at which a variable holds a property, or anywhere in it if no alias says.
     pub fn property(&mut self, variable: &str, property: &str) -> Place {
         let whole = self.environment.place(variable, None);
-        let Some(Alias { part, query }) = self.environment.alias(whole.variable, property) else {
-            return whole.then(Segment::Any);
-        };
+        match self.environment.alias(whole.variable, property) {
+            Some(alias) => self.aliased(variable, alias),
+            None => whole.then(Segment::Any),
+        }
+    }
+
+    pub fn aliased(&mut self, variable: &str, Alias { part, query }: Alias) -> Place {
+        let whole = self.environment.place(variable, None);
         let base = self.environment.place(variable, part.as_deref());
         match query.map(|query| parse(&query)) {
             None => base,
@@ -188,7 +193,11 @@ impl<'a> Walker<'a> {
         predicates.iter().for_each(|predicate| self.read(predicate, candidates));
     }
 
-    fn function(&mut self, name: &str, arguments: &[Expr], term: u32, context: Option<&Place>) -> Option<Place> {
+    fn function(&mut self, function: &Callee, arguments: &[Expr], term: u32, context: Option<&Place>) -> Option<Place> {
+        let name = function.local.as_str();
+        let listed = self.environment.assumptions().filter(|it| it.knows_namespace_of(function));
+        let volatile = listed.is_some_and(|it| it.volatile.contains(name));
+        let unknown = !volatile && listed.is_none_or(|it| !it.pure.contains(name));
         match (arguments.first().and_then(Expr::literal), arguments.get(1).and_then(Expr::literal)) {
             (Some(variable), Some(property)) if functions::reads_a_property(name) => {
                 return Some(self.property(variable, property));
@@ -204,14 +213,13 @@ impl<'a> Walker<'a> {
                 if name.ends_with("Data") {
                     return Some(place);
                 }
+                self.calls_out |= unknown;
                 self.selections.push((term, place.clone()));
                 self.reads.push(Access::new(place, Purpose::Evaluate).at_most(self.certainty));
                 return None;
             }
             _ => {}
         }
-        let volatile = self.environment.assumptions().is_some_and(|it| it.volatile.contains(name));
-        let unknown = !volatile && self.environment.assumptions().is_none_or(|it| !it.pure.contains(name));
         self.volatile |= volatile;
         self.calls_out |= unknown;
         for argument in arguments {

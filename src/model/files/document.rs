@@ -1,5 +1,6 @@
 //! A well-formed file that a process depends on.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -18,6 +19,7 @@ pub struct Document {
     pub sections: Vec<Section>,
     xml: Xml,
     directives: OnceLock<Vec<Comment>>,
+    digest: OnceLock<u64>,
 }
 
 impl Document {
@@ -28,11 +30,17 @@ impl Document {
     pub fn new(path: &Path, name: String, source: Source) -> Loaded {
         let xml = Xml::with_doctype(source);
         let sections = Section::all_in(xml.root()?);
-        Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives: OnceLock::new() }))
+        let (directives, digest) = Default::default();
+        Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest }))
     }
 
     pub fn source(&self) -> &Source {
         &self.xml.source
+    }
+
+    /// A hash of its text.
+    pub fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| BuildHasherDefault::<DefaultHasher>::default().hash_one(self.source().text()))
     }
 
     pub fn root(&self) -> Node<'_> {

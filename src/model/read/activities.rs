@@ -4,13 +4,11 @@ use super::dialects::{open_esb, oracle};
 use super::reader::{Closed, Reader};
 use crate::model::access::{Access, Purpose};
 use crate::model::elements::{self, is_bpel};
-use crate::model::expression::{Environment, constant};
+use crate::model::expression::Environment;
 use crate::model::grammar::{is_companion, kind_of};
 use crate::model::namespaces::{BPELX, OPAQUE};
-use crate::model::place::Place;
-use crate::model::process::{Activity, Alternative, Block, Body, ForEach, Handler, Step};
-use crate::model::variable::{Content, Origin};
-use crate::syntax::{Element, Node, Written};
+use crate::model::process::{Activity, Alternative, Block, Body, Step};
+use crate::syntax::{Element, Node};
 
 impl<'a> Reader<'a> {
     /// The activities directly inside an element.
@@ -76,6 +74,7 @@ impl<'a> Reader<'a> {
             skip: None,
             trace: None,
             sources: Vec::new(),
+            raises: if matches!(body, Body::Scope(_)) { Default::default() } else { oracle::raised_by(self, node) },
             body,
         }
     }
@@ -112,10 +111,8 @@ impl<'a> Reader<'a> {
             }
             "validate" => Body::Basic(self.validate(node)),
             "wait" | "empty" => {
-                let mut step = self.timers(node);
-                step.accesses.extend(self.extension_accesses(node));
-                step.expressions.append(&mut self.expressions.pending);
-                Body::Basic(step)
+                let accesses = [self.timer_reads(node), self.extension_accesses(node)].concat();
+                Body::Basic(self.step(node.span(), accesses))
             }
             _ => self.extension_activity(node),
         }
@@ -144,42 +141,6 @@ impl<'a> Reader<'a> {
             alternatives.push(Alternative { extent: branch.extent(), condition: None, body: self.block(branch) });
         }
         alternatives
-    }
-
-    fn for_each(&mut self, node: Node<'a>) -> ForEach {
-        let range = elements::child(node, "iterator").unwrap_or(node);
-        let completion = elements::child(node, "completionCondition").and_then(|it| elements::child(it, "branches"));
-        let mut reads = self.extension_accesses(node);
-        let mut number = |reader: &mut Self, written: Option<Written<'a>>| {
-            let evaluation = reader.evaluate(&written?);
-            reads.extend(evaluation.reads);
-            constant(&*evaluation.tree?).map(|value| value.number).filter(|number| number.is_finite())
-        };
-        let first = number(self, self.written(range, "startCounterValue"));
-        let last = number(self, self.written(range, "finalCounterValue"));
-        number(self, completion.map(Written::inside));
-
-        let parallel = node.is_set("parallel");
-        ForEach {
-            bounds: self.step(node.span(), reads),
-            passes: first.zip(last).map(|(first, last)| (last - first + 1.0) as u64),
-            parallel,
-            has_completion_condition: completion.is_some(),
-            pass: self.pass(node, node.value("counterName"), parallel),
-        }
-    }
-
-    /// One pass of a forEach, which has a counter of its own.
-    pub(super) fn pass(&mut self, node: Node<'a>, counter: Option<&str>, is_parallel: bool) -> Handler {
-        let entry = |reader: &mut Self| {
-            let counter = counter.map(|name| reader.declare(node, name, Origin::Implicit, Content::Unknown));
-            let write = counter.map(|counter| Access::new(Place::whole(counter), Purpose::Counter));
-            (counter.into_iter().collect(), Step::new(node.span(), write.into_iter().collect()))
-        };
-        self.open_channels(node, is_parallel);
-        let mut pass = self.closed_to_links("loop", Closed::BothWays, |reader| reader.handler("forEach", node, entry));
-        pass.entry.signals = self.close_channels();
-        pass
     }
 
     pub(super) fn validate(&mut self, node: Node<'a>) -> Step {

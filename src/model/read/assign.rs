@@ -3,12 +3,13 @@
 use super::dialects::{abstract_process, open_esb};
 use super::expressions::Evaluation;
 use super::reader::Reader;
-use crate::model::access::{Access, Certainty, Manner, Purpose, Tree, Value};
+use super::values;
+use crate::model::access::{Access, Certainty, Manner, Purpose, Value};
 use crate::model::elements::{self, is_bpel};
-use crate::model::expression::{Environment, Walker, constant};
+use crate::model::expression::{Environment, Language, Walker};
 use crate::model::ids::VarId;
-use crate::model::namespaces::{OPAQUE, Version, version_of};
-use crate::model::place::{Name, Place, Segment};
+use crate::model::namespaces::{OPAQUE, Version};
+use crate::model::place::{Place, Segment, Selector};
 use crate::model::process::Step;
 use crate::model::variable::Content;
 use crate::syntax::expression::{Kind, Start, parse};
@@ -53,17 +54,16 @@ impl<'a> Reader<'a> {
     }
 
     fn copy(&mut self, node: Node<'a>) -> Step {
-        // Vendors put these attributes in their own namespaces, and on the assign as well.
-        let has = |name: &str| {
-            let mut attributes = node.ancestors().take(2).flat_map(|holder| holder.attributes());
-            attributes.any(|attribute| attribute.name() == name && matches!(attribute.value(), "yes" | "true"))
-        };
+        let has = |name| has_option(node, name);
         let excuses_unset = has("ignoreUninitializedFromVariable");
         let mut from = node.child("from").or(node.child("opaqueFrom")).map(|from| self.from(from)).unwrap_or_default();
         if excuses_unset {
             from.reads.iter_mut().for_each(|read| read.purpose = Purpose::Inspect);
         }
-        let may_skip = (excuses_unset || has("ignoreMissingFromData")) && !from.reads.is_empty();
+        let query = node.child("from").and_then(|from| from.child("query"));
+        let is_strict = self.assumptions.needs_xpath1_query_result
+            && query.is_some_and(|query| self.language(query).0 == Language::XPath1);
+        let may_skip = (excuses_unset || (has("ignoreMissingFromData") && !is_strict)) && !from.reads.is_empty();
         if may_skip {
             from.reads
                 .iter_mut()
@@ -73,13 +73,21 @@ impl<'a> Reader<'a> {
         let to = node.child("to");
         if to.is_some_and(abstract_process::is_opaque) {
             from.reads.extend(abstract_process::any_variable(self, node, true));
-        } else if let Some(place) = to.and_then(|to| self.destination(to, &mut from.reads)) {
-            let manner =
-                if self.creates_paths || has("insertMissingToData") { Manner::Creating } else { Manner::Plain };
+        } else if let Some((to, place)) = to.and_then(|to| Some((to, self.destination(to, &mut from.reads)?))) {
+            let creates = self.creates_paths || (has("insertMissingToData") && self.can_insert(to, &place));
+            let manner = if creates { Manner::Creating } else { Manner::Plain };
             let certainty = if may_skip { Certainty::Conditional } else { Certainty::Sure };
             from.reads.push(Access { manner, certainty, ..from.write_to(place) });
         }
         self.step(node.range().into(), from.reads)
+    }
+
+    fn can_insert(&self, to: Node<'a>, place: &Place) -> bool {
+        let has_predicate = |it: &Segment| matches!(it, Segment::Child(_, selector) if *selector != Selector::All);
+        !self.assumptions.inserts_only_by_xpath2
+            || (self.language(to).0 != Language::XPath1
+                && to.value("variable").is_none()
+                && !place.segments.iter().any(has_predicate))
     }
 
     pub(super) fn from(&mut self, node: Node<'a>) -> From {
@@ -98,10 +106,10 @@ impl<'a> Reader<'a> {
             return From::default();
         }
         let Some(written) = self.copied_expression(node) else {
-            return From { value: literal(node.child("literal").unwrap_or(node)), ..From::default() };
+            return From { value: values::of_literal(node.child("literal").unwrap_or(node)), ..From::default() };
         };
         let Evaluation { tree, reads, calls_out } = self.evaluate_as(&written, Manner::Sole);
-        let value = tree.as_deref().and_then(constant).map(|constant| Value::Constant(constant.text));
+        let value = tree.as_deref().and_then(|tree| values::of_expression(tree, &reads, self.assumptions));
         let place = reads.iter().find(|read| read.manner == Manner::Sole).map(|read| read.place.clone());
         From { reads, value, place, calls_out }
     }
@@ -193,25 +201,8 @@ impl From {
     }
 }
 
-/// The value of a literal, unless it is several elements.
-fn literal(holder: Node<'_>) -> Option<Value> {
-    match holder.elements().collect::<Vec<_>>()[..] {
-        // Some engines parse text that looks like XML.
-        [] => Some(holder.own_text()).filter(|text| !text.trim_start().starts_with('<')).map(Value::Constant),
-        [element] => Some(Value::Element(tree(element))),
-        _ => None,
-    }
-}
-
-fn tree(element: Node<'_>) -> Tree {
-    // A literal in 1.1 often has the process's own namespace by accident, and engines overlook that.
-    let name = |local: String, namespace: &str| {
-        let is_accident = !namespace.is_empty() && version_of(namespace) == Some(Version::One);
-        Name { local, namespace: (!is_accident).then(|| namespace.to_owned()) }
-    };
-    let attribute = |it: roxmltree::Attribute<'_, '_>| {
-        (name(format!("@{}", it.name()), it.namespace().unwrap_or_default()), Tree::default())
-    };
-    let children = element.elements().map(|child| (name(child.local().to_owned(), child.namespace()), tree(child)));
-    Tree(element.attributes().map(attribute).chain(children).collect())
+/// Vendors put the options of a copy in their own namespaces, and on the assign as well.
+pub(super) fn has_option(copy: Node<'_>, name: &str) -> bool {
+    let mut attributes = copy.ancestors().take(2).flat_map(|holder| holder.attributes());
+    attributes.any(|attribute| attribute.name() == name && matches!(attribute.value(), "yes" | "true"))
 }

@@ -5,9 +5,12 @@ use rustc_hash::FxHashSet;
 use super::reader::{Conversations, Owner, Reader};
 use crate::model::conversation::{Action, Channel, ChannelId, ChannelKind, Operation, Signal};
 use crate::model::elements;
+use crate::model::expression::Walker;
 use crate::model::names::{CORRELATION_SET, Declaration, MESSAGE_EXCHANGE, PARTNER_LINK};
 use crate::model::namespaces::OPAQUE;
+use crate::model::place::Place;
 use crate::model::process::Step;
+use crate::model::variable::Content;
 use crate::syntax::{Element, Node};
 
 impl Conversations<'_> {
@@ -111,10 +114,27 @@ impl<'a> Reader<'a> {
                 _ => Action::Match,
             };
             let is_for_response = matches!(correlation.value("pattern"), Some("response" | "in"));
+            let is_outbound = matches!(node.local(), "invoke" | "reply");
+            if action == Action::Match && is_outbound && self.assumptions.ignores_outbound_match {
+                continue;
+            }
             let step = response.as_deref_mut().filter(|_| is_for_response).unwrap_or(step);
             if step.signals.iter().all(|signal| signal.channel != set) {
                 step.signals.push(self.conversations.signal(set, action));
             }
+            let holders = if is_for_response { &["outputVariable"][..] } else { &["variable", "inputVariable"] };
+            let variable = holders.iter().find_map(|holder| elements::attribute(node, holder));
+            let set = declaration.and_then(|it| node.document().get_node(it.element));
+            step.correlated.extend(variable.zip(set).into_iter().flat_map(|(it, set)| self.properties(node, it, set)));
         }
+    }
+
+    /// Where the aliases of a correlation set's properties point, in a variable of the activity.
+    fn properties(&mut self, activity: Node<'a>, variable: &str, set: Node<'a>) -> Vec<Place> {
+        let content = self.variable_at(activity, variable).map(|it| self.content_of(it));
+        let Some(Content::Message { name, .. } | Content::Element(name)) = content else { return Vec::new() };
+        let properties = set.value("properties").unwrap_or_default().split_whitespace();
+        let aliases: Vec<_> = properties.filter_map(|it| self.definitions.alias(&set.resolve(it), name)).collect();
+        aliases.into_iter().map(|alias| Walker::new(&mut self.at(activity)).aliased(variable, alias)).collect()
     }
 }

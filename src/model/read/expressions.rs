@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
         self.condition(&written)
     }
 
-    fn language(&self, node: Node<'a>) -> (Language, &'a str) {
+    pub(super) fn language(&self, node: Node<'a>) -> (Language, &'a str) {
         let attribute = if node.local() == "query" { "queryLanguage" } else { "expressionLanguage" };
         let name = node.value(attribute).or_else(|| self.root.value(attribute)).unwrap_or("xpath");
         (Language::of(name), name)

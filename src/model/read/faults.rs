@@ -5,7 +5,7 @@ use super::reader::{Closed, Reader};
 use crate::model::access::{Access, Purpose};
 use crate::model::elements;
 use crate::model::fault::{Fault, Raiser};
-use crate::model::namespaces::{EXECUTABLE, Version, is_engines, version_of};
+use crate::model::namespaces::{BPELX, EXECUTABLE, Version, is_engines, version_of};
 use crate::model::place::Place;
 use crate::model::process::{Body, Catch, Step};
 use crate::syntax::{Element, Node, QName};
@@ -37,14 +37,17 @@ impl<'a> Reader<'a> {
         let reads = self.whole(node, "faultVariable", Purpose::Evaluate);
         let data = reads.first().map(|read| self.content_of(read.place.variable).clone());
         let (name, raiser) = self.fault_name(node).unwrap_or_else(|| (QName::new("", ""), Raiser::Application));
-        Body::Throw { step: Step::new(node.span(), reads), fault: Fault { name, data, raiser } }
+        let elements = data.as_ref().and_then(|data| self.definitions.elements_of(data));
+        Body::Throw { step: Step::new(node.span(), reads), fault: Fault { name, data, elements, raiser } }
     }
 
     /// The standard's faults get one namespace, whatever the version.
-    fn fault_name(&self, node: Node<'a>) -> Option<(QName, Raiser)> {
+    pub(super) fn fault_name(&self, node: Node<'_>) -> Option<(QName, Raiser)> {
         let name = node.qname("faultName")?;
         Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
             (QName::new(EXECUTABLE, &name.local), Raiser::Standard)
+        } else if name == QName::new(BPELX, "timeout") {
+            (name, Raiser::Timeout)
         } else if is_engines(&name.namespace) || self.asserted_faults.contains(&name) {
             (name, Raiser::Engine)
         } else if self.own_fault_namespaces.contains(&name.namespace) {

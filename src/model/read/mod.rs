@@ -10,6 +10,7 @@ mod dialects;
 mod expressions;
 mod extensions;
 mod faults;
+mod for_each;
 mod guesses;
 mod links;
 mod messages;
@@ -17,6 +18,7 @@ mod reader;
 mod scopes;
 mod timers;
 mod unread;
+mod values;
 mod variables;
 mod whole;
 

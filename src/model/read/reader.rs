@@ -12,7 +12,7 @@ use crate::model::expression::Expression;
 use crate::model::ids::{ExpressionId, LinkId, VarId};
 use crate::model::names::Names;
 use crate::model::namespaces::Version;
-use crate::model::process::{Gap, Lack, Link, Step};
+use crate::model::process::{Gap, Lack, Link, Step, Timer};
 use crate::model::variable::Variable;
 use crate::syntax::{Element, Node, QName, Span, Whereabouts};
 
@@ -71,6 +71,7 @@ pub struct Expressions {
     pub by_whereabouts: FxHashMap<Whereabouts, ExpressionId>,
     /// Those that have been read since the last step was made.
     pub pending: Vec<ExpressionId>,
+    pub timers: Vec<Timer>,
 }
 
 /// Where the reader is.
@@ -109,7 +110,8 @@ impl<Item, Id> Default for Entities<Item, Id> {
 impl<'a> Reader<'a> {
     /// The step that evaluates the expressions which have just been read.
     pub fn step(&mut self, span: Span, accesses: Vec<Access>) -> Step {
-        Step { expressions: std::mem::take(&mut self.expressions.pending), ..Step::new(span, accesses) }
+        let Expressions { pending, timers, .. } = &mut self.expressions;
+        Step { expressions: std::mem::take(pending), timers: std::mem::take(timers), ..Step::new(span, accesses) }
     }
 
     pub fn give_up_on(&mut self, node: Node<'a>, what: String) {

@@ -12,7 +12,8 @@ use crate::syntax::{Element, Node};
 impl<'a> Reader<'a> {
     pub(super) fn scope(&mut self, node: Node<'a>) -> Scope {
         let inherited = self.progress.exits_on_standard_fault;
-        self.progress.exits_on_standard_fault = node.flag("exitOnStandardFault").unwrap_or(inherited);
+        let own = node.flag("exitOnStandardFault").filter(|_| !self.assumptions.ignores_exit_on_standard_fault);
+        self.progress.exits_on_standard_fault = own.unwrap_or(inherited);
         self.open_channels(node, false);
         let (variables, mut initialisers) = self.declarations(node);
         let accesses = self.extension_accesses(node);

@@ -4,7 +4,7 @@ use super::dialects::{abstract_process, ode, oracle};
 use super::reader::Reader;
 use crate::model::access::{Access, Purpose};
 use crate::model::assumptions::Assumptions;
-use crate::model::definitions::Alias;
+use crate::model::definitions::{Alias, Typing};
 use crate::model::elements;
 use crate::model::expression::Environment;
 use crate::model::ids::VarId;
@@ -26,6 +26,10 @@ pub struct Visible<'r, 'a> {
 impl<'a> Reader<'a> {
     pub(super) fn at(&mut self, node: Node<'a>) -> Visible<'_, 'a> {
         Visible { reader: self, node, is_outside: false }
+    }
+
+    pub(super) fn outside(&mut self, node: Node<'a>) -> Visible<'_, 'a> {
+        Visible { reader: self, node, is_outside: true }
     }
 
     pub(super) fn around(&mut self, written: &Written<'a>) -> Visible<'_, 'a> {
@@ -59,7 +63,8 @@ impl<'a> Reader<'a> {
             let origin = if is_external { Origin::External } else { Origin::Declared };
             declared.push((node, self.declare(node, name, origin, self.content(node, "messageType", "element"))));
         }
-        let initialisers = declared.iter().filter_map(|&(node, variable)| self.initialiser(node, variable)).collect();
+        let effective = if self.assumptions.ignores_initial_values { &[] } else { &declared[..] };
+        let initialisers = effective.iter().filter_map(|&(node, variable)| self.initialiser(node, variable)).collect();
         (declared.into_iter().map(|(_, variable)| variable).collect(), initialisers)
     }
 
@@ -135,6 +140,12 @@ impl Environment for Visible<'_, '_> {
 
     fn root_name(&self, unit: &Place) -> Option<String> {
         self.reader.definitions.root_element(self.reader.content_of(unit.variable), unit.part()).map(|name| name.local)
+    }
+
+    fn simple_type(&self, unit: &Place) -> Option<String> {
+        let definitions = self.reader.definitions;
+        let typings = definitions.typings(self.reader.content_of(unit.variable), unit.part());
+        definitions.simple(&typings).filter(|_| matches!(typings[0], Typing::Value(..)))?.built_in
     }
 
     fn alias(&self, variable: VarId, property: &str) -> Option<Alias> {

@@ -5,7 +5,8 @@
  * @typedef {{path?: string, line: number, message: string}} Remark
  * @typedef {Remark & {rule: string, also?: string[], severity: string, activity: ?string, variable: ?string,
  *   help: ?string, related: Remark[]}} Finding
- * @typedef {{path: string, error: ?string, properties: Record<string, ?boolean>, findings: Finding[]}} AuditedFile
+ * @typedef {{path: string, error: ?string, copies?: number, properties: Record<string, ?boolean>,
+ *   findings: Finding[]}} AuditedFile
  * @typedef {{summary: string, rules: Record<string, {summary: string, property: ?string}>, files: AuditedFile[]}} Audit
  * @typedef {Record<string, string>} Excerpt Runs of lines, by the number of the first.
  * @typedef {{sources: Record<string, Excerpt>, svg: string, runs: ({outcome: string, steps: Remark[]} | null)[]}} View

@@ -51,7 +51,8 @@ function applyFilters() {
 function showMore() {
   const shown = list.children.length;
   matching.slice(shown, shown + PAGE_SIZE).forEach(({ file, finding }, offset) => {
-    const place = make("div", "faint", `${(finding.path ?? file.path).split(/[/\\]/).pop()}:${finding.line}`);
+    const copies = file.copies ? `, in ${file.copies + 1} identical processes` : "";
+    const place = make("div", "faint", `${(finding.path ?? file.path).split(/[/\\]/).pop()}:${finding.line}${copies}`);
     const button = make("button", "", heading(finding), make("div", "", finding.message), place);
     button.tabIndex = -1;
     button.addEventListener("click", () => choose(shown + offset));

@@ -115,6 +115,19 @@ impl Expr {
         if let (Kind::Text(text), _) = self.plain()? { Some(text) } else { None }
     }
 
+    /// The same as `call`, for one of XPath's own functions.
+    pub fn core_call(&self) -> Option<(&str, &[Expr])> {
+        self.call().filter(|_| self.bare().name().is_some_and(Name::is_core))
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.plain()? {
+            (Kind::Number(number), _) => Some(*number),
+            (Kind::Operator("-"), [inner]) => inner.number().map(|number| -number),
+            _ => None,
+        }
+    }
+
     /// The local name of the function, and its arguments.
     pub fn call(&self) -> Option<(&str, &[Expr])> {
         if let (Kind::Call(name), arguments) = self.plain()? { Some((&name.local, arguments)) } else { None }
@@ -139,6 +152,14 @@ impl Expr {
         let mut key = String::new();
         self.walk(&mut |it| key += &format!("{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
         key
+    }
+}
+
+impl Name {
+    /// Whether a function of this name is XPath's own.
+    pub fn is_core(&self) -> bool {
+        let is_w3 = |uri: &String| uri.starts_with("http://www.w3.org/") && uri.ends_with("/xpath-functions");
+        self.prefix.is_none() || self.namespace.as_ref().is_some_and(is_w3)
     }
 }
 

@@ -26,6 +26,7 @@ impl<'p> Builder<'p> {
         let skipped = activity.join.as_ref().and_then(|join| self.join(activity, join));
         let switched_off = activity.skip.as_ref().map(|condition| self.skip_test(activity, condition));
         self.body(activity);
+        self.own_faults(activity);
         if let Some(trace) = &activity.trace {
             self.append_step(Role::Trace, trace);
         }
@@ -38,6 +39,17 @@ impl<'p> Builder<'p> {
             self.merge(Role::Resume, &[self.tail, skipped]);
         }
         self.close_construct();
+    }
+
+    fn own_faults(&mut self, activity: &'p Activity) {
+        for fault in &activity.raises.before {
+            let start = self.construct().start;
+            self.raise(Tail::at(start).by(EdgeKind::Fault), FaultClass::Named(fault.clone()));
+        }
+        for fault in &activity.raises.after {
+            self.append_helper();
+            self.raise(self.tail.by(EdgeKind::Fault), FaultClass::Named(fault.clone()));
+        }
     }
 
     /// Evaluates a skip condition, and returns the path that skips. An activity that is switched off for good may be
@@ -80,6 +92,7 @@ impl<'p> Builder<'p> {
 
     fn body(&mut self, activity: &'p Activity) {
         match &activity.body {
+            Body::Basic(step) if activity.is_idle() => drop(self.append_step(Role::Start, step)),
             Body::Basic(step) => drop(self.fallible(Role::Start, step)),
             Body::Receive(step) if activity.starts => {
                 self.append_step(Role::Start, step);

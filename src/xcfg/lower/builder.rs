@@ -23,6 +23,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
             links: vec![LinkNodes::default(); process.links.len()],
             declarations: Vec::new(),
             waits: Vec::new(),
+            tests: Vec::new(),
             decisions: Default::default(),
             by_rank: Vec::new(),
             sweep: Vec::new(),
@@ -44,6 +45,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
     builder.activity(&process.root);
     let Builder { mut graph, candidates, .. } = builder;
     numbering::number(&mut graph);
+    graph.tests = candidates.tests.clone();
     graph.decisions = decisions::choose(&graph, candidates);
     graph
 }

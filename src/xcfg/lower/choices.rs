@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::builder::Builder;
 use super::state::Tail;
 use crate::model::{Alternative, Block, Condition, Handler, Step};
-use crate::xcfg::decisions::Test;
+use crate::xcfg::decision::Test;
 use crate::xcfg::graph::Class;
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -115,6 +115,7 @@ impl<'p> Builder<'p> {
     }
 
     fn settle_untaken(&mut self, branches: &[(ConstructId, Option<NodeId>)]) {
+        self.note_choice(branches.iter().filter_map(|&(_, chosen_at)| chosen_at).collect());
         for &(taken, chosen_at) in branches {
             if let Some(node) = chosen_at {
                 self.node_mut(node)

@@ -4,6 +4,7 @@ use super::builder::Builder;
 use super::state::{Routine, Tail};
 use crate::model::Scope;
 use crate::xcfg::decision::Decision;
+use crate::xcfg::decisions::Installation;
 use crate::xcfg::graph::{Class, Gate};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -36,7 +37,8 @@ impl<'p> Builder<'p> {
         self.close_part();
 
         let installation = is_followed.then(|| {
-            self.candidates.installations.push(Decision::default());
+            let only_completion = is_once.then_some(completed);
+            self.candidates.installations.push(Installation { decision: Decision::default(), only_completion });
             self.candidates.installations.len() - 1
         });
         self.set_installed(installation, completed, true);
@@ -50,8 +52,8 @@ impl<'p> Builder<'p> {
 
     fn set_installed(&mut self, installation: Option<usize>, node: NodeId, installed: bool) {
         if let Some(index) = installation {
-            self.candidates.installations[index].forgotten_at.push(node);
-            self.candidates.installations[index].decided_at.push((node, installed));
+            self.candidates.installations[index].decision.forgotten_at.push(node);
+            self.candidates.installations[index].decision.decided_at.push((node, installed));
         }
     }
 
@@ -87,7 +89,7 @@ impl<'p> Builder<'p> {
     /// A node that is passed from `tail` if the routine is installed, or if it is not.
     fn finding(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
         let node = self.helper(&[tail]);
-        routine.installation.inspect(|&index| self.candidates.installations[index].decided_at.push((node, installed)));
+        routine.installation.inspect(|&index| self.candidates.installations[index].decision.decided_at.push((node, installed)));
         node
     }
 
@@ -97,7 +99,7 @@ impl<'p> Builder<'p> {
         let state = self.helper(&[Tail::at(installed)]);
         match routine.installation {
             // Another pass of the loop may have installed it too.
-            Some(index) if !routine.is_once => self.candidates.installations[index].forgotten_at.push(state),
+            Some(index) if !routine.is_once => self.candidates.installations[index].decision.forgotten_at.push(state),
             installation => self.set_installed(installation, state, false),
         }
         let called = self.gate(Gate::Requires(state, routine.completed));

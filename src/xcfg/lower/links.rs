@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::builder::Builder;
 use super::state::Tail;
 use crate::model::{Activity, Fault, FaultClass, Formula, Join, LinkId};
+use crate::xcfg::decisions::Choice;
 use crate::xcfg::graph::{Gate, LinkEnd};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -27,6 +28,15 @@ impl<'p> Builder<'p> {
         if !links.is_empty() {
             self.tail = self.setting(self.tail, &links, false);
         }
+    }
+
+    /// One of these nodes is passed in the current activity, and that settles the links out of the others.
+    pub(super) fn note_choice(&mut self, ways: Vec<NodeId>) {
+        let inside = self.construct().activity.inner_numbers();
+        let leaving = self.sources.links_out_of(&inside);
+        let flow = leaving.iter().map(|link| self.graph.links[link.0 as usize].opened).min();
+        let is_proper = leaving.iter().map(|&link| self.graph.process.link(link)).all(|it| it.crosses.is_none());
+        self.candidates.choices.extend(flow.filter(|_| leaving.len() > 1 && is_proper).map(|flow| Choice { ways, flow }));
     }
 
     /// The path from `tail` on which these links get this status.

@@ -103,7 +103,13 @@ impl<'p> Builder<'p> {
             self.fork(start, &(0..0));
         }
         let kind = if overlaps { EdgeKind::Concurrency } else { EdgeKind::Choice };
-        self.tail = Tail { live: for_each.passes != Some(0), ..Tail::at(start).by(kind) };
+        let mut ways = [(for_each.passes.is_none_or(|passes| passes == 0), EdgeKind::Choice), (for_each.passes != Some(0), kind)]
+            .map(|(live, kind)| Tail { live, ..Tail::at(start).by(kind) });
+        if let Some(condition) = &for_each.has_passes {
+            ways = [false, true].map(|outcome| self.assuming(ways[usize::from(outcome)], start, condition, outcome));
+        }
+        let no_pass;
+        [no_pass, self.tail] = ways;
         let pass = |builder: &mut Self| {
             builder.open_part(Class::Branch, for_each.pass.kind, for_each.pass.extent);
             builder.construct().overlaps_itself = overlaps;
@@ -122,8 +128,6 @@ impl<'p> Builder<'p> {
         } else {
             pass(self);
         }
-        let no_pass =
-            Tail { live: for_each.passes.is_none_or(|passes| passes == 0), ..Tail::at(start).by(EdgeKind::Choice) };
         let (end, construct) = (self.merge(Role::End, &[self.tail, no_pass]), self.current());
         if stops_early {
             self.node_mut(end).interrupts.push(construct);
@@ -131,10 +135,7 @@ impl<'p> Builder<'p> {
     }
 
     fn fork(&mut self, node: NodeId, activities: &std::ops::Range<u32>) {
-        let is_in_linked = self
-            .open
-            .iter()
-            .any(|&outer| self.graph.construct(outer).linked && self.graph.construct(outer).kind == "flow");
+        let is_in_linked = self.open.iter().any(|&outer| self.graph.construct(outer).has_links());
         self.construct().linked =
             is_in_linked || (self.sources.has_links_in(activities) && self.construct().kind == "flow");
         self.construct().forks.push(node);

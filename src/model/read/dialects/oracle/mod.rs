@@ -1,13 +1,18 @@
 //! Oracle SOA Suite: the `bpelx` namespace.
 
+mod assertions;
 pub mod subprocess;
+
+pub use assertions::raised_by;
 
 use super::dialect::Dialect;
 use crate::model::access::{Access, Manner, Purpose};
-use crate::model::expression::{Environment, constant, script};
+use crate::model::expression::{Environment, script};
 use crate::model::namespaces::BPELX;
 use crate::model::place::Segment;
-use crate::model::process::{Body, Condition, ForEach, Step};
+use crate::model::process::{Body, Condition, Step};
+use crate::model::read::assign::has_option;
+use crate::model::read::for_each::Counting;
 use crate::model::read::guesses::guess;
 use crate::model::read::reader::Reader;
 use crate::syntax::{Element, Node, Written};
@@ -20,7 +25,7 @@ pub struct Oracle;
 impl Dialect for Oracle {
     fn is_companion(&self, node: Node<'_>) -> bool {
         let companions = "skipCondition toProperties fromProperties inputProperty outputProperty property \
-            inlineSubProcess preAssert postAssert for until";
+            inlineSubProcess preAssert postAssert preAsserts postAsserts for until";
         let is_import = node.local() == "exec" && node.own_text().trim().is_empty();
         is_import || companions.split_whitespace().any(|name| name == node.local())
     }
@@ -37,7 +42,7 @@ impl Dialect for Oracle {
                 )));
             }
             "validate" => reader.validate(node).accesses,
-            "assert" => assertion(reader, node),
+            "assert" => assertions::reads(reader, node),
             "bindEntity" | "createEntity" => {
                 let keys = node.all("key").flat_map(|key| reader.evaluate(&Written::inside(key)).reads).collect();
                 [keys, reader.whole(node, "variable", Purpose::Response)].concat()
@@ -54,7 +59,7 @@ impl Dialect for Oracle {
         let changes_siblings = match node.local() {
             "append" | "copyList" | "remove" => false,
             "insertBefore" | "insertAfter" | "rename" => true,
-            "assert" => return Some(assertion(reader, node)),
+            "assert" => return Some(assertions::reads(reader, node)),
             _ => return None,
         };
         let from = node.child("from").map(|from| reader.from(from)).unwrap_or_default();
@@ -62,11 +67,16 @@ impl Dialect for Oracle {
         // The source is a list, which may be empty.
         accesses.iter_mut().filter(|read| read.manner == Manner::Sole).for_each(|read| read.manner = Manner::Plain);
         let mut place = reader.destination(node.child("to").or(node.child("target"))?, &mut accesses)?;
+        let may_be_missing = matches!(node.local(), "copyList" | "remove") || has_option(node, "insertMissingToData");
+        if !may_be_missing {
+            accesses.push(Access { manner: Manner::Sole, ..Access::new(place.clone(), Purpose::Extension) });
+        }
         if changes_siblings {
             place.segments.pop_if(|last| matches!(last, Segment::Child(..)));
         }
         let purpose = if node.local() == "remove" { Purpose::Removal } else { Purpose::Extension };
-        accesses.push(Access { copy_of, ..Access::new(place, purpose) });
+        let manner = if may_be_missing && purpose == Purpose::Extension { Manner::Creating } else { Manner::Plain };
+        accesses.push(Access { copy_of, manner, ..Access::new(place, purpose) });
         Some(accesses)
     }
 
@@ -82,26 +92,29 @@ impl Dialect for Oracle {
             "inputProperty" => each(vec![node], None),
             "outputProperty" => each(vec![node], arrives),
             "property" => each(vec![node], arrives.filter(|_| is_inbound)),
-            "preAssert" | "postAssert" | "assert" => assertion(reader, node),
-            "for" | "until" => reader.evaluate(&Written::inside(node)).reads,
+            "preAssert" | "postAssert" | "assert" => assertions::reads(reader, node),
+            "preAsserts" | "postAsserts" => node.elements().flat_map(|it| assertions::reads(reader, it)).collect(),
+            "for" => reader.timer("for", &Written::inside(node)),
+            "until" => reader.timer("until", &Written::inside(node)),
             _ if self.is_companion(node) => Vec::new(),
             _ => return None,
         })
     }
 
     fn attribute<'a>(&self, reader: &mut Reader<'a>, holder: Node<'a>, name: &str, value: &str) -> Option<Vec<Access>> {
+        let written = Written::attribute(holder, Some(BPELX), name);
         let purpose = match (name, holder.local()) {
             ("inputHeaderVariable", _) | ("headerVariable", "reply") => Purpose::Send,
             ("outputHeaderVariable", _) => Purpose::Response,
             ("headerVariable", _) => Purpose::Receive,
-            ("for" | "until" | "conversationId", _) => {
-                return Some(
-                    Written::attribute(holder, Some(BPELX), name).map(|it| reader.scan(&it)).unwrap_or_default(),
-                );
-            }
+            ("for", _) => return Some(reader.timer("for", &written?)),
+            ("until", _) => return Some(reader.timer("until", &written?)),
+            ("conversationId", _) => return Some(reader.scan(&written?)),
             _ => return None,
         };
-        Some(value.split_whitespace().map(|name| Access::new(reader.at(holder).place(name, None), purpose)).collect())
+        let manner = if purpose == Purpose::Send { Manner::Header } else { Manner::Plain };
+        let header = |name| Access { manner, ..Access::new(reader.at(holder).place(name, None), purpose) };
+        Some(value.split_whitespace().map(header).collect())
     }
 }
 
@@ -137,24 +150,11 @@ fn property<'a>(reader: &mut Reader<'a>, node: Node<'a>, arrival: Option<Purpose
     accesses
 }
 
-/// An assertion may look at the message that its own activity receives.
-fn assertion<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Vec<Access> {
-    let written = reader.written(node, "expression").unwrap_or_else(|| Written::inside(node));
-    reader.evaluate(&written).reads.into_iter().map(|read| Access { purpose: Purpose::Inspect, ..read }).collect()
-}
-
 /// A parallel forEach. Each branch sees an index of its own under the name of a declared variable.
 fn flow_n<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
-    let count = reader.written(node, "N").map(|written| reader.evaluate(&written)).unwrap_or_default();
-    let passes = count.tree.as_deref().and_then(constant).map(|it| it.number).filter(|it| it.is_finite());
-    let index = node.value("indexVariable");
-    let declared =
-        index.and_then(|name| reader.variable_at(node.parent_element()?, name)).map(|it| guess(it, Purpose::Extension));
-    Body::ForEach(Box::new(ForEach {
-        bounds: reader.step(node.span(), count.reads.into_iter().chain(declared).collect()),
-        passes: passes.map(|passes| passes as u64),
-        parallel: true,
-        has_completion_condition: false,
-        pass: reader.pass(node, index, true),
-    }))
+    let (counter, mut reads) = (node.value("indexVariable"), Vec::new());
+    let last = reader.tree_of(reader.written(node, "N"), &mut reads);
+    let declared = counter.and_then(|name| reader.variable_at(node.parent_element()?, name));
+    reads.extend(declared.map(|variable| guess(variable, Purpose::Extension)));
+    Body::ForEach(Box::new(reader.passes(node, Counting { counter, first: Some(1.0), last, reads }, true)))
 }

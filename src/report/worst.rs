@@ -1,0 +1,50 @@
+//! The few findings of a run to look at first.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::wording::printable;
+use crate::audit::{Consequence, Finding, Severity};
+
+const MOST: usize = 5;
+/// So that one common defect does not fill the list.
+const MOST_OF_ONE_RULE: usize = 2;
+
+#[derive(Default)]
+pub struct Worst {
+    by_rule: BTreeMap<String, Vec<(Rank, String)>>,
+    seen: usize,
+}
+
+/// The worst consequence first, then the most severe, then the one at the most places, then the first.
+type Rank = (Consequence, Reverse<Severity>, Reverse<usize>, usize);
+
+impl Worst {
+    /// A rule that states no consequence is taken to find a fault.
+    pub fn add(&mut self, path: &str, finding: &Finding) {
+        if finding.severity == Severity::Note {
+            return;
+        }
+        self.seen += 1;
+        let consequence = finding.consequence.unwrap_or(Consequence::Fault);
+        let rank = (consequence, Reverse(finding.severity), Reverse(finding.places().count()), self.seen);
+        let about = [finding.rule.id.as_str()].into_iter().chain(finding.consequence.map(Consequence::clause));
+        let (place, about) = (&finding.place, Vec::from_iter(about).join(": "));
+        let line = format!("{}:{}: {} ({about})", place.path(path), place.line, finding.message);
+        let kept = self.by_rule.entry(finding.rule.id.clone()).or_default();
+        kept.push((rank, line));
+        kept.sort();
+        kept.truncate(MOST_OF_ONE_RULE);
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.seen < 2 {
+            return Ok(());
+        }
+        let mut all: Vec<_> = self.by_rule.values().flatten().collect();
+        all.sort();
+        writeln!(out, "Look at these first:")?;
+        all.into_iter().take(MOST).try_for_each(|(_, line)| writeln!(out, "  {}", printable(line)))
+    }
+}
