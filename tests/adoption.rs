@@ -62,7 +62,7 @@ fn walks_leave_out_what_is_excluded_or_ignored_but_a_named_file_counts() {
         [config, (".gitignore", "out/"), ("generated/a.bpel", &text), ("out/b.bpel", &text), ("src/c.bpel", &text)];
     let project = Project::with(&files);
     assert_eq!(project.findings(&["."]), ["./src/c.bpel:6 error[uninitialized-read]"]);
-    assert_eq!(project.findings(&["generated/a.bpel", "out/b.bpel"]).len(), 2);
+    assert_eq!(["generated/a.bpel", "out/b.bpel"].map(|file| project.findings(&[file]).len()), [1, 1]);
     assert_eq!(project.run(&["check", "generated/a.bpel", "--force-exclude"]).status, 0);
     assert_eq!(project.run(&["check", "generated"]).status, 2);
 }

@@ -34,7 +34,8 @@ fn a_stored_project_stays_accepted_as_it_is_and_after_a_renaming() {
     for name in ["Order.bpel", "baseline.json", "bpel-audit.toml", "house.dl"] {
         project.write(name, &fs::read_to_string(format!("tests/stored/project-1/{name}")).unwrap());
     }
-    let entries = project.read("baseline.json").matches("\"rule\"").count();
+    // One entry accepts a request that two ways leave unanswered, and each of those is a finding.
+    let entries = project.read("baseline.json").matches("\"rule\"").count() + 1;
     let outcome = project.run(&["check", "."]);
     assert!(
         outcome.status == 0 && outcome.stdout.contains(&format!("Accepted {entries} findings")),
@@ -117,7 +118,7 @@ fn each_further_way_to_miss_a_reply_is_new() {
         (format!("<empty/>\n{}{reply}", leave(1)), None),
         (format!("{}{}{reply}", leave(1), leave(2)), Some(7)),
         (format!("{}{swallow}", leave(1)), Some(8)),
-        (format!("{}{in_a_loop}", leave(1)), Some(1)),
+        (format!("{}{in_a_loop}", leave(1)), Some(5)),
     ] {
         let project = Project::with(&[("a.bpel", &process(&[], &(leave(1) + reply)))]);
         write(&project, &["."]);

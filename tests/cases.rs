@@ -1,18 +1,27 @@
-//! The model-labelled verdicts of `tests/cases/expected.tsv`.
+//! The model-labelled verdicts of `expected.tsv` in `tests/cases` and `tests/engines`.
 //!
 //! A row is about the findings of one rule on one activity or variable, where `*` is any. Its verdict is a severity
-//! that one of them has, `reported` (an error or a warning), `single` (exactly one of those), `silent` (neither) or
-//! `absent` (nothing at all).
+//! that one of them has, `reported` (an error or a warning), `single` (exactly one of those), `silent` (neither),
+//! `no-error`, `noted` (any finding) or `absent` (nothing at all).
 
 mod common;
 
 use common::Finding;
 
 #[test]
-fn every_verdict_holds() {
-    let files = common::audit("tests/cases", &[]);
+fn every_verdict_on_the_language_holds() {
+    judge("tests/cases", include_str!("cases/expected.tsv"));
+}
+
+#[test]
+fn every_verdict_on_an_engine_holds() {
+    judge("tests/engines", include_str!("engines/expected.tsv"));
+}
+
+fn judge(folder: &str, table: &str) {
+    let files = common::audit(folder, &[]);
     let mut wrong = Vec::new();
-    for row in include_str!("cases/expected.tsv").lines().skip(1) {
+    for row in table.lines().skip(1) {
         let [name, _group, verdict, rule, subject, _why] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{row}")
         };
@@ -24,6 +33,8 @@ fn every_verdict_holds() {
             "reported" => loud > 0,
             "single" => loud == 1,
             "silent" => loud == 0,
+            "no-error" => !severities.contains(&"error"),
+            "noted" => !severities.is_empty(),
             "absent" => severities.is_empty(),
             severity => severities.contains(&severity),
         };

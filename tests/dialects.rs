@@ -55,7 +55,7 @@ fn oracle_operations_change_their_destination() {
         ORACLE,
         &[
             (&append, "a/item", "b/list"),
-            (&insert, "a", "b/list"),
+            (&insert, "a", "b/list b/list/item[…]"),
             (
                 r#"<assign><x:copyList><x:from variable="a"/><x:to variable="b" query="/root/item"/></x:copyList></assign>"#,
                 "a",

@@ -78,7 +78,7 @@ fn change(file: &str, old: &str, new: &str, bpel: &str, options: &[&str]) -> [Ve
 
 #[test]
 fn what_is_pure_and_which_faults_are_weak_is_decided_in_the_library() {
-    let stamp = process(&["x"], r#"<assign><copy><from>p:stamp()</from><to variable="x"/></copy></assign>"#);
+    let stamp = process(&["x"], r#"<assign><copy><from>stamp()</from><to variable="x"/></copy></assign>"#);
     let [before, after] = change("functions.dl", r#"pure("last")"#, r#"pure("stamp")"#, &stamp, &[]);
     assert_eq!((before.len(), after), (0, vec!["p.bpel:6 warning[unused-write]".to_owned()]));
 

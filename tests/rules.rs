@@ -27,7 +27,7 @@ fn the_interpreter_and_ascent_give_the_same_findings() {
     let sound = (0..random::count(100)).map(random::generate::process);
     let random =
         random::saved(&sound.chain((0..random::count(100)).map(random::generate::with_any_links)).collect::<Vec<_>>());
-    for folder in ["corpus", "rules", "tests/cases", random.path().to_str().unwrap()] {
+    for folder in ["corpus", "rules", "tests/cases", "tests/engines", random.path().to_str().unwrap()] {
         let (compiled, interpreted) =
             (audit(folder, &["--preset", "all"]), audit(folder, &["--preset", "all", "--interpret"]));
         assert!(compiled.iter().any(|file| !file.findings.is_empty()));

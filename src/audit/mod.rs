@@ -33,6 +33,8 @@ pub use auditor::Auditor;
 pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
 pub use findings::collect as findings;
 pub use fingerprint::Fingerprint;
-pub use outcome::{Audit, Consequence, Coverage, Finding, NotUnderstood, Place, Related, RelatedKind, Severity, Withheld};
+pub use outcome::{
+    Audit, Consequence, Coverage, Finding, NotUnderstood, Place, Related, RelatedKind, Severity, Withheld,
+};
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
 pub use timings::Timings;

@@ -8,7 +8,7 @@ use super::analysis::Analysis;
 use super::fingerprinting;
 use super::outcome::{Finding, Origin, Related, RelatedKind, Severity, Symptom};
 
-/// A finding that is one of its own causes stays too.
+/// A finding stays too if it has a cause without a message.
 pub fn to_their_causes(mut findings: Vec<Finding>, analysis: &Analysis<'_>) -> Vec<Finding> {
     if findings.iter().all(|finding| finding.origins.is_empty()) {
         return findings;
@@ -17,7 +17,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, analysis: &Analysis<'_>) -> V
     by_severity.sort_by_key(|finding| Reverse(finding.severity));
     let mut moved = IndexMap::new();
     for finding in by_severity {
-        for origin in finding.origins.iter().filter(|origin| origin.place != finding.place) {
+        for origin in finding.origins.iter().filter(|origin| !origin.message.is_empty()) {
             let key = (&finding.rule.id, origin.place.span, &origin.message);
             moved.entry(key).or_insert_with(|| at_origin(finding, origin)).add_symptom(finding);
         }
@@ -26,7 +26,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, analysis: &Analysis<'_>) -> V
     moved.sort_by_key(|finding| finding.place.span.start);
     fingerprinting::assign_to_causes(analysis, &mut moved);
 
-    findings.retain(|it| it.origins.is_empty() || it.origins.iter().any(|origin| origin.place == it.place));
+    findings.retain(|it| it.origins.is_empty() || it.origins.iter().any(|origin| origin.message.is_empty()));
     findings.append(&mut moved);
     findings.sort_by_cached_key(Finding::order);
     findings
@@ -52,7 +52,9 @@ impl Finding {
             return;
         }
         let shown = Related::evidence(label.as_ref().unwrap_or(message).clone(), place.clone());
-        self.related.push(Related { kind: RelatedKind::Repeat, severity: Some(*severity), ..shown });
+        if *place != self.place {
+            self.related.push(Related { kind: RelatedKind::Repeat, severity: Some(*severity), ..shown });
+        }
         self.symptoms.push(Symptom { place: place.clone(), severity: *severity, fingerprint: *fingerprint });
     }
 }

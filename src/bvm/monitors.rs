@@ -135,7 +135,7 @@ impl<'p> Monitor<'_, 'p> {
         }
     }
 
-    /// Where a baseline or a comment has moved the finding on to a cause or a repeat, the run must go through that.
+    /// Where the finding lies at a cause or a repeat of what is claimed, the run must go through that.
     fn narrowed_to(&self) -> Option<&Place> {
         Some(&self.finding.place).filter(|place| **place != self.finding.claimed_at)
     }

@@ -17,7 +17,8 @@ pub fn switch_only_when_blocked(
         let blocks = [activity.kind, &activity.element].iter().any(|it| process.assumptions.blocks.contains(*it));
         blocking.extend((blocks || activity.kind == "pick").then(|| activity.offset()));
     });
-    let is_shared = |var: Var| matches!(automaton.variables[var.0].kind, Kind::Location(_) | Kind::Control | Kind::Link);
+    let is_shared =
+        |var: Var| matches!(automaton.variables[var.0].kind, Kind::Location(_) | Kind::Control | Kind::Link);
     let may_wait = |transition: &&Transition<'_>| {
         transition.guard.variables().into_iter().any(is_shared)
             || transition.marks().any(|mark| match mark {

@@ -39,10 +39,14 @@ impl<'a> Inputs<'a, '_> {
             ways.iter().for_each(|way| self.test_way(test, whole, way.outcome, way.node));
             let mut by_subject: IndexMap<_, Vec<_>> = IndexMap::new();
             for (leaf, atom) in leaves {
-                if let Some([Some(less), Some(more)]) = atom.order.as_ref().map(|it| it.each_ref().map(|it| paths.find(it))) {
+                if let Some([Some(less), Some(more)]) =
+                    atom.order.as_ref().map(|it| it.each_ref().map(|it| paths.find(it)))
+                {
                     self.orders(leaf, test, less, more);
                 }
-                atom.subject.iter().for_each(|subject| by_subject.entry(&subject.key).or_default().push((leaf, subject)));
+                atom.subject
+                    .iter()
+                    .for_each(|subject| by_subject.entry(&subject.key).or_default().push((leaf, subject)));
             }
             for (leaves, id) in by_subject.into_values().zip(&mut subjects) {
                 let place = &leaves[0].1.place;
@@ -81,7 +85,12 @@ impl<'a> Inputs<'a, '_> {
         id
     }
 
-    fn add_outcomes(&mut self, id: Subject, leaves: &[(TermId, &model::Subject)], written: impl Iterator<Item = &'a str>) {
+    fn add_outcomes(
+        &mut self,
+        id: Subject,
+        leaves: &[(TermId, &model::Subject)],
+        written: impl Iterator<Item = &'a str>,
+    ) {
         let samples = samples(leaves.iter().filter_map(|(_, it)| it.literal.as_deref()), leaves[0].1.sort);
         for (value, kind) in written.map(|it| (it, "constant")).chain(samples.iter().map(|it| (&**it, "sample"))) {
             self.subject_value(id, value, kind);
@@ -100,7 +109,8 @@ fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort: ValueSort)
         return ["false", "true"].map(str::to_owned).into();
     }
     let numbers = literals.clone().filter_map(|text| text.trim().parse::<f64>().ok()).filter(|it| it.is_finite());
-    let mut around: Vec<_> = numbers.flat_map(|it| [it.floor() - 1.0, it.floor(), it, it.ceil(), it.ceil() + 1.0]).collect();
+    let mut around: Vec<_> =
+        numbers.flat_map(|it| [it.floor() - 1.0, it.floor(), it, it.ceil(), it.ceil() + 1.0]).collect();
     around.sort_by(f64::total_cmp);
     around.dedup();
     let between: Vec<_> = around.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();

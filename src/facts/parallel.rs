@@ -18,12 +18,27 @@ impl Inputs<'_, '_> {
             }
             if !graph.node(node).accesses().is_empty() {
                 lanes.iter().for_each(|lane| self.add_lane(node, lane, order, &declared_at));
+                self.add_stops(node, order);
+            }
+        }
+        for handler in &graph.constructs {
+            for (&caller, &call) in handler.callers.iter().zip(&handler.calls) {
+                self.calls_handler(caller, handler.start, call);
+                self.add_stops(caller, order);
             }
         }
         for &(node, earlier) in graph.waits.iter().filter(|(_, earlier)| graph.node(*earlier).role != Role::Helper) {
             self.waits(node, earlier);
         }
         self.add_unfinished(order);
+    }
+
+    fn add_stops(&mut self, node: NodeId, order: &Order<'_>) {
+        let graph = self.graph;
+        for body in order.overlapping_around(node).filter(|&body| graph.contains(body, node)) {
+            let fork = graph.construct(body).parent.filter(|_| order.follows_the_stop((node, body)));
+            fork.into_iter().for_each(|fork| self.follows_stop(node, graph.construct(fork).start));
+        }
     }
 
     fn add_lane(&mut self, node: NodeId, lane: &Lane, order: &Order<'_>, declared_at: &[Option<NodeId>]) {

@@ -4,9 +4,10 @@
 //! Leaving a decision out is always safe, since it only lets more paths through. Keeping one is safe only if no
 //! thread can carry an outcome that another thread has since changed.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::decision::{Decision, DecisionId, Decisions, Test};
+use super::epochs::Epochs;
 use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
 use super::lanes::Lanes;
@@ -28,6 +29,8 @@ pub struct Candidates<'p> {
 /// Ways that exclude each other, out of a construct that several links leave.
 pub struct Choice {
     pub ways: Vec<NodeId>,
+    /// Those from which links start.
+    pub with_links: Vec<NodeId>,
     /// The start of the outermost flow of those links.
     pub flow: NodeId,
 }
@@ -43,6 +46,7 @@ type Write<'p> = (NodeId, &'p Access);
 struct Chooser<'g> {
     graph: &'g Xcfg<'g>,
     lanes: Lanes,
+    epochs: Epochs<'g>,
     /// Each with the node that first mentions it, which fixes its place in the diagrams of sets.
     chosen: Vec<(NodeId, Decision)>,
     /// Which of those an atom stands for, by its key and the node that evaluates it.
@@ -55,6 +59,7 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
     let mut chooser = Chooser {
         graph,
         lanes: Lanes::new(graph),
+        epochs: Epochs::new(graph),
         chosen: Vec::new(),
         atoms: FxHashMap::default(),
         followed: Vec::new(),
@@ -83,12 +88,12 @@ impl<'g> Chooser<'g> {
         }
     }
 
-    /// A decision has two outcomes, so each holds one bit of the number of the way.
-    fn choose_way(&mut self, Choice { ways, flow }: &Choice) {
-        for bit in 0..ways.len().next_power_of_two().trailing_zeros() {
-            let decided_at = ways.iter().enumerate().map(|(way, &node)| (node, way >> bit & 1 == 1)).collect();
+    /// One decision for each way tells it from all others, so the last needs none.
+    fn choose_way(&mut self, Choice { ways, with_links, flow }: &Choice) {
+        for &own in with_links.iter().take(ways.len().saturating_sub(1)) {
+            let decided_at = ways.iter().map(|&way| (way, way == own)).collect();
             let forgotten_at = vec![*flow, self.graph.owner(*flow).end];
-            self.chosen.push((ways[0], Decision { forgotten_at, decided_at, preset_at: Vec::new() }));
+            self.chosen.push((own, Decision { forgotten_at, decided_at, preset_at: Vec::new() }));
         }
     }
 
@@ -96,10 +101,12 @@ impl<'g> Chooser<'g> {
         let (graph, tests) = (self.graph, Vec::from_iter(decision.decided_at.iter().map(|&(node, _)| node)));
         let Some((index, completion)) = self.keep_if_safe(decision, &tests).zip(only_completion) else { return };
         // Each fork forgets it, but the branch that holds the scope knows that this has not completed yet.
-        let around = graph.outward(graph.node(completion).owner).take_while(|&it| graph.construct(it).snapshot.is_none());
+        let around =
+            graph.outward(graph.node(completion).owner).take_while(|&it| graph.construct(it).snapshot.is_none());
         for branch in around.filter(|&it| graph.construct(it).branch.is_some()) {
-            if graph.construct(branch).parent.is_some_and(|it| !graph.construct(it).has_links()) {
-                self.chosen[index].1.decided_at.push((graph.within(branch)[0], false));
+            let first = graph.within(branch)[0];
+            if !graph.construct(branch).has_links_out && !graph.construct(branch).forks.contains(&first) {
+                self.chosen[index].1.decided_at.push((first, false));
             }
         }
     }
@@ -125,7 +132,11 @@ impl<'g> Chooser<'g> {
     }
 
     /// Returns the places at which it is followed, in order.
-    fn track_across_activities(&mut self, uses: &[(&'g Atom, &Test<'_>)], writes: &FxHashMap<VarId, Vec<Write<'g>>>) -> Vec<NodeId> {
+    fn track_across_activities(
+        &mut self,
+        uses: &[(&'g Atom, &Test<'_>)],
+        writes: &FxHashMap<VarId, Vec<Write<'g>>>,
+    ) -> Vec<NodeId> {
         let (graph, atom) = (self.graph, uses[0].0);
         let mut decision = Decision::default();
         for read in &atom.reads {
@@ -155,28 +166,30 @@ impl<'g> Chooser<'g> {
             .filter(|(_, test)| !test.is_loop_test || changes(test))
             .map(|(_, test)| test.evaluated_at)
             .collect();
+        if places.len() <= usize::from(decision.preset_at.is_empty()) {
+            return Vec::new();
+        }
         let is_settled = decision.preset_at.len() == decision.forgotten_at.len();
-        if self.follow(atom, decision.clone(), &places, is_settled) {
+        let is_written_in_parallel = decision.forgotten_at.iter().any(|&it| !self.lanes.of(graph, it).is_empty());
+        let epochs = is_written_in_parallel.then(|| self.epochs.split(decision.clone(), &places));
+        // Where no test follows a parallel write, the outcome from before the fork can be kept too.
+        let are_all_early = epochs.as_ref().is_some_and(|[(_, early), _]| early.len() == places.len());
+        if !(are_all_early && decision.preset_at.iter().all(|&(it, _)| self.lanes.of(graph, it).is_empty()))
+            && let Some(index) = self.keep_if_safe(decision, &places)
+        {
+            self.stands_for(index, atom, &places, is_settled);
             return places;
         }
-        // Outside the parallel constructs that write it, it can still be followed.
-        let changing: FxHashSet<_> =
-            decision.forgotten_at.iter().flat_map(|&it| self.lanes.of(graph, it)).map(|lane| lane.construct).collect();
-        let is_outside = |node: NodeId| self.lanes.of(graph, node).iter().all(|it| !changing.contains(&it.construct));
-        let outside: Vec<_> = places.into_iter().filter(|&place| is_outside(place)).collect();
-        decision.preset_at.retain(|&(node, _)| is_outside(node));
-        decision.forgotten_at.extend(changing.iter().flat_map(|&it| &graph.construct(it).forks));
-        if is_worth_following(&decision, &outside) {
-            self.chosen.push((outside[0], decision));
-            self.stands_for(self.chosen.len() - 1, atom, &outside, false);
-            return outside;
+        let mut tracked = Vec::new();
+        for (decision, places) in epochs.into_iter().flatten() {
+            if places.len() > usize::from(decision.preset_at.is_empty()) {
+                self.chosen.push((places[0], decision));
+                self.stands_for(self.chosen.len() - 1, atom, &places, false);
+                tracked.extend(places);
+            }
         }
-        Vec::new()
-    }
-
-    fn follow(&mut self, atom: &'g Atom, decision: Decision, places: &[NodeId], is_settled: bool) -> bool {
-        let index = is_worth_following(&decision, places).then(|| self.keep_if_safe(decision, places)).flatten();
-        index.inspect(|&index| self.stands_for(index, atom, places, is_settled)).is_some()
+        tracked.sort();
+        tracked
     }
 
     /// The atom has the outcome of the chosen decision at these places, and that is forgotten after the last.
@@ -218,7 +231,7 @@ impl<'g> Chooser<'g> {
             |nodes: &[NodeId]| nodes.iter().flat_map(|&node| self.lanes.of(graph, node)).copied().collect::<Vec<_>>();
         let mut branches: FxHashMap<ConstructId, usize> = FxHashMap::default();
         for lane in lanes_of(&decision.forgotten_at) {
-            let has_links = graph.construct(lane.construct).has_links();
+            let has_links = graph.construct(lane.child).has_links_out;
             // A link would carry an outcome to another branch, where it could go stale.
             let is_inside =
                 |node: &&NodeId| self.lanes.of(graph, **node).iter().any(|it| it.construct == lane.construct);
@@ -262,8 +275,4 @@ impl<'g> Chooser<'g> {
         }
         decisions
     }
-}
-
-fn is_worth_following(decision: &Decision, places: &[NodeId]) -> bool {
-    places.len() > usize::from(decision.preset_at.is_empty())
 }

@@ -86,6 +86,8 @@ pub struct Construct<'p> {
     pub branch: Option<usize>,
     /// Something other than structure orders its branches, such as a link.
     pub linked: bool,
+    /// It is a branch of a parallel construct, and a link leads out of it.
+    pub has_links_out: bool,
     /// Several instances of it can be under way at once.
     pub overlaps_itself: bool,
     /// It can run its body more than once.
@@ -95,6 +97,8 @@ pub struct Construct<'p> {
     pub implicit: bool,
     /// For a compensation handler, the nodes that call it and the node at which its scope completed.
     pub callers: Vec<NodeId>,
+    /// By caller, the helper that is passed when the call is made.
+    pub calls: Vec<NodeId>,
     pub snapshot: Option<NodeId>,
     /// The ranks of its own visible nodes and of those that it contains.
     pub ranks: Range<u32>,
@@ -237,12 +241,6 @@ impl<'p> Xcfg<'p> {
             }
         }
         successors
-    }
-}
-
-impl Construct<'_> {
-    pub fn has_links(&self) -> bool {
-        self.linked && self.kind == "flow"
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod decision;
 mod decisions;
+mod epochs;
 mod graph;
 mod ids;
 mod kinds;

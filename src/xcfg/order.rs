@@ -189,7 +189,7 @@ impl<'g> Order<'g> {
     }
 
     /// Whether the node lies in a termination handler that runs only once the whole of this branch is stopped.
-    fn follows_the_stop(&self, place: (NodeId, ConstructId)) -> bool {
+    pub fn follows_the_stop(&self, place: (NodeId, ConstructId)) -> bool {
         let mut outside = self.path_to(place).skip_while(|construct| construct.kind != "terminationHandler").peekable();
         outside.peek().is_some()
             && outside.skip(2).skip_while(|it| it.forks.is_empty()).all(|it| it.kind != "scope" && it.kind != "forEach")

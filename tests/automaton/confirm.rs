@@ -18,29 +18,24 @@ fn confirmed(path: &str, options: &[&str]) -> Vec<(Value, String)> {
 
 #[test]
 fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
-    const UNTESTABLE: [&str; 10] = [
-        "unreadable-import",
-        "unknown-element",
-        "invalid-expression",
-        "undefined-name",
-        "broken-link",
-        "undeclared-variable",
-        "missing-destination",
-        "impossible-path",
-        "boolean-path-condition",
-        "invalid-duration",
-    ];
-    for (finding, place) in ["corpus", "rules", "tests/cases"].into_iter().flat_map(|folder| confirmed(folder, &[])) {
+    let untestable = "unreadable-import unknown-element invalid-expression undefined-name broken-link \
+        undeclared-variable missing-destination impossible-path boolean-path-condition invalid-duration invalid-cast \
+        single-node-expected unsupported-reply useless-compensate constant-condition invalid-value incompatible-copy \
+        wrong-variable unused-counter invalid-branch-condition";
+    let untestable: Vec<_> = untestable.split_whitespace().collect();
+    for (finding, place) in
+        ["corpus", "rules", "tests/cases", "tests/engines"].into_iter().flat_map(|folder| confirmed(folder, &[]))
+    {
         let (rule, confirmation) = (finding["rule"].as_str().unwrap(), &finding["confirmation"]);
         let is_never = ["unused-write", "unreachable-activity", "dead-catch", "dead-compensation"].contains(&rule);
         assert_eq!(
             confirmation["outcome"],
-            if UNTESTABLE.contains(&rule) { "not-applicable" } else { "confirmed" },
+            if untestable.contains(&rule) { "not-applicable" } else { "confirmed" },
             "{place}"
         );
         let last = confirmation["trace"].as_array().unwrap().last().map(|moment| moment["event"].as_str().unwrap());
         let expected = match rule {
-            _ if is_never || UNTESTABLE.contains(&rule) => None,
+            _ if is_never || untestable.contains(&rule) => None,
             "uninitialized-read" | "data-cycle" => Some("read"),
             "missing-reply" => Some("left"),
             "link-cycle" | "isolation-deadlock" => Some("stuck"),
@@ -54,17 +49,18 @@ fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
 #[test]
 fn on_random_processes_no_claim_of_never_is_refuted_and_few_others_are() {
     let folder = tempfile::tempdir().unwrap();
-    for seed in 0..random::count(150) {
+    for seed in 0..random::count(300) {
         std::fs::write(folder.path().join(format!("{seed}.bpel")), generate::process(seed)).unwrap();
     }
     let findings = confirmed(folder.path().to_str().unwrap(), &["--max-states", "20000"]);
     let with = |outcome| findings.iter().filter(move |(finding, _)| finding["confirmation"]["outcome"] == outcome);
     for (finding, place) in with("refuted") {
         println!("{} {place}", finding["severity"]);
-        assert_eq!(finding["confirmation"]["trace"], serde_json::json!([]), "{place}");
+        let is_never = finding["confirmation"]["trace"] != serde_json::json!([]);
+        assert!(finding["severity"] == "warning" && !is_never, "{place}");
     }
     println!("{} confirmed, {} refuted", with("confirmed").count(), with("refuted").count());
-    assert!(with("refuted").count() * 20 < with("confirmed").count());
+    assert!(with("refuted").count() * 1000 < with("confirmed").count());
 }
 
 /// A rule that says this of each activity called Subject.
@@ -111,6 +107,27 @@ fn a_wrong_claim_of_any_kind_is_refuted() {
             (Some("refuted"), claim.starts_with("never")),
             "{claim}"
         );
+    }
+}
+
+#[test]
+fn nothing_is_confirmed_that_the_engine_never_does() {
+    let reply = |name| format!(r#"<reply name="{name}" partnerLink="client" operation="start" variable="start"/>"#);
+    let before_an_exit = format!("<flow><sequence>{}<exit/></sequence>{}</flow>", reply("First"), reply("Subject"));
+    let call = |name| {
+        format!(r#"<invoke name="{name}"><correlations><correlation set="c" initiate="yes"/></correlations></invoke>"#)
+    };
+    let sets = r#"<correlationSets><correlationSet name="c"/></correlationSets>"#;
+    let twice = format!("<scope>{sets}<sequence>{}{}</sequence></scope>", call("First"), call("Subject"));
+    for (claim, body, engine) in
+        [("missing-request", before_an_exit, "oracle"), ("correlation-violation", twice, "ode")]
+    {
+        let (file, rule) = (saved(&process(&[], &body)), rule_claiming(claim));
+        let outcomes = ["standard", engine].map(|profile| {
+            let options = ["--rules", rule.path().to_str().unwrap(), "--select", "guess", "--profile", profile];
+            confirmed(file.path().to_str().unwrap(), &options)[0].0["confirmation"]["outcome"].clone()
+        });
+        assert_eq!(outcomes, ["confirmed", "refuted"], "{claim}");
     }
 }
 

@@ -288,8 +288,7 @@ impl<'a> Interpreter<'a> {
     }
 
     fn can_fail_weakly(&self, op: Op, id: Id) -> bool {
-        let is_plain =
-            |it: &Activity| matches!(it.kind, Kind::Assign(..) | Kind::Exit | Kind::Compensate(_));
+        let is_plain = |it: &Activity| matches!(it.kind, Kind::Assign(..) | Kind::Exit | Kind::Compensate(_));
         matches!(op, Op::Test | Op::Evaluate(_) | Op::Arm)
             || (op == Op::Enter && is_plain(&self.process.activities[id]))
     }

@@ -31,7 +31,7 @@ impl Ratio {
 
     fn require(&self, percent: usize, what: &str) {
         println!("{what}: {} of {}", self.part, self.whole);
-        assert!(self.whole > 0 && self.part * 100 >= self.whole * percent, "{what}: under {percent}%");
+        assert!(self.whole > 0 && self.part * 100 > self.whole * percent, "{what}: not over {percent}%");
     }
 }
 
@@ -61,11 +61,12 @@ fn the_rules_agree_with_every_interleaving() {
             println!("seed {seed}: {:?}\n{}", &score.faults[known..], process.to_bpel());
         }
     }
-    score.true_unset_reads.require(95, "reported unset reads that are true");
-    score.true_races.require(95, "reported racing accesses that are true");
-    score.found_dead.require(90, "dead activities that are found");
+    // The README says that under 1% are false.
+    score.true_unset_reads.require(99, "reported unset reads that are true");
+    score.true_races.require(99, "reported racing accesses that are true");
+    score.found_dead.require(99, "dead activities that are found");
     score.found_unused.require(90, "unused writes that are found");
-    score.errors.require(90, "reads that always fail and are errors");
+    score.errors.require(98, "reads that always fail and are errors");
     assert_eq!(score.faults, [""; 0]);
 }
 

@@ -48,10 +48,15 @@ fn alike<Key: Hash + Eq + Send>(
 ) -> Result<Vec<Vec<usize>>, Failure> {
     let mut groups: HashMap<Key, Vec<usize>> = HashMap::new();
     if candidates.len() > 1 {
-        parallel::in_order(candidates, run.arguments.jobs, |(_, &index)| key(index), |(_, &index), key| {
-            key.into_iter().for_each(|key| groups.entry(key).or_default().push(index));
-            ControlFlow::Continue(())
-        })?;
+        parallel::in_order(
+            candidates,
+            run.arguments.jobs,
+            |(_, &index)| key(index),
+            |(_, &index), key| {
+                key.into_iter().for_each(|key| groups.entry(key).or_default().push(index));
+                ControlFlow::Continue(())
+            },
+        )?;
     }
     Ok(groups.into_values().filter(|group| group.len() > 1).collect())
 }

@@ -44,7 +44,8 @@ pub fn apply(
             let bearing = bearings.next().map_or(Bearing::Evidence, |flag| flag.1);
             require(bearings.next().is_none(), "a place is a `repeat` or a `cause`, not both")?;
             let (label, help) = (keys.optional("label")?, keys.optional("help")?);
-            Role::Related { of: keys.required("of")?.text.clone(), message: keys.message()?, bearing, label, help }
+            let message = if is_cause { keys.optional("message")?.unwrap_or_default() } else { keys.message()? };
+            Role::Related { of: keys.required("of")?.text.clone(), message, bearing, label, help }
         }
         "chain" => {
             keys.only(&["of", "message"])?;

@@ -70,7 +70,8 @@ impl Definitions {
             },
             _ => self.root_element(content, None),
         };
-        let head = |name: &QName| agreed(self.find("element", name).iter().map(|it| it.reference("substitutionGroup")))?;
+        let head =
+            |name: &QName| agreed(self.find("element", name).iter().map(|it| it.reference("substitutionGroup")))?;
         Some(std::iter::successors(own, head).take(MAX_HEADS).collect())
     }
 

@@ -73,7 +73,8 @@ pub fn accessor_calls(code: &str, environment: &mut dyn Environment) -> Vec<Acce
         match tokens[..at] {
             [.., Token::Word("getVariableData"), Token::Other('(')] => {
                 let (place, length) = accessed(&tokens[at..], 0, environment);
-                let manner = if is_cast(&tokens[..at - 2], &tokens[at..], length) { Manner::Cast } else { Manner::Plain };
+                let manner =
+                    if is_cast(&tokens[..at - 2], &tokens[at..], length) { Manner::Cast } else { Manner::Plain };
                 let follows_a_write = accesses.iter().any(|it| it.is_write() && it.place.variable == variable);
                 let purpose = if follows_a_write { Purpose::Inspect } else { Purpose::Evaluate };
                 accesses.push(Access { manner, ..Access::new(place.clone(), purpose).at_most(Certainty::Conditional) });

@@ -1,6 +1,7 @@
 //! Appends nodes and edges to the end of the path that is being built.
 
 use super::state::{Frame, LateHandlers, Raised, Routine, Tail};
+use crate::datalog::Set;
 use crate::limits;
 use crate::model::{Activity, LinkSources, Process, Step, VarId};
 use crate::syntax::{Extent, Span};
@@ -46,7 +47,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
     let Builder { mut graph, candidates, .. } = builder;
     numbering::number(&mut graph);
     graph.tests = candidates.tests.clone();
-    graph.decisions = decisions::choose(&graph, candidates);
+    graph.decisions = Set::with_own_store(|| decisions::choose(&graph, candidates));
     graph
 }
 
@@ -110,11 +111,13 @@ impl<'p> Builder<'p> {
             forks: Vec::new(),
             branch: None,
             linked: false,
+            has_links_out: false,
             overlaps_itself: false,
             repeats: false,
             isolated: false,
             implicit: false,
             callers: Vec::new(),
+            calls: Vec::new(),
             snapshot: None,
             ranks: 0..0,
         });

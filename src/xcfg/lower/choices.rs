@@ -115,7 +115,7 @@ impl<'p> Builder<'p> {
     }
 
     fn settle_untaken(&mut self, branches: &[(ConstructId, Option<NodeId>)]) {
-        self.note_choice(branches.iter().filter_map(|&(_, chosen_at)| chosen_at).collect());
+        self.note_choice(&Vec::from_iter(branches.iter().filter_map(|&(branch, at)| Some((at?, Some(branch))))));
         for &(taken, chosen_at) in branches {
             if let Some(node) = chosen_at {
                 self.node_mut(node)

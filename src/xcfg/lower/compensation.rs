@@ -89,7 +89,9 @@ impl<'p> Builder<'p> {
     /// A node that is passed from `tail` if the routine is installed, or if it is not.
     fn finding(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
         let node = self.helper(&[tail]);
-        routine.installation.inspect(|&index| self.candidates.installations[index].decision.decided_at.push((node, installed)));
+        routine
+            .installation
+            .inspect(|&index| self.candidates.installations[index].decision.decided_at.push((node, installed)));
         node
     }
 
@@ -106,6 +108,7 @@ impl<'p> Builder<'p> {
         self.feed(Tail::at(called), routine.entry);
         self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);
         self.construct_mut(routine.handler).callers.push(caller);
+        self.construct_mut(routine.handler).calls.push(called);
         for (class, faulted) in routine.faults.clone() {
             let gate = self.gate(Gate::Requires(faulted, called));
             self.raise(Tail::at(faulted).by(EdgeKind::Fault).via(gate), class);

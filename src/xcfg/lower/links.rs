@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::builder::Builder;
 use super::state::Tail;
 use crate::model::{Activity, Fault, FaultClass, Formula, Join, LinkId};
 use crate::xcfg::decisions::Choice;
-use crate::xcfg::graph::{Gate, LinkEnd};
-use crate::xcfg::ids::NodeId;
+use crate::xcfg::graph::{Class, Gate, LinkEnd};
+use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
@@ -30,13 +32,25 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// One of these nodes is passed in the current activity, and that settles the links out of the others.
-    pub(super) fn note_choice(&mut self, ways: Vec<NodeId>) {
-        let inside = self.construct().activity.inner_numbers();
-        let leaving = self.sources.links_out_of(&inside);
-        let flow = leaving.iter().map(|link| self.graph.links[link.0 as usize].opened).min();
-        let is_proper = leaving.iter().map(|&link| self.graph.process.link(link)).all(|it| it.crosses.is_none());
-        self.candidates.choices.extend(flow.filter(|_| leaving.len() > 1 && is_proper).map(|flow| Choice { ways, flow }));
+    /// One of these nodes is passed in the current activity, and that settles the links out of the other ways. Each is
+    /// given with its branch or handler, which the completion of a scope lacks.
+    pub(super) fn note_choice(&mut self, ways: &[(NodeId, Option<ConstructId>)]) {
+        let (graph, current) = (&self.graph, self.current());
+        let leaving = self.sources.links_out_of(&graph.construct(current).activity.inner_numbers());
+        if leaving.len() < 2 || leaving.iter().any(|&link| graph.process.link(link).crosses.is_some()) {
+            return;
+        }
+        let links = || leaving.iter().map(|link| &graph.links[link.0 as usize]);
+        let way_of = |source: &LinkEnd| {
+            let child = graph.outward(source.activity).find(|&it| graph.construct(it).parent == Some(current));
+            child.filter(|&it| graph.construct(it).class != Class::Activity)
+        };
+        let linked: FxHashSet<_> = links().flat_map(|link| &link.sources).map(way_of).collect();
+        self.candidates.choices.extend(links().map(|link| link.opened).min().map(|flow| Choice {
+            ways: ways.iter().map(|&(node, _)| node).collect(),
+            with_links: ways.iter().filter(|(_, way)| linked.contains(way)).map(|&(node, _)| node).collect(),
+            flow,
+        }));
     }
 
     /// The path from `tail` on which these links get this status.

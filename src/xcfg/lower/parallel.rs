@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::state::{Frame, LateHandlers, Tail};
 use crate::model::{Block, EventHandler, ForEach, LinkId, Scope};
-use crate::xcfg::graph::Class;
+use crate::xcfg::graph::{Class, Construct};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
 
@@ -103,8 +103,9 @@ impl<'p> Builder<'p> {
             self.fork(start, &(0..0));
         }
         let kind = if overlaps { EdgeKind::Concurrency } else { EdgeKind::Choice };
-        let mut ways = [(for_each.passes.is_none_or(|passes| passes == 0), EdgeKind::Choice), (for_each.passes != Some(0), kind)]
-            .map(|(live, kind)| Tail { live, ..Tail::at(start).by(kind) });
+        let mut ways =
+            [(for_each.passes.is_none_or(|passes| passes == 0), EdgeKind::Choice), (for_each.passes != Some(0), kind)]
+                .map(|(live, kind)| Tail { live, ..Tail::at(start).by(kind) });
         if let Some(condition) = &for_each.has_passes {
             ways = [false, true].map(|outcome| self.assuming(ways[usize::from(outcome)], start, condition, outcome));
         }
@@ -135,7 +136,8 @@ impl<'p> Builder<'p> {
     }
 
     fn fork(&mut self, node: NodeId, activities: &std::ops::Range<u32>) {
-        let is_in_linked = self.open.iter().any(|&outer| self.graph.construct(outer).has_links());
+        let is_in_linked =
+            self.open.iter().map(|&outer| self.graph.construct(outer)).any(|it| it.linked && it.kind == "flow");
         self.construct().linked =
             is_in_linked || (self.sources.has_links_in(activities) && self.construct().kind == "flow");
         self.construct().forks.push(node);
@@ -148,7 +150,10 @@ impl<'p> Builder<'p> {
         let mut overlaps_itself = false;
         let children = self.construct().children[known..].to_vec();
         for child in children {
-            self.construct_mut(child).branch = Some(index);
+            let Construct { class, activity, .. } = self.graph.construct(child);
+            let has_links_out = *class == Class::Activity && !self.sources.links_out_of(&activity.numbers).is_empty();
+            let construct = self.construct_mut(child);
+            (construct.branch, construct.has_links_out) = (Some(index), has_links_out);
             overlaps_itself |= self.graph.construct(child).overlaps_itself;
         }
         Branch { end: self.tail, frame, overlaps_itself }
@@ -179,7 +184,9 @@ impl<'p> Builder<'p> {
         let stopped: Vec<ConstructId> = self.construct().children.clone();
         for (class, node) in self.collect(escapes) {
             self.node_mut(node).interrupts.clone_from(&stopped);
-            self.raise(Tail::at(node).by(EdgeKind::Fault), class);
+            // A fault leaves a node without completing it, and some outcomes are forgotten only when this one has.
+            let after = self.helper(&[Tail::at(node)]);
+            self.raise(Tail::at(node).by(EdgeKind::Fault).via(after), class);
         }
     }
 

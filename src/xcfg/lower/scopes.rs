@@ -176,7 +176,7 @@ impl<'p> Builder<'p> {
         if self.parallel_depth == 0 {
             return;
         }
-        self.note_choice(choices.iter().map(|&(node, _)| node).collect());
+        self.note_choice(choices);
         let handlers = self.construct().children[running.len()..].to_vec();
         for &(node, chosen) in choices {
             self.node_mut(node)

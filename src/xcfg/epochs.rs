@@ -1,0 +1,73 @@
+//! Follows a test whose variable parallel branches write, for as long as none of those writes can come in between.
+//!
+//! Inside such a construct, the tests before all of its writes agree with each other and with those outside. The tests
+//! after all of its writes agree with each other. Any other can go either way.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use super::decision::Decision;
+use super::graph::Xcfg;
+use super::ids::{ConstructId, NodeId};
+use super::kinds::Role;
+use super::order::Order;
+
+/// How many pairs of a test and a write are put in order, in one process.
+const MAX_PAIRS: usize = 100_000;
+
+pub struct Epochs<'g> {
+    graph: &'g Xcfg<'g>,
+    order: LazyCell<Order<'g>, Box<dyn FnOnce() -> Order<'g> + 'g>>,
+    pairs: usize,
+}
+
+impl<'g> Epochs<'g> {
+    pub fn new(graph: &'g Xcfg<'g>) -> Self {
+        Epochs { graph, order: LazyCell::new(Box::new(|| Order::new(graph))), pairs: 0 }
+    }
+
+    /// A decision for the early tests and those outside, and one for the late tests. The given one is forgotten at
+    /// the writes.
+    pub fn split(&mut self, mut early: Decision, tests: &[NodeId]) -> [(Decision, Vec<NodeId>); 2] {
+        let (graph, order) = (self.graph, &*self.order);
+        let around = |node: NodeId| order.lanes.of(graph, node).iter().map(|lane| lane.construct);
+        let mut writes: BTreeMap<ConstructId, Vec<NodeId>> = BTreeMap::new();
+        for &write in &early.forgotten_at {
+            around(write).for_each(|construct| writes.entry(construct).or_default().push(write));
+        }
+        let (mut early_tests, mut late_tests, mut late) = (Vec::new(), Vec::new(), Decision::default());
+        for &test in tests {
+            let rivals = || around(test).filter_map(|it| Some((it, writes.get(&it)?)));
+            self.pairs += rivals().map(|(_, writes)| writes.len()).sum::<usize>();
+            let all_are = |is_in_order: &dyn Fn(NodeId) -> bool| {
+                let is_apart = |construct, write| self.run_once(construct, test, write) && is_in_order(write);
+                rivals().all(|(it, writes)| self.pairs < MAX_PAIRS && writes.iter().all(|&write| is_apart(it, write)))
+            };
+            if all_are(&|write| !order.unordered(test, write) && !order.before(write, test)) {
+                early_tests.push(test);
+            } else if all_are(&|write| order.before(write, test)) {
+                late_tests.push(test);
+            }
+        }
+        early.preset_at.retain(|&(write, _)| around(write).next().is_none());
+        for (&id, construct) in writes.keys().map(|id| (id, graph.construct(*id))) {
+            // A thread that has seen no write would carry the old outcome out.
+            let is_way_out = |&&it: &&NodeId| {
+                graph.node(it).owner == id && matches!(graph.node(it).role, Role::End | Role::Resume | Role::Faulted)
+            };
+            early.forgotten_at.extend(graph.within(id).iter().filter(is_way_out));
+            late.forgotten_at.extend(&construct.forks);
+        }
+        [(early, early_tests), (late, late_tests)]
+    }
+
+    /// Whether one run of the parallel construct has no loop around both, and calls neither from elsewhere.
+    fn run_once(&self, parallel: ConstructId, one: NodeId, other: NodeId) -> bool {
+        let graph = self.graph;
+        let inside =
+            graph.outward(graph.node(one).owner).take_while(|&it| Some(it) != graph.construct(parallel).parent);
+        !self.order.is_in_compensation(one)
+            && !self.order.is_in_compensation(other)
+            && inside.filter(|&it| graph.contains(it, other)).all(|it| !graph.construct(it).repeats)
+    }
+}
