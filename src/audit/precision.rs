@@ -12,7 +12,7 @@ use crate::facts;
 use crate::xcfg::{Lifetimes, Tracking, Xcfg};
 
 /// How many decision nodes the set operations of the library may visit: a base, and more for each node of the graph.
-const BASE_BUDGET: usize = 400_000;
+const BASE_BUDGET: usize = 600_000;
 const BUDGET_PER_NODE: usize = 64;
 /// From the most precise. Set operations recurse once for each decision, which is what bounds the first.
 const WIDTHS: [usize; 3] = [2_000, 12, 9];

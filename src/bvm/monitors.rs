@@ -191,8 +191,9 @@ impl<'p> Monitor<'_, 'p> {
         });
         let states = self.watchers(own.collect(), 3);
         let way = self.narrowed_to().map(|place| place.element.start);
-        let is_about_the_end =
-            self.marks().any(|(_, it)| matches!(it, Mark::Closes(scope, _) if way == Some(scope.offset())));
+        let is_shown = |offset| self.finding.related.iter().any(|it| it.place.element.start == offset);
+        let is_about_the_end = way.is_none()
+            && self.marks().any(|(_, it)| matches!(it, Mark::Closes(scope, _) if is_shown(scope.offset())));
         let ignores_second_initiation = self.process.assumptions.ignores_second_initiation;
         let went_that_way = self.automaton.add_variable(Kind::Status, String::new(), 2);
         let request = format!("the request of line {} unanswered", self.process.source.line_of(here.start));

@@ -88,12 +88,14 @@ impl<'g> Chooser<'g> {
         }
     }
 
-    /// One decision for each way tells it from all others, so the last needs none.
+    /// Like a chain of tests: one decision tells each way from those after it. The ways without links come last.
     fn choose_way(&mut self, Choice { ways, with_links, flow }: &Choice) {
+        let mut remaining = ways.clone();
         for &own in with_links.iter().take(ways.len().saturating_sub(1)) {
-            let decided_at = ways.iter().map(|&way| (way, way == own)).collect();
+            let decided_at = remaining.iter().map(|&way| (way, way == own)).collect();
             let forgotten_at = vec![*flow, self.graph.owner(*flow).end];
             self.chosen.push((own, Decision { forgotten_at, decided_at, preset_at: Vec::new() }));
+            remaining.retain(|&way| way != own);
         }
     }
 
