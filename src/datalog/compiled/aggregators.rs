@@ -12,7 +12,7 @@ pub fn any<T, Tuples: Iterator<Item = T>>(test: impl Fn(T) -> bool) -> impl Fn(T
 
 /// The sets are those of a lattice, or their handles.
 pub fn union<'a, T: Copy + Into<Set> + 'a>(sets: impl Iterator<Item = (&'a T,)>) -> iter::Once<u32> {
-    iter::once(sets.fold(Set::nothing(), |all, (&set,)| all | set.into()).0)
+    iter::once(Set::union_of(sets.map(|(&set,)| set.into())).0)
 }
 
 /// The least number, or the greatest. Unlike ids, numbers are not stored in their order.

@@ -142,22 +142,18 @@ impl Run<'_, '_, '_> {
     }
 
     fn aggregate(&mut self, pattern: &Pattern, function: Aggregator, over: usize) -> ControlFlow<Stop, u32> {
-        let mut result = match function {
-            Aggregator::Count => 0,
-            Aggregator::Union => Set::nothing().0,
-            Aggregator::Min | Aggregator::Max => NO_VALUE,
-        };
+        let mut values = Vec::new();
         self.each(pattern, |run| {
-            let (value, number) = (run.values[over], |cell| run.database.symbols.number(cell));
-            result = match function {
-                Aggregator::Count => result + 1,
-                Aggregator::Union => (Set(result) | Set(value)).0,
-                _ if result == NO_VALUE || (number(value) < number(result)) == (function == Aggregator::Min) => value,
-                _ => result,
-            };
+            values.push(run.values[over]);
             Flow::Continue(())
         })?;
-        ControlFlow::Continue(result)
+        let number = |&cell: &u32| self.database.symbols.number(cell);
+        ControlFlow::Continue(match function {
+            Aggregator::Count => values.len() as u32,
+            Aggregator::Union => Set::union_of(values.into_iter().map(Set)).0,
+            Aggregator::Min => values.into_iter().min_by_key(number).unwrap_or(NO_VALUE),
+            Aggregator::Max => values.into_iter().max_by_key(number).unwrap_or(NO_VALUE),
+        })
     }
 
     fn evaluate(&self, value: &Value) -> u32 {

@@ -9,6 +9,7 @@ mod trie;
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::mem;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
 use crate::limits;
@@ -59,6 +60,20 @@ impl Set {
     /// Everything where the decision has this outcome (0 or 1), and otherwise nothing.
     pub fn when(decision: u32, outcome: u32) -> Set {
         made(|store| store.when(decision, outcome != 0))
+    }
+
+    /// Joins them in pairs, and then those in pairs. One by one, each could rebuild all that has been joined so far.
+    pub fn union_of(sets: impl IntoIterator<Item = Set>) -> Set {
+        // Entry n is the union of 2^n sets, wherever the count so far has that bit.
+        let mut pending = [Set::nothing(); usize::BITS as usize];
+        let mut used = 0;
+        for (count, set) in sets.into_iter().enumerate() {
+            let carries = count.trailing_ones() as usize;
+            pending[carries] =
+                pending[..carries].iter_mut().fold(set, |all, it| all | mem::replace(it, Set::nothing()));
+            used = used.max(carries + 1);
+        }
+        pending[..used].iter().fold(Set::nothing(), |all, &it| all | it)
     }
 
     /// What the set holds for any outcome of these decisions.
@@ -112,7 +127,7 @@ struct Outer(Store);
 
 impl Drop for Outer {
     fn drop(&mut self) {
-        STORE.with_borrow_mut(|inner| std::mem::swap(inner, &mut self.0));
+        STORE.with_borrow_mut(|inner| mem::swap(inner, &mut self.0));
     }
 }
 
