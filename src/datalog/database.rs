@@ -18,8 +18,8 @@ pub struct Database<'p> {
 
 impl<'p> Database<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let (tables, symbols) =
-            (vec![Rc::new(Table::new(0)); program.relations.len()], Symbols::new(&program.constants));
+        let empty = Rc::new(Table::new(0));
+        let (tables, symbols) = (vec![empty; program.relations.len()], Symbols::new(&program.constants));
         let mut database = Database { tables, symbols, program };
         for (index, relation) in program.relations.iter().enumerate() {
             if let Some(value) = relation.parameter.as_ref().map(|value| database.symbols.of_constant(value)) {
