@@ -81,7 +81,7 @@ fn nusmv_agrees_on_random_processes() {
 fn nusmv_agrees_on_the_corpus() {
     let mut tally = Tally::default();
     let files = std::fs::read_dir("corpus").unwrap().map(|entry| entry.unwrap().path());
-    let processes: Vec<_> = files.filter(|path| path.extension().unwrap() == "bpel").collect();
+    let processes: Vec<_> = files.filter(|path| path.extension().is_some_and(|it| it == "bpel")).collect();
     processes.iter().for_each(|path| compare_with_nusmv(&mut tally, path, 1));
     tally.check(processes.len() as u64);
 }
