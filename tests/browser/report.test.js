@@ -90,6 +90,7 @@ test("markup in names and paths stays text", async (context) => {
     path,
     readFileSync(join(root, "corpus/employee-onboarding.bpel"), "utf8").replace('"CreateAccount"', `"${escaped}"`),
   );
+  cpSync(join(root, "corpus/employee-onboarding.wsdl"), join(scratch, "employee-onboarding.wsdl"));
   const page = await report(context, [path]);
   assert.ok((await page.textContent("#detail")).includes(name) && (await selected(page, "graph")).includes(name));
   assert.equal(await page.locator("img").count(), 0);
@@ -98,8 +99,9 @@ test("markup in names and paths stays text", async (context) => {
 test("with 400 processes it draws one page of findings and one process", async (context) => {
   const folder = join(scratch, "estate");
   mkdirSync(folder);
-  for (let copy = 0; copy < 400; copy++)
-    cpSync(join(root, "corpus/freight-costing.bpel"), join(folder, `p${copy}.bpel`));
+  const text = readFileSync(join(root, "corpus/freight-costing.bpel"), "utf8");
+  // Identical copies would be shown once.
+  for (let copy = 0; copy < 400; copy++) writeFileSync(join(folder, `p${copy}.bpel`), `${text}<!-- ${copy} -->`);
   const page = await report(context, [folder]);
   assert.deepEqual([await page.locator("#findings li").count(), await page.locator("svg").count()], [200, 1]);
   await page.fill("#search", "p399.bpel");
