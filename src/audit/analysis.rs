@@ -12,6 +12,7 @@ use crate::datalog::interpreter::{Derivations, Interpreter};
 use crate::datalog::{Database, Oracle, compiled};
 use crate::facts::{self, GraphOracle, Numbering, Paths};
 use crate::limits::{self, Excess};
+use crate::model::maps::Location;
 use crate::model::{LinkId, VarId};
 use crate::syntax::{Element, InputError, Source, without_any_of};
 use crate::xcfg::{NodeId, Order, Tracking, Xcfg};
@@ -125,7 +126,7 @@ impl<'g> Analysis<'g> {
 
     /// Whether ids of this kind have names in the source.
     pub fn has_names(kind: &str) -> bool {
-        matches!(kind, "Node" | "Element" | "Var" | "Path" | "Link" | "Channel")
+        matches!(kind, "Node" | "Element" | "Var" | "Path" | "Link" | "Channel" | "Location" | "Map" | "Field")
     }
 
     /// The line of a node, or of an element in its own file.
@@ -133,6 +134,12 @@ impl<'g> Analysis<'g> {
         let own = &self.graph.process.source;
         match kind {
             "Node" => Some(own.line_of(self.graph.node(self.node(value)).span.start)),
+            "Location" => match self.numbering.location(value) {
+                Some(Location { map, span }) => {
+                    Some(map.map_or(own, |it| self.graph.process.maps.files[it].document.source()).line_of(span.start))
+                }
+                None => self.line("Node", value),
+            },
             "Element" => {
                 let source = self.numbering.import_of(value).map_or(own, |file| file.source());
                 Some(source.line_of(self.numbering.element(value).range().start))
@@ -156,9 +163,19 @@ impl<'g> Analysis<'g> {
             Type::Id(kind) if kind == "Path" => process.describe(self.paths.place(value)),
             Type::Id(kind) if kind == "Link" => process.link(LinkId(value)).name.clone(),
             Type::Id(kind) if kind == "Channel" => process.channels[value as usize].name.clone(),
+            Type::Id(kind) if kind == "Map" => self.file_name(value as usize),
+            Type::Id(kind) if kind == "Field" => self.numbering.field_title(value),
+            Type::Id(kind) if kind == "Location" => {
+                let map = self.numbering.location(value).and_then(|location| location.map);
+                map.map_or_else(|| process.root.name.clone().unwrap_or_default(), |map| self.file_name(map))
+            }
             Type::Set(_) => "{…}".to_owned(),
             _ => value.to_string(),
         }
+    }
+
+    fn file_name(&self, map: usize) -> String {
+        self.graph.process.maps.files[map].document.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     pub fn text(&self, value: u32) -> Cow<'_, str> {
@@ -167,7 +184,7 @@ impl<'g> Analysis<'g> {
 
     fn harmless(&self, text: &str) -> String {
         let process = self.graph.process;
-        let sources = process.definitions.files.iter().map(|file| file.document.source()).chain([&process.source]);
+        let sources = process.documents().map(|file| file.source()).chain([&process.source]);
         let secrets = self.secrets.get_or_init(|| sources.flat_map(Source::secrets).map(String::from).collect());
         without_any_of(text, secrets).into_owned()
     }

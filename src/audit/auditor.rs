@@ -67,15 +67,17 @@ impl Auditor {
         timings.lap("facts");
         analysis.derive(self.engine, |file| timings.lap(rules.stage_of(file)))?;
         let findings = findings::collect(&analysis);
-        let (properties, coverage) = (verdicts(&findings, rules), coverage::of(&analysis, &findings));
+        let properties = if process.is_mediator { [None; 3] } else { verdicts(&findings, rules) };
+        let coverage = coverage::of(&analysis, &findings);
         let findings = merging::merged(findings);
         timings.lap("findings");
         Ok(Audit {
             copies: 0,
+            is_mediator: process.is_mediator,
             name: process.root.name.clone().unwrap_or_default(),
             source: process.source.clone(),
             directives: model::directives(process.root_element()),
-            imports: process.definitions.files.iter().map(|file| file.document.clone()).collect(),
+            imports: process.documents().cloned().collect(),
             properties,
             coverage,
             findings,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::outcome::{Audit, Finding, Place};
+use super::outcome::{Audit, Finding, Place, Spot};
 use super::rules::RuleSet;
 use crate::model::Document;
 use crate::syntax::{Comment, Source, Span};
@@ -62,7 +62,9 @@ pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectat
 
 impl Expectation {
     fn is_met(&self, finding: &Finding, place: &Place) -> bool {
-        let is_there = self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element);
+        // In a query, a comment stands before a line.
+        let is_on_line = |tag: &Span| matches!(place.spot, Some(Spot::Location(_))) && (tag.start..tag.end).contains(&place.mark.start);
+        let is_there = self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element || is_on_line(tag));
         is_there
             && self.file == place.file
             && self.rule == finding.rule.id

@@ -22,7 +22,7 @@ use crate::datalog::compiler::types::Type;
 /// The findings of the chosen rules, in the order of the source.
 pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
     let (locator, mut findings) = (Locator::new(analysis), Vec::new());
-    for rule in analysis.rules.chosen() {
+    for rule in analysis.rules.chosen_for(analysis.graph.process) {
         let groups = folded(analysis, rule);
         if !groups.is_empty() {
             let writer = Writer::new(analysis, &locator, rule);

@@ -6,8 +6,12 @@ use super::analysis::Analysis;
 use super::fingerprint::Counter;
 use super::outcome::{Finding, Place, Spot};
 use crate::model;
+use crate::model::maps::Location;
 use crate::syntax::Element;
 use crate::xcfg::Class;
+
+/// Of the text of a place in a map.
+const MAX_WORDS: usize = 32;
 
 /// A repeat gets the fingerprint that it would have as a finding. That of a path also has that path.
 pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
@@ -64,6 +68,14 @@ fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
                 Class::Branch => None,
             });
             [graph.owner(node).kind].into_iter().chain(names).collect()
+        }
+        // A designer numbers its prefixes anew each time that it saves a map.
+        Spot::Location(location) => {
+            let Some(Location { map: Some(map), span }) = numbering.location(location) else { return Vec::new() };
+            let document = &graph.process.maps.files[map].document;
+            let words = document.source().text()[span.start..span.end].split_inclusive(|it: char| !it.is_alphanumeric());
+            let names = words.filter(|word| !word.ends_with(':')).map(str::trim).filter(|word| !word.is_empty());
+            names.take(MAX_WORDS).chain(document.path.file_name().and_then(|name| name.to_str())).collect()
         }
         Spot::Element(element) => {
             let file = numbering.import_of(element).and_then(|file| Path::new(&file.name).file_name()?.to_str());

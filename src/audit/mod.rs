@@ -32,7 +32,6 @@ pub use analysis::{Analysis, Engine};
 pub use auditor::Auditor;
 pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
 pub use findings::collect as findings;
-pub use fingerprint::Fingerprint;
 pub use outcome::{
     Audit, Consequence, Coverage, Finding, NotUnderstood, Place, Related, RelatedKind, Severity, Withheld,
 };

@@ -17,6 +17,7 @@ pub use crate::datalog::compiler::roles::{Consequence, Level as Severity};
 pub struct Audit {
     /// How many other processes of the run are identical to it, and so are not shown.
     pub copies: usize,
+    pub is_mediator: bool,
     /// That of the process, or `""`.
     pub name: String,
     pub source: Source,
@@ -121,6 +122,7 @@ pub struct Finding {
 pub enum Spot {
     Node(u32),
     Element(u32),
+    Location(u32),
 }
 
 #[derive(Clone, Serialize)]

@@ -1,4 +1,4 @@
-//! Where in the source a node or an element lies.
+//! Where in the source a node, an element or a location lies.
 
 use std::cell::OnceCell;
 
@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
 use super::outcome::{Place, Spot};
-use crate::syntax::Element;
+use crate::model::maps::{Location, MapSort};
+use crate::syntax::{Element, Node, Span};
 use crate::xcfg::{Class, Construct, Role};
 
 pub struct Locator<'a> {
@@ -22,6 +23,7 @@ impl<'a> Locator<'a> {
     pub fn place(&self, spot: Spot) -> Place {
         let (graph, numbering) = (self.analysis.graph, &self.analysis.numbering);
         let (file, span, owner, is_declaration) = match spot {
+            Spot::Location(location) => return self.of_location(location),
             Spot::Node(node) => {
                 let id = self.analysis.node(node);
                 (None, graph.node(id).span, Some(graph.owner(id)), graph.node(id).role == Role::Declaration)
@@ -41,6 +43,21 @@ impl<'a> Locator<'a> {
             element: owner.map_or(span, |owner| owner.extent.start_tag),
             ..Place::new(file, &graph.process.source, span)
         }
+    }
+
+    /// Its span is the start tag that it lies in, which is what a comment stands before. A query has no tags.
+    fn of_location(&self, number: u32) -> Place {
+        let process = self.analysis.graph.process;
+        let Some(Location { map, span }) = self.analysis.numbering.location(number) else { return self.place(Spot::Node(number)) };
+        let Some(file) = map.map(|map| &process.maps.files[map]) else {
+            let holds_it = |element: &Node<'_>| element.range().contains(&span.start);
+            let around = std::iter::successors(Some(process.root_element()), |it| it.elements().find(holds_it));
+            return self.place(Spot::Element(around.last().map_or(0, |it| it.id().get()))).marking(span, &process.source);
+        };
+        let text = file.document.source().text();
+        let tag = text[..text.ceil_char_boundary(span.start + 1)].rfind('<').filter(|_| file.sort != MapSort::Query);
+        let whole = Place::new(Some(&file.document), &process.source, Span { start: tag.unwrap_or(span.start), ..span });
+        Place { spot: Some(Spot::Location(number)), ..whole }.marking(span, &process.source)
     }
 
     /// The activity, branch or handler that an element of the process belongs to.

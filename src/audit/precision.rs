@@ -20,7 +20,7 @@ const WIDTHS: [usize; 3] = [2_000, 12, 9];
 impl<'g> Analysis<'g> {
     /// Extracts the facts that the chosen rules need.
     pub fn new(graph: &'g Xcfg<'g>, rules: &'g RuleSet) -> Self {
-        Analysis::of_files(graph, rules, rules.chosen().map(|rule| rule.file), &[])
+        Analysis::of_files(graph, rules, rules.chosen_for(graph.process).map(|rule| rule.file), &[])
     }
 
     /// Extracts the facts that these rule files need, and these input relations too.

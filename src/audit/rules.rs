@@ -11,6 +11,7 @@ use crate::datalog::compiler::roles::{Consequence, Finding, Level as Severity, R
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::compiler::{Program, RuleError, suggestion};
 use crate::datalog::interpreter::Plan;
+use crate::model::Process;
 
 /// The pack of a loaded rule, unless it replaces a built-in one.
 const LOADED: &str = "loaded";
@@ -45,6 +46,8 @@ pub struct Rule {
     pub obscures: [bool; 3],
     /// What `--confirm` tests of its findings.
     pub claim: Option<Claim>,
+    /// It runs on mediators as well as on processes.
+    pub is_for_mediators: bool,
     pub docs: String,
 }
 
@@ -108,6 +111,7 @@ impl RuleSet {
                     let more = Rule::new(&program, relation, finding, None)?;
                     known.consequence = known.consequence.or(more.consequence);
                     known.claim = known.claim.or(more.claim);
+                    known.is_for_mediators |= more.is_for_mediators;
                     known.obscures = std::array::from_fn(|index| known.obscures[index] || more.obscures[index]);
                 }
                 Some(replaced) => *replaced = Rule::new(&program, relation, finding, Some(&replaced.pack))?,
@@ -185,6 +189,11 @@ impl RuleSet {
         self.all.iter().zip(&self.is_chosen).filter(|(_, is_chosen)| **is_chosen).map(|(rule, _)| rule)
     }
 
+    pub fn chosen_for(&self, process: &Process) -> impl Iterator<Item = &Arc<Rule>> {
+        let is_mediator = process.is_mediator;
+        self.chosen().filter(move |rule| rule.is_for_mediators || !is_mediator)
+    }
+
     pub fn runs_all_of(&self, pack: &str) -> bool {
         self.all.iter().zip(&self.is_chosen).all(|(rule, &is_chosen)| is_chosen || rule.pack != pack)
     }
@@ -220,8 +229,8 @@ impl Rule {
         let docs = if file.docs.is_empty() { &relation.docs } else { &file.docs }.clone();
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !file.is_built_in);
         let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
-        let consequence = finding.consequence;
-        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, consequence, property, obscures, claim, docs })
+        let (consequence, is_for_mediators) = (finding.consequence, finding.is_for_mediators);
+        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, consequence, property, obscures, claim, is_for_mediators, docs })
     }
 
     /// The first paragraph of its documentation.

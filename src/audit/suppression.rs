@@ -26,6 +26,7 @@ static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
         property: None,
         obscures: [false; 3],
         claim: None,
+        is_for_mediators: true,
         docs,
     })
 });

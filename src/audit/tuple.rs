@@ -12,8 +12,11 @@ pub struct Tuple<'a> {
 
 impl Tuple<'_> {
     pub fn spots(&self) -> Vec<Spot> {
-        let is_node = |column: usize| self.relation.columns_of("Node").any(|node| node == column);
-        let spot = |at: usize| if is_node(at) { Spot::Node(self.row[at]) } else { Spot::Element(self.row[at]) };
+        let spot = |at: usize| match &self.relation.columns[at].kind {
+            kind if kind.is_id("Node") => Spot::Node(self.row[at]),
+            kind if kind.is_id("Element") => Spot::Element(self.row[at]),
+            _ => Spot::Location(self.row[at]),
+        };
         self.relation.places().map(spot).collect()
     }
 

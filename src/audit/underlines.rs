@@ -44,7 +44,7 @@ fn span_of(mark: &Tuple<'_>, place: &Place, analysis: &Analysis<'_>) -> Option<S
                 .find(|it| it.name() == analysis.text(value) && it.namespace().is_none())
                 .map(|it| it.range().into())
         }
-        (Type::Text, Spot::Node(_)) => None,
+        (Type::Text, Spot::Node(_) | Spot::Location(_)) => None,
         _ => analysis.numbering.span_of_term(value).filter(|_| place.file.is_none()),
     }
 }

@@ -13,7 +13,7 @@ pub struct Unknowns {
 
 impl Unknowns {
     pub fn new(process: &Process) -> Self {
-        let mut gaps: Vec<_> = process.not_understood.iter().filter(|gap| gap.lack != Lack::Import).cloned().collect();
+        let mut gaps: Vec<_> = process.not_understood.iter().filter(|gap| gap.lack > Lack::Map).cloned().collect();
         let mut activities: Vec<&Activity> = Vec::new();
         process.root.walk(&mut |activity| activities.push(activity));
         for activity in &activities {

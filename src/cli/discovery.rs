@@ -30,7 +30,16 @@ impl Found {
 }
 
 pub fn processes(paths: &[PathBuf]) -> Found {
-    let Found { files, mut left_out } = files(paths, &["bpel", "sbpel"]);
+    sources(paths, &["bpel", "sbpel"])
+}
+
+pub fn processes_and_mediators(paths: &[PathBuf]) -> Found {
+    sources(paths, &["bpel", "sbpel", "mplan"])
+}
+
+/// Without the copies that a build has made.
+fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
+    let Found { files, mut left_out } = files(paths, extensions);
     let is_copy = |(file, _): &Candidate| {
         let named = paths.iter().filter(|it| file.starts_with(it)).max_by_key(|it| it.iter().count());
         named.is_some_and(|named| is_build_copy(file, named))

@@ -72,6 +72,7 @@ impl Inputs<'_, '_> {
                 }
             }
             Some(Value::Sum(from, amount)) if *from == access.place => self.increment(id, *amount),
+            Some(Value::Mapped(call)) => self.add_map_result(*call, id, path, paths),
             Some(Value::Between(least, most)) => self.counts(id, *least, *most),
             Some(Value::Variable(from)) if access.place.segments.is_empty() => {
                 self.add_whole_copy(node, *from, variable, paths)
@@ -130,5 +131,6 @@ fn manner_name(manner: Manner) -> &'static str {
         Manner::Creating => "creating",
         Manner::Header => "header",
         Manner::Cast => "cast",
+        Manner::Mapped => "mapped",
     }
 }

@@ -2,7 +2,7 @@
 
 use roxmltree::NodeId;
 
-use super::inputs::{Element, Inputs};
+use super::inputs::{Element, Inputs, Location};
 use crate::model::{ChannelId, LinkId, Site, VarId, oddities};
 use crate::syntax::Node;
 
@@ -22,6 +22,7 @@ impl Inputs<'_, '_> {
                 at(graph.node(node).span.start).into_iter().for_each(|it| self.node_element(node, self.own(it)));
             }
         }
+        graph.visible().iter().for_each(|&node| self.node_location(node, Location(graph.node(node).rank)));
         for (variable, id) in process.variables.iter().zip((0..).map(VarId)) {
             variable.element.into_iter().for_each(|it| self.variable_element(id, self.own(it)));
         }

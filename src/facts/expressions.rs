@@ -143,7 +143,7 @@ fn describe(term: &Expr) -> (&'static str, String) {
         Kind::Variable(name) => ("variable", &*name.local),
         Kind::Local(name) => ("local", &*name.local),
         Kind::Call(name) => ("call", &*name.local),
-        Kind::Binding(_, name) => ("binding", &*name.local),
+        Kind::Binding(_, name, _) => ("binding", &*name.local),
         Kind::Function(name) => ("function", &*name.local),
         Kind::Group => ("group", ""),
         Kind::Operator("-") if term.operands.len() == 1 => ("negative", ""),

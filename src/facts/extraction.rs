@@ -17,7 +17,7 @@ pub fn extract<'g>(
     wanted: &[bool],
     database: &mut Database<'_>,
 ) -> (Paths, Numbering<'g>) {
-    let (paths, numbering) = (Paths::new(graph), Numbering::new(graph.process));
+    let (paths, numbering) = (Paths::new(graph), Numbering::new(graph.process, graph.visible().len()));
     let mut inputs = Inputs { graph, numbering: &numbering, wanted, database };
     inputs.add_structure();
     inputs.add_links();
@@ -36,5 +36,6 @@ pub fn extract<'g>(
     inputs.add_names();
     inputs.add_imports();
     inputs.add_components();
+    inputs.add_maps(&paths);
     (paths, numbering)
 }

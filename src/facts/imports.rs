@@ -49,12 +49,8 @@ impl Inputs<'_, '_> {
                 }
                 None
             }
-            Outcome::Unresolved(unresolved) => Some(match unresolved.whither {
-                Whither::Local => "absent",
-                Whither::Elsewhere => "elsewhere",
-                Whither::Engine => "built-in",
-            }),
-            Outcome::Unreadable(_) => Some("unreadable"),
+            Outcome::Unresolved(unresolved) => Some(failure_name(Some(unresolved.whither))),
+            Outcome::Unreadable(_) => Some(failure_name(None)),
             Outcome::Unlocated => Some("unlocated"),
         };
         failure.into_iter().for_each(|failure| self.import_fails(id, failure, &load.failure().unwrap_or_default()));
@@ -69,5 +65,15 @@ fn sort_name(sort: Sort) -> &'static str {
         Sort::Wsdl => "wsdl",
         Sort::Schema => "xsd",
         Sort::Other => "",
+    }
+}
+
+/// None is for a file that is there.
+pub(super) fn failure_name(whither: Option<Whither>) -> &'static str {
+    match whither {
+        Some(Whither::Local) => "absent",
+        Some(Whither::Elsewhere) => "elsewhere",
+        Some(Whither::Engine) => "built-in",
+        None => "unreadable",
     }
 }

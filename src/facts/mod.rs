@@ -10,6 +10,7 @@ mod extraction;
 mod imports;
 mod inputs;
 mod links;
+mod maps;
 mod markup;
 mod names;
 mod numbering;

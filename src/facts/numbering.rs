@@ -1,10 +1,15 @@
-//! Numbers the elements of a process and of its files in one series, and the terms of its expressions in another.
+//! Numbers the elements of a process and of its files, the terms of its expressions, and the places and fields of its
+//! maps, each in one series.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use roxmltree::NodeId;
+use rustc_hash::FxBuildHasher;
 
-use crate::model::{Document, ExpressionId, Process, Site};
+use crate::model::maps::{FieldId, Location};
+use crate::model::{CallId, Document, ExpressionId, Process, Site};
 use crate::syntax::{Node, Span};
 
 pub struct Numbering<'p> {
@@ -13,16 +18,41 @@ pub struct Numbering<'p> {
     files: Vec<u32>,
     /// The number of the first term of each expression, and then the next free one.
     expressions: Vec<u32>,
+    /// The same for the fields of each call of a map.
+    fields: Vec<u32>,
+    /// The first locations are those of the nodes. The others are numbered as facts name them.
+    nodes: usize,
+    locations: RefCell<IndexSet<Location, FxBuildHasher>>,
 }
 
 impl<'p> Numbering<'p> {
-    pub(super) fn new(process: &'p Process) -> Self {
+    pub(super) fn new(process: &'p Process, nodes: usize) -> Self {
         let size = |root: Node<'_>| root.document().descendants().next_back().map_or(0, |last| last.id().get()) + 1;
         let sizes = process.definitions.files.iter().map(|file| size(file.document.root()));
         let terms = process.expressions.iter().map(|expression| expression.terms);
         let mut files = starts(size(process.root_element()), sizes);
         files.pop();
-        Numbering { process, files, expressions: starts(0, terms) }
+        let fields = starts(0, process.maps.calls.iter().map(|call| call.run.fields.len() as u32));
+        Numbering { process, files, expressions: starts(0, terms), fields, nodes, locations: RefCell::default() }
+    }
+
+    pub(super) fn field_number(&self, call: CallId, field: FieldId) -> u32 {
+        self.fields[call.0 as usize] + field.0 as u32
+    }
+
+    /// The names from its argument, or from the result.
+    pub fn field_title(&self, field: u32) -> String {
+        let call = self.fields.partition_point(|&first| first <= field) - 1;
+        self.process.maps.calls[call].title(FieldId((field - self.fields[call]) as usize))
+    }
+
+    pub(super) fn location_number(&self, location: Location) -> u32 {
+        (self.nodes + self.locations.borrow_mut().insert_full(location).0) as u32
+    }
+
+    /// None for that of a node, which has the same number.
+    pub fn location(&self, location: u32) -> Option<Location> {
+        Some(self.locations.borrow()[(location as usize).checked_sub(self.nodes)?])
     }
 
     pub(super) fn element_number(&self, site: Site) -> u32 {

@@ -15,7 +15,7 @@ impl Oracle for GraphOracle<'_> {
     }
 
     fn holds(&self, relation: usize, first: u32, second: u32) -> bool {
-        let graph = self.graph;
+        let (graph, ranks) = (self.graph, (first, second));
         let (first, second) = (graph.by_rank[first as usize], graph.by_rank[second as usize]);
         let both_run = [first, second].iter().all(|&node| graph.node(node).role != Role::Declaration);
         match relation {
@@ -24,6 +24,7 @@ impl Oracle for GraphOracle<'_> {
                 let starts = construct.start == second && construct.class != Class::Branch;
                 starts && graph.node(first).owner != outer && graph.contains(outer, first)
             }
+            Inputs::BELONGS_TO => graph.owner(first).start == second || self.holds(Inputs::INSIDE, ranks.0, ranks.1),
             Inputs::BEFORE => both_run && self.order.before(first, second),
             Inputs::CONCURRENT => both_run && self.order.concurrent(first, second),
             Inputs::UNORDERED => both_run && self.order.unordered(first, second),
@@ -34,8 +35,9 @@ impl Oracle for GraphOracle<'_> {
 
     fn lookup(&self, relation: usize, first: u32) -> Option<Vec<u32>> {
         let graph = self.graph;
-        let around = graph.outward(graph.node(graph.by_rank[first as usize]).owner).skip(1);
-        let starts = around.map(|it| graph.construct(it)).filter(|it| it.class != Class::Branch);
-        (relation == Inputs::INSIDE).then(|| starts.map(|construct| graph.node(construct.start).rank).collect())
+        let mut around = graph.outward(graph.node(graph.by_rank[first as usize]).owner).map(|it| graph.construct(it));
+        let own = around.next().filter(|_| relation == Inputs::BELONGS_TO);
+        let starts = own.into_iter().chain(around.filter(|it| it.class != Class::Branch));
+        matches!(relation, Inputs::INSIDE | Inputs::BELONGS_TO).then(|| starts.map(|it| graph.node(it.start).rank).collect())
     }
 }

@@ -93,14 +93,15 @@ impl Paths {
     /// The paths below this one at which the tree has a node.
     pub(super) fn within(&self, path: Path, tree: &Tree) -> Vec<Path> {
         let depth = self.place(path.0).segments.len();
-        let (mut found, mut pending) = (Vec::new(), vec![path]);
-        while let Some(parent) = pending.pop() {
-            for &child in
-                self.children[parent.0 as usize].iter().filter(|it| tree.has(&self.place(it.0).segments[depth..]))
-            {
-                found.push(child);
-                pending.push(child);
-            }
+        self.below(path).into_iter().filter(|it| tree.has(&self.place(it.0).segments[depth..])).collect()
+    }
+
+    /// All those below this one.
+    pub(super) fn below(&self, path: Path) -> Vec<Path> {
+        let (mut found, mut next) = (self.children[path.0 as usize].clone(), 0);
+        while let Some(&parent) = found.get(next) {
+            found.extend(&self.children[parent.0 as usize]);
+            next += 1;
         }
         found
     }
@@ -115,6 +116,7 @@ impl Paths {
             Segment::Part(name) => Some(name.as_str()),
             Segment::Child(name, _) => Some(name.local.as_str()),
             Segment::Any => None,
+            Segment::Itself => Some("."),
         };
         let skips_its_part = place.part().is_none() && !self.parts(place.variable).is_empty();
         if skips_its_part { Vec::new() } else { place.segments.iter().map_while(name).collect() }
@@ -166,6 +168,7 @@ impl Inputs<'_, '_> {
     fn add_last_step(&mut self, path: Path, place: &Place) {
         match place.segments.last() {
             Some(Segment::Part(name) | Segment::Child(Name { local: name, .. }, _)) => self.path_step(path, name),
+            Some(Segment::Itself) => self.path_step(path, "."),
             Some(Segment::Any) | None => {}
         }
         let Some(Segment::Child(_, selector)) = place.segments.last() else { return };

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
-use crate::model::{Name, Outline, Place, Segment, Typing, TypingKey};
+use crate::model::{Name, Occurs, Outline, Place, Segment, Typing, TypingKey};
 use crate::syntax::{Element as _, nearest};
 
 impl<'a> Inputs<'a, '_> {
@@ -38,7 +38,7 @@ impl<'a> Inputs<'a, '_> {
             let outline = (!key.is_empty())
                 .then(|| shared.entry(key).or_insert_with(|| Rc::new(definitions.outline(&typings))).clone());
             outline.iter().for_each(|outline| self.add_outline(id, outline));
-            if !typings.is_empty() && (self.wants(Self::PATH_CONTENT) || self.wants(Self::CONTENT_FIELD)) {
+            if !typings.is_empty() && self.wants_any(Self::PATH_CONTENT..Self::CONTENT_OCCURS + 1) {
                 let content = self.add_content_of(typings.clone(), &mut contents);
                 self.path_content(id, content);
             }
@@ -67,7 +67,9 @@ impl<'a> Inputs<'a, '_> {
         while let Some((content, typings)) = pending.pop() {
             for member in self.graph.process.definitions.outline(&typings).members {
                 let inner = number(vec![member.typing], &mut pending);
-                self.content_field(content, &member.name.local, inner);
+                let (Name { local, namespace }, Occurs(least, most)) = (&member.name, member.occurs);
+                self.content_field(content, local, inner);
+                self.content_occurs(content, local, namespace.as_deref().unwrap_or_default(), least, most, inner);
             }
         }
         first

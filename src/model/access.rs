@@ -1,6 +1,6 @@
 //! Reads and writes.
 
-use super::ids::VarId;
+use super::ids::{CallId, VarId};
 use super::place::{Name, Place, Segment, Selector};
 
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub enum Value {
     Sum(Place, i64),
     /// A whole number from the first to the second.
     Between(i64, i64),
+    /// The result of a map.
+    Mapped(CallId),
 }
 
 /// The children of an element. The name of an attribute starts with `@`.
@@ -47,6 +49,8 @@ pub enum Manner {
     Header,
     /// A read whose result Java code casts to a string.
     Cast,
+    /// A read that a map makes, inside one of its arguments.
+    Mapped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

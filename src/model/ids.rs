@@ -8,3 +8,6 @@ pub struct LinkId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExpressionId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CallId(pub u32);

@@ -16,6 +16,7 @@ mod formula;
 mod grammar;
 mod ids;
 mod link_sources;
+pub mod maps;
 mod names;
 mod namespaces;
 mod oddities;
@@ -32,7 +33,7 @@ pub use access::{Access, Certainty, Manner, Purpose, Tree, Value};
 pub use assumptions::{Assumptions, Cause, FaultSource};
 pub use catching::FaultClass;
 pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
-pub use definitions::{Absence, Component, Definitions, Load, Outcome, Outline, Rank, Site, Typing, TypingKey};
+pub use definitions::{Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Rank, Site, Typing, TypingKey};
 pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
 pub use fault::Fault;
 pub use files::{
@@ -41,7 +42,7 @@ pub use files::{
 };
 pub use formula::Formula;
 pub use grammar::directives;
-pub use ids::{ExpressionId, LinkId, VarId};
+pub use ids::{CallId, ExpressionId, LinkId, VarId};
 pub use link_sources::LinkSources;
 pub use namespaces::{OPAQUE, vocabulary};
 pub use oddities::oddities;

@@ -19,6 +19,8 @@ pub enum Segment {
     Child(Name, Selector),
     /// Somewhere below. It is always last.
     Any,
+    /// The node alone, without what it holds. It is always last.
+    Itself,
 }
 
 /// The name of an element, or of an attribute if it starts with `@`.
@@ -91,7 +93,9 @@ impl Segment {
             (Segment::Child(mine, left), Segment::Child(theirs, right)) if mine.local == theirs.local => {
                 left.overlap(right)
             }
+            (Segment::Itself, Segment::Itself) => Overlap::Surely,
             (Segment::Part(_), Segment::Part(_)) | (Segment::Child(..), Segment::Child(..)) => Overlap::Never,
+            (Segment::Itself, Segment::Child(..)) | (Segment::Child(..), Segment::Itself) => Overlap::Never,
             _ => Overlap::Maybe,
         }
     }
@@ -143,6 +147,7 @@ impl std::fmt::Display for Segment {
             }
             Segment::Child(name, Selector::Computed) => write!(out, "/{name}[…]"),
             Segment::Any => out.write_str("/…"),
+            Segment::Itself => out.write_str("/."),
         }
     }
 }

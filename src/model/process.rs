@@ -12,13 +12,15 @@ use super::definitions::{Definitions, Load, Outcome};
 use super::expression::{Atom, Expression};
 use super::fault::{Fault, Raiser};
 use super::formula::Formula;
-use super::ids::{ExpressionId, LinkId, VarId};
+use super::ids::{CallId, ExpressionId, LinkId, VarId};
+use super::files::Document;
+use super::maps::{MapCall, Maps};
 use super::names::Names;
 use super::place::Place;
 use super::profile::Profile;
 use super::variable::{Content, Variable};
 use crate::limits::Lease;
-use crate::syntax::{Extent, Node, QName, Source, Span, Xml};
+use crate::syntax::{Element, Extent, Node, QName, Source, Span, Xml};
 
 pub struct Process {
     pub source: Source,
@@ -31,9 +33,12 @@ pub struct Process {
     pub channels: Vec<Channel>,
     pub expressions: Vec<Expression>,
     pub definitions: Definitions,
+    pub maps: Maps,
     pub profile: Profile,
     /// It is in BPEL4WS 1.0 or 1.1.
     pub is_legacy: bool,
+    /// It is an Oracle mediator, and no BPEL.
+    pub is_mediator: bool,
     pub assumptions: Arc<Assumptions>,
     pub not_understood: Vec<Gap>,
     pub(super) _lease: Lease,
@@ -53,6 +58,8 @@ pub struct Gap {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lack {
     Import,
+    /// What some part of a map reads and makes.
+    Map,
     /// What some code reads and writes, and whether it faults.
     Data,
     /// Which activities run, and in what order.
@@ -129,6 +136,8 @@ pub struct Step {
     pub correlated: Vec<Place>,
     pub timers: Vec<Timer>,
     pub expressions: Vec<ExpressionId>,
+    /// With those that its maps make in turn.
+    pub maps: Vec<CallId>,
 }
 
 /// A duration or a deadline that is a constant.
@@ -287,7 +296,14 @@ impl Process {
         let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();
         let is_miscased = |load: &Load| matches!(load.outcome, Outcome::Read { is_miscased: true, .. });
         let loads: Vec<_> = loads.iter().map(|it| (it.file(), it.failure().is_some(), is_miscased(it))).collect();
-        (self.source.text(), self.profile.name(), project.is_some(), files, loads)
+        let digest = |call: &MapCall| call.map.as_ref().map(|&it| self.maps.files[it].document.digest()).map_err(|it| it.similar.clone());
+        let maps: Vec<_> = self.maps.calls.iter().map(digest).collect();
+        (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps)
+    }
+
+    /// The other files that it depends on.
+    pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
+        self.definitions.files.iter().map(|file| &file.document).chain(self.maps.files.iter().map(|file| &file.document))
     }
 
     pub fn root_element(&self) -> Node<'_> {
@@ -312,6 +328,26 @@ impl Process {
 
     pub fn link(&self, id: LinkId) -> &Link {
         &self.links[id.0 as usize]
+    }
+}
+
+impl Activity {
+    /// One without links, conditions or faults of its own.
+    pub(super) fn bare(kind: &'static str, node: Node<'_>, numbers: Range<u32>, body: Body) -> Self {
+        Activity {
+            kind,
+            element: node.local().to_owned(),
+            name: node.value("name").map(str::to_owned),
+            extent: node.extent(),
+            numbers,
+            starts: false,
+            join: None,
+            skip: None,
+            trace: None,
+            sources: Vec::new(),
+            raises: Raises::default(),
+            body,
+        }
     }
 }
 

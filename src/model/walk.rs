@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::process::{Activity, Block, Body, Condition, Handler, Scope, Step};
+use super::process::{Activity, Alternative, Block, Body, Condition, EventHandler, Handler, Scope, Step};
 
 impl Activity {
     /// Tells it from all others, except that an invoke shares it with the scope of its inline handlers.
@@ -100,5 +100,48 @@ impl Scope {
     pub fn unused_handlers(&self, running: Option<&Handler>) -> Vec<&Range<u32>> {
         let is_unused = |handler: &&Handler| running.is_none_or(|running| !std::ptr::eq(*handler, running));
         self.endings().filter(is_unused).map(|handler| &handler.body.numbers).collect()
+    }
+}
+
+impl Activity {
+    /// Visits each step that can evaluate an expression, in it and inside it.
+    pub(super) fn each_step(&mut self, visit: &mut impl FnMut(&mut Step)) {
+        let (mut steps, mut blocks, mut handlers) = (Vec::new(), Vec::new(), Vec::new());
+        match &mut self.body {
+            Body::Basic(step) | Body::Receive(step) | Body::Throw { step, .. } => steps.push(step),
+            Body::Invoke { request, response } => steps.extend([request].into_iter().chain(response)),
+            Body::Assign(copies) => steps.extend(copies),
+            Body::Call(call) => steps.push(&mut call.step),
+            Body::Sequence(block) | Body::Flow { branches: block, .. } => blocks.push(block),
+            Body::Opaque { step, nested: body }
+            | Body::While { condition: Condition { step, .. }, body }
+            | Body::RepeatUntil { condition: Condition { step, .. }, body } => (steps, blocks) = (vec![step], vec![body]),
+            Body::If(alternatives) => {
+                for Alternative { condition, body, .. } in alternatives {
+                    steps.extend(condition.as_mut().map(|condition| &mut condition.step));
+                    blocks.push(body);
+                }
+            }
+            Body::ForEach(for_each) => (steps, handlers) = (vec![&mut for_each.bounds], vec![&mut for_each.pass]),
+            Body::Pick { timers, branches } => (steps, handlers) = (vec![timers], branches.iter_mut().collect()),
+            Body::Scope(scope) => {
+                let Scope { initialisers, catches, events, compensation, termination, subprocesses, body, .. } = &mut **scope;
+                (steps, blocks) = (initialisers.iter_mut().collect(), vec![body]);
+                for EventHandler { timers, handler, .. } in events {
+                    steps.extend(timers);
+                    handlers.push(handler);
+                }
+                let catches = catches.iter_mut().map(|catch| &mut catch.handler);
+                handlers.extend(catches.chain(compensation).chain(termination).chain(subprocesses));
+            }
+            Body::Rethrow | Body::Replay { .. } | Body::Exit | Body::Compensate { .. } => {}
+        }
+        for Handler { entry, body, .. } in handlers {
+            steps.push(entry);
+            blocks.push(body);
+        }
+        let conditions = self.skip.iter_mut().chain(self.sources.iter_mut().filter_map(|it| it.condition.as_mut()));
+        steps.into_iter().chain(conditions.map(|condition| &mut condition.step)).for_each(&mut *visit);
+        blocks.into_iter().flat_map(|block| &mut block.activities).for_each(|inner| inner.each_step(visit));
     }
 }

@@ -24,18 +24,22 @@ pub struct File {
     #[serde(flatten)]
     withheld: Withheld,
     pub(super) findings: Vec<Finding>,
+    /// It is no BPEL process.
+    #[serde(skip)]
+    is_artifact: bool,
 }
 
 impl File {
-    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, .. }: Audit) -> Self {
+    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, is_mediator, .. }: Audit) -> Self {
         let (path, copies) = (path.to_owned(), NonZero::new(copies));
-        File { path, status: "analysed", error: None, copies, properties, coverage, withheld, findings }
+        File { path, status: "analysed", error: None, copies, properties, coverage, withheld, findings, is_artifact: is_mediator }
     }
 
     pub fn failed(path: &str, error: &InputError) -> Self {
+        let is_artifact = path.to_lowercase().ends_with(".mplan");
         let (error, path, (coverage, withheld, findings)) =
             (Some(error.about(path)), path.to_owned(), Default::default());
-        File { path, status: "failed", error, copies: None, properties: [None; 3], coverage, withheld, findings }
+        File { path, status: "failed", error, copies: None, properties: [None; 3], coverage, withheld, findings, is_artifact }
     }
 }
 
@@ -47,10 +51,12 @@ pub fn write(out: &mut dyn Write, files: &[File], left_out: &[LeftOut]) -> io::R
     #[derive(Serialize)]
     struct Document<'a> {
         version: u32,
-        files: &'a [File],
+        files: Vec<&'a File>,
+        artifacts: Vec<&'a File>,
         left_out: &'a [LeftOut],
     }
-    write_document(out, &Document { version: 1, files, left_out })
+    let (artifacts, files) = files.iter().partition(|file| file.is_artifact);
+    write_document(out, &Document { version: 1, files, artifacts, left_out })
 }
 
 pub fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {

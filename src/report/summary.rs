@@ -35,6 +35,7 @@ pub enum Exclusion {
 #[derive(Default)]
 pub struct Summary {
     pub analysed: usize,
+    mediators: usize,
     pub failed: usize,
     /// How many of the analysed are identical to one that is shown.
     copies: usize,
@@ -67,10 +68,10 @@ impl Summary {
 
     pub fn add(&mut self, path: &str, audit: &Audit) {
         let processes = 1 + audit.copies;
-        self.analysed += processes;
+        *if audit.is_mediator { &mut self.mediators } else { &mut self.analysed } += processes;
         self.copies += audit.copies;
         audit.findings.iter().for_each(|finding| self.worst.add(path, finding));
-        audit.coverage.profile.iter().for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
+        audit.coverage.profile.iter().filter(|_| !audit.is_mediator).for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
         self.withheld.hidden += audit.withheld.hidden;
         self.withheld.suppressed += audit.withheld.suppressed;
         self.withheld.baselined += audit.withheld.baselined;
@@ -102,11 +103,14 @@ impl Summary {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.analysed > 0 {
+        if self.analysed + self.mediators > 0 {
             let shown: Vec<_> =
                 self.shown.iter().rev().map(|(severity, &count)| counted(count, &severity.to_string())).collect();
             let shown = if shown.is_empty() { "nothing to report".to_owned() } else { shown.join(", ") };
-            writeln!(out, "Analysed {}: {shown}.", counted(self.analysed, "process"))?;
+            let counts = [(self.analysed, "process"), (self.mediators, "mediator")].into_iter().filter(|it| it.0 > 0);
+            writeln!(out, "Analysed {}: {shown}.", Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and "))?;
+        }
+        if self.analysed > 0 {
             for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {
                 writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
             }

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use regex::bytes::Regex;
 
 use super::secrets;
 
@@ -42,8 +44,19 @@ impl Source {
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+    fn decode_xml(bytes: &[u8]) -> Result<Self, String> {
         xmloxide::encoding::decode_to_utf8(bytes).map(Source::new).map_err(|error| error.message)
+    }
+
+    /// The same for any file. One of XQuery declares its encoding in a way of its own.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?-u)^\s*xquery\s+version\s*["'][^"']*["']\s*encoding\s*["']([\w.-]+)"#).expect("it is valid")
+        });
+        let is_query = bytes.trim_ascii_start().starts_with(b"xquery");
+        let Some(declared) = is_query.then(|| DECLARED.captures(bytes)).flatten() else { return Source::decode_xml(bytes) };
+        let text = xmloxide::encoding::transcode(bytes, &String::from_utf8_lossy(&declared[1]));
+        text.map(Source::new).map_err(|error| error.message)
     }
 
     pub fn text(&self) -> &str {
@@ -72,6 +85,12 @@ impl Source {
         let line = self.line_of(offset);
         let column = self.text[self.line_starts[line - 1]..offset].chars().count() + 1;
         Position { line, column }
+    }
+
+    /// The reverse of `position`, or the nearest offset to it.
+    pub fn offset(&self, Position { line, column }: Position) -> usize {
+        let Span { start, end } = self.line_span(line.clamp(1, self.line_starts.len()));
+        self.text[start..end].char_indices().nth(column.saturating_sub(1)).map_or(end, |(at, _)| start + at)
     }
 
     /// The bytes of a line, without its ending.

@@ -46,6 +46,19 @@ impl<'a> Written<'a> {
         Some(Written { node, text: attribute.value().to_owned(), whereabouts }).filter(|it| !it.text.trim().is_empty())
     }
 
+    /// The same as [`Whereabouts::in_source`], for many ranges.
+    pub fn placer(&self) -> impl Fn(Span) -> Span + use<> {
+        let whole = self.whereabouts.attribute(self.node).map_or(self.node.range(), |it| it.range_value());
+        let is_verbatim = self.is_attribute() && whole.len() == self.text.len();
+        let characters = (!is_verbatim).then(|| self.whereabouts.characters(self.node)).into_iter().flatten();
+        let starts: Vec<_> = characters.flat_map(|(span, it)| std::iter::repeat_n(span.start, it.len_utf8())).collect();
+        let place = move |offset: usize| match is_verbatim {
+            true => whole.start + offset,
+            false => starts.get(offset).copied().unwrap_or(whole.end),
+        };
+        move |range| Span { start: place(range.start), end: place(range.end) }
+    }
+
     pub fn is_attribute(&self) -> bool {
         matches!(self.whereabouts.form, Form::Attribute(_))
     }

@@ -65,7 +65,7 @@ impl Run {
         let supporting: Vec<_> = arguments.paths.iter().filter_map(|path| Supporting::new(path)).collect();
         let own: Vec<_> =
             arguments.paths.iter().filter(|it| supporting.iter().all(|file| file.path != **it)).cloned().collect();
-        let discovery::Found { files, left_out } = discovery::processes(&own);
+        let discovery::Found { files, left_out } = discovery::processes_and_mediators(&own);
         let (mut run, mut folders) =
             (Run { arguments, settings: Vec::new(), inputs: Vec::new(), left_out }, Folders::default());
         let named: HashSet<_> = own.into_iter().collect();

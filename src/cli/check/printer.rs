@@ -9,11 +9,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::format::Format;
 use super::inputs::Run;
 use super::review::Review;
-use crate::audit::{Fingerprint, Timings};
+use crate::audit::Timings;
 use crate::cli::status::{Status, complain, tell};
 use crate::report::summary::Summary;
 use crate::report::{github, html, json, printable, sarif};
-use crate::syntax::InputError;
+use crate::syntax::{InputError, Span};
 
 /// A shorter run shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -23,7 +23,7 @@ pub struct Printer {
     summary: Summary,
     timings: Timings,
     progress: ProgressBar,
-    shown_in_imports: HashSet<(String, Fingerprint)>,
+    shown_in_imports: HashSet<(String, Span, String)>,
     /// For the formats that are one document.
     files: Vec<json::File>,
     views: Vec<Option<html::View>>,
@@ -66,7 +66,7 @@ impl Printer {
         if !matches!(self.format, Format::Json | Format::Html) {
             let shown = &mut self.shown_in_imports;
             audit.findings.retain(|it| {
-                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.fingerprint)))
+                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.place.mark, it.heading() + &it.message)))
             });
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));

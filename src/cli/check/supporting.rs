@@ -15,7 +15,7 @@ pub struct Supporting {
 /// How a process depends on such a file, from the loosest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tie {
-    /// They only belong to one project, as with an adapter's settings or a map that another map includes.
+    /// They only belong to one project, as with an adapter's settings.
     Project,
     Use,
 }
@@ -31,7 +31,8 @@ impl Supporting {
 
     pub fn tie_to(&self, process: &Process) -> Option<Tie> {
         let own_project = process.definitions.project.as_ref().map(|(_, folder)| folder);
-        let is_read = process.definitions.loads.iter().any(|load| load.paths.contains(&self.identity));
+        let is_read = process.definitions.loads.iter().any(|load| load.paths.contains(&self.identity))
+            || process.maps.files.iter().any(|map| map.document.path == self.identity);
         let is_in_reach = self.project.is_none() || own_project.is_none() || own_project == self.project.as_ref();
         let is_named =
             || process.source.text().contains(&*self.identity.file_name().unwrap_or_default().to_string_lossy());
@@ -52,6 +53,6 @@ pub fn candidates(files: &[Supporting]) -> Vec<PathBuf> {
     let mut folders: Vec<_> = files.iter().map(around).collect();
     folders.sort();
     folders.dedup();
-    let found = discovery::processes(&folders).files.into_iter().filter(|(_, problem)| problem.is_none());
+    let found = discovery::processes_and_mediators(&folders).files.into_iter().filter(|(_, problem)| problem.is_none());
     found.map(|(path, _)| disk::shown(&path).into()).collect()
 }

@@ -104,7 +104,7 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        let known = "id severity consequence message label evidence help fold property confirm restates obscures";
+        let known = "id severity consequence message label evidence help fold property confirm restates obscures mediators";
         self.only(&Vec::from_iter(known.split(' ')))?;
         let (id, severity) = (self.required("id")?, self.required("severity")?);
         let is_id = !id.text.is_empty() && id.text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));
@@ -137,6 +137,7 @@ impl Keys<'_> {
             confirm: word("confirm")?,
             restates: word("restates")?,
             obscures: word("obscures")?,
+            is_for_mediators: self.get("mediators").is_some(),
         })
     }
 

@@ -50,6 +50,7 @@ pub struct Finding {
     pub restates: Option<String>,
     /// The properties that are not said to hold once it is found, with spaces between them.
     pub obscures: Option<String>,
+    pub is_for_mediators: bool,
 }
 
 /// A text with gaps for values.

@@ -53,11 +53,7 @@ pub fn gather(
     lease: &mut Lease,
 ) -> Definitions {
     library.age();
-    let folder = project.map(|project| project.folder().to_owned());
-    let outside = folder.iter().filter(|folder| !home.given.iter().any(|given| folder.starts_with(given)));
-    let area =
-        home.checkout.clone().map_or_else(|| home.given.iter().chain(outside).cloned().collect(), |root| vec![root]);
-    let locator = Locator { library, area, project: folder.filter(|_| is_oracle) };
+    let locator = Locator::new(library, home, project, is_oracle);
     let (definitions, indices, entered, followed, pending) = Default::default();
     let (rank, id) = (Rank::Imported, root.id());
     let mut gatherer =
@@ -101,7 +97,7 @@ impl Gatherer<'_> {
         let root = document.root();
         if let Some(inline) = project.component_type(root, &self.home.process) {
             self.follow_all(Some(descriptor), Project::hints(inline), true);
-        } else if let Some(Ok(apart)) = self.library.descriptor(&self.home.process.with_extension("componentType")) {
+        } else if let Some(apart) = Project::component_type_file(&self.home.process, self.library) {
             let file = self.add_unasked(&apart.path, Ok(apart.clone()), true);
             self.follow_all(file, Project::hints(apart.root()), true);
         }

@@ -13,7 +13,7 @@ pub use component::{Component, Rank, Site};
 pub use gather::gather;
 pub use load::{Load, Outcome};
 pub use lookup::{Absence, Definitions, agreed};
-pub use outline::Outline;
+pub use outline::{Occurs, Outline};
 pub use simple::BUILT_IN_TYPES;
 pub use typing::{Typing, TypingKey};
 pub use wsdl::Alias;

@@ -92,7 +92,7 @@ impl Definitions {
     }
 
     /// A global element, then those that can stand in for it.
-    pub(super) fn of_element(&self, name: &QName, rank: Rank) -> Vec<Typing<'_>> {
+    pub fn of_element(&self, name: &QName, rank: Rank) -> Vec<Typing<'_>> {
         let mut all = self.find_from(rank, "element", name);
         if all.is_empty() {
             return vec![Typing::Unknown];

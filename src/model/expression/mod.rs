@@ -16,5 +16,5 @@ pub use condition::{condition, join_condition};
 pub use constant::{Sort as ValueSort, constant, is_read};
 pub use environment::Environment;
 pub use mentions::variables_in;
-pub use stated::{Expression, Flaw, Language};
+pub use stated::{Expression, Flaw, Language, PREDECLARED};
 pub use walker::Walker;

@@ -9,7 +9,7 @@ use crate::syntax::expression::{Expr, Kind, Parsed, parse};
 use crate::syntax::{Element, Span, Whereabouts, Written};
 
 /// The prefixes that XPath 2.0 and XQuery have without a declaration.
-const PREDECLARED: [(&str, &str); 4] = [
+pub const PREDECLARED: [(&str, &str); 4] = [
     ("xs", XSD),
     ("xsi", XSI),
     ("fn", "http://www.w3.org/2005/xpath-functions"),

@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
         let outer = self.locals.len();
         for operand in operands {
             match &operand.kind {
-                Kind::Binding(_, name) => {
+                Kind::Binding(_, name, _) => {
                     let place = operand.operands.first().and_then(|it| self.read_as(it, context, Manner::Plain));
                     self.locals.push((name.local.clone(), place));
                 }

@@ -1,11 +1,10 @@
 //! The imported files that a run has read lately, shared by its threads.
 
-use std::path::{Path, PathBuf};
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::document::Loaded;
 
 /// A file is kept until this much other text has been imported twice over without it, so that memory does not grow with
 /// the number of processes.
@@ -13,29 +12,33 @@ const GENERATION_BYTES: usize = 16 << 20;
 /// What a small or unreadable file counts as.
 const LEAST_BYTES: usize = 4 << 10;
 
-type Generation = FxHashMap<PathBuf, Arc<OnceLock<Loaded>>>;
+type Generation<Key, File> = FxHashMap<Key, Arc<OnceLock<File>>>;
 
-#[derive(Default)]
-pub struct Cache(Mutex<Generations>);
+pub struct Cache<Key, File>(Mutex<Generations<Key, File>>);
 
-#[derive(Default)]
-struct Generations {
-    current: Generation,
-    previous: Generation,
+struct Generations<Key, File> {
+    current: Generation<Key, File>,
+    previous: Generation<Key, File>,
     /// Of the files that were read during the current generation.
     bytes: usize,
 }
 
-impl Cache {
-    pub fn get_or_read(&self, file: &Path, read: impl FnOnce() -> Loaded) -> Loaded {
+impl<Key, File> Default for Cache<Key, File> {
+    fn default() -> Self {
+        Cache(Mutex::new(Generations { current: Generation::default(), previous: Generation::default(), bytes: 0 }))
+    }
+}
+
+impl<Key: Eq + Hash, File: Clone> Cache<Key, File> {
+    /// `read` also gives the size of the file.
+    pub fn get_or_read(&self, key: Key, read: impl FnOnce() -> (File, usize)) -> File {
         let slot = self.with(|Generations { current, previous, .. }| {
-            current.entry(file.to_owned()).or_insert_with(|| previous.remove(file).unwrap_or_default()).clone()
+            current.entry(key).or_insert_with_key(|key| previous.remove(key).unwrap_or_default()).clone()
         });
         let counted = || {
-            let loaded = read();
-            let bytes = loaded.as_ref().map_or(0, |document| document.source().text().len());
+            let (file, bytes) = read();
             self.with(|generations| generations.bytes += bytes.max(LEAST_BYTES));
-            loaded
+            file
         };
         slot.get_or_init(counted).clone()
     }
@@ -49,7 +52,7 @@ impl Cache {
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut Generations) -> T) -> T {
+    fn with<T>(&self, work: impl FnOnce(&mut Generations<Key, File>) -> T) -> T {
         work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -1,4 +1,4 @@
-//! A well-formed file that a process depends on.
+//! A file that a process depends on.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
@@ -32,6 +32,12 @@ impl Document {
         let sections = Section::all_in(xml.root()?);
         let (directives, digest) = Default::default();
         Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest }))
+    }
+
+    /// A map, which need not be XML, and whose tree is never asked for.
+    pub fn of_text(path: &Path, name: String, source: Source, directives: Vec<Comment>) -> Arc<Self> {
+        let (xml, directives, (sections, digest)) = (Xml::new(source), directives.into(), Default::default());
+        Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest })
     }
 
     pub fn source(&self) -> &Source {

@@ -8,12 +8,12 @@ pub const UNIT: &str = "deploy.xml";
 
 /// The extensions of the files that serve a process, apart from `xml`.
 const SUPPORTING: &str =
-    "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype mplan edl task decs wadl proxy pipeline bix";
+    "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype edl task decs wadl proxy pipeline bix";
 
 /// Whether the file is a definition, a map or a descriptor. `root` gives the name of its root element.
 pub fn is_supporting(file: &Path, root: impl FnOnce() -> Option<String>) -> bool {
     match extension(file).as_str() {
-        "xml" => !matches!(root().as_deref(), Some("process" | "subProcess")),
+        "xml" => !matches!(root().as_deref(), Some("process" | "subProcess" | "Mediator")),
         extension => SUPPORTING.split(' ').any(|known| known == extension),
     }
 }

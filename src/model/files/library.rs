@@ -11,11 +11,13 @@ use super::document::{Document, Loaded};
 use super::layout::{COMPOSITE, SUITCASE, as_path};
 use super::loader::Loader;
 use super::memo::Memo;
-use crate::syntax::{Element, Source};
+use crate::model::maps::{MapFile, MapSort};
+use crate::syntax::{Element, InputError, Source};
 
 pub struct Library {
     pub loader: Box<dyn Loader>,
-    imports: Cache,
+    imports: Cache<PathBuf, Loaded>,
+    maps: Cache<(PathBuf, MapSort), Result<Arc<MapFile>, InputError>>,
     /// Descriptors are small and often asked for, so they stay.
     descriptors: Memo<PathBuf, Option<Loaded>>,
     checkout: Checkout,
@@ -44,17 +46,31 @@ pub struct Proxy {
 
 impl Library {
     pub fn new(loader: Box<dyn Loader>) -> Self {
-        let (imports, descriptors, checkout, proxies, directories) = Default::default();
-        Library { loader, imports, descriptors, checkout, proxies, directories }
+        let (imports, maps, descriptors, checkout, proxies, directories) = Default::default();
+        Library { loader, imports, maps, descriptors, checkout, proxies, directories }
     }
 
     /// To call before each process.
     pub fn age(&self) {
         self.imports.age();
+        self.maps.age();
     }
 
     pub fn load(&self, file: &Path) -> Loaded {
-        self.imports.get_or_read(file, || Document::read(file, &*self.loader))
+        self.imports.get_or_read(file.to_owned(), || {
+            let loaded = Document::read(file, &*self.loader);
+            let bytes = loaded.as_ref().map_or(0, |document| document.source().text().len());
+            (loaded, bytes)
+        })
+    }
+
+    /// Fails only for a file that has no text.
+    pub fn map(&self, file: &Path, sort: MapSort) -> Result<Arc<MapFile>, InputError> {
+        self.maps.get_or_read((file.to_owned(), sort), || {
+            let source = self.loader.read(file);
+            let bytes = source.as_ref().map_or(0, |source| source.text().len());
+            (source.map(|source| Arc::new(MapFile::read(file, self.loader.name(file), source, sort))), bytes)
+        })
     }
 
     /// None if there is no such file.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::addresses::Address;
 use super::layout::{ends_with, folder_of, steps};
 use super::library::{Deployable, Library};
-use super::project::offered_wsdl;
+use super::loader::Home;
+use super::project::{Project, offered_wsdl};
 
 /// A service's WSDL may be given by the address of another service, and so on in a circle.
 const MAX_FORWARDS: usize = 8;
@@ -13,7 +14,7 @@ const MAX_FORWARDS: usize = 8;
 pub struct Locator<'l> {
     pub library: &'l Library,
     /// The folders that may be searched.
-    pub area: Vec<PathBuf>,
+    area: Vec<PathBuf>,
     /// The folder of the process's project.
     pub project: Option<PathBuf>,
 }
@@ -45,7 +46,15 @@ pub enum Whither {
 
 type Outcome = Result<Located, Unresolved>;
 
-impl Locator<'_> {
+impl<'l> Locator<'l> {
+    pub fn new(library: &'l Library, home: &Home, project: Option<&Project>, is_oracle: bool) -> Self {
+        let folder = project.map(|project| project.folder().to_owned());
+        let outside = folder.iter().filter(|folder| !home.given.iter().any(|given| folder.starts_with(given)));
+        let given = || home.given.iter().chain(outside).cloned().collect();
+        let area = home.checkout.clone().map_or_else(given, |root| vec![root]);
+        Locator { library, area, project: folder.filter(|_| is_oracle) }
+    }
+
     pub fn locate(&self, importer: &Path, location: &str) -> Outcome {
         self.follow(importer, location, MAX_FORWARDS)
     }
@@ -193,11 +202,10 @@ impl Locator<'_> {
     /// Copies of one text are no tie.
     fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Outcome {
         let Some((first, others)) = candidates.split_first() else { return Err(none()) };
-        let load = |located: &Located| self.library.load(&located.file).ok();
-        let differs = |other: &&Located| {
-            let [one, other] = [load(first), load(other)];
-            one.zip(other).is_none_or(|(one, other)| one.source().text() != other.source().text())
+        let text = |Located { file, .. }: &Located| {
+            self.library.load(file).map(|it| it.source().clone()).or_else(|_| self.library.loader.read(file)).ok()
         };
+        let differs = |other: &&Located| text(first).zip(text(other)).is_none_or(|(one, other)| one.text() != other.text());
         match others.iter().filter(|other| other.file != first.file).find(differs) {
             Some(other) => {
                 let [one, other] = [first, other].map(|it| self.library.loader.name(&it.file));

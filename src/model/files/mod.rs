@@ -12,10 +12,11 @@ mod locations;
 mod memo;
 mod project;
 
+pub use addresses::Address;
 pub use contents::{Import, Section, Sort, digest, kind_of_component};
 pub use document::Document;
-pub use layout::{as_path, is_build_folder, is_definition, is_supporting, project_folder};
+pub use layout::{as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder};
 pub use library::Library;
 pub use loader::{Entry, Home, Loader};
 pub use locations::{Located, Locator, Unresolved, Whither};
-pub use project::{Project, ProjectKind};
+pub use project::{End, Project, ProjectKind};

@@ -1,9 +1,10 @@
 //! What is deployed as one: an Oracle composite or suitcase, or an ODE unit.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::contents::{Import, Sort};
-use super::document::Loaded;
+use super::document::{Document, Loaded};
 use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, folder_of, steps};
 use super::library::Library;
 use super::loader::Home;
@@ -20,6 +21,32 @@ pub enum ProjectKind {
     Composite,
     Suitcase,
     Unit,
+}
+
+/// A service or a reference, of a composite or of a component.
+pub struct End {
+    pub name: String,
+    pub is_service: bool,
+    /// Its port types.
+    pub interface: Option<QName>,
+    pub callback: Option<QName>,
+}
+
+impl End {
+    pub fn all_in(holder: Node<'_>) -> Vec<End> {
+        let port_type = |end: Node<'_>, attribute: &str| {
+            let (namespace, name) = end.child("interface.wsdl")?.value(attribute)?.rsplit_once("#wsdl.interface(")?;
+            Some(QName::new(namespace, name.trim_end_matches(')')))
+        };
+        let ends = holder.elements().filter(|it| matches!(it.local(), "service" | "reference"));
+        let end = |it: Node<'_>| End {
+            name: it.value("name").unwrap_or_default().to_owned(),
+            is_service: it.local() == "service",
+            interface: port_type(it, "interface"),
+            callback: port_type(it, "callbackInterface"),
+        };
+        ends.map(end).collect()
+    }
 }
 
 impl Project {
@@ -54,6 +81,18 @@ impl Project {
     /// The `componentType` of the process, where it lies in the composite, as from 12c on.
     pub fn component_type<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
         self.component(root, process)?.child("componentType")
+    }
+
+    /// The file that holds the `componentType` of a process before 12c.
+    pub fn component_type_file(process: &Path, library: &Library) -> Option<Arc<Document>> {
+        library.descriptor(&process.with_extension("componentType"))?.ok()
+    }
+
+    /// The services and references of a process of the composite.
+    pub fn ends(&self, process: &Path, library: &Library) -> Vec<End> {
+        let (composite, apart) = (self.document.as_ref().ok(), Project::component_type_file(process, library));
+        let inline = composite.and_then(|composite| self.component_type(composite.root(), process));
+        inline.or(apart.as_ref().map(|it| it.root())).map(End::all_in).unwrap_or_default()
     }
 
     /// The WSDL that the designer has for each end of a composite or of a `componentType`.

@@ -63,20 +63,8 @@ impl<'a> Reader<'a> {
 
     /// An activity without links, once its body has been read.
     pub(super) fn bare_activity(&self, kind: &'static str, node: Node<'a>, number: u32, body: Body) -> Activity {
-        Activity {
-            kind,
-            element: node.local().to_owned(),
-            name: node.value("name").map(str::to_owned),
-            extent: node.extent(),
-            numbers: number..self.progress.activity_count,
-            starts: false,
-            join: None,
-            skip: None,
-            trace: None,
-            sources: Vec::new(),
-            raises: if matches!(body, Body::Scope(_)) { Default::default() } else { oracle::raised_by(self, node) },
-            body,
-        }
+        let raises = if matches!(body, Body::Scope(_)) { Default::default() } else { oracle::raised_by(self, node) };
+        Activity { raises, ..Activity::bare(kind, node, number..self.progress.activity_count, body) }
     }
 
     fn trace(&mut self, node: Node<'a>) -> Option<Step> {

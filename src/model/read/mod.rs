@@ -13,6 +13,8 @@ mod faults;
 mod for_each;
 mod guesses;
 mod links;
+mod maps;
+mod mediator;
 mod messages;
 mod reader;
 mod scopes;

@@ -3,20 +3,36 @@
 use std::path::Path;
 
 use super::dialects::{self, oracle};
-use super::faults;
 use super::reader::{Reader, expanded_name};
+use super::{faults, maps};
 use crate::limits::Lease;
 use crate::model::assumptions::Assume;
 use crate::model::definitions::{Load, Outcome, gather};
-use crate::model::files::{Library, Project, Whither};
+use crate::model::files::{Library, Locator, Project, Whither};
+use crate::model::maps::{Mapper, Request};
+use crate::model::conversation::Channel;
+use crate::model::expression::Expression;
+use crate::model::variable::Variable;
+use super::mediator::{Data, Interfaces, Mediator, is_mediator};
 use crate::model::grammar::kind_of;
 use crate::model::names::Names;
 use crate::model::namespaces::{Version, version_of};
-use crate::model::process::{Body, Gap, Lack, Process};
+use crate::model::process::{Activity, Body, Gap, Lack, Link, Process};
 use crate::model::profile::Profile;
 use crate::syntax::{Element, InputError, Node, Xml};
 
 const MAX_ACTIVITIES: usize = 200_000;
+
+/// What is read from the elements of the file itself.
+struct Parts {
+    root: Activity,
+    variables: Vec<Variable>,
+    links: Vec<Link>,
+    channels: Vec<Channel>,
+    expressions: Vec<Expression>,
+    gaps: Vec<Gap>,
+    transforms: Vec<(usize, Request)>,
+}
 
 /// Without a profile, it is detected.
 pub fn read_process(
@@ -29,60 +45,84 @@ pub fn read_process(
     let mut lease = Lease::new(xml.weight());
     let root = xml.root()?;
     let refuse = |cause: String| InputError::at(&xml.source, root.range().start, cause);
-    let version = version(root).map_err(refuse)?;
-
+    let is_mediator = is_mediator(root);
+    let version = if is_mediator { Version::Two } else { version(root).map_err(refuse)? };
     let (home, namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
     let project = Project::of(root, &home, library);
     let detected = dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library);
+    let detected = if is_mediator { Profile::Oracle } else { detected };
     let is_oracle = detected == Profile::Oracle || profile == Some(Profile::Oracle);
     let definitions = gather(root, &home, project.as_ref(), is_oracle, library, &mut lease);
     let (names, profile, is_legacy) = (Names::of(root, version), profile.unwrap_or(detected), version != Version::Two);
     let assumptions = assume(profile, is_legacy);
-    let mut reader = Reader {
-        root,
-        version,
-        assumptions: &assumptions,
-        names: &names,
-        definitions: &definitions,
-        lease: &mut lease,
-        own_fault_namespaces: faults::own_fault_namespaces(root),
-        asserted_faults: faults::asserted_faults(root),
-        creates_paths: dialects::may_create_paths(root, &namespaces, &assumptions),
-        variables: Default::default(),
-        borrowed: Default::default(),
-        links: Default::default(),
-        conversations: Default::default(),
-        expressions: Default::default(),
-        not_understood: definitions.loads.iter().filter_map(|load| gap(load, root)).collect(),
-        progress: Default::default(),
+    let mut parts = if is_mediator {
+        let ends = project.as_ref().map(|project| project.ends(&home.process, library)).unwrap_or_default();
+        of_mediator(root, Interfaces { definitions: &definitions, ends })
+    } else {
+        of_bpel(Reader {
+            root,
+            version,
+            assumptions: &assumptions,
+            names: &names,
+            definitions: &definitions,
+            lease: &mut lease,
+            own_fault_namespaces: faults::own_fault_namespaces(root),
+            asserted_faults: faults::asserted_faults(root),
+            creates_paths: dialects::may_create_paths(root, &namespaces, &assumptions),
+            variables: Default::default(),
+            borrowed: Default::default(),
+            links: Default::default(),
+            conversations: Default::default(),
+            expressions: Default::default(),
+            not_understood: Vec::new(),
+            progress: Default::default(),
+        })
     };
-    reader.conversations.is_detached = oracle::subprocess::is_file(root);
-    let process = reader.activity(root);
-    if matches!(&process.body, Body::Scope(scope) if scope.body.activities.is_empty()) {
+    if matches!(&parts.root.body, Body::Scope(scope) if scope.body.activities.is_empty()) {
         return Err(refuse("the process has no activity".to_owned()));
     }
-    reader.record_unread(&process);
-    reader.keep_other_expressions();
-    let Reader { variables, links, conversations, expressions, mut not_understood, .. } = reader;
+    let locator = Locator::new(library, &home, project.as_ref(), is_oracle);
+    let mut mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
+    maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, &mut mapper);
+    let (maps, mut not_understood) = (mapper.maps, parts.gaps);
+    not_understood.extend(definitions.loads.iter().filter_map(|load| gap(load, root)).chain(maps::gaps(&maps)));
     not_understood.sort();
     not_understood.dedup();
-    let channels = conversations.channels.all;
     Ok(Process {
         source: xml.source.clone(),
         xml: xml.clone(),
         names,
-        root: process,
-        variables: variables.all,
-        links: links.all,
-        channels,
-        expressions: expressions.all,
+        root: parts.root,
+        variables: parts.variables,
+        links: parts.links,
+        channels: parts.channels,
+        expressions: parts.expressions,
         definitions,
+        maps,
         profile,
         is_legacy,
+        is_mediator,
         assumptions,
         not_understood,
         _lease: lease,
     })
+}
+
+fn of_bpel(mut reader: Reader<'_>) -> Parts {
+    reader.conversations.is_detached = oracle::subprocess::is_file(reader.root);
+    let root = reader.activity(reader.root);
+    reader.record_unread(&root);
+    reader.keep_other_expressions();
+    let Reader { variables, links, conversations, expressions, not_understood: gaps, .. } = reader;
+    let (channels, expressions) = (conversations.channels.all, expressions.all);
+    Parts { root, variables: variables.all, links: links.all, channels, expressions, gaps, transforms: Vec::new() }
+}
+
+fn of_mediator<'a>(root: Node<'a>, interfaces: Interfaces<'a>) -> Parts {
+    let mut mediator = Mediator::new(interfaces);
+    let root = mediator.read(root);
+    let (Data { variables, expressions, transforms, gaps, .. }, channels) = (mediator.data, mediator.channels);
+    Parts { root, variables, links: Vec::new(), channels, expressions, gaps, transforms }
 }
 
 fn version(root: Node<'_>) -> Result<Version, String> {

@@ -54,7 +54,7 @@ impl Binder<'_, '_> {
             Kind::Step(axis, Test::Name(name) | Test::Wildcard(name)) => (name, *axis != Axis::ATTRIBUTE),
             Kind::Constructor(kind, Some(name)) => (name, *kind == "element"),
             Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => (name, false),
-            Kind::Binding(_, name) => (name, false),
+            Kind::Binding(_, name, _) => (name, false),
             _ => return,
         };
         let own = |prefix: &str| self.prefixes.get(prefix)?.last().cloned();
@@ -71,7 +71,7 @@ fn declared_prefix(term: &Expr) -> Option<(&String, &String)> {
 
 fn bound_name(term: &Expr) -> Option<String> {
     match &term.kind {
-        Kind::Binding(keyword, name) if *keyword != "external" => Some(name.to_string()),
+        Kind::Binding(keyword, name, _) if *keyword != "external" => Some(name.to_string()),
         _ => None,
     }
 }

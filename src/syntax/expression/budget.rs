@@ -1,40 +1,59 @@
 //! What one parse has used of the limits, which keep every walk over its tree within the stack.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 const MAX_DEPTH: usize = 200;
 /// Bounds chains of operators, which nest without brackets.
 const MAX_OPERATORS: usize = 2_000;
-const MAX_TERMS: usize = 100_000;
 
-#[derive(Default)]
+/// How many terms a text may have, and the words for passing that.
+pub type TermLimit = (usize, &'static str);
+
 pub struct Budget {
-    depth: Cell<usize>,
-    operators: Cell<usize>,
+    /// From the outermost.
+    levels: RefCell<Vec<Level>>,
     terms: Cell<usize>,
+    most_terms: TermLimit,
     /// The first limit that was passed, after which every rule fails.
     pub excess: Cell<Option<&'static str>>,
     /// The first comment, exponent or doubled quote, which XPath 1.0 lacks and the tree does not show.
     pub newer_token: Cell<Option<(usize, &'static str)>>,
 }
 
+/// The operators inside one pair of brackets.
+#[derive(Clone, Copy, Default)]
+struct Level {
+    own: usize,
+    /// The most that any level inside it has.
+    inner: usize,
+}
+
 type Spent = Result<(), &'static str>;
 
 impl Budget {
+    pub fn new(most_terms: TermLimit) -> Self {
+        let (levels, terms, excess, newer_token) = Default::default();
+        Budget { levels, terms, most_terms, excess, newer_token }
+    }
+
     pub fn enter(&self) -> Spent {
-        self.spend(&self.depth, MAX_DEPTH + 1, "it nests deeper than the limit of 200 levels")
+        let mut levels = self.levels.borrow_mut();
+        levels.push(Level::default());
+        self.require(levels.len() <= MAX_DEPTH + 1, "it nests deeper than the limit of 200 levels")
     }
 
     pub fn leave(&self) {
-        self.depth.update(|depth| depth - 1);
+        let Level { own, inner } = self.levels.borrow_mut().pop().unwrap_or_default();
+        let _ = self.add_operators(|level| level.inner = level.inner.max(own + inner));
     }
 
     pub fn operator(&self) -> Spent {
-        self.spend(&self.operators, MAX_OPERATORS, "it has more than the limit of 2,000 operators")
+        self.add_operators(|level| level.own += 1)
     }
 
     pub fn term(&self) -> Spent {
-        self.spend(&self.terms, MAX_TERMS, "it has more than the limit of 100,000 terms")
+        self.terms.update(|count| count + 1);
+        self.require(self.terms.get() <= self.most_terms.0, self.most_terms.1)
     }
 
     pub fn note_newer(&self, offset: usize, what: &'static str) {
@@ -43,12 +62,20 @@ impl Budget {
 
     /// A text that fails is parsed a second time, to find the place.
     pub fn start_afresh(&self) {
-        [&self.depth, &self.operators, &self.terms].iter().for_each(|count| count.set(0));
+        self.levels.borrow_mut().clear();
+        self.terms.set(0);
     }
 
-    fn spend(&self, count: &Cell<usize>, most: usize, limit: &'static str) -> Spent {
-        count.update(|count| count + 1);
-        self.excess.update(|excess| excess.or((count.get() > most).then_some(limit)));
+    fn add_operators(&self, add: impl FnOnce(&mut Level)) -> Spent {
+        let count = self.levels.borrow_mut().last_mut().map_or(0, |level| {
+            add(level);
+            level.own + level.inner
+        });
+        self.require(count <= MAX_OPERATORS, "it has more than the limit of 2,000 operators")
+    }
+
+    fn require(&self, is_within: bool, limit: &'static str) -> Spent {
+        self.excess.update(|excess| excess.or((!is_within).then_some(limit)));
         self.excess.get().map_or(Ok(()), Err)
     }
 }

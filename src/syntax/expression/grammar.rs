@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::tree::{Axis, Expr, Kind, Name, Start, Test};
 use crate::syntax::source::Span;
 
-pub use rules::whole;
+pub use rules::{module, whole};
 
 /// What the parser expects where a string does not end.
 pub const CLOSING_QUOTE: &str = "a closing quote";
@@ -63,6 +63,12 @@ peg::parser! {
                 if prolog.is_empty() { body } else { Expr::new(Kind::Keyword("module"), with(prolog, [body]), span) }
             }
 
+        /// A file of XQuery. A library has no body.
+        pub rule module() -> Expr
+            = ({ budget.start_afresh() }) _ it:term(<
+                prolog:(it:declaration() _ ";" _ { it })* body:expression()? _ { (Kind::Keyword("module"), with(prolog, body)) }
+            >) { it }
+
         // Tokens
 
         rule _ = quiet!{ ([' ' | '\t' | '\n' | '\r'] / comment())* }
@@ -115,14 +121,16 @@ peg::parser! {
             = word("for") _ all:(iteration("for") ++ (_ "," _)) { flat(all) }
             / word("let") _ all:(term(<assignment("let")>) ++ (_ "," _)) { all }
         rule iteration(keyword: &'static str) -> Vec<Expr>
-            = start:position!() bound:variable() declared_type() position:(_ word("at") _ it:term(<parameter("at")>) { it })?
+            = start:position!() bound:variable() declared:declared_type() position:(_ word("at") _ it:term(<parameter("at")>) { it })?
               _ word("in") _ source:single() {
                 let span = Span { start, end: source.span.end };
-                with(vec![Expr::new(Kind::Binding(keyword, bound), vec![source], span)], position)
+                with(vec![Expr::new(Kind::Binding(keyword, bound, declared), vec![source], span)], position)
             }
         rule assignment(keyword: &'static str) -> Parts
-            = bound:variable() declared_type() _ ":=" _ value:single() { (Kind::Binding(keyword, bound), vec![value]) }
-        rule parameter(keyword: &'static str) -> Parts = bound:variable() { (Kind::Binding(keyword, bound), Vec::new()) }
+            = bound:variable() declared:declared_type() _ ":=" _ value:single() { (Kind::Binding(keyword, bound, declared), vec![value]) }
+        rule parameter(keyword: &'static str) -> Parts = bound:variable() { (Kind::Binding(keyword, bound, None), Vec::new()) }
+        rule typed_parameter(keyword: &'static str) -> Parts
+            = bound:variable() declared:declared_type() { (Kind::Binding(keyword, bound, declared), Vec::new()) }
         rule clause(keyword: &'static str) -> Expr = term(<word(keyword) _ it:single() { (Kind::Keyword(keyword), vec![it]) }>)
         rule order_by() -> Parts
             = (word("stable") _)? word("order") _ word("by") _ keys:(order_key() ++ (_ "," _)) { (Kind::Keyword("order by"), keys) }
@@ -210,7 +218,7 @@ peg::parser! {
         rule kind_test() -> &'static str = it:one_of(NODE_KINDS) _ "(" _ nested(<(type_argument() ** (_ "," _)) {}>) _ ")" { it }
         rule type_argument() = kind_test() {} / string() {} / "*" / qname() "?"?
         rule sequence_type() = (kind_test() {} / qname() (_ "(" _ ")")?) (_ ['?' | '*' | '+'])?
-        rule declared_type() = (_ word("as") _ sequence_type())?
+        rule declared_type() -> Option<Box<str>> = (_ word("as") _ it:$(sequence_type() _) { it.trim().into() })?
 
         rule primary() -> Parts
             = it:variable() { (Kind::Variable(it), Vec::new()) }
@@ -269,13 +277,14 @@ peg::parser! {
             / word("import") _ one_of(&["schema", "module"]) _ bound:namespace()? _ settings() {
                 (bound.unwrap_or(Kind::Keyword("import")), Vec::new())
             }
+            / word("module") _ bound:namespace() { (bound, Vec::new()) }
             / word("declare") _ it:declared() { it }
         >)
         rule declared() -> Parts
             = it:namespace() { (it, Vec::new()) }
-            / word("variable") _ bound:variable() declared_type() _ word("external") { (Kind::Binding("external", bound), Vec::new()) }
+            / word("variable") _ it:typed_parameter("external") _ word("external") { it }
             / word("variable") _ it:assignment("variable") { it }
-            / word("function") _ function:qname() _ "(" _ parameters:((it:term(<parameter("parameter")>) declared_type() { it }) ** (_ "," _))
+            / word("function") _ function:qname() _ "(" _ parameters:(term(<typed_parameter("parameter")>) ** (_ "," _))
               _ ")" declared_type() _ body:(enclosed() / word("external") { Vec::new() }) {
                 (Kind::Function(function), with(parameters, body))
             }

@@ -8,5 +8,5 @@ mod parse;
 mod tests;
 mod tree;
 
-pub use parse::{Parsed, parse};
+pub use parse::{MAX_MODULE_TERMS, Parsed, parse, parse_module};
 pub use tree::{Axis, Expr, Kind, Name, Start, Test};

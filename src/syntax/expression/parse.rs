@@ -1,6 +1,9 @@
 //! Parses a text, says where it goes wrong, and tells whether it keeps to XPath 1.0.
 
-use super::budget::Budget;
+use peg::error::ParseError;
+use peg::str::LineCol;
+
+use super::budget::{Budget, TermLimit};
 use super::grammar::{self, CLOSING_QUOTE};
 use super::tree::{Expr, Kind, Start, Test};
 use crate::syntax::source::Span;
@@ -20,19 +23,28 @@ pub struct SyntaxError {
     pub is_excess: bool,
 }
 
+/// The most that one map may have.
+pub const MAX_MODULE_TERMS: TermLimit = (1_000_000, "it has more than the limit of 1,000,000 terms");
+
 pub fn parse(text: &str) -> Result<Parsed, SyntaxError> {
-    let budget = Budget::default();
-    let outcome = grammar::whole(text, &budget);
-    if let Some(limit) = budget.excess.get() {
-        return Err(SyntaxError { cause: limit.to_owned(), span: Span::default(), is_excess: true });
-    }
-    let tree = outcome.map_err(|error| {
-        let expected: Vec<_> = error.expected.tokens().collect();
-        explain(text, error.location.offset, &expected)
-    })?;
+    let budget = Budget::new((100_000, "it has more than the limit of 100,000 terms"));
+    let tree = explained(grammar::whole(text, &budget), text, &budget)?;
     let mut newer = budget.newer_token.get().map(|(at, what)| (Span::from(at..at + 1), what.to_owned()));
     tree.walk(&mut |term| newer = newer.take().or_else(|| newer_than_xpath1(term)));
     Ok(Parsed { tree, newer })
+}
+
+/// Parses a file of XQuery.
+pub fn parse_module(text: &str) -> Result<Expr, SyntaxError> {
+    let budget = Budget::new(MAX_MODULE_TERMS);
+    explained(grammar::module(text, &budget), text, &budget)
+}
+
+fn explained(outcome: Result<Expr, ParseError<LineCol>>, text: &str, budget: &Budget) -> Result<Expr, SyntaxError> {
+    if let Some(limit) = budget.excess.get() {
+        return Err(SyntaxError { cause: limit.to_owned(), span: Span::default(), is_excess: true });
+    }
+    outcome.map_err(|error| explain(text, error.location.offset, &Vec::from_iter(error.expected.tokens())))
 }
 
 fn explain(text: &str, offset: usize, expected: &[&str]) -> SyntaxError {

@@ -9,7 +9,7 @@ fn outline(term: &Expr) -> String {
         Kind::Variable(name) => format!("${name}"),
         Kind::Local(name) => format!("%{name}"),
         Kind::Operator(word) | Kind::Keyword(word) | Kind::Typed(word, _) => (*word).to_owned(),
-        Kind::Binding(keyword, name) => format!("{keyword}:{name}"),
+        Kind::Binding(keyword, name, _) => format!("{keyword}:{name}"),
         Kind::Step(axis, Test::Kind(kind)) => format!("{}::{kind}", axis.0),
         Kind::Path(start) => format!("{start:?}"),
         Kind::Group => "group".to_owned(),

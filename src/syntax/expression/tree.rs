@@ -34,7 +34,8 @@ pub enum Kind {
     /// A construct or a clause, such as `if`, `some`, `where` or `typeswitch`. That of `for` and `let` is `flwor`.
     Keyword(&'static str),
     /// Gives a name to its operand, for the terms that follow it in its construct. An `external` one binds nothing.
-    Binding(&'static str, Name),
+    /// Its declared type comes with the comments that follow it.
+    Binding(&'static str, Name, Option<Box<str>>),
     /// The declaration of a function: its parameters, then its body.
     Function(Name),
     /// Builds an `element`, an `attribute` or another node. A computed name is the first operand.
@@ -141,7 +142,7 @@ impl Expr {
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
             Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => Some(name),
-            Kind::Step(_, Test::Name(name) | Test::Wildcard(name)) | Kind::Binding(_, name) => Some(name),
+            Kind::Step(_, Test::Name(name) | Test::Wildcard(name)) | Kind::Binding(_, name, _) => Some(name),
             Kind::Constructor(_, name) => name.as_ref(),
             _ => None,
         }

@@ -1,0 +1,78 @@
+//! The maps of one process, and its calls of them.
+
+use std::sync::Arc;
+
+use super::reading::{MapFile, MapSort};
+use super::run::{FieldId, Listing, Location, Run};
+use crate::model::files::Whither;
+use crate::model::ids::{CallId, ExpressionId};
+use crate::model::place::Place;
+
+#[derive(Default)]
+pub struct Maps {
+    pub files: Vec<Arc<MapFile>>,
+    pub calls: Vec<MapCall>,
+}
+
+/// A call of a map, a look-up in a value map, or the inclusion of a stylesheet.
+pub struct MapCall {
+    pub sort: MapSort,
+    /// The local name of the function, or `include`.
+    pub function: String,
+    /// None if it is computed.
+    pub location: Option<String>,
+    pub place: Location,
+    /// The expression of the process that makes it, and the number of its term.
+    pub term: Option<(ExpressionId, u32)>,
+    /// The call whose map makes this one.
+    pub caller: Option<CallId>,
+    /// The index of its file.
+    pub map: Result<usize, Unfound>,
+    pub arguments: Vec<Argument>,
+    /// Those that a look-up names.
+    pub columns: Vec<(String, Location)>,
+    /// The place that its result is copied to.
+    pub destination: Option<Place>,
+    pub run: Run,
+}
+
+pub struct Unfound {
+    /// None for a file that is there, and cannot be read.
+    pub whither: Option<Whither>,
+    pub cause: String,
+    /// A location that may have been meant.
+    pub similar: Option<String>,
+}
+
+pub struct Argument {
+    /// Empty for the source of a stylesheet.
+    pub name: String,
+    pub place: Location,
+    /// What it selects, if it is just that.
+    pub value: Option<Place>,
+    pub term: Option<u32>,
+}
+
+impl MapCall {
+    /// Such as `order/line/@id`.
+    pub fn title(&self, field: FieldId) -> String {
+        let mut names = Vec::new();
+        for id in std::iter::successors(Some(field), |field| self.run.fields[field.0].parent) {
+            let field = &self.run.fields[id.0];
+            let parameter = || self.run.parameters.iter().find(|it| it.field == Some(id)).map(|it| it.name.as_str());
+            names.push(field.name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*"));
+            if matches!(field.listing, Listing::OtherRoot(_)) {
+                break;
+            }
+        }
+        names.reverse();
+        names.join("/")
+    }
+
+    pub fn new(sort: MapSort, function: &str, location: Option<String>, place: Location) -> Self {
+        let (function, (arguments, columns, run)) = (function.to_owned(), Default::default());
+        let cause = "its name is computed".to_owned();
+        let map = Err(Unfound { whither: Some(Whither::Engine), cause, similar: None });
+        MapCall { sort, function, location, place, term: None, caller: None, map, arguments, columns, destination: None, run }
+    }
+}

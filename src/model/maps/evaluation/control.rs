@@ -1,0 +1,162 @@
+//! Choices and loops.
+
+use super::evaluator::Evaluator;
+use super::pieces::{Item, Piece, Selected, Sureness};
+use crate::model::maps::run::{Influence, Location, Source};
+use crate::model::place::Name;
+use crate::syntax::expression::{Expr, Kind};
+
+impl<'m> Evaluator<'m, '_, '_> {
+    /// What the truth of a condition depends on.
+    pub fn test(&mut self, condition: &'m Expr, focus: &Piece) -> Vec<Source> {
+        let pieces = self.evaluate(condition, focus);
+        self.presences(&pieces, Influence::Tests)
+    }
+
+    /// Each test stands before its branch. A last branch without one is taken if none holds.
+    pub fn branches(&mut self, operands: &'m [Expr], focus: &Piece) -> Vec<Piece> {
+        let (outer, mut tests, mut alternatives) = (self.guards.len(), Vec::new(), Vec::new());
+        for branch in operands.chunks(2) {
+            if let [condition, _] = branch {
+                let sources = self.test(condition, focus);
+                self.guards.extend(sources.iter().map(|source| source.field));
+                tests.extend(sources);
+            }
+            let mut pieces = self.evaluate(&branch[branch.len() - 1], focus);
+            if self.spend(pieces.len() * tests.len()) {
+                pieces.iter_mut().for_each(|piece| piece.sources.extend(&tests));
+            }
+            alternatives.push(pieces);
+        }
+        self.guards.truncate(outer);
+        alternatives.extend(operands.len().is_multiple_of(2).then(Vec::new));
+        self.one_of(alternatives)
+    }
+
+    pub fn typeswitch(&mut self, subject: &'m Expr, cases: &'m [Expr], focus: &Piece) -> Vec<Piece> {
+        let value = self.evaluate(subject, focus);
+        let decision = Piece { sources: self.presences(&value, Influence::Tests), ..Piece::sure(Item::Unknown) };
+        let mut alternatives = Vec::new();
+        for (result, bindings) in cases.iter().filter_map(|case| case.operands.split_last()) {
+            let outer = self.frame.locals.len();
+            // The case says what its value is, which the schema of the subject need not show.
+            let narrowed = vec![self.unknown(&value)];
+            bindings.iter().for_each(|binding| self.bind(binding, narrowed.clone()));
+            alternatives.push(self.evaluate(result, focus).into_iter().map(|it| it.within(&decision)).collect());
+            self.frame.locals.truncate(outer);
+        }
+        self.one_of(alternatives)
+    }
+
+    /// The value where each run takes just one of the alternatives.
+    pub fn one_of(&mut self, mut alternatives: Vec<Vec<Piece>>) -> Vec<Piece> {
+        if alternatives.len() == 1 {
+            return alternatives.remove(0);
+        }
+        let certain = |pieces: &[Piece]| -> rustc_hash::FxHashSet<Name> {
+            pieces.iter().filter(|it| it.sureness != Sureness::Maybe).filter_map(|it| self.name_of(it).cloned()).collect()
+        };
+        let everywhere = alternatives.iter().map(|it| certain(it)).reduce(|one, other| &one & &other).unwrap_or_default();
+        let mut pieces = alternatives.concat();
+        for piece in &mut pieces {
+            let is_certain = self.name_of(piece).is_some_and(|name| everywhere.contains(name));
+            piece.sureness = if is_certain { Sureness::ByName } else { Sureness::Maybe };
+        }
+        pieces
+    }
+
+    /// That of an element or an attribute.
+    pub fn name_of<'p>(&'p self, piece: &'p Piece) -> Option<&'p Name> {
+        match &piece.item {
+            Item::Input(selected) => self.fields.all[selected.field.0].name.as_ref(),
+            Item::Built(built) => built.name.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// Runs the body once for each piece, which it gets as one item that is there.
+    pub fn each(
+        &mut self,
+        mut list: Vec<Piece>,
+        place: Location,
+        mut body: impl FnMut(&mut Self, Piece) -> Vec<Piece>,
+    ) -> Vec<Piece> {
+        list.dedup_by(|one, other| one.repeats(other));
+        let mut results = Vec::new();
+        for mut piece in list {
+            let (loops, guards, mut item) = (self.loops.len(), self.guards.len(), Piece::sure(piece.item.clone()));
+            if let Item::Input(selected) = &mut item.item {
+                if selected.may_repeat {
+                    self.loops.push(self.run.loops.len());
+                    self.run.loops.push((selected.field, place));
+                }
+                self.guards.push(selected.field);
+                if selected.may_repeat || piece.sureness != Sureness::Sure {
+                    piece.sources = self.presences(std::slice::from_ref(&piece), Influence::Tests);
+                }
+                *selected = Selected::new(selected.field, selected.place);
+            } else if !matches!(item.item, Item::Built(_) | Item::Document(..)) {
+                item.sources.clone_from(&piece.sources);
+                piece.sources = self.presences(std::slice::from_ref(&piece), Influence::Tests);
+            }
+            results.extend(body(self, item).into_iter().map(|it| it.within(&piece)));
+            self.loops.truncate(loops);
+            self.guards.truncate(guards);
+            if !self.spend(1 + piece.sources.len()) {
+                break;
+            }
+        }
+        results
+    }
+
+    pub fn for_each(&mut self, list: &'m Expr, keys: &'m Expr, body: &'m Expr, focus: &Piece) -> Vec<Piece> {
+        let pieces = self.evaluate(list, focus);
+        self.each(pieces, self.place(list.span), |this, item| {
+            let outer = std::mem::replace(&mut this.frame.current, item.clone());
+            let order = this.order(keys, &item);
+            let results = this.evaluate(body, &item).into_iter().map(|it| it.within(&order)).collect();
+            this.frame.current = outer;
+            results
+        })
+    }
+
+    /// A piece that is there, and depends on the keys of a sort.
+    pub fn order(&mut self, keys: &'m Expr, focus: &Piece) -> Piece {
+        let pieces = self.sequence(&keys.operands, focus);
+        Piece { sources: self.values(&pieces, Influence::Tests), ..Piece::sure(Item::Unknown) }
+    }
+
+    /// The clauses of a FLWOR or of a quantified expression.
+    pub fn clauses(&mut self, clauses: &'m [Expr], focus: &Piece) -> Vec<Piece> {
+        let (locals, guards, mut around) = (self.frame.locals.len(), self.guards.len(), Piece::sure(Item::Unknown));
+        let mut results = Vec::new();
+        for (index, clause) in clauses.iter().enumerate() {
+            match (&clause.kind, clause.operands.first()) {
+                (Kind::Binding("for" | "some" | "every", ..), Some(list)) => {
+                    let pieces = self.evaluate(list, focus);
+                    results = self.each(pieces, self.place(list.span), |this, item| {
+                        this.bind(clause, vec![item]);
+                        let results = this.deeper(clause, |this| this.clauses(&clauses[index + 1..], focus));
+                        this.frame.locals.pop();
+                        results
+                    });
+                    break;
+                }
+                (Kind::Binding(..), _) => {
+                    let value = self.bound_value(clause, focus);
+                    self.bind(clause, value);
+                }
+                (Kind::Keyword("where"), Some(condition)) => {
+                    let tests = self.test(condition, focus);
+                    self.guards.extend(tests.iter().map(|source| source.field));
+                    around = Piece::maybe(Item::Unknown, tests);
+                }
+                (Kind::Keyword("order by"), _) => around.sources.extend(self.order(clause, focus).sources),
+                _ => results = self.sequence(&clause.operands, focus),
+            }
+        }
+        self.frame.locals.truncate(locals);
+        self.guards.truncate(guards);
+        results.into_iter().map(|it| it.within(&around)).collect()
+    }
+}

@@ -1,0 +1,182 @@
+//! The state of one run: its variables, where it is, and how much work is left.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::fields::Fields;
+use super::pieces::{Item, Piece, Selected};
+use crate::limits;
+use crate::model::maps::linking::Linked;
+use crate::model::maps::run::{FieldId, Influence, Location, Run, Source};
+use crate::syntax::Span;
+use crate::syntax::expression::{Expr, Name};
+
+/// Inlining can take exponential time. The largest real maps take a fiftieth of this.
+const MAX_WORK: usize = 3_000_000;
+/// Of terms inside terms, across calls. Each takes a few frames of the stack.
+const MAX_DEPTH: usize = 1_200;
+
+pub struct Evaluator<'m, 's, 'd> {
+    pub linked: &'m Linked<'m>,
+    pub fields: Fields<'s, 'd>,
+    pub run: Run,
+    /// How many of the first fields are arguments.
+    pub arguments: usize,
+    /// The context of a global variable, and the root of an absolute path where that has no other.
+    pub source: Piece,
+    /// None while a variable is being evaluated.
+    pub globals: FxHashMap<&'m str, Option<Rc<[Piece]>>>,
+    pub frame: Frame<'m>,
+    /// The indices of the loops around the term, and the fields that the conditions around it look at.
+    pub loops: Vec<usize>,
+    pub guards: Vec<FieldId>,
+    /// The bodies that have been entered, each with the field that it was applied to.
+    pub active: Vec<(&'m Expr, Option<FieldId>)>,
+    pub depth: usize,
+    pub work: usize,
+}
+
+/// What a template or a function has of its own.
+pub struct Frame<'m> {
+    pub file: usize,
+    pub locals: Vec<(&'m str, Rc<[Piece]>)>,
+    /// What `current()` gives.
+    pub current: Piece,
+}
+
+impl<'m> Evaluator<'m, '_, '_> {
+    /// False once the work is used up, after which nothing is evaluated.
+    pub fn spend(&mut self, work: usize) -> bool {
+        limits::count_steps(work);
+        self.work += work;
+        !self.is_exhausted()
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.work > MAX_WORK
+    }
+
+    pub fn deeper(&mut self, term: &Expr, work: impl FnOnce(&mut Self) -> Vec<Piece>) -> Vec<Piece> {
+        if self.depth == MAX_DEPTH {
+            return self.give_up(term, "calls that nest deeper than the limit of 1,200 terms");
+        }
+        self.depth += 1;
+        let pieces = if self.spend(1) { work(self) } else { Vec::new() };
+        self.depth -= 1;
+        let size: usize = pieces.iter().map(|piece| 1 + piece.sources.len()).sum();
+        if self.spend(size) { pieces } else { Vec::new() }
+    }
+
+    pub fn place(&self, span: Span) -> Location {
+        Location { map: Some(self.frame.file), span }
+    }
+
+    pub fn give_up(&mut self, term: &Expr, what: &'static str) -> Vec<Piece> {
+        self.run.gaps.push((self.place(term.span), what));
+        self.anything(term.span)
+    }
+
+    /// A value that may depend on all of every argument.
+    pub fn anything(&mut self, span: Span) -> Vec<Piece> {
+        let argument = |field| Piece::sure(Item::Input(Selected::new(FieldId(field), self.place(span))));
+        let arguments: Vec<_> = (0..self.arguments).map(argument).collect();
+        vec![self.unknown(&arguments)]
+    }
+
+    /// A value of which it is only known that it depends on these.
+    pub fn unknown(&mut self, pieces: &[Piece]) -> Piece {
+        Piece::maybe(Item::Unknown, self.values(pieces, Influence::Computes))
+    }
+
+    pub fn variable(&mut self, name: &'m Name, is_local: bool, term: &Expr) -> Vec<Piece> {
+        let behind = self.frame.locals.iter().rev().position(|it| is_local && it.0 == name.local);
+        self.spend(if is_local { behind.unwrap_or_default() / 8 } else { 0 });
+        let local = behind.map(|behind| self.frame.locals[self.frame.locals.len() - 1 - behind].1.clone());
+        let Some(value) = local.or_else(|| self.global(&name.local)) else { return vec![self.unknown(&[])] };
+        let (mut pieces, place) = (value.to_vec(), self.place(term.span));
+        for piece in &mut pieces {
+            if let Item::Input(selected) | Item::Document(selected, _) = &mut piece.item {
+                selected.place = place;
+            }
+        }
+        pieces
+    }
+
+    /// None for one that is not declared, or that is defined by itself.
+    pub fn global(&mut self, name: &'m str) -> Option<Rc<[Piece]>> {
+        if let Some(known) = self.globals.get(name) {
+            return known.clone();
+        }
+        let &(file, global) = self.linked.globals.get(name)?;
+        self.globals.insert(name, None);
+        let outer = (std::mem::take(&mut self.loops), std::mem::take(&mut self.guards));
+        let source = self.source.clone();
+        let value: Rc<[Piece]> = self.in_frame(file, &source, |this| this.bound_value(&global.binding, &source)).into();
+        (self.loops, self.guards) = outer;
+        self.globals.insert(name, Some(value.clone()));
+        Some(value)
+    }
+
+    pub fn in_frame<T>(&mut self, file: usize, current: &Piece, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, Frame { file, locals: Vec::new(), current: current.clone() });
+        let result = work(self);
+        self.frame = outer;
+        result
+    }
+
+    /// One without a value is the empty string.
+    pub fn bound_value(&mut self, binding: &'m Expr, focus: &Piece) -> Vec<Piece> {
+        match binding.operands.first() {
+            Some(value) => self.evaluate(value, focus),
+            None => vec![Piece::maybe(Item::Atom(None), Vec::new())],
+        }
+    }
+
+    pub fn bind(&mut self, binding: &'m Expr, value: Vec<Piece>) {
+        self.frame.locals.extend(binding.name().map(|name| (name.local.as_str(), value.into())));
+    }
+
+    /// What the text of these depends on. Nodes count with this influence.
+    pub fn values(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
+        let (mut sources, mut pending) = (Vec::new(), vec![pieces]);
+        while let Some(pieces) = pending.pop().filter(|pieces| self.spend(pieces.len())) {
+            for piece in pieces {
+                sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
+                self.spend(piece.sources.len());
+                match &piece.item {
+                    Item::Input(selected) | Item::Document(selected, _) => {
+                        self.fields.all[selected.field.0].is_read = true;
+                        sources.push(selected.source(influence));
+                    }
+                    Item::Built(built) => pending.push(&built.content),
+                    Item::Atom(_) | Item::Unknown => {}
+                }
+            }
+        }
+        sources
+    }
+
+    /// What it depends on whether these are there, or are true.
+    pub fn presences(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
+        let mut sources = Vec::new();
+        for piece in pieces {
+            sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
+            if let Item::Input(selected) | Item::Document(selected, _) = &piece.item {
+                self.fields.all[selected.field.0].is_tested = true;
+                sources.push(Source { bypassed: None, ..selected.source(influence) });
+            }
+        }
+        sources
+    }
+
+    /// The text of these, as one value. With `is_first`, only the first of them counts.
+    pub fn text_of(&mut self, pieces: &[Piece], influence: Influence, is_first: bool) -> Piece {
+        if let ([only @ Piece { item: Item::Atom(_), .. }], Influence::Passes) = (pieces, influence) {
+            return only.clone();
+        }
+        let mut sources = self.values(pieces, influence);
+        sources.iter_mut().filter(|_| !is_first).for_each(|source| source.bypassed = None);
+        Piece::maybe(Item::Atom(None), sources)
+    }
+}

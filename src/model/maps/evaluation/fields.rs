@@ -1,0 +1,180 @@
+//! The trees of a call's arguments and result, which grow as the map names their fields.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::definitions::{Definitions, Occurs, Outline, Rank, Typing, TypingKey};
+use crate::model::maps::run::{Field, FieldId, Hint, Listing};
+use crate::model::namespaces::XSI;
+use crate::model::place::{Name, Place, Segment};
+use crate::model::variable::Content;
+use crate::syntax::{Element, QName, nearest};
+
+/// The schemas of a process, with the outlines that its calls share.
+pub struct Schemas<'d> {
+    definitions: &'d Definitions,
+    outlines: FxHashMap<Vec<TypingKey<'d>>, Rc<Outline<'d>>>,
+}
+
+/// What something is declared as, and the name of its element if that is known.
+#[derive(Clone, Default)]
+pub struct Typed<'d> {
+    pub name: Option<Name>,
+    pub typings: Vec<Typing<'d>>,
+}
+
+pub struct Fields<'s, 'd> {
+    pub all: Vec<Field>,
+    typings: Vec<Vec<Typing<'d>>>,
+    outlines: Vec<Option<Rc<Outline<'d>>>>,
+    pub schemas: &'s mut Schemas<'d>,
+}
+
+impl<'d> Schemas<'d> {
+    pub fn new(definitions: &'d Definitions) -> Self {
+        Schemas { definitions, outlines: FxHashMap::default() }
+    }
+
+    /// Of a place in a variable with this content.
+    pub fn of_place(&mut self, content: &Content, place: &Place) -> Typed<'d> {
+        let name = self.definitions.root_element(content, place.part()).map(name_of);
+        let typings = self.definitions.typings(content, place.part());
+        // Another element may stand in for the declared one.
+        let mut typed = Typed { name: name.filter(|_| typings.len() == 1), typings };
+        for segment in &place.segments[usize::from(place.part().is_some())..] {
+            let Segment::Child(name, _) = segment else { return Typed::default() };
+            let typings = self.definitions.typings_in(&self.outline(&typed.typings), name);
+            typed = Typed { name: Some(name.clone()), typings };
+        }
+        typed
+    }
+
+    pub fn of_element(&self, name: &Name) -> Vec<Typing<'d>> {
+        let name = name.namespace.as_ref().map(|namespace| QName::new(namespace, &name.local));
+        name.map(|name| self.definitions.of_element(&name, Rank::Imported)).unwrap_or_default()
+    }
+
+    /// Whether nothing is known of what it holds.
+    pub fn is_untyped(&mut self, typings: &[Typing<'d>]) -> bool {
+        let outline = self.outline(typings);
+        typings.is_empty() || (outline.is_incomplete && outline.members.is_empty())
+    }
+
+    fn outline(&mut self, typings: &[Typing<'d>]) -> Rc<Outline<'d>> {
+        let outline = || {
+            let outline = self.definitions.outline(typings);
+            Rc::new(Outline { is_incomplete: outline.is_incomplete || typings.is_empty(), ..outline })
+        };
+        self.outlines.entry(typings.iter().map(Typing::key).collect()).or_insert_with(outline).clone()
+    }
+}
+
+impl<'s, 'd> Fields<'s, 'd> {
+    pub fn new(schemas: &'s mut Schemas<'d>) -> Self {
+        Fields { all: Vec::new(), typings: Vec::new(), outlines: Vec::new(), schemas }
+    }
+
+    pub fn root(&mut self, Typed { name, typings }: Typed<'d>) -> FieldId {
+        self.add(None, name, Listing::Unknown, typings)
+    }
+
+    /// Takes an argument of which too little is known to be the element of this name.
+    pub fn adopt(&mut self, root: FieldId, name: &Name) {
+        self.all[root.0].name = Some(name.clone());
+        if self.all[root.0].children.is_empty() && self.schemas.is_untyped(&self.typings[root.0]) {
+            (self.typings[root.0], self.outlines[root.0]) = (self.schemas.of_element(name), None);
+        }
+    }
+
+    pub fn child(&mut self, parent: FieldId, name: &Name) -> FieldId {
+        self.named(parent, name, false).unwrap_or_else(|| {
+            let outline = self.outline(parent);
+            let typings = self.schemas.definitions.typings_in(&outline, name);
+            let listing = listing(&outline, name, &self.typings[parent.0]);
+            self.add(Some(parent), Some(name.clone()), listing, typings)
+        })
+    }
+
+    /// What a path selects that asks for this name where the argument has another.
+    pub fn other_root(&mut self, root: FieldId, name: &Name, is_lenient: bool) -> FieldId {
+        self.named(root, name, true).unwrap_or_else(|| {
+            let outline = self.outline(root);
+            let known = self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
+            let listing = Listing::OtherRoot(hint(name, known));
+            self.add(Some(root), Some(name.clone()), listing, Vec::new())
+        })
+    }
+
+    /// Whether the schema gives the field a child with this local name.
+    pub fn lists(&mut self, field: FieldId, name: &Name) -> bool {
+        self.outline(field).members.iter().any(|member| member.name.local == name.local)
+    }
+
+    /// The names of its declared children and attributes, and whether it can have no others.
+    pub fn members(&mut self, field: FieldId) -> (Vec<Name>, bool) {
+        let outline = self.outline(field);
+        let mut names: Vec<_> = outline.members.iter().map(|member| member.name.clone()).collect();
+        names.dedup();
+        (names, !outline.is_incomplete && outline.wildcards.is_empty())
+    }
+
+    /// Whether a schema lets the field hold another like itself, so that going down would never end.
+    pub fn recurs(&self, field: FieldId) -> bool {
+        let own = self.all[field.0].declaration;
+        own.is_some() && self.ancestors(field).skip(1).any(|it| self.all[it.0].declaration == own)
+    }
+
+    /// From the field itself.
+    pub fn ancestors(&self, field: FieldId) -> impl Iterator<Item = FieldId> {
+        std::iter::successors(Some(field), |field| self.all[field.0].parent)
+    }
+
+    fn named(&self, parent: FieldId, name: &Name, is_root: bool) -> Option<FieldId> {
+        let is_it = |field: &Field| {
+            field.name.as_ref() == Some(name) && matches!(field.listing, Listing::OtherRoot(_)) == is_root
+        };
+        self.all[parent.0].children.iter().copied().find(|child| is_it(&self.all[child.0]))
+    }
+
+    fn outline(&mut self, field: FieldId) -> Rc<Outline<'d>> {
+        self.outlines[field.0].get_or_insert_with(|| self.schemas.outline(&self.typings[field.0])).clone()
+    }
+
+    fn add(&mut self, parent: Option<FieldId>, name: Option<Name>, listing: Listing, typings: Vec<Typing<'d>>) -> FieldId {
+        let id = FieldId(self.all.len());
+        let declaration = if let Some(Typing::Declared(it)) = typings.first() { Some(it.site()) } else { None };
+        let (children, is_read, is_tested, is_certain, is_open) = Default::default();
+        self.all.push(Field { parent, children, name, listing, declaration, is_read, is_tested, is_certain, is_open });
+        parent.into_iter().for_each(|parent| self.all[parent.0].children.push(id));
+        self.typings.push(typings);
+        self.outlines.push(None);
+        id
+    }
+}
+
+pub fn name_of(QName { namespace, local }: QName) -> Name {
+    Name { local, namespace: Some(namespace) }
+}
+
+fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing {
+    let bounds = outline.named(name).map(|member| member.occurs);
+    match bounds.reduce(|one, other| Occurs(one.0.min(other.0), one.1.saturating_add(other.1))) {
+        Some(Occurs(least, most)) => {
+            let may_be_nil = |it: &Typing<'_>| matches!(it, Typing::Declared(it) if it.node.is_set("nillable"));
+            let is_assured = parent.len() == 1 && !may_be_nil(&parent[0]);
+            Listing::Declared(Occurs(if is_assured { least } else { 0 }, most))
+        }
+        // Any element may have `xsi:nil` and its kin, and an undeclared prefix is a defect of its own.
+        None if name.namespace.as_deref().is_none_or(|it| it == XSI) => Listing::Unknown,
+        None if outline.is_incomplete || outline.admitting(name).is_some() => Listing::Unknown,
+        None => Listing::Undeclared(hint(name, outline.members.iter().map(|member| &member.name))),
+    }
+}
+
+pub fn hint<'n>(name: &Name, known: impl Iterator<Item = &'n Name> + Clone) -> Hint {
+    if let Some(namesake) = known.clone().find(|it| it.local == name.local) {
+        return Hint::Namespace(namesake.namespace.clone().unwrap_or_default());
+    }
+    nearest(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.to_owned()))
+}

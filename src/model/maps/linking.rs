@@ -1,0 +1,108 @@
+//! A map together with the stylesheets that it includes, and the names that none of them defines.
+
+use rustc_hash::FxHashMap;
+
+use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Template};
+use crate::syntax::expression::{Expr, Kind, Name};
+use crate::syntax::nearest;
+
+const LOCAL_FUNCTIONS: &str = "http://www.w3.org/2005/xquery-local-functions";
+/// Looking for a similar name takes time.
+const MAX_SUGGESTIONS: usize = 50;
+
+/// A definition, with the index of its file.
+pub type In<'m, T> = (usize, &'m T);
+
+pub struct Linked<'m> {
+    pub main: In<'m, MapFile>,
+    /// By local name.
+    pub globals: FxHashMap<&'m str, In<'m, Global>>,
+    /// By namespace, local name and number of parameters.
+    pub functions: FxHashMap<(Option<&'m str>, &'m str, usize), In<'m, Expr>>,
+    pub named: FxHashMap<&'m str, In<'m, Template>>,
+    /// Each pattern with its template, in the order in which they are tried.
+    pub rules: Vec<(&'m Expr, In<'m, Template>)>,
+    /// Some file of it is missing or does not parse.
+    pub is_incomplete: bool,
+    modules: Vec<In<'m, Module>>,
+}
+
+impl<'m> Linked<'m> {
+    /// `parts` has each file's index and the number of imports that lead to it, from the main one.
+    pub fn new(files: &'m [std::sync::Arc<MapFile>], parts: &[(usize, usize)], lacks_a_part: bool) -> Self {
+        let mut parts = parts.to_vec();
+        let main = (parts[0].0, &*files[parts[0].0]);
+        parts.sort_by_key(|&(_, imports)| imports);
+        let modules: Vec<_> = parts.iter().map(|&(file, _)| (file, &files[file].module)).collect();
+        let is_incomplete = lacks_a_part || modules.iter().any(|(_, module)| module.is_incomplete);
+        let (globals, functions, named, rules) = Default::default();
+        let mut linked = Linked { main, globals, functions, named, rules, is_incomplete, modules };
+        let mut rules = Vec::new();
+        for &(file, imports) in parts.iter().rev() {
+            let module = &files[file].module;
+            linked.add_names(file, module);
+            for template in &module.templates {
+                rules.extend(template.patterns.iter().map(|(it, priority)| (imports, *priority, it, (file, template))));
+            }
+        }
+        rules.reverse();
+        rules.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
+        Linked { rules: rules.into_iter().map(|(_, _, pattern, template)| (pattern, template)).collect(), ..linked }
+    }
+
+    pub fn function(&self, name: &'m Name, arguments: usize) -> Option<In<'m, Expr>> {
+        self.functions.get(&(name.namespace.as_deref(), &name.local, arguments)).copied()
+    }
+
+    pub fn hides_result(&self) -> bool {
+        self.modules.iter().any(|(_, module)| module.hides_result)
+    }
+
+    /// A flaw for each use of a variable, a template or a function that nothing defines.
+    pub fn undefined_names(&self) -> Vec<(usize, MapFlaw)> {
+        let mut flaws = Vec::new();
+        for &(file, module) in self.modules.iter().filter(|_| !self.is_incomplete) {
+            let mut check = |term: &'m Expr| {
+                let Some((what, name, known)) = self.undefined(term) else { return };
+                let similar = nearest(name, known.filter(|_| flaws.len() < MAX_SUGGESTIONS));
+                let hint = similar.map(|it| format!(", but there is `{it}`")).unwrap_or_default();
+                let cause = format!("it has no {what} `{name}`{hint}");
+                flaws.push((file, MapFlaw { kind: "undefined", span: term.span, cause }));
+            };
+            module.trees().for_each(|tree| tree.walk(&mut check));
+        }
+        flaws
+    }
+
+    fn undefined(&self, term: &'m Expr) -> Option<(String, &'m str, Box<dyn Iterator<Item = &'m str> + '_>)> {
+        // A query may take a variable with a prefix from a library.
+        let may_be_imported = |name: &Name| name.prefix.is_some() && self.main.1.sort == MapSort::Query;
+        match &term.kind {
+            Kind::Variable(name) if !self.globals.contains_key(&*name.local) && !may_be_imported(name) => {
+                Some(("variable".to_owned(), &name.local, Box::new(self.globals.keys().copied())))
+            }
+            Kind::Typed("call-template", name) if !name.is_empty() && !self.named.contains_key(&**name) => {
+                Some(("template".to_owned(), name, Box::new(self.named.keys().copied())))
+            }
+            Kind::Call(name)
+                if name.namespace.as_deref() == Some(LOCAL_FUNCTIONS)
+                    && self.function(name, term.operands.len()).is_none() =>
+            {
+                let what = format!("function of arity {} named", term.operands.len());
+                Some((what, &name.local, Box::new(self.functions.keys().map(|key| key.1))))
+            }
+            _ => None,
+        }
+    }
+
+    /// They replace those that are there.
+    fn add_names(&mut self, file: usize, module: &'m Module) {
+        self.globals.extend(module.globals.iter().filter_map(|it| Some((&*it.binding.name()?.local, (file, it)))));
+        self.named.extend(module.templates.iter().filter_map(|it| Some((it.name.as_deref()?, (file, it)))));
+        for function in &module.functions {
+            let Kind::Function(name) = &function.kind else { continue };
+            let arity = function.operands.iter().filter(|it| matches!(it.kind, Kind::Binding(..))).count();
+            self.functions.insert((name.namespace.as_deref(), &name.local, arity), (file, function));
+        }
+    }
+}

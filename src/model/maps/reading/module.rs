@@ -1,0 +1,82 @@
+//! What one file of XSLT or XQuery defines. Every span is of the file's text.
+
+use crate::syntax::expression::{Expr, Kind, Name};
+use crate::syntax::{QName, Span};
+
+#[derive(Default)]
+pub struct Module {
+    pub globals: Vec<Global>,
+    /// Each is a [`Kind::Function`].
+    pub functions: Vec<Expr>,
+    pub templates: Vec<Template>,
+    pub includes: Vec<Include>,
+    /// That of a query.
+    pub body: Option<Expr>,
+    /// It is a stylesheet that keeps to XSLT 1.0.
+    pub is_xslt1: bool,
+    /// Its result is no XML tree, or does not have the names that are written.
+    pub hides_result: bool,
+    /// Some of its definitions are not known.
+    pub is_incomplete: bool,
+    pub flaws: Vec<MapFlaw>,
+    pub terms: usize,
+}
+
+/// A variable or a parameter of the whole map.
+pub struct Global {
+    /// A [`Kind::Binding`], whose operand is its value or its default.
+    pub binding: Expr,
+    /// The element that its type, or the designer's comment on that, names.
+    pub element: Option<QName>,
+}
+
+pub struct Template {
+    pub name: Option<String>,
+    /// The alternatives of its pattern, each with its priority.
+    pub patterns: Vec<(Expr, f64)>,
+    pub modes: Vec<String>,
+    pub body: Expr,
+}
+
+pub struct Include {
+    pub location: String,
+    pub span: Span,
+    /// The definitions of an import give way to those of the importer.
+    pub is_import: bool,
+}
+
+/// Something that does not parse, or that the language forbids.
+#[derive(Clone)]
+pub struct MapFlaw {
+    /// A word of the enum `MapFlaw` in `rules/schema/maps.dl`.
+    pub kind: &'static str,
+    pub span: Span,
+    pub cause: String,
+}
+
+impl Module {
+    pub fn add_flaw(&mut self, kind: &'static str, span: Span, cause: impl Into<String>) {
+        self.flaws.push(MapFlaw { kind, span, cause: cause.into() });
+    }
+
+    /// One of which nothing is known.
+    pub fn failed(kind: &'static str, span: Span, cause: impl Into<String>) -> Self {
+        Module { is_incomplete: true, flaws: vec![MapFlaw { kind, span, cause: cause.into() }], ..Module::default() }
+    }
+
+    /// The outermost terms, apart from patterns.
+    pub fn trees(&self) -> impl Iterator<Item = &Expr> {
+        let (globals, bodies) = (self.globals.iter().map(|it| &it.binding), self.templates.iter().map(|it| &it.body));
+        globals.chain(bodies).chain(&self.functions).chain(&self.body)
+    }
+
+    /// Adds a flaw for each prefix in the tree that nothing declares.
+    pub fn check_prefixes(&mut self, tree: &Expr) {
+        tree.walk(&mut |term| {
+            let Some(Name { prefix: Some(prefix), namespace: None, .. }) = term.name() else { return };
+            let kind = if matches!(term.kind, Kind::Call(_)) { "function-prefix" } else { "prefix" };
+            self.add_flaw(kind, term.span, prefix);
+        });
+    }
+}
+

@@ -1,0 +1,58 @@
+//! From the location of a map to its file, or to what may have been meant.
+
+use std::path::{Path, PathBuf};
+
+use super::call::Unfound;
+use super::reading::MapSort;
+use crate::model::files::{Address, Home, Locator, Whither, as_path, folder_of};
+use crate::syntax::nearest;
+
+pub struct Search<'s> {
+    pub locator: Locator<'s>,
+    pub home: &'s Home,
+}
+
+impl Search<'_> {
+    /// `caller` is the file that has the location.
+    pub fn find(&self, caller: &Path, location: &str, sort: MapSort) -> Result<PathBuf, Unfound> {
+        // The path of a value map starts at its composite, wherever the look-up stands.
+        let composite = self.locator.project.as_ref().filter(|_| sort == MapSort::ValueMap);
+        let base = composite.map_or(caller.to_owned(), |folder| folder.join("composite.xml"));
+        let unresolved = match self.locator.locate(&base, location) {
+            Ok(located) => return Ok(located.file),
+            Err(unresolved) => unresolved,
+        };
+        if let Some(located) = (base != caller).then(|| self.locator.locate(caller, location).ok()).flatten() {
+            return Ok(located.file);
+        }
+        let lacks_base = self.home.is_assumed || (sort == MapSort::ValueMap && self.locator.project.is_none());
+        let whither = if lacks_base && unresolved.whither == Whither::Local { Whither::Elsewhere } else { unresolved.whither };
+        Err(Unfound { whither: Some(whither), cause: unresolved.cause, similar: self.similar(&base, location) })
+    }
+
+    /// A file in the folder that is named, with much the same name, or else a namesake elsewhere in the project.
+    fn similar(&self, base: &Path, location: &str) -> Option<String> {
+        let (Address::Local(_), path) = (Address::of(location), as_path(location)) else { return None };
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let library = self.locator.library;
+        let mut entries = library.loader.entries(&folder_of(base).join(folder.trim_start_matches('/')));
+        entries.sort_by(|one, other| one.name.cmp(&other.name));
+        let names = || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
+        let in_other_format = || names().find(|it| stem(it) == stem(name) && is_map(it));
+        if let Some(near) = in_other_format().or_else(|| nearest(name, names())) {
+            return Some(format!("{folder}{near}"));
+        }
+        let project = self.locator.project.as_ref()?;
+        let namesake = library.files_in(project, name).into_iter().next()?;
+        let upward = folder_of(base).strip_prefix(project).ok()?.iter().map(|_| "../").collect::<String>();
+        Some(upward + &as_path(&namesake.strip_prefix(project).ok()?.to_string_lossy()))
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+fn is_map(name: &str) -> bool {
+    matches!(&*name[stem(name).len()..].to_lowercase(), ".xsl" | ".xslt" | ".xq" | ".xqy" | ".xquery" | ".dvm")
+}
