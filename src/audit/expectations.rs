@@ -63,8 +63,11 @@ pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectat
 impl Expectation {
     fn is_met(&self, finding: &Finding, place: &Place) -> bool {
         // In a query, a comment stands before a line.
-        let is_on_line = |tag: &Span| matches!(place.spot, Some(Spot::Location(_))) && (tag.start..tag.end).contains(&place.mark.start);
-        let is_there = self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element || is_on_line(tag));
+        let is_on_line = |tag: &Span| {
+            matches!(place.spot, Some(Spot::Location(_))) && (tag.start..tag.end).contains(&place.mark.start)
+        };
+        let is_there =
+            self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element || is_on_line(tag));
         is_there
             && self.file == place.file
             && self.rule == finding.rule.id

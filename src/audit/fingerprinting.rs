@@ -73,7 +73,8 @@ fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
         Spot::Location(location) => {
             let Some(Location { map: Some(map), span }) = numbering.location(location) else { return Vec::new() };
             let document = &graph.process.maps.files[map].document;
-            let words = document.source().text()[span.start..span.end].split_inclusive(|it: char| !it.is_alphanumeric());
+            let words =
+                document.source().text()[span.start..span.end].split_inclusive(|it: char| !it.is_alphanumeric());
             let names = words.filter(|word| !word.ends_with(':')).map(str::trim).filter(|word| !word.is_empty());
             names.take(MAX_WORDS).chain(document.path.file_name().and_then(|name| name.to_str())).collect()
         }

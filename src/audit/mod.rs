@@ -14,6 +14,7 @@ pub mod explanation;
 mod findings;
 mod fingerprint;
 mod fingerprinting;
+pub mod lineage;
 mod merging;
 mod outcome;
 mod places;

@@ -48,15 +48,20 @@ impl<'a> Locator<'a> {
     /// Its span is the start tag that it lies in, which is what a comment stands before. A query has no tags.
     fn of_location(&self, number: u32) -> Place {
         let process = self.analysis.graph.process;
-        let Some(Location { map, span }) = self.analysis.numbering.location(number) else { return self.place(Spot::Node(number)) };
+        let Some(Location { map, span }) = self.analysis.numbering.location(number) else {
+            return self.place(Spot::Node(number));
+        };
         let Some(file) = map.map(|map| &process.maps.files[map]) else {
             let holds_it = |element: &Node<'_>| element.range().contains(&span.start);
             let around = std::iter::successors(Some(process.root_element()), |it| it.elements().find(holds_it));
-            return self.place(Spot::Element(around.last().map_or(0, |it| it.id().get()))).marking(span, &process.source);
+            return self
+                .place(Spot::Element(around.last().map_or(0, |it| it.id().get())))
+                .marking(span, &process.source);
         };
         let text = file.document.source().text();
         let tag = text[..text.ceil_char_boundary(span.start + 1)].rfind('<').filter(|_| file.sort != MapSort::Query);
-        let whole = Place::new(Some(&file.document), &process.source, Span { start: tag.unwrap_or(span.start), ..span });
+        let whole =
+            Place::new(Some(&file.document), &process.source, Span { start: tag.unwrap_or(span.start), ..span });
         Place { spot: Some(Spot::Location(number)), ..whole }.marking(span, &process.source)
     }
 

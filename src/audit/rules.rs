@@ -230,7 +230,19 @@ impl Rule {
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !file.is_built_in);
         let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
         let (consequence, is_for_mediators) = (finding.consequence, finding.is_for_mediators);
-        Ok(Rule { id, pack, file: relation.file, is_loaded, severity, consequence, property, obscures, claim, is_for_mediators, docs })
+        Ok(Rule {
+            id,
+            pack,
+            file: relation.file,
+            is_loaded,
+            severity,
+            consequence,
+            property,
+            obscures,
+            claim,
+            is_for_mediators,
+            docs,
+        })
     }
 
     /// The first paragraph of its documentation.

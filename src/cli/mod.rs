@@ -10,6 +10,7 @@ mod disk;
 mod experiment;
 mod facts;
 mod graph;
+mod lineage;
 mod loading;
 mod manuals;
 mod nusmv;
@@ -55,6 +56,8 @@ enum Command {
     Facts(facts::Arguments),
     /// Draw a process, or show its extended control flow graph
     Graph(graph::Arguments),
+    /// Show where the value of a field comes from, or where it goes
+    Lineage(lineage::Arguments),
     /// Show how each finding of a rule was derived
     Why(why::Arguments),
     /// Run rule files against the test processes beside them
@@ -93,6 +96,7 @@ pub fn run() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments, &mut out),
         Command::Facts(arguments) => facts::run(arguments, &mut out),
         Command::Graph(arguments) => graph::run(arguments, &mut out),
+        Command::Lineage(arguments) => lineage::run(arguments, &mut out),
         Command::Why(arguments) => why::run(arguments, &mut out),
         Command::Test(arguments) => test::run(arguments, &mut out),
         Command::Compare(arguments) => compare::run(arguments, &mut out),

@@ -55,6 +55,7 @@ pub const fn operation(function: Function) -> Operation {
         Function::Concat => |symbols, [a, b, _]| {
             symbols.text(b).map_or(NO_VALUE, |end| convert(symbols, a, |start| [start, &end].concat()))
         },
+        Function::After => |symbols, cells| after(symbols, cells).unwrap_or(NO_VALUE),
         Function::Lower => |symbols, [text, ..]| convert(symbols, text, str::to_lowercase),
         Function::Upper => |symbols, [text, ..]| convert(symbols, text, str::to_uppercase),
         Function::Trim => |symbols, [text, ..]| convert(symbols, text, |text| text.trim().to_owned()),
@@ -101,6 +102,10 @@ fn measure(symbols: &Symbols<'_>, text: u32, number: fn(&str) -> Option<i64>) ->
 
 fn convert(symbols: &Symbols<'_>, text: u32, change: impl Fn(&str) -> String) -> u32 {
     symbols.text(text).map_or(NO_VALUE, |text| symbols.of_text(&bounded(change(&text))))
+}
+
+fn after(symbols: &Symbols<'_>, [text, start, _]: [u32; 3]) -> Option<u32> {
+    Some(symbols.of_text(symbols.text(text)?.strip_prefix(&*symbols.text(start)?)?))
 }
 
 fn capture(symbols: &Symbols<'_>, [text, pattern, _]: [u32; 3]) -> Option<u32> {

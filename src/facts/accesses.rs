@@ -2,7 +2,7 @@
 
 use super::inputs::{Access, Inputs};
 use super::paths::Paths;
-use crate::model::{self, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
+use crate::model::{self, Body, Call, Certainty, Content, Manner, Origin, Purpose, Value, VarId};
 use crate::xcfg::NodeId;
 
 impl Inputs<'_, '_> {
@@ -37,6 +37,9 @@ impl Inputs<'_, '_> {
                 earlier.into_iter().for_each(|earlier| self.next_def(earlier, variable, node));
             }
             graph.node(node).accesses().iter().zip(&mut ids).for_each(|(it, id)| self.add_access(node, it, id, paths));
+            if let (Body::Call(call), Some(_)) = (&graph.owner(node).activity.body, graph.node(node).step) {
+                self.add_loans(node, call, paths);
+            }
             graph.node(node).correlated().iter().for_each(|place| self.correlates_on(node, paths.id(place)));
             graph.node(node).signals().iter().zip(&mut ids).for_each(|(it, id)| self.add_signal(node, it, id));
         }
@@ -78,6 +81,26 @@ impl Inputs<'_, '_> {
                 self.add_whole_copy(node, *from, variable, paths)
             }
             _ => {}
+        }
+    }
+
+    fn add_loans(&mut self, node: NodeId, call: &Call, paths: &Paths) {
+        let process = self.graph.process;
+        let (Body::Scope(root), Some(index), true) = (&process.root.body, call.routine, self.wants(Self::LENDS)) else {
+            return;
+        };
+        let routine = &root.subprocesses[index];
+        let is_its =
+            |it: &model::Variable| (routine.extent.start_tag.start..routine.extent.end).contains(&it.span.start);
+        for (inner, variable) in (0..).map(VarId).zip(&process.variables).filter(|(_, it)| is_its(it)) {
+            let shared =
+                call.step.accesses.iter().filter(|it| {
+                    variable.is_borrowed && process.variable(it.place.variable).element == variable.element
+                });
+            let bound = call.bindings.iter().filter(|it| it.0 == variable.name && !variable.is_borrowed);
+            for (place, is_returned) in shared.map(|it| (&it.place, true)).chain(bound.map(|it| (&it.1, it.2))) {
+                paths.find(place).into_iter().for_each(|path| self.lends(node, path, inner, is_returned));
+            }
         }
     }
 

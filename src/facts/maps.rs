@@ -35,7 +35,8 @@ impl Inputs<'_, '_> {
 
     pub(super) fn add_map_result(&mut self, call: CallId, write: Access, destination: Path, paths: &Paths) {
         self.call_write(call, write);
-        let (run, depth) = (&self.graph.process.maps.calls[call.0 as usize].run, paths.place(destination.0).segments.len());
+        let (run, depth) =
+            (&self.graph.process.maps.calls[call.0 as usize].run, paths.place(destination.0).segments.len());
         for path in paths.below(destination) {
             match run.presence(&paths.place(path.0).segments[depth..]) {
                 Some(Presence::Always) => self.map_gives(write, path, "always"),
@@ -53,7 +54,9 @@ impl Inputs<'_, '_> {
             MapSort::ValueMap => "value map",
         };
         self.map_call(id, node, sort, &call.function);
-        call.term.into_iter().for_each(|(it, term)| self.call_term(id, Expression(self.numbering.first_term(it) + term)));
+        call.term
+            .into_iter()
+            .for_each(|(it, term)| self.call_term(id, Expression(self.numbering.first_term(it) + term)));
         call.caller.into_iter().for_each(|outer| self.call_within(id, outer));
         call.columns.iter().for_each(|(column, place)| self.call_column(id, column, self.location(*place)));
         let Some(location) = &call.location else { return };
@@ -110,7 +113,11 @@ impl Inputs<'_, '_> {
                 (None, Some(name)) => self.field_root(id, &name.local),
                 (_, None) => {}
             }
-            field.name.iter().flat_map(|name| &name.namespace).for_each(|namespace| self.field_namespace(id, namespace));
+            field
+                .name
+                .iter()
+                .flat_map(|name| &name.namespace)
+                .for_each(|namespace| self.field_namespace(id, namespace));
             field.declaration.into_iter().for_each(|site| self.field_declaration(id, self.element_at(site)));
             self.add_listing(id, &field.listing);
             let is_of_result = run.result.is_some_and(|result| index >= result.0);
@@ -154,9 +161,22 @@ impl Inputs<'_, '_> {
         for (source, to) in &run.feeds {
             let from = self.field(call, source.field);
             if self.wants(Self::MAP_FEEDS) {
-                self.map_feeds(from, self.field(call, *to), influence_name(source.influence), self.location(source.place));
+                self.map_feeds(
+                    from,
+                    self.field(call, *to),
+                    influence_name(source.influence),
+                    self.location(source.place),
+                );
             }
-            if let Some((rows, list)) = source.bypassed.filter(|_| source.influence != Influence::Tests).map(|it| run.loops[it]) {
+            let holds_it = |(_, outer): &&(String, maps::Location)| {
+                outer.map == source.place.map && (outer.span.start..outer.span.end).contains(&source.place.span.start)
+            };
+            for (function, _) in run.functions.iter().take_while(|_| self.wanted[Self::MAP_APPLIES]).filter(holds_it) {
+                self.map_applies(self.location(source.place), function);
+            }
+            if let Some((rows, list)) =
+                source.bypassed.filter(|_| source.influence != Influence::Tests).map(|it| run.loops[it])
+            {
                 self.map_bypasses(self.field(call, rows), self.location(list), from, self.location(source.place));
             }
         }

@@ -38,6 +38,7 @@ impl Oracle for GraphOracle<'_> {
         let mut around = graph.outward(graph.node(graph.by_rank[first as usize]).owner).map(|it| graph.construct(it));
         let own = around.next().filter(|_| relation == Inputs::BELONGS_TO);
         let starts = own.into_iter().chain(around.filter(|it| it.class != Class::Branch));
-        matches!(relation, Inputs::INSIDE | Inputs::BELONGS_TO).then(|| starts.map(|it| graph.node(it.start).rank).collect())
+        matches!(relation, Inputs::INSIDE | Inputs::BELONGS_TO)
+            .then(|| starts.map(|it| graph.node(it.start).rank).collect())
     }
 }

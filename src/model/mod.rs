@@ -11,6 +11,7 @@ pub mod edit;
 mod elements;
 mod expression;
 mod fault;
+mod field_search;
 mod files;
 mod formula;
 mod grammar;

@@ -11,9 +11,9 @@ use super::conversation::{Channel, Operation, Signal};
 use super::definitions::{Definitions, Load, Outcome};
 use super::expression::{Atom, Expression};
 use super::fault::{Fault, Raiser};
+use super::files::Document;
 use super::formula::Formula;
 use super::ids::{CallId, ExpressionId, LinkId, VarId};
-use super::files::Document;
 use super::maps::{MapCall, Maps};
 use super::names::Names;
 use super::place::Place;
@@ -213,6 +213,8 @@ pub struct Call {
     /// Its index among the subprocesses of the process, unless it is in another file.
     pub routine: Option<usize>,
     pub arguments: Step,
+    /// The parameters that get just a place, each by its name, and whether that place gets its value back.
+    pub bindings: Vec<(String, Place, bool)>,
     /// The arguments, and a guess at what the subprocess does to the caller's variables.
     pub step: Step,
     /// False where every way through the subprocess plainly ends in an exit or a fault.
@@ -296,14 +298,20 @@ impl Process {
         let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();
         let is_miscased = |load: &Load| matches!(load.outcome, Outcome::Read { is_miscased: true, .. });
         let loads: Vec<_> = loads.iter().map(|it| (it.file(), it.failure().is_some(), is_miscased(it))).collect();
-        let digest = |call: &MapCall| call.map.as_ref().map(|&it| self.maps.files[it].document.digest()).map_err(|it| it.similar.clone());
+        let digest = |call: &MapCall| {
+            call.map.as_ref().map(|&it| self.maps.files[it].document.digest()).map_err(|it| it.similar.clone())
+        };
         let maps: Vec<_> = self.maps.calls.iter().map(digest).collect();
         (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps)
     }
 
     /// The other files that it depends on.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
-        self.definitions.files.iter().map(|file| &file.document).chain(self.maps.files.iter().map(|file| &file.document))
+        self.definitions
+            .files
+            .iter()
+            .map(|file| &file.document)
+            .chain(self.maps.files.iter().map(|file| &file.document))
     }
 
     pub fn root_element(&self) -> Node<'_> {

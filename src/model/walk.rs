@@ -115,7 +115,9 @@ impl Activity {
             Body::Sequence(block) | Body::Flow { branches: block, .. } => blocks.push(block),
             Body::Opaque { step, nested: body }
             | Body::While { condition: Condition { step, .. }, body }
-            | Body::RepeatUntil { condition: Condition { step, .. }, body } => (steps, blocks) = (vec![step], vec![body]),
+            | Body::RepeatUntil { condition: Condition { step, .. }, body } => {
+                (steps, blocks) = (vec![step], vec![body])
+            }
             Body::If(alternatives) => {
                 for Alternative { condition, body, .. } in alternatives {
                     steps.extend(condition.as_mut().map(|condition| &mut condition.step));
@@ -125,7 +127,8 @@ impl Activity {
             Body::ForEach(for_each) => (steps, handlers) = (vec![&mut for_each.bounds], vec![&mut for_each.pass]),
             Body::Pick { timers, branches } => (steps, handlers) = (vec![timers], branches.iter_mut().collect()),
             Body::Scope(scope) => {
-                let Scope { initialisers, catches, events, compensation, termination, subprocesses, body, .. } = &mut **scope;
+                let Scope { initialisers, catches, events, compensation, termination, subprocesses, body, .. } =
+                    &mut **scope;
                 (steps, blocks) = (initialisers.iter_mut().collect(), vec![body]);
                 for EventHandler { timers, handler, .. } in events {
                     steps.extend(timers);

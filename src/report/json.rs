@@ -30,16 +30,39 @@ pub struct File {
 }
 
 impl File {
-    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, is_mediator, .. }: Audit) -> Self {
+    pub fn analysed(
+        path: &str,
+        Audit { properties, coverage, findings, withheld, copies, is_mediator, .. }: Audit,
+    ) -> Self {
         let (path, copies) = (path.to_owned(), NonZero::new(copies));
-        File { path, status: "analysed", error: None, copies, properties, coverage, withheld, findings, is_artifact: is_mediator }
+        File {
+            path,
+            status: "analysed",
+            error: None,
+            copies,
+            properties,
+            coverage,
+            withheld,
+            findings,
+            is_artifact: is_mediator,
+        }
     }
 
     pub fn failed(path: &str, error: &InputError) -> Self {
         let is_artifact = path.to_lowercase().ends_with(".mplan");
         let (error, path, (coverage, withheld, findings)) =
             (Some(error.about(path)), path.to_owned(), Default::default());
-        File { path, status: "failed", error, copies: None, properties: [None; 3], coverage, withheld, findings, is_artifact }
+        File {
+            path,
+            status: "failed",
+            error,
+            copies: None,
+            properties: [None; 3],
+            coverage,
+            withheld,
+            findings,
+            is_artifact,
+        }
     }
 }
 

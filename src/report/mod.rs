@@ -10,6 +10,8 @@ pub mod github;
 pub mod graph_json;
 pub mod html;
 pub mod json;
+pub mod lineage;
+mod network;
 pub mod picture;
 pub mod plot;
 pub mod reference;

@@ -71,7 +71,12 @@ impl Summary {
         *if audit.is_mediator { &mut self.mediators } else { &mut self.analysed } += processes;
         self.copies += audit.copies;
         audit.findings.iter().for_each(|finding| self.worst.add(path, finding));
-        audit.coverage.profile.iter().filter(|_| !audit.is_mediator).for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
+        audit
+            .coverage
+            .profile
+            .iter()
+            .filter(|_| !audit.is_mediator)
+            .for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
         self.withheld.hidden += audit.withheld.hidden;
         self.withheld.suppressed += audit.withheld.suppressed;
         self.withheld.baselined += audit.withheld.baselined;
@@ -108,7 +113,11 @@ impl Summary {
                 self.shown.iter().rev().map(|(severity, &count)| counted(count, &severity.to_string())).collect();
             let shown = if shown.is_empty() { "nothing to report".to_owned() } else { shown.join(", ") };
             let counts = [(self.analysed, "process"), (self.mediators, "mediator")].into_iter().filter(|it| it.0 > 0);
-            writeln!(out, "Analysed {}: {shown}.", Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and "))?;
+            writeln!(
+                out,
+                "Analysed {}: {shown}.",
+                Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and ")
+            )?;
         }
         if self.analysed > 0 {
             for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {

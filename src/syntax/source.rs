@@ -54,7 +54,9 @@ impl Source {
             Regex::new(r#"(?-u)^\s*xquery\s+version\s*["'][^"']*["']\s*encoding\s*["']([\w.-]+)"#).expect("it is valid")
         });
         let is_query = bytes.trim_ascii_start().starts_with(b"xquery");
-        let Some(declared) = is_query.then(|| DECLARED.captures(bytes)).flatten() else { return Source::decode_xml(bytes) };
+        let Some(declared) = is_query.then(|| DECLARED.captures(bytes)).flatten() else {
+            return Source::decode_xml(bytes);
+        };
         let text = xmloxide::encoding::transcode(bytes, &String::from_utf8_lossy(&declared[1]));
         text.map(Source::new).map_err(|error| error.message)
     }

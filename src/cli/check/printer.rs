@@ -66,7 +66,10 @@ impl Printer {
         if !matches!(self.format, Format::Json | Format::Html) {
             let shown = &mut self.shown_in_imports;
             audit.findings.retain(|it| {
-                it.place.file.as_ref().is_none_or(|file| shown.insert((file.name.clone(), it.place.mark, it.heading() + &it.message)))
+                it.place
+                    .file
+                    .as_ref()
+                    .is_none_or(|file| shown.insert((file.name.clone(), it.place.mark, it.heading() + &it.message)))
             });
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));

@@ -72,6 +72,7 @@ functions! {
     Capture "capture" (text: Text, pattern: Pattern) -> Text "The first group of the first match, or all of that match if the pattern has no group. It has no value without a match."
     Replace "replace" (text: Text, pattern: Pattern, with: Text) -> Text "The text with each match replaced. `${1}` in `with` stands for the first group."
     Concat "concat" (a: Text, b: Text) -> Text "One text after the other. It also takes more than two."
+    After "after" (text: Text, start: Text) -> Text "The text without that start. It has no value if it starts otherwise."
     Lower "lower" (text: Text) -> Text "The text in lower case."
     Upper "upper" (text: Text) -> Text "The text in upper case."
     Trim "trim" (text: Text) -> Text "The text without white space at its ends."

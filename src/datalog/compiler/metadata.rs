@@ -104,7 +104,8 @@ struct Keys<'a> {
 
 impl Keys<'_> {
     fn finding(&self) -> Checked<Finding> {
-        let known = "id severity consequence message label evidence help fold property confirm restates obscures mediators";
+        let known =
+            "id severity consequence message label evidence help fold property confirm restates obscures mediators";
         self.only(&Vec::from_iter(known.split(' ')))?;
         let (id, severity) = (self.required("id")?, self.required("severity")?);
         let is_id = !id.text.is_empty() && id.text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it));

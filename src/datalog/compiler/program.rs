@@ -145,7 +145,8 @@ impl RuleFile {
 impl Relation {
     /// The columns that a finding can point at.
     pub fn places(&self) -> impl Iterator<Item = usize> {
-        (0..self.columns.len()).filter(|&at| ["Node", "Element", "Location"].iter().any(|id| self.columns[at].kind.is_id(id)))
+        (0..self.columns.len())
+            .filter(|&at| ["Node", "Element", "Location"].iter().any(|id| self.columns[at].kind.is_id(id)))
     }
 
     /// The columns that hold this kind of id.

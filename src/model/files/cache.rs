@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-
 /// A file is kept until this much other text has been imported twice over without it, so that memory does not grow with
 /// the number of processes.
 const GENERATION_BYTES: usize = 16 << 20;

@@ -205,7 +205,8 @@ impl<'l> Locator<'l> {
         let text = |Located { file, .. }: &Located| {
             self.library.load(file).map(|it| it.source().clone()).or_else(|_| self.library.loader.read(file)).ok()
         };
-        let differs = |other: &&Located| text(first).zip(text(other)).is_none_or(|(one, other)| one.text() != other.text());
+        let differs =
+            |other: &&Located| text(first).zip(text(other)).is_none_or(|(one, other)| one.text() != other.text());
         match others.iter().filter(|other| other.file != first.file).find(differs) {
             Some(other) => {
                 let [one, other] = [first, other].map(|it| self.library.loader.name(&it.file));

@@ -73,6 +73,18 @@ impl MapCall {
         let (function, (arguments, columns, run)) = (function.to_owned(), Default::default());
         let cause = "its name is computed".to_owned();
         let map = Err(Unfound { whither: Some(Whither::Engine), cause, similar: None });
-        MapCall { sort, function, location, place, term: None, caller: None, map, arguments, columns, destination: None, run }
+        MapCall {
+            sort,
+            function,
+            location,
+            place,
+            term: None,
+            caller: None,
+            map,
+            arguments,
+            columns,
+            destination: None,
+            run,
+        }
     }
 }

@@ -44,7 +44,15 @@ impl<'m> Mapper<'m> {
         lease: &'m mut Lease,
     ) -> Self {
         let (maps, indices, divided) = Default::default();
-        Mapper { maps, search: Search { locator, home }, schemas: Schemas::new(definitions), variables, lease, indices, divided }
+        Mapper {
+            maps,
+            search: Search { locator, home },
+            schemas: Schemas::new(definitions),
+            variables,
+            lease,
+            indices,
+            divided,
+        }
     }
 
     /// To call for every step, before any is given its calls.
@@ -55,12 +63,15 @@ impl<'m> Mapper<'m> {
     /// With `is_copied`, the result is what the step writes.
     pub fn add(&mut self, step: &mut Step, Request { mut call, convention }: Request, is_copied: bool) {
         let (id, caller) = (CallId(self.maps.calls.len() as u32), self.search.home.process.clone());
-        let write = step.accesses.iter_mut().rfind(|it| it.is_write()).filter(|_| is_copied && call.sort != MapSort::ValueMap);
+        let write =
+            step.accesses.iter_mut().rfind(|it| it.is_write()).filter(|_| is_copied && call.sort != MapSort::ValueMap);
         if let Some(write) = write {
             (call.destination, write.value) = (Some(write.place.clone()), Some(Value::Mapped(id)));
         }
         self.push(call, &caller);
-        if let (Ok(file), MapSort::Stylesheet | MapSort::Query) = (&self.maps.calls[id.0 as usize].map, self.maps.calls[id.0 as usize].sort) {
+        if let (Ok(file), MapSort::Stylesheet | MapSort::Query) =
+            (&self.maps.calls[id.0 as usize].map, self.maps.calls[id.0 as usize].sort)
+        {
             self.run(id, *file, convention);
             self.divided.narrow(&self.maps.calls[id.0 as usize], &mut step.accesses);
         }
@@ -91,7 +102,9 @@ impl<'m> Mapper<'m> {
         let (parts, lacks_a_part) = self.include_all(id, main);
         let call = &self.maps.calls[id.0 as usize];
         let mut typed = |place: &Option<Place>| {
-            place.as_ref().map_or_else(Typed::default, |it| self.schemas.of_place(&self.variables[it.variable.0 as usize].content, it))
+            place.as_ref().map_or_else(Typed::default, |it| {
+                self.schemas.of_place(&self.variables[it.variable.0 as usize].content, it)
+            })
         };
         let arguments = call.arguments.iter().map(|it| (it.name.as_str(), typed(&it.value))).collect();
         let source = call.arguments.first().filter(|it| it.name.is_empty()).and_then(|it| it.value.as_ref());
@@ -102,12 +115,16 @@ impl<'m> Mapper<'m> {
         self.lease.grow(BYTES_PER_ENTRY * (run.fields.len() + run.steps.len() + run.feeds.len()));
         // A path into a whole message cannot be told from one into its part.
         for (index, argument) in call.arguments.iter().enumerate() {
-            let is_message = |it: &Place| matches!(self.variables[it.variable.0 as usize].content, Content::Message { .. });
-            run.fields[index].is_read |= argument.value.as_ref().is_some_and(|it| it.segments.is_empty() && is_message(it));
+            let is_message =
+                |it: &Place| matches!(self.variables[it.variable.0 as usize].content, Content::Message { .. });
+            run.fields[index].is_read |=
+                argument.value.as_ref().is_some_and(|it| it.segments.is_empty() && is_message(it));
         }
         let mut lookups = std::mem::take(&mut run.lookups);
         lookups.sort_by_key(|lookup| lookup.place);
-        lookups.dedup_by(|one, other| (one.place, &one.location, &one.columns) == (other.place, &other.location, &other.columns));
+        lookups.dedup_by(|one, other| {
+            (one.place, &one.location, &one.columns) == (other.place, &other.location, &other.columns)
+        });
         self.maps.calls[id.0 as usize].run = run;
         for lookup in lookups {
             let holder = self.maps.files[lookup.place.map.unwrap_or(main)].document.clone();

@@ -29,7 +29,8 @@ impl Divided {
                 self.add_reads(call, FieldId(index), place, &mut places);
                 read.place = place.clone().then(Segment::Itself);
             }
-            let mapped: Vec<_> = places.into_iter().map(|place| Access { place, manner: Manner::Mapped, ..read.clone() }).collect();
+            let mapped: Vec<_> =
+                places.into_iter().map(|place| Access { place, manner: Manner::Mapped, ..read.clone() }).collect();
             accesses.splice(..0, mapped);
         }
     }
@@ -37,7 +38,9 @@ impl Divided {
     fn add_reads(&self, call: &MapCall, parent: FieldId, above: &Place, places: &mut Vec<Place>) {
         for &id in &call.run.fields[parent.0].children {
             let field = &call.run.fields[id.0];
-            let Some(name) = field.name.clone().filter(|_| !matches!(field.listing, Listing::OtherRoot(_))) else { continue };
+            let Some(name) = field.name.clone().filter(|_| !matches!(field.listing, Listing::OtherRoot(_))) else {
+                continue;
+            };
             let (place, before) = (above.clone().then(Segment::Child(name, Selector::All)), places.len());
             if !field.is_read && self.0.contains(&unselected(&place)) {
                 self.add_reads(call, id, &place, places);

@@ -42,7 +42,8 @@ impl Request {
                     with_arguments(call, convention, &term.operands[1..], expression, place)
                 }),
             };
-            requests.extend(request.map(|it| Request { call: MapCall { term: Some((id, term.number)), ..it.call }, ..it }));
+            requests
+                .extend(request.map(|it| Request { call: MapCall { term: Some((id, term.number)), ..it.call }, ..it }));
         });
         requests
     }
@@ -55,7 +56,9 @@ impl Request {
 
 fn convention(function: &str) -> Option<(MapSort, Convention)> {
     Some(match function {
-        "doXslTransform" | "doXSLTransform" | "doXSLTransformForDoc" => (MapSort::Stylesheet, Convention::SourceAndPairs),
+        "doXslTransform" | "doXSLTransform" | "doXSLTransformForDoc" => {
+            (MapSort::Stylesheet, Convention::SourceAndPairs)
+        }
         "processXSLT" => (MapSort::Stylesheet, Convention::SourceAndProperties),
         "processXQuery10" | "processXQuery2004" => (MapSort::Query, Convention::Pairs),
         "processXQuery" => (MapSort::Query, Convention::SourceAndProperties),
@@ -80,7 +83,12 @@ fn with_arguments(
         let value = expression.selections.iter().rfind(|it| it.0 == term.number).map(|it| it.1.clone());
         // Oracle's functions of this kind take a variable's name, and only some of them give what it holds.
         let is_selection = term.call().is_none_or(|(function, _)| function.ends_with("Data"));
-        Argument { name: name.to_owned(), place: place(term), value: value.filter(|_| is_selection), term: Some(term.number) }
+        Argument {
+            name: name.to_owned(),
+            place: place(term),
+            value: value.filter(|_| is_selection),
+            term: Some(term.number),
+        }
     };
     let (source, rest) = terms.split_at(usize::from(convention != Convention::Pairs).min(terms.len()));
     call.arguments.extend(source.iter().map(|term| argument("", term)));

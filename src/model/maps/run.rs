@@ -34,6 +34,8 @@ pub struct Run {
     /// The optional fields that go, untested, to a parameter of this name which needs an item.
     pub demands: Vec<(FieldId, Location, String)>,
     pub lookups: Vec<Lookup>,
+    /// The calls of functions and the declarations of those, each with its local name.
+    pub functions: Vec<(String, Location)>,
     /// Those that show only once the files are put together, or run. Each is in the map of this index.
     pub flaws: Vec<(usize, MapFlaw)>,
     /// What is not understood.

@@ -26,7 +26,8 @@ impl Search<'_> {
             return Ok(located.file);
         }
         let lacks_base = self.home.is_assumed || (sort == MapSort::ValueMap && self.locator.project.is_none());
-        let whither = if lacks_base && unresolved.whither == Whither::Local { Whither::Elsewhere } else { unresolved.whither };
+        let whither =
+            if lacks_base && unresolved.whither == Whither::Local { Whither::Elsewhere } else { unresolved.whither };
         Err(Unfound { whither: Some(whither), cause: unresolved.cause, similar: self.similar(&base, location) })
     }
 

@@ -10,10 +10,17 @@ use crate::model::process::{Activity, Gap, Lack};
 use crate::syntax::{Element, Node};
 
 /// `transforms` are the calls that stand in no expression, each with the offset of its step.
-pub fn add_calls(process: &mut Activity, expressions: &[Expression], transforms: Vec<(usize, Request)>, root: Node<'_>, mapper: &mut Mapper<'_>) {
+pub fn add_calls(
+    process: &mut Activity,
+    expressions: &[Expression],
+    transforms: Vec<(usize, Request)>,
+    root: Node<'_>,
+    mapper: &mut Mapper<'_>,
+) {
     let element = |expression: &Expression| root.document().get_node(expression.whereabouts.element).unwrap_or(root);
     let all = (0..).map(ExpressionId).zip(expressions);
-    let mut requests: Vec<_> = all.map(|(id, expression)| Request::all_in(expression, id, element(expression))).collect();
+    let mut requests: Vec<_> =
+        all.map(|(id, expression)| Request::all_in(expression, id, element(expression))).collect();
     let mut transforms = FxHashMap::from_iter(transforms);
     if transforms.is_empty() && requests.iter().all(Vec::is_empty) {
         return;

@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use super::dialects::{self, oracle};
+use super::mediator::{Data, Interfaces, Mediator, is_mediator};
 use super::reader::{Reader, expanded_name};
 use super::{faults, maps};
 use crate::limits::Lease;
 use crate::model::assumptions::Assume;
-use crate::model::definitions::{Load, Outcome, gather};
-use crate::model::files::{Library, Locator, Project, Whither};
-use crate::model::maps::{Mapper, Request};
 use crate::model::conversation::Channel;
+use crate::model::definitions::{Load, Outcome, gather};
 use crate::model::expression::Expression;
-use crate::model::variable::Variable;
-use super::mediator::{Data, Interfaces, Mediator, is_mediator};
+use crate::model::files::{Library, Locator, Project, Whither};
 use crate::model::grammar::kind_of;
+use crate::model::maps::{Mapper, Request};
 use crate::model::names::Names;
 use crate::model::namespaces::{Version, version_of};
 use crate::model::process::{Activity, Body, Gap, Lack, Link, Process};
 use crate::model::profile::Profile;
+use crate::model::variable::Variable;
 use crate::syntax::{Element, InputError, Node, Xml};
 
 const MAX_ACTIVITIES: usize = 200_000;

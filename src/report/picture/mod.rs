@@ -14,6 +14,7 @@ use crate::xcfg::Xcfg;
 use arrow::Arrow;
 use layout::Layout;
 use routing::Router;
+pub(super) use svg::document;
 
 pub const STYLE: &str = include_str!("style.css");
 

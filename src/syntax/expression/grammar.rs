@@ -109,7 +109,7 @@ peg::parser! {
         // Expressions
 
         rule expression() -> Expr = items:(single() ++ (_ "," _)) { listed(Kind::Operator(","), items) }
-        rule single() -> Expr = nested(<term(<flwor() / quantified() / typeswitch() / conditional()>) / operations()>)
+        rule single() -> Expr = nested(<term(<flwor() / quantified() / typeswitch() / conditional() / update()>) / operations()>)
 
         rule flwor() -> Parts
             = bindings:(bindings() ++ _) filter:(_ it:clause("where") { it })? order:(_ it:term(<order_by()>) { it })?
@@ -157,6 +157,15 @@ peg::parser! {
             / word("default") _ bound:term(<parameter("case")>)? _ result:clause("return") {
                 (Kind::Keyword("default"), bound.into_iter().chain([result]).collect())
             }
+
+        // The Update Facility, which Oracle has
+        rule update() -> Parts
+            = word("copy") _ copies:(term(<assignment("let")>) ++ (_ "," _)) _ changes:clause("modify") _ result:clause("return") {
+                (Kind::Keyword("update"), with(copies, [changes, result]))
+            }
+            / change() _ first:single() second:(_ position() _ it:single() { it })? { (Kind::Keyword("update"), with(vec![first], second)) }
+        rule change() = one_of(&["insert", "delete", "replace", "rename"]) _ (word("value") _ word("of") _)? one_of(&["node", "nodes"])
+        rule position() = (word("as") _ one_of(&["first", "last"]) _ &word("into"))? one_of(&["into", "before", "after", "with", "as"])
 
         rule operations() -> Expr = first:typed() rest:(_ sign:operator() counted() _ it:typed() { (sign, it) })* {
             by_precedence(first, &mut rest.into_iter().peekable(), 0)

@@ -12,13 +12,21 @@ use crate::syntax::expression::{self, Expr};
 const MAX_HEIGHT: usize = 1_000;
 
 impl<'m> Evaluator<'m, '_, '_> {
-    pub fn construct(&mut self, sort: &str, name: Option<&expression::Name>, term: &'m Expr, focus: &Piece) -> Vec<Piece> {
+    pub fn construct(
+        &mut self,
+        sort: &str,
+        name: Option<&expression::Name>,
+        term: &'m Expr,
+        focus: &Piece,
+    ) -> Vec<Piece> {
         let (mut content, is_query) = (self.sequence(&term.operands, focus), self.linked.main.1.sort == MapSort::Query);
         content.retain(|piece| !matches!(&piece.item, Item::Atom(Some(text)) if text.trim().is_empty()));
-        let named = |marker: &str| name.map(|it| Name { local: [marker, &it.local].concat(), namespace: it.namespace.clone() });
+        let named =
+            |marker: &str| name.map(|it| Name { local: [marker, &it.local].concat(), namespace: it.namespace.clone() });
         // Only the name of a direct constructor is shown, and not all that it holds.
         let length = name.filter(|_| is_query).map(|name| 1 + name.to_string().len());
-        let span = Span { end: length.map_or(term.span.end, |it| term.span.end.min(term.span.start + it)), ..term.span };
+        let span =
+            Span { end: length.map_or(term.span.end, |it| term.span.end.min(term.span.start + it)), ..term.span };
         match sort {
             "element" | "attribute" if name.is_none() => vec![self.unknown(&content)],
             "element" => vec![self.build(named(""), content, span, false)],
@@ -59,7 +67,8 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn build(&mut self, name: Option<Name>, pieces: Vec<Piece>, span: Span, is_copy: bool) -> Piece {
         let content = self.as_content(pieces);
-        let heights = content.iter().filter_map(|it| if let Item::Built(it) = &it.item { Some(it.height) } else { None });
+        let heights =
+            content.iter().filter_map(|it| if let Item::Built(it) = &it.item { Some(it.height) } else { None });
         let height = 1 + heights.max().unwrap_or_default();
         if height > MAX_HEIGHT {
             return self.unknown(&content);

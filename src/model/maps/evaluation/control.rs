@@ -54,9 +54,14 @@ impl<'m> Evaluator<'m, '_, '_> {
             return alternatives.remove(0);
         }
         let certain = |pieces: &[Piece]| -> rustc_hash::FxHashSet<Name> {
-            pieces.iter().filter(|it| it.sureness != Sureness::Maybe).filter_map(|it| self.name_of(it).cloned()).collect()
+            pieces
+                .iter()
+                .filter(|it| it.sureness != Sureness::Maybe)
+                .filter_map(|it| self.name_of(it).cloned())
+                .collect()
         };
-        let everywhere = alternatives.iter().map(|it| certain(it)).reduce(|one, other| &one & &other).unwrap_or_default();
+        let everywhere =
+            alternatives.iter().map(|it| certain(it)).reduce(|one, other| &one & &other).unwrap_or_default();
         let mut pieces = alternatives.concat();
         for piece in &mut pieces {
             let is_certain = self.name_of(piece).is_some_and(|name| everywhere.contains(name));

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::Fields;
 use super::pieces::{Item, Piece, Selected};
@@ -33,6 +33,8 @@ pub struct Evaluator<'m, 's, 'd> {
     pub guards: Vec<FieldId>,
     /// The bodies that have been entered, each with the field that it was applied to.
     pub active: Vec<(&'m Expr, Option<FieldId>)>,
+    /// The templates that have been applied to an unknown node.
+    pub explored: FxHashSet<*const Expr>,
     pub depth: usize,
     pub work: usize,
 }

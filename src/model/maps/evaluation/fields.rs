@@ -100,7 +100,8 @@ impl<'s, 'd> Fields<'s, 'd> {
     pub fn other_root(&mut self, root: FieldId, name: &Name, is_lenient: bool) -> FieldId {
         self.named(root, name, true).unwrap_or_else(|| {
             let outline = self.outline(root);
-            let known = self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
+            let known =
+                self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
             let listing = Listing::OtherRoot(hint(name, known));
             self.add(Some(root), Some(name.clone()), listing, Vec::new())
         })
@@ -141,7 +142,13 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.outlines[field.0].get_or_insert_with(|| self.schemas.outline(&self.typings[field.0])).clone()
     }
 
-    fn add(&mut self, parent: Option<FieldId>, name: Option<Name>, listing: Listing, typings: Vec<Typing<'d>>) -> FieldId {
+    fn add(
+        &mut self,
+        parent: Option<FieldId>,
+        name: Option<Name>,
+        listing: Listing,
+        typings: Vec<Typing<'d>>,
+    ) -> FieldId {
         let id = FieldId(self.all.len());
         let declaration = if let Some(Typing::Declared(it)) = typings.first() { Some(it.site()) } else { None };
         let (children, is_read, is_tested, is_certain, is_open) = Default::default();

@@ -2,14 +2,16 @@
 
 use super::evaluator::Evaluator;
 use super::pieces::{Built, Item, Piece, Sureness};
-use crate::model::maps::run::{Influence, Lookup};
+use crate::model::maps::run::{Influence, Location, Lookup};
 use crate::model::namespaces::XSD;
 use crate::syntax::expression::{Expr, Kind, Name};
 
 impl<'m> Evaluator<'m, '_, '_> {
     pub fn call(&mut self, name: &'m Name, term: &'m Expr, focus: &Piece) -> Vec<Piece> {
         let arguments: Vec<_> = term.operands.iter().map(|operand| self.evaluate(operand, focus)).collect();
+        self.run.functions.extend((name.local != "data").then(|| (name.local.clone(), self.place(term.span))));
         if let Some(function) = self.linked.function(name, arguments.len()) {
+            self.run.functions.push((name.local.clone(), Location { map: Some(function.0), span: function.1.span }));
             return self.inline(function, arguments, term);
         }
         if Lookup::is_made_by(&name.local) {
@@ -17,7 +19,9 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
         match &*name.local {
             _ if name.is_core() => self.core_function(&name.local, arguments, term, focus),
-            _ if name.namespace.as_deref() == Some(XSD) => vec![self.text_of(&arguments.concat(), Influence::Passes, true)],
+            _ if name.namespace.as_deref() == Some(XSD) => {
+                vec![self.text_of(&arguments.concat(), Influence::Passes, true)]
+            }
             "node-set" | "nodeset" => arguments.concat().into_iter().map(as_nodes).collect(),
             // Such a function may well take a whole list.
             _ => vec![Piece { item: Item::Unknown, ..self.text_of(&arguments.concat(), Influence::Computes, false) }],
@@ -77,7 +81,8 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn note_demand(&mut self, parameter: &Expr, value: &[Piece], argument: &Expr) {
         let [Piece { item: Item::Input(selected), .. }] = value else { return };
-        let Some((optional, name)) = selected.optional.zip(parameter.name()).filter(|_| needs_an_item(parameter)) else {
+        let Some((optional, name)) = selected.optional.zip(parameter.name()).filter(|_| needs_an_item(parameter))
+        else {
             return;
         };
         self.spend(self.guards.len());
@@ -88,7 +93,11 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn note_lookup(&mut self, function: &str, arguments: &[Vec<Piece>], call: &Expr) {
         fn constant(pieces: &[Piece]) -> Option<&str> {
-            if let [Piece { item: Item::Atom(text), sureness: Sureness::Sure, .. }] = pieces { text.as_deref() } else { None }
+            if let [Piece { item: Item::Atom(text), sureness: Sureness::Sure, .. }] = pieces {
+                text.as_deref()
+            } else {
+                None
+            }
         }
         let placed = arguments.iter().zip(&call.operands).map(|(value, term)| (constant(value), self.place(term.span)));
         let lookup = Lookup::new(function, &Vec::from_iter(placed));

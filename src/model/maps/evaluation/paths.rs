@@ -63,7 +63,11 @@ impl<'m> Evaluator<'m, '_, '_> {
             Item::Input(Selected { field, place, .. }) => {
                 let root = self.fields.ancestors(*field).last().unwrap_or(*field);
                 let is_source = matches!(&self.source.item, Item::Document(source, _) if source.field == root);
-                if is_source { self.source.clone() } else { Piece::sure(Item::Document(Selected::new(root, *place), true)) }
+                if is_source {
+                    self.source.clone()
+                } else {
+                    Piece::sure(Item::Document(Selected::new(root, *place), true))
+                }
             }
             Item::Document(..) => piece.clone(),
             Item::Built(built) if built.name.is_none() => piece.clone(),

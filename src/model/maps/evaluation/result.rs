@@ -28,7 +28,8 @@ impl<'d> Evaluator<'_, '_, 'd> {
             _ => destination.typings,
         };
         let other = name.as_ref().zip(destination.name.as_ref()).filter(|(made, declared)| !made.matches(declared));
-        let listing = other.map_or(Listing::Unknown, |(made, declared)| Listing::OtherRoot(hint(made, [declared].into_iter())));
+        let listing =
+            other.map_or(Listing::Unknown, |(made, declared)| Listing::OtherRoot(hint(made, [declared].into_iter())));
         let root = self.fields.root(Typed { name, typings });
         self.fields.all[root.0].listing = listing;
         self.run.destination = destination.name;
@@ -65,7 +66,8 @@ impl<'d> Evaluator<'_, '_, 'd> {
             self.feed(field, &instance.sources, Influence::Tests);
             self.run.writes.push((field, built.place, built.is_copy));
             let texts = built.content.iter().filter(|piece| matches!(piece.item, Item::Atom(_)));
-            let is_joined = texts.clone().count() > 1 && texts.clone().any(|piece| piece.sources.iter().all(|it| it.influence != Influence::Tests));
+            let is_joined = texts.clone().count() > 1
+                && texts.clone().any(|piece| piece.sources.iter().all(|it| it.influence != Influence::Tests));
             self.spend(built.content.len());
             for piece in &built.content {
                 let Some(name) = self.name_of(piece) else {
@@ -96,6 +98,8 @@ impl<'d> Evaluator<'_, '_, 'd> {
 
     fn feed(&mut self, field: FieldId, sources: &[Source], influence: Influence) {
         self.spend(sources.len());
-        self.run.feeds.extend(sources.iter().map(|it| (Source { influence: it.influence.max(influence), ..*it }, field)));
+        self.run
+            .feeds
+            .extend(sources.iter().map(|it| (Source { influence: it.influence.max(influence), ..*it }, field)));
     }
 }

@@ -26,16 +26,32 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
     let (names, typed): (Vec<_>, Vec<_>) = given.arguments.into_iter().unzip();
     typed.into_iter().for_each(|typed| _ = fields.root(typed));
     let place = Location { map: Some(file), span: Span::default() };
-    let document = Item::Document(Selected::new(FieldId(0), place), given.has_inner_source || main.sort == MapSort::Query);
+    let document =
+        Item::Document(Selected::new(FieldId(0), place), given.has_inner_source || main.sort == MapSort::Query);
     let source = Piece::sure(if names.first() == Some(&"") { document } else { Item::Unknown });
-    let (run, globals, loops, guards, active) = Default::default();
+    let (run, globals, loops, guards, active, explored) = Default::default();
     let frame = Frame { file, locals: Vec::new(), current: source.clone() };
     let arguments = names.len();
-    let mut evaluator =
-        Evaluator { linked, fields, run, arguments, source, globals, frame, loops, guards, active, depth: 0, work: 0 };
+    let mut evaluator = Evaluator {
+        linked,
+        fields,
+        run,
+        arguments,
+        source,
+        globals,
+        frame,
+        loops,
+        guards,
+        active,
+        explored,
+        depth: 0,
+        work: 0,
+    };
     let mut globals: Vec<_> = linked.globals.iter().map(|(&name, &global)| (name, global)).collect();
     globals.sort_by_key(|(_, (file, global))| (*file, global.binding.span));
-    for &(name, (file, global)) in globals.iter().filter(|it| matches!(it.1.1.binding.kind, Kind::Binding("external", ..))) {
+    for &(name, (file, global)) in
+        globals.iter().filter(|it| matches!(it.1.1.binding.kind, Kind::Binding("external", ..)))
+    {
         evaluator.pass(name, (file, global), names.iter().position(|it| *it == name).map(FieldId), given.is_open);
     }
     let source = evaluator.source.clone();

@@ -29,20 +29,31 @@ impl<'m> Evaluator<'m, '_, '_> {
         self.apply_templates(pieces, mode, &arguments, self.place(list.span))
     }
 
-    pub fn apply_templates(&mut self, list: Vec<Piece>, mode: &str, arguments: &Arguments<'m>, place: Location) -> Vec<Piece> {
+    pub fn apply_templates(
+        &mut self,
+        list: Vec<Piece>,
+        mode: &str,
+        arguments: &Arguments<'m>,
+        place: Location,
+    ) -> Vec<Piece> {
         self.each(list, place, |this, item| {
             let is_endless = matches!(item.item, Item::Input(Selected { field, .. }) if this.fields.recurs(field));
             let item = if is_endless { this.unknown(&[item]) } else { item };
             let (mut alternatives, mut tests, linked) = (Vec::new(), Piece::sure(Item::Unknown), this.linked);
             this.spend(linked.rules.len());
-            for &(pattern, template) in linked.rules.iter().filter(|it| it.1.1.modes.iter().any(|it| it == mode || it == "#all")) {
+            for &(pattern, template) in
+                linked.rules.iter().filter(|it| it.1.1.modes.iter().any(|it| it == mode || it == "#all"))
+            {
                 let Some(sureness) = this.matches(pattern, &item) else { continue };
                 this.run.has_match = true;
                 if let Some(last) = pattern.operands.last() {
-                    let filtered = this.in_frame(template.0, &item, |this| this.filter(vec![item.clone()], &last.predicates));
+                    let filtered =
+                        this.in_frame(template.0, &item, |this| this.filter(vec![item.clone()], &last.predicates));
                     tests.sources.extend(filtered.into_iter().flat_map(|it| it.sources));
                 }
-                alternatives.push(Vec::from_iter(this.enter(template, &item, arguments).into_iter().map(|it| it.within(&tests))));
+                alternatives.push(Vec::from_iter(
+                    this.enter(template, &item, arguments).into_iter().map(|it| it.within(&tests)),
+                ));
                 if sureness == Sureness::Sure {
                     return this.one_of(alternatives);
                 }
@@ -71,10 +82,18 @@ impl<'m> Evaluator<'m, '_, '_> {
         bindings.iter().filter_map(|it| Some((it.name()?.local.as_str(), self.bound_value(it, focus)))).collect()
     }
 
-    fn enter(&mut self, (file, template): (usize, &'m Template), focus: &Piece, arguments: &Arguments<'m>) -> Vec<Piece> {
+    fn enter(
+        &mut self,
+        (file, template): (usize, &'m Template),
+        focus: &Piece,
+        arguments: &Arguments<'m>,
+    ) -> Vec<Piece> {
         let (body, field) = (&template.body, if let Item::Input(it) = &focus.item { Some(it.field) } else { None });
         self.spend(self.active.len());
-        if self.active.iter().any(|&(active, at)| std::ptr::eq(active, body) && at == field) {
+        // Any template may apply to an unknown node, so trying each inside each would never end.
+        let is_explored =
+            matches!(focus.item, Item::Unknown) && !template.patterns.is_empty() && !self.explored.insert(body);
+        if is_explored || self.active.iter().any(|&(active, at)| std::ptr::eq(active, body) && at == field) {
             let given = arguments.iter().flat_map(|(_, value)| value).chain(field.is_none().then_some(focus));
             return self.recursion(&Vec::from_iter(given.cloned()));
         }
@@ -126,7 +145,10 @@ impl<'m> Evaluator<'m, '_, '_> {
             if !is_vague && own.name.as_ref().is_some_and(|name| !passes(name, *axis, test)) {
                 return None;
             }
-            if is_vague || !step.predicates.is_empty() || matches!(test, Test::Kind("element" | "attribute" | "schema-element")) {
+            if is_vague
+                || !step.predicates.is_empty()
+                || matches!(test, Test::Kind("element" | "attribute" | "schema-element"))
+            {
                 sureness = Sureness::Maybe;
             }
             field = own.parent;

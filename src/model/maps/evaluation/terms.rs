@@ -40,7 +40,9 @@ impl<'m> Evaluator<'m, '_, '_> {
             Kind::Path(start) => self.path(*start, term, focus),
             Kind::Constructor(sort, name) => self.construct(sort, name.as_ref(), term, focus),
             Kind::Keyword(keyword) => self.keyword(keyword, term, focus),
-            Kind::Group | Kind::Operator("," | "|" | "union") | Kind::Typed("treat as", _) => self.sequence(operands, focus),
+            Kind::Group | Kind::Operator("," | "|" | "union") | Kind::Typed("treat as", _) => {
+                self.sequence(operands, focus)
+            }
             Kind::Operator(operator) => self.operation(operator, operands, focus),
             Kind::Typed("call-template", name) => self.call_template(name, term, focus),
             Kind::Typed("apply-templates", mode) => self.application(mode, term, focus),
@@ -71,9 +73,25 @@ impl<'m> Evaluator<'m, '_, '_> {
                 vec![self.text_of(&pieces, Influence::Passes, true)]
             }
             ("copy", content) => self.shallow_copy(content, term, focus),
+            ("update", operands) => self.update(operands, focus),
             ("unknown", _) => self.give_up(term, "an instruction"),
             (_, operands) => self.sequence(operands, focus),
         }
+    }
+
+    /// What is changed no longer keeps to its schema.
+    fn update(&mut self, operands: &'m [Expr], focus: &Piece) -> Vec<Piece> {
+        let (outer, mut pieces) = (self.frame.locals.len(), Vec::new());
+        for operand in operands {
+            let is_copy = matches!(operand.kind, Kind::Binding(..));
+            let value = if is_copy { self.bound_value(operand, focus) } else { self.evaluate(operand, focus) };
+            pieces.push(self.unknown(&value));
+            if is_copy {
+                self.bind(operand, pieces[pieces.len() - 1..].to_vec());
+            }
+        }
+        self.frame.locals.truncate(outer);
+        vec![self.unknown(&pieces)]
     }
 
     fn operation(&mut self, operator: &str, operands: &'m [Expr], focus: &Piece) -> Vec<Piece> {

@@ -121,7 +121,9 @@ impl Lowering {
                 keys.operands.extend(grouping.map(|key| self.expression(node, key)));
                 keyword("for-each", vec![list, keys, self.content(node)], node)
             }
-            "analyze-string" | "next-match" | "perform-sort" | "result-document" => keyword("unknown", Vec::new(), node),
+            "analyze-string" | "next-match" | "perform-sort" | "result-document" => {
+                keyword("unknown", Vec::new(), node)
+            }
             _ => return self.misplaced(node),
         };
         self.require_xslt2(node);

@@ -11,6 +11,8 @@ use crate::syntax::{Comment, Extent, QName, Source, Span};
 
 static NAMED_ELEMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"element\(\s*(?:([\w.-]+):)?([\w.-]+)\s*\)").expect("it is valid"));
+static OTHER_VERSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"xquery\s+version\s*["'][2-9]"#).expect("it is valid"));
 static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?s)(?:\(:|<!--)\s*((?:bpel-audit|expect):.*?)\s*(?::\)|-->)[\s}]*").expect("it is valid")
 });
@@ -18,7 +20,11 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn read(source: &Source) -> Module {
     let mut tree = match parse_module(source.text()) {
         Ok(tree) => tree,
-        Err(error) => return Module::failed(if error.is_excess { "limit" } else { "syntax" }, error.span, error.cause),
+        Err(error) if error.is_excess => return Module::failed("limit", error.span, error.cause),
+        Err(error) if OTHER_VERSION.is_match(source.text()) => {
+            return Module::failed("dialect", error.span, "it is in another version of XQuery than 1.0");
+        }
+        Err(error) => return Module::failed("syntax", error.span, error.cause),
     };
     let predeclared = PREDECLARED.into_iter().chain([("xml", roxmltree::NS_XML_URI)]);
     let terms = tree.bind(&|prefix| predeclared.clone().find(|it| it.0 == prefix).map(|it| it.1)) as usize;

@@ -79,7 +79,12 @@ impl Data {
         for (index, (name, place)) in pieces.enumerate() {
             let (name, is_source) = (name.trim_start_matches('$'), index == 0 && sort == MapSort::Stylesheet);
             let value = Some(self.reference(name));
-            call.arguments.push(Argument { name: if is_source { "" } else { name }.to_owned(), place, value, term: None });
+            call.arguments.push(Argument {
+                name: if is_source { "" } else { name }.to_owned(),
+                place,
+                value,
+                term: None,
+            });
         }
         let reads = call.arguments.iter().filter_map(|it| Some(Access::new(it.value.clone()?, Purpose::Evaluate)));
         let mut accesses: Vec<_> = reads.collect();

@@ -42,8 +42,10 @@ impl Interfaces<'_> {
 
     /// The payload of the event that the element names.
     pub fn event(&self, node: Node<'_>) -> Content {
-        let found = node.qname("event").map(|name| self.definitions.find("event-definition", &name)).unwrap_or_default();
-        agreed(found.iter().filter_map(|it| it.child("content")?.reference("element"))).map_or(Content::Unknown, Content::Element)
+        let found =
+            node.qname("event").map(|name| self.definitions.find("event-definition", &name)).unwrap_or_default();
+        agreed(found.iter().filter_map(|it| it.child("content")?.reference("element")))
+            .map_or(Content::Unknown, Content::Element)
     }
 
     pub fn has_response(&self, side: Side<'_>, operation: &str) -> Option<bool> {
@@ -58,8 +60,13 @@ impl Interfaces<'_> {
     }
 
     fn operations(&self, side: Side<'_>, name: &str, is_callback: bool) -> Vec<Component<'_>> {
-        let port_type = self.end(side).and_then(|end| if is_callback { &end.callback } else { &end.interface }.as_ref());
-        Definitions::members(&port_type.map(|it| self.definitions.find("portType", it)).unwrap_or_default(), "operation", name)
+        let port_type =
+            self.end(side).and_then(|end| if is_callback { &end.callback } else { &end.interface }.as_ref());
+        Definitions::members(
+            &port_type.map(|it| self.definitions.find("portType", it)).unwrap_or_default(),
+            "operation",
+            name,
+        )
     }
 
     fn content<'c>(&self, uses: impl Iterator<Item = Component<'c>>) -> Content {

@@ -56,7 +56,11 @@ impl<'a> Mediator<'a> {
             Some(event) => (EVENTS.to_owned(), local(event), self.interfaces.event(node)),
             None => {
                 let name = node.value("name").unwrap_or_default();
-                (self.interfaces.name_of(Side::Service).to_owned(), name, self.interfaces.message(Side::Service, name, "input"))
+                (
+                    self.interfaces.name_of(Side::Service).to_owned(),
+                    name,
+                    self.interfaces.message(Side::Service, name, "input"),
+                )
             }
         };
         let has_response = if link == EVENTS { Some(false) } else { self.interfaces.has_response(Side::Service, name) };
@@ -74,7 +78,11 @@ impl<'a> Mediator<'a> {
     fn case(&mut self, case: Node<'a>) -> Activity {
         self.activity("if", case, |this| {
             let (condition, action) = (this.data.condition(case), case.child("action").unwrap_or(case));
-            Body::If(vec![Alternative { extent: action.extent(), condition, body: this.block(|this| this.action(action)) }])
+            Body::If(vec![Alternative {
+                extent: action.extent(),
+                condition,
+                body: this.block(|this| this.action(action)),
+            }])
         })
     }
 
@@ -82,13 +90,18 @@ impl<'a> Mediator<'a> {
     fn action(&mut self, holder: Node<'a>) -> Vec<Activity> {
         let sends = |it: &Node<'_>| matches!(it.local(), "invoke" | "raise" | "echo" | "reply" | "fault" | "callback");
         let Some(node) = holder.elements().find(sends) else { return Vec::new() };
-        let (outer, served, operation) = (self.data.visible.len(), self.served.0, node.value("operation").unwrap_or_default());
+        let (outer, served, operation) =
+            (self.data.visible.len(), self.served.0, node.value("operation").unwrap_or_default());
         let reference = Side::Reference(node.value("reference").unwrap_or_default());
         let (side, operation, content) = match node.local() {
             "invoke" => (reference, operation, self.interfaces.message(reference, operation, "input")),
-            "raise" => (Side::Reference(EVENTS), local(node.value("event").unwrap_or_default()), self.interfaces.event(node)),
+            "raise" => {
+                (Side::Reference(EVENTS), local(node.value("event").unwrap_or_default()), self.interfaces.event(node))
+            }
             "fault" => (Side::Service, served, self.interfaces.fault(Side::Service, served, node)),
-            _ if !operation.is_empty() => (Side::Service, operation, self.interfaces.callback(Side::Service, operation)),
+            _ if !operation.is_empty() => {
+                (Side::Service, operation, self.interfaces.callback(Side::Service, operation))
+            }
             _ => (Side::Service, served, self.interfaces.message(Side::Service, served, "output")),
         };
         let out = self.data.declare("out", node, content);
@@ -128,9 +141,11 @@ impl<'a> Mediator<'a> {
             activities
         });
         let catch = |fault: Node<'a>| {
-            let arrival = self.arrival(fault, &link, operation, self.interfaces.fault(side, operation, fault), Purpose::Catch);
+            let arrival =
+                self.arrival(fault, &link, operation, self.interfaces.fault(side, operation, fault), Purpose::Catch);
             let (name, entry) = (fault.qname("name"), Step { operation: None, ..arrival });
-            let handler = self.handler(if name.is_some() { "catch" } else { "catchAll" }, fault, entry, |this| this.action(fault));
+            let handler = self
+                .handler(if name.is_some() { "catch" } else { "catchAll" }, fault, entry, |this| this.action(fault));
             Catch { name, data: None, raiser: Raiser::Application, is_legacy: false, handler }
         };
         let (catches, start) = (node.all("onFault").map(catch).collect(), Step::new(node.span(), Vec::new()));
@@ -145,8 +160,12 @@ impl<'a> Mediator<'a> {
 
     fn step(&mut self, node: Node<'a>, link: &str, operation: &str, access: Access) -> Step {
         let known = self.channels.iter().position(|it| it.kind == ChannelKind::PartnerLink && it.name == link);
-        let partner_link = known.map_or_else(|| self.add_channel(link, ChannelKind::PartnerLink), |it| ChannelId(it as u32));
-        Step { operation: Some(Operation { partner_link, name: operation.to_owned() }), ..Step::new(node.span(), vec![access]) }
+        let partner_link =
+            known.map_or_else(|| self.add_channel(link, ChannelKind::PartnerLink), |it| ChannelId(it as u32));
+        Step {
+            operation: Some(Operation { partner_link, name: operation.to_owned() }),
+            ..Step::new(node.span(), vec![access])
+        }
     }
 
     fn add_channel(&mut self, name: &str, kind: ChannelKind) -> ChannelId {
@@ -154,7 +173,13 @@ impl<'a> Mediator<'a> {
         ChannelId(self.channels.len() as u32 - 1)
     }
 
-    fn handler(&mut self, kind: &'static str, node: Node<'a>, entry: Step, body: impl FnOnce(&mut Self) -> Vec<Activity>) -> Handler {
+    fn handler(
+        &mut self,
+        kind: &'static str,
+        node: Node<'a>,
+        entry: Step,
+        body: impl FnOnce(&mut Self) -> Vec<Activity>,
+    ) -> Handler {
         Handler { kind, extent: node.extent(), variables: Vec::new(), entry, body: self.block(body) }
     }
 

@@ -59,8 +59,10 @@ fn routine<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Handler {
 
 pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
     let (shared, mut accesses) = (may_read_and_write(shared_variables(reader, node)), Vec::new());
+    let mut bindings = Vec::new();
     for parameter in node.all("param") {
-        if parameter.flag("copyByValue") == Some(false) {
+        let (first, is_returned) = (accesses.len(), parameter.flag("copyByValue") == Some(false));
+        if is_returned {
             let text = format!("{} {}", parameter.value("variable").unwrap_or_default(), parameter.own_text());
             accesses.extend(reader.guesses_in(parameter, &text));
         } else if let Some(place) = reader.named_place(parameter, &mut accesses) {
@@ -68,12 +70,16 @@ pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
         } else if !parameter.own_text().trim().is_empty() {
             accesses.extend(reader.evaluate(&Written::inside(parameter)).reads);
         }
+        let place =
+            accesses[first..].last().filter(|_| is_returned || accesses.len() == first + 1).map(|it| it.place.clone());
+        bindings.extend(parameter.value("name").zip(place).map(|(name, place)| (name.to_owned(), place, is_returned)));
     }
     let mut routines = reader.root.elements().filter(|&it| is_inline(it)).enumerate();
     let (routine, element) = routines.find(|(_, it)| it.value("name") == target(node)).unzip();
     Body::Call(Box::new(Call {
         target: target(node).unwrap_or_default().to_owned(),
         routine,
+        bindings,
         step: reader.step(node.span(), [shared, accesses.clone()].concat()),
         arguments: Step::new(node.span(), accesses),
         returns: element.is_none_or(|routine| can_complete(reader, routine)),

@@ -1,0 +1,60 @@
+//! `lineage`: shows where the value of a field comes from, or where it goes.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::loading::Loading;
+use super::reading::Reading;
+use super::status::{Failure, Status};
+use crate::audit::lineage::{self, Direction};
+use crate::report::lineage::{write_json, write_picture, write_text};
+
+const EXAMPLES: &str = "\
+Examples:
+  bpel-audit lineage order.bpel output.payload/total             Where the total of the reply comes from
+  bpel-audit lineage order.bpel input.payload/account --forward  What becomes of the account
+  bpel-audit lineage order.bpel line/price --format svg > p.svg  Each field whose names end so, as a picture";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The process or the mediator
+    file: PathBuf,
+    /// VARIABLE[.PART][/NAME]..., or just the last names. Prefixes and predicates are ignored.
+    field: String,
+    /// Show where its value goes
+    #[arg(long)]
+    forward: bool,
+    /// How to show the steps
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    #[command(flatten)]
+    loading: Loading,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A tree, with the nearest steps outermost
+    Text,
+    /// One document, for programs
+    Json,
+    /// A picture, with arrows as the data flows
+    Svg,
+}
+
+pub fn run(
+    Arguments { file, field, forward, format, loading, reading }: Arguments,
+    out: &mut dyn Write,
+) -> Result<Status, Failure> {
+    let (rules, name) = (loading.relations(&reading.config(&file)?)?, file.display().to_string());
+    let direction = if forward { Direction::Forward } else { Direction::Backward };
+    let lineage = reading.inspect(&file, &rules, |graph| lineage::of(graph, &name, &field, direction, &rules))?;
+    match format {
+        Format::Text => write_text(out, &lineage)?,
+        Format::Json => write_json(out, &lineage)?,
+        Format::Svg => write_picture(out, &lineage)?,
+    }
+    Ok(Status::Clean)
+}

@@ -1,0 +1,221 @@
+//! Draws a directed graph in columns, from left to right, with its long edges led between the boxes.
+
+use html_escape::encode_text;
+use petgraph::algo::greedy_feedback_arc_set;
+use petgraph::graph::DiGraph;
+use petgraph::visit::EdgeRef;
+use unicode_width::UnicodeWidthStr;
+
+use super::picture::{STYLE, document};
+use super::wording::printable;
+
+const CHARACTER: f32 = 7.3;
+const LINE: f32 = 16.0;
+const PADDING: f32 = 8.0;
+const GAP: f32 = 44.0;
+/// A longer line loses its start, which the tooltip has.
+const MAX_CHARACTERS: usize = 60;
+const ORDERING_PASSES: usize = 6;
+
+pub struct Network {
+    pub title: String,
+    pub vertices: Vec<Vertex>,
+    pub edges: Vec<Edge>,
+}
+
+pub struct Vertex {
+    pub lines: Vec<String>,
+    pub tooltip: String,
+    /// Of the pictures' style sheet.
+    pub class: &'static str,
+}
+
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub label: String,
+    pub tooltip: String,
+    pub is_dashed: bool,
+}
+
+/// The room of a vertex, or that of an edge in a column which it crosses. The vertices come first.
+#[derive(Clone, Default)]
+struct Cell {
+    column: usize,
+    /// The cells that are joined to it.
+    neighbours: Vec<usize>,
+    x: f32,
+    y: f32,
+    width: f32,
+    height: f32,
+}
+
+impl Network {
+    pub fn standalone(&self) -> String {
+        let (mut cells, routes) = self.cells();
+        let (width, height) = arrange(&mut cells);
+        let mut body = String::new();
+        self.edges.iter().zip(&routes).for_each(|(edge, route)| body += &draw_edge(edge, route, &cells));
+        self.vertices.iter().zip(&cells).for_each(|(vertex, cell)| body += &draw_vertex(vertex, cell));
+        document((width as i32, height as i32), &self.title, &body, &format!("<style>{STYLE}</style>"))
+    }
+
+    /// Vertices stand in the even columns, so that each edge has a cell for its label. Also gives the cells of each edge.
+    fn cells(&self) -> (Vec<Cell>, Vec<Vec<usize>>) {
+        let sized = |(vertex, rank): (&Vertex, usize)| Cell {
+            column: 2 * rank,
+            width: vertex.lines.iter().map(|line| text_width(line)).fold(0.0, f32::max) + 2.0 * PADDING,
+            height: vertex.lines.len() as f32 * LINE + PADDING,
+            ..Cell::default()
+        };
+        let mut cells: Vec<_> = self.vertices.iter().zip(self.ranks()).map(sized).collect();
+        let mut routes = Vec::new();
+        for edge in &self.edges {
+            let (first, last) = (cells[edge.from].column, cells[edge.to].column);
+            let mut columns = Vec::from_iter(first.min(last) + 1..first.max(last).max(first.min(last) + 2));
+            columns.sort_by_key(|column| column.abs_diff(first));
+            let mut route = vec![edge.from];
+            for (index, column) in columns.into_iter().enumerate() {
+                let label = if index == 0 { &*edge.label } else { "" };
+                route.push(cells.len());
+                cells.push(Cell {
+                    column,
+                    width: text_width(label),
+                    height: if label.is_empty() { 0.0 } else { LINE },
+                    ..Cell::default()
+                });
+            }
+            route.push(edge.to);
+            for pair in route.windows(2) {
+                cells[pair[0]].neighbours.push(pair[1]);
+                cells[pair[1]].neighbours.push(pair[0]);
+            }
+            routes.push(route);
+        }
+        (cells, routes)
+    }
+
+    /// The length of the longest path to each vertex, once the cycles are broken. One that nothing leads to moves up to
+    /// what it leads to.
+    fn ranks(&self) -> Vec<usize> {
+        let mut graph = DiGraph::<(), ()>::new();
+        let nodes: Vec<_> = self.vertices.iter().map(|_| graph.add_node(())).collect();
+        self.edges
+            .iter()
+            .filter(|it| it.from != it.to)
+            .for_each(|it| _ = graph.update_edge(nodes[it.from], nodes[it.to], ()));
+        let closing: Vec<_> = greedy_feedback_arc_set(&graph).map(|edge| (edge.source(), edge.target())).collect();
+        for (from, to) in closing {
+            graph.find_edge(from, to).and_then(|edge| graph.remove_edge(edge));
+            graph.update_edge(to, from, ());
+        }
+        let (order, mut ranks) =
+            (petgraph::algo::toposort(&graph, None).unwrap_or_default(), vec![0usize; nodes.len()]);
+        for &node in &order {
+            graph
+                .neighbors(node)
+                .for_each(|next| ranks[next.index()] = ranks[next.index()].max(ranks[node.index()] + 1));
+        }
+        for node in graph.externals(petgraph::Direction::Incoming) {
+            ranks[node.index()] =
+                graph.neighbors(node).map(|next| ranks[next.index()].saturating_sub(1)).min().unwrap_or(0);
+        }
+        ranks
+    }
+}
+
+/// Orders each column by the mean height of its cells' neighbours, which spares crossings. Gives the size of it all.
+fn arrange(cells: &mut [Cell]) -> (f32, f32) {
+    let mut columns = vec![Vec::new(); cells.iter().map(|cell| cell.column + 1).max().unwrap_or_default()];
+    cells.iter().enumerate().for_each(|(index, cell)| columns[cell.column].push(index));
+    for pass in 0..=ORDERING_PASSES {
+        for step in 0..columns.len() {
+            let is_rightward = pass % 2 == 0;
+            let column = if is_rightward { step } else { columns.len() - 1 - step };
+            let wish = |index: usize| {
+                let placed = cells[index]
+                    .neighbours
+                    .iter()
+                    .map(|&it| &cells[it])
+                    .filter(|it| (it.column < column) == is_rightward);
+                let (count, sum) = placed.fold((0.0, 0.0), |(count, sum), it| (count + 1.0, sum + it.y));
+                if count > 0.0 { sum / count } else { cells[index].y }
+            };
+            let mut wishes: Vec<_> = columns[column].iter().map(|&index| (wish(index), index)).collect();
+            wishes.sort_by(|one, other| one.0.total_cmp(&other.0));
+            stack(cells, &wishes);
+        }
+    }
+    let top = cells.iter().map(|cell| cell.y - cell.height / 2.0).fold(f32::MAX, f32::min) - LINE;
+    let mut x = LINE;
+    for column in &columns {
+        let width = column.iter().map(|&it| cells[it].width).fold(0.0, f32::max);
+        column.iter().for_each(|&it| (cells[it].x, cells[it].y, cells[it].width) = (x, cells[it].y - top, width));
+        x += width + GAP;
+    }
+    (x, cells.iter().map(|cell| cell.y + cell.height / 2.0).fold(0.0, f32::max) + LINE)
+}
+
+/// Puts the cells of a column one below another, and on average where they wish to be.
+fn stack(cells: &mut [Cell], wishes: &[(f32, usize)]) {
+    let (mut bottom, mut drift) = (f32::MIN, 0.0);
+    for &(wish, index) in wishes {
+        let cell = &mut cells[index];
+        cell.y = wish.max(bottom + PADDING + cell.height / 2.0);
+        (bottom, drift) = (cell.y + cell.height / 2.0, drift + cell.y - wish);
+    }
+    wishes.iter().for_each(|&(_, index)| cells[index].y -= drift / wishes.len() as f32);
+}
+
+fn draw_edge(edge: &Edge, route: &[usize], cells: &[Cell]) -> String {
+    // An edge runs below its label.
+    let level = |at: usize| cells[route[at]].y + if at == 1 { cells[route[1]].height / 2.0 } else { 0.0 };
+    let mut way = String::new();
+    for at in 1..route.len() {
+        let (from, to) = (&cells[route[at - 1]], &cells[route[at]]);
+        let (x1, x2) = if from.column < to.column { (from.x + from.width, to.x) } else { (from.x, to.x + to.width) };
+        let (y1, y2, middle) = (level(at - 1), level(at), (x1 + x2) / 2.0);
+        way += &format!(
+            "{}{x1:.0} {y1:.0}C{middle:.0} {y1:.0} {middle:.0} {y2:.0} {x2:.0} {y2:.0}",
+            if at == 1 { 'M' } else { 'L' }
+        );
+    }
+    let (dashes, cell) = (if edge.is_dashed { r#" stroke-dasharray="6 4""# } else { "" }, &cells[route[1]]);
+    let label = text("detail", cell.x + cell.width / 2.0, cell.y + LINE / 4.0, &edge.label);
+    format!("<g><title>{}</title><path class=\"wire\"{dashes} d=\"{way}\"/>{label}</g>\n", tooltip(&edge.tooltip))
+}
+
+fn draw_vertex(vertex: &Vertex, Cell { x, y, width, height, .. }: &Cell) -> String {
+    let top = y - height / 2.0;
+    let line = |(index, line): (usize, &String)| {
+        text(if index == 0 { "name" } else { "detail" }, x + width / 2.0, top + (index + 1) as f32 * LINE, line)
+    };
+    format!(
+        "<g class=\"{}\"><title>{}</title><rect x=\"{x:.0}\" y=\"{top:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>{}</g>\n",
+        vertex.class,
+        tooltip(&vertex.tooltip),
+        String::from_iter(vertex.lines.iter().enumerate().map(line))
+    )
+}
+
+fn text(class: &str, x: f32, y: f32, line: &str) -> String {
+    if line.is_empty() {
+        String::new()
+    } else {
+        format!(r#"<text class="{class}" x="{x:.0}" y="{y:.0}">{}</text>"#, encode_text(&clipped(line)))
+    }
+}
+
+fn tooltip(text: &str) -> String {
+    encode_text(&Vec::from_iter(text.lines().map(printable)).join("\n")).into_owned()
+}
+
+fn clipped(line: &str) -> String {
+    let line = printable(line);
+    let start = line.char_indices().rev().nth(MAX_CHARACTERS - 2).filter(|_| line.chars().count() > MAX_CHARACTERS);
+    start.map_or(line.clone(), |(at, _)| format!("…{}", &line[at..]))
+}
+
+fn text_width(line: &str) -> f32 {
+    clipped(line).width() as f32 * CHARACTER
+}
