@@ -3,7 +3,7 @@
 //! No two alternatives of a rule start with the same bracket, so nothing nested is parsed twice.
 
 use super::budget::Budget;
-use super::tree::{Axis, Expr, Kind, Name, Start, Test};
+use super::tree::{Axis, Expr, Kind, Name, Start, Test, is_atomic};
 use crate::syntax::source::Span;
 
 pub use rules::{module, whole};
@@ -294,8 +294,8 @@ peg::parser! {
             / word("variable") _ it:typed_parameter("external") _ word("external") { it }
             / word("variable") _ it:assignment("variable") { it }
             / word("function") _ function:qname() _ "(" _ parameters:(term(<typed_parameter("parameter")>) ** (_ "," _))
-              _ ")" declared_type() _ body:(enclosed() / word("external") { Vec::new() }) {
-                (Kind::Function(function), with(parameters, body))
+              _ ")" result:declared_type() _ body:(enclosed() / word("external") { Vec::new() }) {
+                (Kind::Function(function), with(parameters, body.into_iter().map(|it| converted(it, result.as_deref()))))
             }
             / keyword:one_of(SETTINGS) _ settings() { (Kind::Keyword(keyword), Vec::new()) }
         rule namespace() -> Kind
@@ -315,6 +315,12 @@ fn find(words: &[&'static str], word: &str) -> Result<&'static str, &'static str
 
 fn characters(text: &str) -> Parts {
     (Kind::Text(text.to_owned()), Vec::new())
+}
+
+/// A function that is declared to give values casts any nodes to those.
+fn converted(body: Expr, declared: Option<&str>) -> Expr {
+    let (span, Some(declared)) = (body.span, declared.filter(|it| is_atomic(it))) else { return body };
+    Expr::new(Kind::Typed("cast as", declared.to_owned()), vec![body], span)
 }
 
 fn any_node(axis: Axis) -> Parts {

@@ -9,4 +9,4 @@ mod tests;
 mod tree;
 
 pub use parse::{MAX_MODULE_TERMS, Parsed, parse, parse_module};
-pub use tree::{Axis, Expr, Kind, Name, Start, Test};
+pub use tree::{Axis, Expr, Kind, Name, Start, Test, is_atomic};

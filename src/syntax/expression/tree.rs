@@ -170,3 +170,8 @@ impl std::fmt::Display for Name {
         out.write_str(&self.local)
     }
 }
+
+/// Whether a declared type is one of values, such as `xs:string?`, and not of nodes or items.
+pub fn is_atomic(declared: &str) -> bool {
+    !declared.split("(:").next().unwrap_or(declared).contains('(')
+}

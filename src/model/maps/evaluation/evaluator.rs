@@ -10,7 +10,7 @@ use crate::limits;
 use crate::model::maps::linking::Linked;
 use crate::model::maps::run::{FieldId, Influence, Location, Run, Source};
 use crate::syntax::Span;
-use crate::syntax::expression::{Expr, Name};
+use crate::syntax::expression::{Expr, Kind, Name, is_atomic};
 
 /// Inlining can take exponential time. The largest real maps take a fiftieth of this.
 const MAX_WORK: usize = 3_000_000;
@@ -114,7 +114,8 @@ impl<'m> Evaluator<'m, '_, '_> {
         self.globals.insert(name, None);
         let outer = (std::mem::take(&mut self.loops), std::mem::take(&mut self.guards));
         let source = self.source.clone();
-        let value: Rc<[Piece]> = self.in_frame(file, &source, |this| this.bound_value(&global.binding, &source)).into();
+        let value = self.in_frame(file, &source, |this| this.bound_value(&global.binding, &source));
+        let value: Rc<[Piece]> = self.converted(&global.binding, value).into();
         (self.loops, self.guards) = outer;
         self.globals.insert(name, Some(value.clone()));
         Some(value)
@@ -136,7 +137,19 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     pub fn bind(&mut self, binding: &'m Expr, value: Vec<Piece>) {
+        let value = self.converted(binding, value);
         self.frame.locals.extend(binding.name().map(|name| (name.local.as_str(), value.into())));
+    }
+
+    /// A node that is bound with an atomic type gives just its value. A parameter that is not passed has none.
+    pub fn converted(&mut self, binding: &Expr, value: Vec<Piece>) -> Vec<Piece> {
+        let is_unpassed = |piece: &Piece| matches!(&piece.item, Item::Input(it) if it.field.0 >= self.arguments && self.fields.all[it.field.0].parent.is_none());
+        match &binding.kind {
+            Kind::Binding(_, _, Some(declared)) if is_atomic(declared) && !value.iter().any(is_unpassed) => {
+                vec![self.text_of(&value, Influence::Passes, true)]
+            }
+            _ => value,
+        }
     }
 
     /// What the text of these depends on. Nodes count with this influence.

@@ -82,7 +82,8 @@ impl<'m, 'd> Evaluator<'m, '_, 'd> {
         };
         let needs_an_item = needs_an_item(binding);
         let piece = |item| if is_query && !needs_an_item { Piece::maybe(item, Vec::new()) } else { Piece::sure(item) };
-        self.globals.extend(item.map(|item| (name, Some([piece(item)].into()))));
+        let value = item.map(|item| self.converted(binding, vec![piece(item)]));
+        self.globals.extend(value.map(|value| (name, Some(value.into()))));
         let (name, element) = (name.to_owned(), global.element.clone());
         self.run.parameters.push(Parameter { name, place, field, needs_an_item, element });
     }

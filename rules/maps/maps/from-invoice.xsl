@@ -1,0 +1,6 @@
+<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:s="urn:shop">
+  <xsl:template match="/">
+    <!-- expect: map-arguments warning -->
+    <xsl:copy-of select="/s:invoice"/>
+  </xsl:template>
+</xsl:stylesheet>
