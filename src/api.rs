@@ -85,7 +85,7 @@ impl Options {
         self
     }
 
-    /// Supplies the WSDL or schema that an import names by exactly this location.
+    /// Supplies the WSDL, the schema or the map that an import or a call names by exactly this location.
     pub fn import(mut self, location: &str, text: &str) -> Self {
         self.imports.insert(location.to_owned(), text.to_owned());
         self

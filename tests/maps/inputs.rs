@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use crate::common::{Project, audit};
+use crate::common::{Finding, Project, audit};
 use crate::{copy, estate, files_in, shop, stylesheet, transform};
 
 const QUERY: &str = "declare namespace s = 'urn:shop'; declare variable $o external;\n";
@@ -34,7 +34,10 @@ fn nearly_all_distinct_maps_are_parsed() {
         };
         let project = shop(&String::from_iter(some.iter().map(call)), &[]);
         let file = audit(project.path("p.bpel"), &["--select", "invalid-map"]).remove(0);
-        for finding in file.findings.iter().filter(|it| it.severity == "error" || it.message.contains("unchecked")) {
+        let is_unparsed = |it: &&Finding| {
+            (it.severity == "error" && !it.message.contains("it has no ")) || it.message.contains("unchecked")
+        };
+        for finding in file.findings.iter().filter(is_unparsed) {
             println!(
                 "{}:{}: {}",
                 finding.place.path.as_deref().unwrap_or_default(),

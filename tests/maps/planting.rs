@@ -44,7 +44,7 @@ fn without_comments(text: &str) -> String {
 fn reads(text: &str, is_query: bool) -> Vec<Vec<Range<usize>>> {
     let code =
         Regex::new(if is_query { r"\$[\w.-]+(?:/[\w.:@-]+)+\(?" } else { r#"\s(?:select|test)="[^"]*""# }).unwrap();
-    let step = Regex::new(r#"'[^']*'|[/"](?:\w+:)?([A-Za-z]\w{3,})\b(?:[-:.]|\s*\()?"#).unwrap();
+    let step = Regex::new(r#"'[^']*'|&quot;.*?&quot;|[/"](?:\w+:)?([A-Za-z]\w{3,})\b(?:[-:.]|\s*\()?"#).unwrap();
     let names_in = |part: regex::Match| -> Vec<_> {
         let names = step
             .captures_iter(part.as_str())
@@ -73,13 +73,13 @@ fn report(caller: &Path, options: &[&str]) -> String {
     run([&["check", caller.to_str().unwrap(), "--format", "short"], options].concat()).stdout
 }
 
-/// Tries up to 100 calls, each map once before any twice. `is_found` is None where nothing can be planted.
+/// Tries up to 100 distinct maps. `is_found` is None where nothing can be planted.
 fn count(kind: &str, mut is_found: impl FnMut(&Call, &mut fastrand::Rng) -> Option<bool>) {
     let ((folder, _example), seed) = (estate(), std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()));
     let (mut calls, mut random) = (calls(&folder), fastrand::Rng::with_seed(seed));
-    calls.sort_by(|one, other| one.map.cmp(&other.map));
-    calls.dedup_by(|one, other| one.map == other.map);
+    let mut seen = std::collections::HashSet::new();
     random.shuffle(&mut calls);
+    calls.retain(|call| seen.insert(std::fs::read(&call.map).unwrap()));
     let trials = calls.iter().filter_map(|call| Some((call, is_found(call, &mut random)?)));
     let outcomes: Vec<_> = trials.take(100).collect();
     outcomes.iter().filter(|it| !it.1).for_each(|(call, _)| println!("missed {kind} in {}", call.map.display()));

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fastrand::Rng;
+use regex::{Captures, Regex};
 use roxmltree::Node;
 
 use crate::{estate, facts, files_in};
@@ -152,7 +153,20 @@ fn expanded(element: &Node) -> (String, String) {
     (element.tag_name().name().to_owned(), element.tag_name().namespace().unwrap_or_default().to_owned())
 }
 
-/// None if the processor refuses the stylesheet, as it does one that calls a function of an engine.
+/// With `concat` in place of each function that only an engine has, and XPath 1.0's way to ignore a namespace. That
+/// changes values, but no element or condition that a claim rests on.
+fn portable(stylesheet: &str) -> String {
+    let code = Regex::new(r#"\s(?:select|test)=(?:"[^"]*"|'[^']*')"#).unwrap();
+    let function = Regex::new(r"(?:\b[\w.-]+:[\w.-]+|upper-case|lower-case|current-dateTime)\s*\((\s*\))?").unwrap();
+    let wildcard = Regex::new(r"\*:([\w.-]+)").unwrap();
+    let call = |it: &Captures| if it.get(1).is_some() { "concat(1, 1)" } else { "concat(1, " };
+    let plain = |it: &Captures| {
+        wildcard.replace_all(&function.replace_all(&it[0], call), "*[local-name() = &quot;$1&quot;]").into_owned()
+    };
+    code.replace_all(stylesheet, plain).into_owned()
+}
+
+/// None if the processor refuses the stylesheet.
 fn transform(model: &Model, call: &str, map: &Path, chance: f32, random: &mut Rng) -> Option<String> {
     let (folder, mut command) = (tempfile::tempdir().unwrap(), Command::new("xsltproc"));
     command.arg("--nonet");
@@ -176,15 +190,22 @@ fn xsltproc_yields_nothing_that_is_called_absent_and_omits_nothing_that_is_calle
     let own = ["rules/maps", "tests/maps"].into_iter().filter(|_| std::env::var_os("BPEL_FOLDER").is_none());
     let folders: Vec<_> = own.map(PathBuf::from).chain([folder]).collect();
     let (mut errors, mut claims, mut checked, mut refused) = (BTreeSet::new(), 0, HashSet::new(), HashSet::new());
+    let mut seen = HashSet::new();
     for process in folders.iter().flat_map(|folder| files_in(folder, &["bpel", "sbpel", "mplan"])) {
+        if !seen.insert(std::fs::read(&process).unwrap()) {
+            continue;
+        }
         let model = Model::of(&process);
         let calls =
             BTreeSet::from_iter(model.0["map_call"].iter().filter(|it| it.1[0][1] == "stylesheet").map(|it| it.0));
         for (call, result) in calls.into_iter().filter_map(|call| Some((call, model.value("call_result", call)?))) {
             let map = process.with_file_name(model.value("call_location", call).unwrap());
             let (Ok(text), mut own) = (std::fs::read(&map), BTreeSet::new()) else { continue };
+            let rewritten = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&rewritten, portable(&String::from_utf8_lossy(&text))).unwrap();
             for chance in CHANCES {
-                let Some(output) = transform(&model, call, &map, chance, &mut random) else {
+                let mut run = |map: &Path| transform(&model, call, map, chance, &mut random);
+                let Some(output) = run(&map).or_else(|| run(rewritten.path())) else {
                     refused.insert(text.clone());
                     continue;
                 };

@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Processes, folders to search for *.bpel and *.sbpel, other files of a project, or - for standard input
+    /// Processes, folders to search for *.bpel, *.sbpel and *.mplan, other files of a project, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     pub(super) paths: Vec<PathBuf>,
     /// How to show the findings

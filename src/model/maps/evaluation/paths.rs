@@ -12,7 +12,7 @@ impl<'m> Evaluator<'m, '_, '_> {
     pub fn path(&mut self, start: Start, path: &'m Expr, focus: &Piece) -> Vec<Piece> {
         let (mut pieces, steps) = match (start, &path.operands[..]) {
             (Start::Operand, [first, steps @ ..]) => (self.evaluate(first, focus), steps),
-            (Start::Root, steps) => (vec![self.root_of(focus)], steps),
+            (Start::Root, steps) => (self.roots_around(focus), steps),
             (_, steps) => (vec![focus.clone()], steps),
         };
         for step in steps {
@@ -56,6 +56,17 @@ impl<'m> Evaluator<'m, '_, '_> {
             }
         }
         pieces
+    }
+
+    /// Where an absolute path starts. In a loop over values, Oracle starts it at the source.
+    fn roots_around(&mut self, focus: &Piece) -> Vec<Piece> {
+        match (&focus.item, self.source.item.clone()) {
+            (Item::Atom(_), _) => vec![self.source.clone()],
+            (Item::Unknown, Item::Document(source, _)) => {
+                vec![Piece::maybe(Item::Document(source, true), Vec::new()), self.root_of(focus)]
+            }
+            _ => vec![self.root_of(focus)],
+        }
     }
 
     pub fn root_of(&mut self, piece: &Piece) -> Piece {
