@@ -56,17 +56,34 @@ fn the_tutorial_runs_as_written() {
             fs::write(folder.path().join(name), content).unwrap();
             continue;
         }
-        for session in content.split("$ bpel-audit ").skip(1) {
-            let (arguments, expected) = session.split_once('\n').unwrap();
-            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_bpel-audit"));
-            let output = command.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
-            let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-            let lines = |text: &str| text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
-            assert_eq!(lines(&printed), lines(expected), "{arguments}");
-            commands += 1;
-        }
+        commands += run_as_written(content, folder.path());
     }
     assert!(commands >= 6);
+}
+
+/// Each `console` block is run from the root of the repository.
+#[test]
+fn the_manual_shows_what_the_commands_print() {
+    for page in ["docs/maps.md"] {
+        let text = fs::read_to_string(page).unwrap();
+        for block in text.split("```console\n").skip(1).map(|it| it.split("```").next().unwrap()) {
+            let folder = block.strip_prefix("$ cd ").map_or(".", |rest| rest.lines().next().unwrap());
+            assert!(run_as_written(block, folder.as_ref()) > 0, "{page}");
+        }
+    }
+}
+
+/// Gives the number of commands.
+fn run_as_written(block: &str, folder: &std::path::Path) -> usize {
+    let check = |session: &str| {
+        let (arguments, expected) = session.split_once('\n').unwrap();
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_bpel-audit"));
+        let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        let lines = |text: &str| text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>();
+        assert_eq!(lines(&printed), lines(expected), "{arguments}");
+    };
+    block.split("$ bpel-audit ").skip(1).map(check).count()
 }
 
 #[test]

@@ -121,13 +121,18 @@ impl Inputs<'_, '_> {
             field.declaration.into_iter().for_each(|site| self.field_declaration(id, self.element_at(site)));
             self.add_listing(id, &field.listing);
             let is_of_result = run.result.is_some_and(|result| index >= result.0);
-            let flags: [(bool, fn(&mut Self, Field)); 4] = [
-                (field.is_read, Self::map_reads),
-                (field.is_tested, Self::map_tests),
-                (field.is_certain, Self::field_certain),
-                (field.is_open && is_of_result, Self::field_open),
-            ];
-            flags.into_iter().filter(|flag| flag.0).for_each(|(_, add)| add(self, id));
+            if field.is_read {
+                self.map_reads(id);
+            }
+            if field.is_tested {
+                self.map_tests(id);
+            }
+            if field.is_certain {
+                self.field_certain(id);
+            }
+            if field.is_open && is_of_result {
+                self.field_open(id);
+            }
         }
     }
 

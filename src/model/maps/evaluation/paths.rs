@@ -151,6 +151,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         let occurs = if let Listing::Declared(it) = self.fields.all[field.0].listing { Some(it) } else { None };
         let Occurs(least, most) = occurs.unwrap_or(Occurs(0, u32::MAX));
         let around = self.loops.iter().copied().rfind(|&it| self.run.loops[it].0 == field && !parent.is_filtered);
+        let around = around.filter(|_| !self.is_in_loop_without_rows());
         let item = Item::Input(Selected {
             field,
             may_repeat: parent.may_repeat || most > 1,
@@ -159,6 +160,11 @@ impl<'m> Evaluator<'m, '_, '_> {
             ..parent
         });
         if least > 0 { Piece::sure(item) } else { Piece::maybe(item, Vec::new()) }
+    }
+
+    fn is_in_loop_without_rows(&self) -> bool {
+        let mut fields = self.loops.iter().flat_map(|&it| self.fields.ancestors(self.run.loops[it].0));
+        fields.any(|field| matches!(self.fields.all[field.0].listing, Listing::Undeclared(_) | Listing::OtherRoot(_)))
     }
 
     fn root_step(&mut self, root: Selected, is_lenient: bool, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {
