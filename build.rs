@@ -41,7 +41,8 @@ fn generate() -> Result<(), Box<dyn Error>> {
     fs::write(out.join("sources.rs"), format!("&{files:?}"))?;
     fs::write(out.join("references.rs"), format!("&{references:?}"))?;
     fs::write(out.join("program.bin"), postcard::to_allocvec(&program).map_err(|error| error.to_string())?)?;
-    fs::write(out.join("inputs.rs"), codegen::inputs(&program))?;
+    fs::write(out.join("inputs.rs"), codegen::inputs(&program, |file| !file.name.starts_with("estate")))?;
+    fs::write(out.join("estate_inputs.rs"), codegen::inputs(&program, |file| file.name.starts_with("estate")))?;
     fs::write(out.join("programs.rs"), codegen::programs(&program, &program.schedule(packs)))?;
     Ok(())
 }

@@ -14,7 +14,7 @@ const FILES: [&str; 3] = ["engines", "faults", "functions"];
 /// For each profile, without and with `legacy`.
 pub struct ByEngine([[Arc<Assumptions>; 2]; 3]);
 
-struct NoProcess;
+pub(super) struct NoProcess;
 
 impl ByEngine {
     pub fn new(program: &Program, recursion: &Recursion) -> Result<Self, RuleError> {

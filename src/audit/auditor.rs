@@ -1,10 +1,14 @@
-//! From a file to its audit.
+//! From a file to its audit and its summary.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
-use super::analysis::{Analysis, Engine};
-use super::outcome::{Audit, Finding, Severity, Withheld};
+use super::analysis::Analysis;
+use super::evaluation::Engine;
+use super::finding::{Finding, Severity};
+use super::outcome::{Audit, Sort, Withheld};
 use super::rules::{PROPERTIES, RuleSet};
+use super::summary::Summary;
 use super::timings::Timings;
 use super::{coverage, findings, merging, stack};
 use crate::datalog::Set;
@@ -14,11 +18,14 @@ use crate::xcfg::{self, Xcfg};
 
 /// Reads processes, and keeps the files around them for the next one.
 pub struct Auditor {
-    library: Library,
+    pub(super) library: Library,
     /// Without one, each process gets the profile that it seems to be written for.
     profile: Option<Profile>,
     pub engine: Engine,
 }
+
+/// Is shown each process of an estate before its rules run, so that it can add what is asked about.
+pub type Prepare<'a> = &'a (dyn Fn(&mut Analysis<'_>) -> Result<(), InputError> + Sync);
 
 impl Auditor {
     pub fn new(loader: impl Loader + 'static, profile: Option<Profile>) -> Self {
@@ -29,25 +36,30 @@ impl Auditor {
         self.library.loader.read(path).map(Xml::new)
     }
 
-    /// Audits a text as if it were the file at this path.
-    pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
-        self.audit_then(path, xml, rules, |audit, _| Ok(audit))
-    }
-
-    /// The same, and goes on with the graph still at hand.
-    pub fn audit_then<T: Send>(
-        &self,
-        path: &Path,
-        xml: &Xml,
-        rules: &RuleSet,
-        then: impl FnOnce(Audit, &Xcfg<'_>) -> Result<T, InputError> + Send,
-    ) -> Result<T, InputError> {
+    /// Audits a text as if it were the file at this path, without the rules on the estate. Those get its summary.
+    pub fn audit_alone(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<(Audit, Option<Summary>), InputError> {
         let mut timings = Timings::start();
         self.with_process(path, xml, rules, |process| {
             timings.lap("read");
             let graph = xcfg::lower(process);
             timings.lap("lower");
-            then(Set::with_own_store(|| self.run(&graph, rules, timings))?, &graph)
+            Set::with_own_store(|| self.run(path, &graph, rules, timings))
+        })
+    }
+
+    /// Runs only what the estate needs of the process.
+    pub fn summarise(
+        &self,
+        path: &Path,
+        xml: &Xml,
+        rules: &RuleSet,
+        prepare: Prepare<'_>,
+    ) -> Result<Summary, InputError> {
+        self.with_graph(path, xml, rules, |graph| {
+            let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);
+            prepare(&mut analysis)?;
+            analysis.derive(self.engine, |_| {})?;
+            Ok(Summary::new(path, &analysis, &self.library))
         })
     }
 
@@ -59,32 +71,60 @@ impl Auditor {
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
         let assume = |profile, is_legacy| rules.assumptions.get(profile, is_legacy);
-        stack::isolated(|| look(&model::read_process(xml, path, self.profile, &self.library, &assume)?))
+        stack::isolated("the process", || look(&model::read_process(xml, path, self.profile, &self.library, &assume)?))
     }
 
-    fn run(&self, graph: &Xcfg<'_>, rules: &RuleSet, mut timings: Timings) -> Result<Audit, InputError> {
-        let (process, mut analysis) = (graph.process, Analysis::new(graph, rules));
+    pub fn with_graph<T: Send>(
+        &self,
+        path: &Path,
+        xml: &Xml,
+        rules: &RuleSet,
+        look: impl FnOnce(&Xcfg<'_>) -> Result<T, InputError> + Send,
+    ) -> Result<T, InputError> {
+        self.with_process(path, xml, rules, |process| look(&xcfg::lower(process)))
+    }
+
+    fn run(
+        &self,
+        path: &Path,
+        graph: &Xcfg<'_>,
+        rules: &RuleSet,
+        mut timings: Timings,
+    ) -> Result<(Audit, Option<Summary>), InputError> {
+        let (process, query) = (graph.process, &rules.query);
+        let is_summarised = !query.is_empty() && (query.takes_lone_processes || process.definitions.project.is_some());
+        let files =
+            rules.chosen_for(process).map(|rule| rule.file).chain(summary_files(rules).filter(|_| is_summarised));
+        let mut analysis = Analysis::of_files(graph, rules, files, if is_summarised { &query.summary } else { &[] });
         timings.lap("facts");
         analysis.derive(self.engine, |file| timings.lap(rules.stage_of(file)))?;
-        let findings = findings::collect(&analysis);
+        let findings = findings::collect(&analysis, rules.chosen_for(process));
         let properties = if process.is_mediator { [None; 3] } else { verdicts(&findings, rules) };
         let coverage = coverage::of(&analysis, &findings);
-        let findings = merging::merged(findings);
-        timings.lap("findings");
-        Ok(Audit {
+        let summary = is_summarised.then(|| Summary::new(path, &analysis, &self.library));
+        let mut audit = Audit {
             copies: 0,
-            is_mediator: process.is_mediator,
+            sort: if process.is_mediator { Sort::Mediator } else { Sort::Process },
+            path: self.library.identity(path),
+            identity: BuildHasherDefault::<DefaultHasher>::default().hash_one(process.identity()),
             name: process.root.name.clone().unwrap_or_default(),
             source: process.source.clone(),
             directives: model::directives(process.root_element()),
-            imports: process.documents().cloned().collect(),
+            imports: Vec::new(),
             properties,
             coverage,
-            findings,
+            findings: merging::merged(findings),
             withheld: Withheld::default(),
             timings,
-        })
+        };
+        process.documents().for_each(|file| audit.depend_on(file));
+        audit.timings.lap("findings");
+        Ok((audit, summary))
     }
+}
+
+fn summary_files(rules: &RuleSet) -> impl Iterator<Item = usize> {
+    rules.query.summary.iter().map(|&relation| rules.program.relations[relation].file)
 }
 
 fn verdicts(findings: &[Finding], rules: &RuleSet) -> [Option<bool>; 3] {

@@ -6,8 +6,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::finding::{Alias, Cause, Finding, Related, Severity, Symptom};
 use super::fingerprint::Fingerprint;
-use super::outcome::{Alias, Audit, Cause, Finding, Related, Severity, Symptom};
+use super::outcome::Audit;
 
 const VERSION: u32 = 1;
 
@@ -173,6 +174,14 @@ impl<'b> Accepted<'b> {
         spellings.filter_map(|spelling| self.by_fingerprint.get(spelling.as_str())).flatten().copied()
     }
 }
+
+impl PartialEq for Accepted<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.entries, &self.names) == (other.entries, &other.names)
+    }
+}
+
+impl Eq for Accepted<'_> {}
 
 impl Hash for Accepted<'_> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {

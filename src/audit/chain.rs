@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::outcome::Spot;
+use super::finding::Spot;
 use super::tuple::Tuple;
 use crate::datalog::compiler::roles::{Message, Role};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::outcome::Finding;
+use super::finding::Finding;
 use super::rules::{PROPERTIES, RuleSet};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -34,7 +34,7 @@ pub const CLAIMS: [(&str, Claim); 12] = [
     ("rival-receives", Claim::RivalReceives),
 ];
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Confirmation {
     pub outcome: Outcome,
     pub rests_on_bound: bool,
@@ -52,7 +52,7 @@ pub enum Outcome {
     NotApplicable,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Trace {
     #[serde(rename = "trace")]
     pub moments: Vec<Moment>,
@@ -60,7 +60,7 @@ pub struct Trace {
     pub repeats_from: Option<usize>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Moment {
     pub activity: Option<String>,
     pub element: String,

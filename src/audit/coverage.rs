@@ -1,7 +1,9 @@
 //! What an audit assumed, lacked and could not check.
 
 use super::analysis::Analysis;
-use super::outcome::{Coverage, Finding, LostPrecision, NotChecked, NotUnderstood};
+use super::finding::Finding;
+use super::outcome::{Coverage, LostPrecision, NotChecked, NotUnderstood};
+use super::subject::Subject;
 use crate::datalog::compiler::roles::Role;
 use crate::model::Origin;
 
@@ -16,16 +18,18 @@ pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
         undefined_variables: undefined.map(|variable| variable.name.clone()).collect(),
         not_checked: not_checked(analysis, findings),
         lost_precision: analysis.first_loss.map(|node| LostPrecision { line: line_of(node) }),
+        references: None,
     }
 }
 
 /// A tuple of an `#[unchecked]` relation stops the rules that depend on its file, unless they have found something.
 fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
-    let (program, mut stopped) = (&analysis.rules.program, Vec::new());
+    let (program, mut stopped) = (&analysis.evaluation.rules.program, Vec::new());
     for (index, relation) in program.relations.iter().enumerate() {
         let Some(Role::Unchecked { message }) = &relation.role else { continue };
         for row in analysis.rows(index) {
-            let quiet = analysis.rules.chosen().filter(|rule| findings.iter().all(|it| it.rule.id != rule.id));
+            let quiet =
+                analysis.evaluation.rules.chosen().filter(|rule| findings.iter().all(|it| it.rule.id != rule.id));
             let dependent = quiet.filter(|rule| program.schedule([rule.file]).contains(&relation.file));
             let rules = dependent.map(|rule| rule.id.clone()).collect();
             stopped.push(NotChecked { reason: analysis.fill(message, relation, &row), rules });

@@ -1,7 +1,9 @@
 //! Which writes of a variable reach which reads, by the library's `reaches`.
 
-use super::analysis::{Analysis, Engine};
+use super::analysis::Analysis;
+use super::evaluation::Engine;
 use super::rules::RuleSet;
+use super::subject::Subject;
 use crate::datalog::compiler::suggestion;
 use crate::model::VarId;
 use crate::syntax::InputError;

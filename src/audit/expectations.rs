@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::outcome::{Audit, Finding, Place, Spot};
+use super::finding::{Finding, Place, Spot};
+use super::outcome::Audit;
 use super::rules::RuleSet;
 use crate::model::Document;
 use crate::syntax::{Comment, Source, Span};

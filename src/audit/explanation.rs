@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::analysis::Analysis;
+use super::subject::Subject;
 use crate::datalog::compiler::Span;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Literal};
 
@@ -42,8 +42,8 @@ enum Premise {
 }
 
 /// Needs an analysis that remembered its derivations.
-pub fn explain(analysis: &Analysis<'_>, relation: usize, tuple: &[u32]) -> Step {
-    let mut explainer = Explainer { analysis, shown: FxHashSet::default(), rows: FxHashMap::default() };
+pub fn explain(subject: &dyn Subject, relation: usize, tuple: &[u32]) -> Step {
+    let mut explainer = Explainer { subject, shown: FxHashSet::default(), rows: FxHashMap::default() };
     let values: Vec<_> = tuple.iter().copied().map(Some).collect();
     match explainer.row_of(relation, &values) {
         Some(row) => explainer.tree(row, 0),
@@ -52,7 +52,7 @@ pub fn explain(analysis: &Analysis<'_>, relation: usize, tuple: &[u32]) -> Step 
 }
 
 struct Explainer<'a> {
-    analysis: &'a Analysis<'a>,
+    subject: &'a dyn Subject,
     shown: FxHashSet<Row>,
     /// For each relation and choice of columns, the earliest row with each set of values there.
     rows: FxHashMap<(usize, Vec<bool>), FxHashMap<Vec<u32>, u32>>,
@@ -61,8 +61,11 @@ struct Explainer<'a> {
 impl Explainer<'_> {
     /// `run` counts the recursive steps that have led here.
     fn tree(&mut self, row: Row, run: usize) -> Step {
-        let values = self.analysis.database.table(row.0).row(row.1 as usize).iter().copied().map(Some).collect();
-        let Some(&(clause, _)) = self.analysis.derivations.get(&row) else { return leaf(row.0, values, Reason::Fact) };
+        let values =
+            self.subject.evaluation().database.table(row.0).row(row.1 as usize).iter().copied().map(Some).collect();
+        let Some(&(clause, _)) = self.subject.evaluation().derivations.get(&row) else {
+            return leaf(row.0, values, Reason::Fact);
+        };
         if !self.shown.insert(row) {
             return leaf(row.0, values, Reason::Repeated);
         }
@@ -71,7 +74,7 @@ impl Explainer<'_> {
         {
             return Step { premises: vec![self.tree(base, run + steps)], ..leaf(row.0, values, Reason::Folded(steps)) };
         }
-        let program = &self.analysis.rules.program;
+        let program = &self.subject.evaluation().rules.program;
         let span = program.files[program.relations[row.0].file].clauses[clause].span;
         let premises = self.premises_of(row).into_iter().map(|premise| match premise {
             Premise::Row(premise) => self.tree(premise, if self.is_recursive(row, premise) { run + 1 } else { 0 }),
@@ -97,13 +100,15 @@ impl Explainer<'_> {
     }
 
     fn is_recursive(&self, row: Row, premise: Row) -> bool {
-        let stratum = &self.analysis.rules.recursion.stratum;
+        let stratum = &self.subject.evaluation().rules.recursion.stratum;
         stratum[row.0] == stratum[premise.0]
     }
 
     fn premises_of(&mut self, row: Row) -> Vec<Premise> {
-        let (analysis, mut premises) = (self.analysis, Vec::new());
-        let (program, Some((clause, values))) = (&analysis.rules.program, analysis.derivations.get(&row)) else {
+        let (subject, mut premises) = (self.subject, Vec::new());
+        let (program, Some((clause, values))) =
+            (&subject.evaluation().rules.program, subject.evaluation().derivations.get(&row))
+        else {
             return premises;
         };
         let clause = &program.files[program.relations[row.0].file].clauses[*clause];
@@ -142,13 +147,14 @@ impl Explainer<'_> {
 
     /// The earliest row that fits, which cannot rest on a later one. A lattice is found by its key.
     fn row_of(&mut self, relation: usize, values: &[Option<u32>]) -> Option<Row> {
-        let values = &values[..values.len() - usize::from(self.analysis.rules.program.relations[relation].lattice)];
+        let values =
+            &values[..values.len() - usize::from(self.subject.evaluation().rules.program.relations[relation].lattice)];
         let given: Vec<_> = values.iter().map(Option::is_some).collect();
         let rows = self.rows.entry((relation, given.clone())).or_insert_with(|| {
             let key = |row: &[u32]| {
                 row.iter().zip(&given).filter(|(_, is_given)| **is_given).map(|(&value, _)| value).collect()
             };
-            let table = self.analysis.database.table(relation);
+            let table = self.subject.evaluation().database.table(relation);
             (0..table.len()).rev().map(|row| (key(table.row(row)), row as u32)).collect()
         });
         rows.get(&values.iter().flatten().copied().collect::<Vec<_>>()).map(|&row| (relation, row))

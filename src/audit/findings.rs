@@ -6,26 +6,24 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::analysis::Analysis;
 use super::chain::Chain;
-use super::fingerprinting;
-use super::outcome::{Alone, Cause, Finding, Origin, Place, Related, Severity, Spot};
-use super::places::Locator;
+use super::finding::{Alone, Cause, Finding, Origin, Place, Related, Severity, Spot};
 use super::relocation;
 use super::rules::Rule;
 use super::steps::Steps;
+use super::subject::Subject;
 use super::tuple::Tuple;
 use super::underlines::Underlines;
 use crate::datalog::compiler::roles::{self, Bearing, Message, Role};
 use crate::datalog::compiler::types::Type;
 
-/// The findings of the chosen rules, in the order of the source.
-pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
-    let (locator, mut findings) = (Locator::new(analysis), Vec::new());
-    for rule in analysis.rules.chosen_for(analysis.graph.process) {
-        let groups = folded(analysis, rule);
+/// The findings of these rules, in the order of the source.
+pub fn collect<'r>(subject: &dyn Subject, rules: impl Iterator<Item = &'r Arc<Rule>>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for rule in rules {
+        let groups = folded(subject, rule);
         if !groups.is_empty() {
-            let writer = Writer::new(analysis, &locator, rule);
+            let writer = Writer::new(subject, rule);
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
@@ -34,31 +32,31 @@ pub fn collect(analysis: &Analysis<'_>) -> Vec<Finding> {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
     });
-    fingerprinting::assign(analysis, &mut findings);
-    relocation::to_their_causes(findings, analysis)
+    subject.assign_fingerprints(&mut findings, &[]);
+    relocation::to_their_causes(findings, subject)
 }
 
 /// A tuple of a `#[rule]` relation.
 type Claim<'a> = (&'a roles::Finding, Tuple<'a>);
 
 /// Every tuple of the rule's file whose relation has a role, with that role.
-fn tuples<'a>(analysis: &Analysis<'a>, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
+fn tuples<'a>(subject: &'a dyn Subject, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
-    for (index, relation) in analysis.rules.program.relations_of(rule.file) {
+    for (index, relation) in subject.evaluation().rules.program.relations_of(rule.file) {
         if let Some(role) =
             relation.role.as_ref().filter(|role| wanted(role) && role.rule_id().is_none_or(|id| id == rule.id))
         {
-            tuples.extend(analysis.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
+            tuples.extend(subject.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
         }
     }
     tuples
 }
 
 /// The claims that make up each finding, the most severe and then the first place in front.
-fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
+fn folded<'a>(subject: &'a dyn Subject, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
     let mut groups: BTreeMap<Vec<(String, u32)>, Vec<Claim>> = BTreeMap::new();
     let mut alone = Vec::new();
-    for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Finding(_))) {
+    for (role, tuple) in tuples(subject, rule, |role| matches!(role, Role::Finding(_))) {
         let Role::Finding(metadata) = role else { continue };
         match &metadata.fold {
             Some(columns) => {
@@ -82,8 +80,7 @@ fn folded<'a>(analysis: &Analysis<'a>, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
 type Anchor = (Vec<Spot>, Option<u32>);
 
 struct Writer<'a> {
-    analysis: &'a Analysis<'a>,
-    locator: &'a Locator<'a>,
+    subject: &'a dyn Subject,
     rule: &'a Arc<Rule>,
     related: FxHashMap<Anchor, Vec<(&'a Role, Tuple<'a>)>>,
     chain: Chain<'a>,
@@ -92,18 +89,18 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(analysis: &'a Analysis<'a>, locator: &'a Locator<'a>, rule: &'a Arc<Rule>) -> Self {
+    fn new(subject: &'a dyn Subject, rule: &'a Arc<Rule>) -> Self {
         let mut related: FxHashMap<Anchor, Vec<_>> = FxHashMap::default();
-        for (role, tuple) in tuples(analysis, rule, |role| matches!(role, Role::Related { .. })) {
+        for (role, tuple) in tuples(subject, rule, |role| matches!(role, Role::Related { .. })) {
             let mut leading = tuple.spots();
             leading.pop();
             related.entry((leading, tuple.variable())).or_default().push((role, tuple));
         }
-        let chain = Chain::new(tuples(analysis, rule, |role| matches!(role, Role::Chain { .. })));
-        let marks = tuples(analysis, rule, |role| matches!(role, Role::Underline { .. }));
+        let chain = Chain::new(tuples(subject, rule, |role| matches!(role, Role::Chain { .. })));
+        let marks = tuples(subject, rule, |role| matches!(role, Role::Underline { .. }));
         let underlines = Underlines::new(marks.into_iter().map(|(_, tuple)| tuple));
-        let steps = Steps::new(tuples(analysis, rule, |role| matches!(role, Role::Step { .. })));
-        Writer { analysis, locator, rule, related, chain, steps, underlines }
+        let steps = Steps::new(tuples(subject, rule, |role| matches!(role, Role::Step { .. })));
+        Writer { subject, rule, related, chain, steps, underlines }
     }
 
     fn finding(&self, group: Vec<Claim>) -> Finding {
@@ -134,7 +131,7 @@ impl<'a> Writer<'a> {
         Finding {
             restates: metadata.restates.clone(),
             claim: (tuple.index, tuple.row.clone()),
-            variable: variable.map(|at| self.analysis.show(&tuple.relation.columns[at].kind, tuple.row[at])),
+            variable: variable.map(|at| self.subject.show(&tuple.relation.columns[at].kind, tuple.row[at])),
             label: optional(&metadata.label),
             help: optional(&metadata.help),
             related,
@@ -173,7 +170,7 @@ impl<'a> Writer<'a> {
             place: place.clone(),
             alone: Alone::new(own.clone(), place.clone()),
         };
-        let show = |at: usize| self.analysis.show(&tuple.relation.columns[at].kind, tuple.row[at]);
+        let show = |at: usize| self.subject.show(&tuple.relation.columns[at].kind, tuple.row[at]);
         let variable = tuple.relation.columns_of("Var").next().map(show);
         let paths = tuple.relation.columns_of("Path").filter(|_| metadata.fold.is_some()).map(show);
         paths.filter(|path| Some(path) != variable.as_ref()).map(cause).collect()
@@ -183,7 +180,7 @@ impl<'a> Writer<'a> {
         let origin = |(role, tuple): &(&Role, Tuple)| {
             let Role::Related { message, bearing: Bearing::Cause, label, help, .. } = role else { return None };
             let [label, help] = [label, help].map(|text| text.as_ref().map(|text| self.fill(text, tuple)));
-            let place = self.locator.place(*tuple.spots().last()?);
+            let place = self.subject.place(*tuple.spots().last()?);
             Some(Origin { message: self.fill(message, tuple), label, help, place })
         };
         self.related_to(finding).filter_map(origin).collect()
@@ -211,7 +208,10 @@ impl<'a> Writer<'a> {
 
     /// The steps of the shortest cycle through the node, apart from those within one activity.
     fn cycle(&self, node: Spot) -> Vec<Related> {
-        let owner = |node: u32| self.analysis.graph.node(self.analysis.node(node)).owner;
+        let owner = |node: u32| {
+            let Place { file, element, .. } = self.subject.place(Spot::Node(node));
+            (file, element)
+        };
         let mut steps = self.chain.cycle_through(node);
         let is_inner = |tuple: &Tuple| tuple.row.len() == 2 && owner(tuple.row[0]) == owner(tuple.row[1]);
         steps.retain(|(_, tuple)| !is_inner(tuple));
@@ -221,7 +221,7 @@ impl<'a> Writer<'a> {
     /// The steps that lead to the first key of a finding.
     fn path(&self, finding: &Tuple) -> Vec<Related> {
         let key = finding.relation.columns.iter().position(|column| column.kind == Type::Key);
-        let steps = key.into_iter().flat_map(|at| self.steps.path_to(finding.row[at], self.analysis));
+        let steps = key.into_iter().flat_map(|at| self.steps.path_to(finding.row[at], self.subject));
         self.numbered(steps.map(|(message, tuple)| (*message, tuple)))
     }
 
@@ -234,18 +234,18 @@ impl<'a> Writer<'a> {
     }
 
     fn place(&self, claim: &Tuple) -> Place {
-        self.underlines.narrowed(self.locator.place(claim.spots()[0]), claim, self.analysis)
+        self.underlines.narrowed(self.subject.place(claim.spots()[0]), claim, self.subject)
     }
 
     fn severity(&self, metadata: &roles::Finding) -> Severity {
-        self.analysis.rules.severity(self.rule, metadata.severity)
+        self.subject.evaluation().rules.severity(self.rule, metadata.severity)
     }
 
     fn fill(&self, template: &Message, tuple: &Tuple) -> String {
-        self.analysis.fill(template, tuple.relation, &tuple.row)
+        self.subject.fill(template, tuple.relation, &tuple.row)
     }
 
     fn evidence(&self, message: String, node: Spot) -> Related {
-        Related::evidence(message, self.locator.place(node))
+        Related::evidence(message, self.subject.place(node))
     }
 }

@@ -3,27 +3,18 @@
 use std::path::Path;
 
 use super::analysis::Analysis;
+use super::finding::{Finding, Place, Spot};
 use super::fingerprint::Counter;
-use super::outcome::{Finding, Place, Spot};
 use crate::model;
 use crate::model::maps::Location;
-use crate::syntax::Element;
+use crate::syntax::{Element, Node};
 use crate::xcfg::Class;
 
 /// Of the text of a place in a map.
 const MAX_WORDS: usize = 32;
 
 /// A repeat gets the fingerprint that it would have as a finding. That of a path also has that path.
-pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding]) {
-    assign_with(analysis, findings, &[]);
-}
-
-/// These differ from those that the same rule's other findings have at the same places.
-pub fn assign_to_causes(analysis: &Analysis<'_>, findings: &mut [Finding]) {
-    assign_with(analysis, findings, &["cause"]);
-}
-
-fn assign_with(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]) {
+pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]) {
     let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
     let own = places.filter(|place| place.file.is_none());
     let signatures = model::signatures(analysis.graph.process.root_element(), own.map(|place| place.span.start));
@@ -45,6 +36,24 @@ fn assign_with(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str
         }
         for cause in &mut finding.causes {
             cause.alone.fingerprint = fingerprint(&[subject[0], subject[1], &cause.kind], &cause.place);
+        }
+    }
+}
+
+/// For those of the estate that one process or descriptor gets, while each of their places still has its file.
+pub fn in_estate(findings: &mut [Finding]) {
+    let mut counter = Counter::default();
+    let mut fingerprint = |rule: &str, place: &Place| {
+        let holds_it = |element: &Node<'_>| element.range().contains(&place.span.start);
+        let root = place.file.as_ref().and_then(|file| file.tree());
+        let around = std::iter::successors(root, |it| it.elements().find(holds_it));
+        let names = around.skip(1).flat_map(|it| [it.local(), it.label().or(it.value("id")).unwrap_or_default()]);
+        counter.fingerprint(&Vec::from_iter([rule].into_iter().chain(names.filter(|it| *it != "sequence"))), None, 0)
+    };
+    for finding in findings {
+        finding.fingerprint = fingerprint(&finding.rule.id, &finding.place);
+        for repeat in &mut finding.related {
+            repeat.alone.iter_mut().for_each(|it| it.fingerprint = fingerprint(&finding.rule.id, &repeat.place));
         }
     }
 }

@@ -1,18 +1,41 @@
 //! Where a field's value comes from or goes, by the library's template `lineage`.
 
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::analysis::{Analysis, Engine};
-use super::outcome::Spot;
-use super::places::Locator;
+use super::analysis::Analysis;
+use super::auditor::Auditor;
+use super::estate::{EstateAnalysis, Scope, Survey};
+use super::evaluation::Engine;
+use super::finding::Spot;
 use super::rules::RuleSet;
-use crate::datalog::compiler::program::Relation;
+use super::subject::Subject;
 use crate::datalog::compiler::types::Type;
-use crate::model::VarId;
+use crate::model::estate::descriptors_around;
 use crate::syntax::InputError;
-use crate::xcfg::Xcfg;
+
+/// Those of `rules/lib/asked_lineage.dl`, with the numbers of their columns.
+const RELATIONS: [(&str, usize); 7] = [
+    ("asked.start", 1),
+    ("asked.step", 9),
+    ("asked.link", 2),
+    ("asked.end", 6),
+    ("asked.crosses", 7),
+    ("asked_operation", 3),
+    ("asked_resource", 3),
+];
+
+pub struct Question<'a> {
+    pub file: &'a Path,
+    pub field: &'a str,
+    pub direction: Direction,
+    /// The folders in which to look for callers, in place of the checkout.
+    pub folders: &'a [PathBuf],
+}
 
 /// The serialised fields are the JSON format.
 #[derive(Serialize)]
@@ -45,83 +68,65 @@ pub struct Step {
     pub to: Option<String>,
     /// That of a message, as `partner.operation`.
     pub operation: Option<String>,
+    /// What an adapter works on for that message, such as `table:ORDERS`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub resources: Vec<String>,
     /// The indices of the steps that go on from it, in the direction that was asked for.
     pub next: Vec<usize>,
 }
 
-/// The steps, and between which states of the query they lead.
+/// A state of the query, or the end of a way at a node, from which it may go on in another process.
+type State = (u32, Option<u32>);
+
+/// The steps, and between which states they lead.
 #[derive(Default)]
 struct Ways {
     /// Each with the states that it arrives at.
-    steps: IndexMap<Step, Vec<u32>>,
-    leaving: FxHashMap<u32, Vec<usize>>,
-    links: FxHashMap<u32, Vec<u32>>,
+    steps: IndexMap<Step, Vec<State>>,
+    leaving: FxHashMap<State, Vec<usize>>,
+    links: FxHashMap<State, Vec<State>>,
 }
 
-/// `path` is what to call the file of the process.
+/// Only the processes that a way comes to are analysed, so the query runs again until it meets no new one.
 pub fn of(
-    graph: &Xcfg<'_>,
-    path: &str,
-    field: &str,
-    direction: Direction,
-    rules: &RuleSet,
+    Question { file, field, direction, folders }: Question<'_>,
+    auditor: &Auditor,
+    rules: RuleSet,
 ) -> Result<Lineage, InputError> {
-    let fields = graph.process.fields_named(field).map_err(InputError::new)?;
-    let [start, step, link, end] = [("start", 1), ("step", 9), ("link", 2), ("end", 6)].map(|it| relation(rules, it));
-    let (start, step, link, end) = (start?, step?, link?, end?);
-    let mut analysis = Analysis::of_files(graph, rules, [rules.program.relations[start].file], &[]);
-    let asked = rules.program.relations.iter().position(|it| it.name == "asked_field").expect("the schema has it");
-    for field in &fields {
-        let symbols = &analysis.database.symbols;
+    let relations = RELATIONS
+        .iter()
+        .map(|&(name, columns)| rules.built_in_relation(name, columns))
+        .collect::<Result<Vec<_>, _>>()?;
+    let (rules, fields) = (rules.choosing(|_| false).asking(relations.clone()), OnceLock::new());
+    let prepare = |analysis: &mut Analysis<'_>| ask(analysis, field, direction).map(|titles| _ = fields.set(titles));
+    let summary = auditor.summarise(file, &auditor.read(file)?, &rules, &prepare)?;
+    let files = summary.descriptor.iter().flat_map(|_| descriptors_around(file, folders, &auditor.library)).collect();
+    let (own, name) = (summary.file.path.clone(), file.display().to_string());
+    let mut survey = Survey::new(auditor, &rules, Scope { files, summaries: vec![summary], jobs: None });
+    loop {
+        let read = |analysis: &EstateAnalysis<'_>| Reader::new(analysis, &relations, &own, &name).read(direction);
+        let (lineage, ends) = survey.analyse(Engine::Interpreted, read)?;
+        if !survey.summarise(survey.estate.partners(&ends), &|_| Ok(()))? {
+            return Ok(Lineage { fields: fields.get().cloned().unwrap_or_default(), ..lineage });
+        }
+    }
+}
+
+/// Returns the titles of the fields that are meant.
+fn ask(analysis: &mut Analysis<'_>, field: &str, direction: Direction) -> Result<Vec<String>, InputError> {
+    let (process, mut titles) = (analysis.graph.process, Vec::new());
+    for field in process.fields_named(field).map_err(InputError::new)? {
+        let symbols = &analysis.evaluation.database.symbols;
         let row = [
             field.variable.0,
             symbols.of_text(&field.trail()),
             symbols.of_number((direction == Direction::Forward).into()),
         ];
-        analysis.database.table_mut(asked).insert(&row, false);
+        analysis.evaluation.ask("asked_field", &row);
+        titles.push(title(&process.variable(field.variable).name, &field.trail()));
     }
-    analysis.derive(Engine::Interpreted, |_| {})?;
-    let (reader, mut ways) = (Reader { locator: Locator::new(&analysis), analysis: &analysis, path }, Ways::default());
-    let moves = analysis.rows(step).into_iter().map(|row| {
-        let (from, to) = (Some(reader.field(row[2], row[3])), Some(reader.field(row[4], row[5])));
-        (Step { from, to, operation: None, ..reader.step(&row[6..]) }, row[0], Some(row[1]))
-    });
-    let ends = analysis.rows(end).into_iter().map(|row| {
-        let (field, step) = (Some(reader.field(row[1], row[2])), reader.step(&row[3..]));
-        (
-            if direction == Direction::Forward { Step { from: field, ..step } } else { Step { to: field, ..step } },
-            row[0],
-            None,
-        )
-    });
-    let mut all: Vec<_> = moves.chain(ends).collect();
-    all.sort();
-    for (step, state, next) in all {
-        let entry = ways.steps.entry(step);
-        ways.leaving.entry(state).or_default().push(entry.index());
-        entry.or_default().extend(next);
-    }
-    analysis.rows(link).into_iter().for_each(|row| ways.links.entry(row[0]).or_default().push(row[1]));
-    let first = ways.from(analysis.rows(start).into_iter().map(|row| row[0]).collect());
-    let steps: Vec<_> =
-        ways.steps.iter().map(|(step, states)| Step { next: ways.from(states.clone()), ..step.clone() }).collect();
-    let mut fields: Vec<_> =
-        fields.iter().map(|it| title(&graph.process.variable(it.variable).name, &it.trail())).collect();
-    fields.dedup();
-    Ok(Lineage { fields, direction, first, steps })
-}
-
-fn relation(rules: &RuleSet, (name, columns): (&str, usize)) -> Result<usize, InputError> {
-    let program = &rules.program;
-    let is_it = |it: &Relation| {
-        program.files[it.file].name == "asked_lineage"
-            && it.name == format!("asked.{name}")
-            && it.columns.len() == columns
-    };
-    let found = program.relations.iter().position(is_it);
-    found.ok_or_else(|| {
-        InputError::new(format!("an override has changed `{name}` of the template `lineage`, which this needs"))
-    })
+    titles.dedup();
+    Ok(titles)
 }
 
 /// As a path is shown elsewhere.
@@ -131,40 +136,112 @@ fn title(variable: &str, trail: &str) -> String {
 }
 
 struct Reader<'a> {
-    analysis: &'a Analysis<'a>,
-    locator: Locator<'a>,
-    path: &'a str,
+    analysis: &'a EstateAnalysis<'a>,
+    /// In the order of `RELATIONS`.
+    rows: Vec<Vec<Vec<u32>>>,
+    /// The process that was asked about, and what to call its file.
+    own: &'a Path,
+    name: &'a str,
 }
 
-impl Reader<'_> {
-    fn field(&self, variable: u32, trail: u32) -> String {
-        title(&self.analysis.graph.process.variable(VarId(variable)).name, &self.analysis.text(trail))
+impl<'a> Reader<'a> {
+    fn new(analysis: &'a EstateAnalysis<'a>, relations: &[usize], own: &'a Path, name: &'a str) -> Self {
+        Reader { analysis, rows: relations.iter().map(|&it| analysis.rows(it)).collect(), own, name }
     }
 
-    /// From the columns of a kind, a node and a place.
-    fn step(&self, row: &[u32]) -> Step {
-        let (graph, place) = (self.analysis.graph, self.locator.place(Spot::Location(row[2])));
-        let node = self.analysis.node(row[1]);
-        let operation =
-            [node, graph.owner(node).start].into_iter().find_map(|it| graph.node(it).step?.operation.as_ref());
+    /// Also gives the component and the partner link of each message at which a way ends.
+    fn read(&self, direction: Direction) -> (Lineage, FxHashSet<(usize, String)>) {
+        let ([starts, moves, links, ends, crossings], is_forward) =
+            (std::array::from_fn(|it| &self.rows[it]), direction == Direction::Forward);
+        let lone = |field: String, is_source: bool, step: Step| match is_source {
+            true => Step { from: Some(field), ..step },
+            false => Step { to: Some(field), ..step },
+        };
+        let moves = moves.iter().map(|row| {
+            let (from, to) = (Some(self.field(row[2], row[3])), Some(self.field(row[4], row[5])));
+            (
+                Step {
+                    from,
+                    to,
+                    operation: None,
+                    resources: Vec::new(),
+                    ..self.step(self.text(row[6]), row[7], row[8])
+                },
+                (row[0], None),
+                (row[1], None),
+            )
+        });
+        let last = ends.iter().map(|row| {
+            (
+                lone(self.field(row[1], row[2]), is_forward, self.step(self.text(row[3]), row[4], row[5])),
+                (row[0], None),
+                (row[0], Some(row[4])),
+            )
+        });
+        let beyond = crossings.iter().map(|row| {
+            let step = self.step(if is_forward { "received" } else { "sent" }.to_owned(), row[5], row[6]);
+            (lone(self.field(row[3], row[4]), !is_forward, step), (row[0], Some(row[1])), (row[2], None))
+        });
+        let (mut all, mut ways): (Vec<_>, _) = (moves.chain(last).chain(beyond).collect(), Ways::default());
+        all.sort();
+        for (step, state, next) in all {
+            let entry = ways.steps.entry(step);
+            ways.leaving.entry(state).or_default().push(entry.index());
+            entry.or_default().push(next);
+        }
+        links.iter().for_each(|row| ways.links.entry((row[0], None)).or_default().push((row[1], None)));
+        let first = ways.from(starts.iter().map(|row| (row[0], None)).collect());
+        let steps =
+            ways.steps.iter().map(|(step, states)| Step { next: ways.from(states.clone()), ..step.clone() }).collect();
+        let port =
+            |row: &Vec<u32>| Some((self.analysis.component_of(row[4])?, self.text(self.about(5, row[4]).first()?[1])));
+        (Lineage { fields: Vec::new(), direction, first, steps }, ends.iter().filter_map(port).collect())
+    }
+
+    /// A variable of another process follows the name of that.
+    fn field(&self, variable: u32, trail: u32) -> String {
+        let component = self.analysis.component_of(variable).map(|it| &self.analysis.estate.components[it]);
+        let owner = component.filter(|it| it.source.as_deref() != Some(self.own)).map(|it| format!("{}:", it.name));
+        owner.unwrap_or_default() + &title(&self.analysis.name("Var", variable).unwrap_or_default(), &self.text(trail))
+    }
+
+    fn step(&self, kind: String, node: u32, location: u32) -> Step {
+        let place = self.analysis.place(Spot::Location(location));
+        let joined = |row: &Vec<u32>, between: &str| match self.text(row[1]) {
+            first if first.is_empty() => self.text(row[2]),
+            first => first + between + &self.text(row[2]),
+        };
         Step {
-            path: place.path(self.path).to_owned(),
+            path: place
+                .file
+                .filter(|file| file.path != self.own)
+                .map_or(self.name.to_owned(), |file| file.name.clone()),
             line: place.line,
             column: place.column,
-            activity: self.locator.place(Spot::Node(row[1])).activity,
-            kind: self.analysis.show(&Type::Text, row[0]),
+            activity: self.analysis.place(Spot::Node(node)).activity,
+            kind,
             from: None,
             to: None,
-            operation: operation
-                .map(|it| format!("{}.{}", graph.process.channels[it.partner_link.0 as usize].name, it.name)),
+            operation: self.about(5, node).first().map(|row| joined(row, ".")),
+            resources: self.about(6, node).iter().map(|row| joined(row, ":")).collect(),
             next: Vec::new(),
         }
+    }
+
+    /// The rows of one of the relations that start with the node.
+    fn about(&self, relation: usize, node: u32) -> &[Vec<u32>] {
+        let rows = &self.rows[relation];
+        &rows[rows.partition_point(|row| row[0] < node)..rows.partition_point(|row| row[0] <= node)]
+    }
+
+    fn text(&self, value: u32) -> String {
+        self.analysis.show(&Type::Text, value)
     }
 }
 
 impl Ways {
     /// The steps that leave these states, or any that they are linked to.
-    fn from(&self, mut states: Vec<u32>) -> Vec<usize> {
+    fn from(&self, mut states: Vec<State>) -> Vec<usize> {
         let (mut seen, mut steps) = (FxHashSet::default(), Vec::<usize>::new());
         while let Some(state) = states.pop() {
             if seen.insert(state) {

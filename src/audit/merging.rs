@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outcome::{Alias, Alone, Finding, Place, Related, Spot};
+use super::finding::{Alias, Alone, Finding, Place, Related, Spot};
 use crate::syntax::Span;
 
 /// The more severe of the two stays, and has the other as evidence.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assumptions;
+pub mod atlas;
 mod auditor;
 pub mod baseline;
 mod chain;
@@ -9,32 +10,42 @@ pub mod comparison;
 mod confirmation;
 mod coverage;
 pub mod data_flow;
+pub mod estate;
+mod evaluation;
 pub mod expectations;
 pub mod explanation;
+mod finding;
 mod findings;
 mod fingerprint;
 mod fingerprinting;
 pub mod lineage;
 mod merging;
+mod naming;
 mod outcome;
+pub mod parallel;
 mod places;
 mod precision;
+mod query;
 mod relocation;
 mod rules;
 pub mod sources;
 pub mod stack;
 mod steps;
+mod subject;
+mod summary;
 pub mod suppression;
 mod timings;
 mod tuple;
 mod underlines;
 
-pub use analysis::{Analysis, Engine};
-pub use auditor::Auditor;
+pub use analysis::Analysis;
+pub use auditor::{Auditor, Prepare};
 pub use confirmation::{Claim, Confirmation, Moment, Outcome, Trace};
+pub use evaluation::Engine;
+pub use finding::{Consequence, Finding, Place, Related, RelatedKind, Severity};
 pub use findings::collect as findings;
-pub use outcome::{
-    Audit, Consequence, Coverage, Finding, NotUnderstood, Place, Related, RelatedKind, Severity, Withheld,
-};
+pub use outcome::{Audit, Coverage, NotUnderstood, References, Sort, Withheld};
 pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
+pub use subject::Subject;
+pub use summary::Summary;
 pub use timings::Timings;

@@ -1,28 +1,30 @@
-//! What an audit yields. The serialised fields are the JSON format.
+//! What the audit of one file yields. The serialised fields are the JSON format.
 
-use std::cmp::Reverse;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::confirmation::Confirmation;
-use super::fingerprint::Fingerprint;
-use super::rules::{Rule, RuleSet};
+use super::finding::{Finding, Severity};
+use super::rules::RuleSet;
 use super::timings::Timings;
 use crate::model::{Document, Gap, Lack, directives};
-use crate::syntax::{Comment, Position, Source, Span, without_secrets};
-
-pub use crate::datalog::compiler::roles::{Consequence, Level as Severity};
+use crate::syntax::{Comment, Source, without_secrets};
 
 pub struct Audit {
     /// How many other processes of the run are identical to it, and so are not shown.
     pub copies: usize,
-    pub is_mediator: bool,
+    pub sort: Sort,
+    /// The one path by which the estate knows its file.
+    pub path: PathBuf,
+    /// Equal for two processes that get the same findings on their own.
+    pub identity: u64,
     /// That of the process, or `""`.
     pub name: String,
     pub source: Source,
     /// Its comments that speak to this tool.
     pub directives: Vec<Comment>,
+    /// The other files that it depends on, as far as those have such comments.
     pub imports: Vec<Arc<Document>>,
     /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
     pub properties: [Option<bool>; 3],
@@ -30,6 +32,15 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     pub withheld: Withheld,
     pub timings: Timings,
+}
+
+/// What a file is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Process,
+    Mediator,
+    /// That of a project.
+    Descriptor,
 }
 
 /// How many findings have been taken out, in whole or in part, by reason.
@@ -50,6 +61,15 @@ pub struct Coverage {
     pub undefined_variables: Vec<String>,
     pub not_checked: Vec<NotChecked>,
     pub lost_precision: Option<LostPrecision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub references: Option<References>,
+}
+
+/// How many addresses a project calls, and how many of those lead to something in the estate.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct References {
+    pub total: usize,
+    pub found: usize,
 }
 
 /// The analysis forgot outcomes of conditions or links that it would otherwise have followed.
@@ -75,143 +95,6 @@ pub struct NotUnderstood {
     pub mapping: Option<String>,
     #[serde(skip)]
     pub is_import: bool,
-}
-
-#[derive(Serialize)]
-pub struct Finding {
-    #[serde(serialize_with = "as_text")]
-    pub rule: Arc<Rule>,
-    /// The other rules that find this defect.
-    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "all_as_text")]
-    pub also: Vec<Arc<Rule>>,
-    #[serde(skip)]
-    pub aliases: Vec<Alias>,
-    #[serde(skip)]
-    pub causes: Vec<Cause>,
-    /// The places to edit, each of which gets a finding in place of this one.
-    #[serde(skip)]
-    pub(super) origins: Vec<Origin>,
-    /// The findings that it stands in place of.
-    #[serde(skip)]
-    pub symptoms: Vec<Symptom>,
-    #[serde(skip)]
-    pub restates: Option<String>,
-    /// The relation and the tuple that it comes from.
-    #[serde(skip)]
-    pub claim: (usize, Vec<u32>),
-    /// The place of that tuple. It is not the finding's if that has moved on to a repeat or a cause.
-    #[serde(skip)]
-    pub claimed_at: Place,
-    pub severity: Severity,
-    pub consequence: Option<Consequence>,
-    pub message: String,
-    pub variable: Option<String>,
-    #[serde(flatten)]
-    pub place: Place,
-    pub fingerprint: Fingerprint,
-    #[serde(skip)]
-    pub label: Option<String>,
-    pub help: Option<String>,
-    pub related: Vec<Related>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub confirmation: Option<Confirmation>,
-}
-
-/// What a finding can point at.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Spot {
-    Node(u32),
-    Element(u32),
-    Location(u32),
-}
-
-#[derive(Clone, Serialize)]
-pub struct Place {
-    /// The import that it lies in, if not the process.
-    #[serde(rename = "path", serialize_with = "by_name", skip_serializing_if = "Option::is_none")]
-    pub file: Option<Arc<Document>>,
-    pub activity: Option<String>,
-    pub line: usize,
-    pub column: usize,
-    /// Just past its last character.
-    #[serde(skip)]
-    pub end: Position,
-    /// What is underlined, which those positions are of. It may be one step or attribute of the span.
-    #[serde(skip)]
-    pub mark: Span,
-    #[serde(skip)]
-    pub span: Span,
-    /// The start tag of its activity, branch or handler.
-    #[serde(skip)]
-    pub element: Span,
-    /// None for a comment.
-    #[serde(skip)]
-    pub spot: Option<Spot>,
-}
-
-#[derive(PartialEq, Serialize)]
-pub struct Related {
-    pub kind: RelatedKind,
-    /// That of a repeat, which may be lower than the finding's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub severity: Option<Severity>,
-    /// From 1, for a step of a path or a cycle.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub step: Option<usize>,
-    pub message: String,
-    #[serde(flatten)]
-    pub place: Place,
-    /// What a repeat would be as a finding of its own.
-    #[serde(skip)]
-    pub alone: Option<Alone>,
-}
-
-#[derive(PartialEq)]
-pub struct Alone {
-    pub message: String,
-    pub fingerprint: Fingerprint,
-    pub aliases: Vec<Alias>,
-    pub claimed_at: Place,
-}
-
-/// The fingerprint that a place has under another rule which finds the same defect.
-#[derive(PartialEq)]
-pub struct Alias {
-    pub rule: String,
-    pub fingerprint: Fingerprint,
-}
-
-/// A place that a rule marks as the `cause` of a finding.
-pub(super) struct Origin {
-    pub message: String,
-    pub label: Option<String>,
-    pub help: Option<String>,
-    pub place: Place,
-}
-
-/// Where a defect shows that has its cause elsewhere.
-pub struct Symptom {
-    pub place: Place,
-    pub severity: Severity,
-    pub fingerprint: Fingerprint,
-}
-
-/// One of several paths at a place that each bring a finding about, such as the parts that are unset. A baseline
-/// accepts each on its own.
-pub struct Cause {
-    /// What tells it from another cause at the same place.
-    pub kind: String,
-    pub severity: Severity,
-    pub place: Place,
-    pub alone: Alone,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RelatedKind {
-    Evidence,
-    /// The same defect again, or a symptom of it, folded into the finding.
-    Repeat,
 }
 
 impl NotUnderstood {
@@ -243,143 +126,24 @@ impl Audit {
         self.directives.iter().map(|comment| (None, comment)).chain(imported)
     }
 
+    /// Says that the rules on the estate have not run.
+    pub fn miss_estate(&mut self, reason: &str, rules: &RuleSet) {
+        let missed = Vec::from_iter(rules.chosen().filter(|rule| rule.is_for_estate));
+        for property in missed.iter().filter_map(|rule| rule.property) {
+            self.properties[property].take_if(|holds| *holds);
+        }
+        let rules = missed.iter().map(|rule| rule.id.clone()).collect();
+        self.coverage.not_checked.push(NotChecked { reason: reason.to_owned(), rules });
+    }
+
+    /// Keeps a file for its comments, if it has any that speak to this tool.
+    pub(super) fn depend_on(&mut self, file: &Arc<Document>) {
+        if !file.directives(directives).is_empty() && file.path != self.path && !self.imports.contains(file) {
+            self.imports.push(file.clone());
+        }
+    }
+
     pub fn hide_below(&mut self, least: Severity) {
         self.withheld.hidden = self.findings.extract_if(.., |finding| finding.severity < least).count();
     }
-}
-
-/// Several nodes can have one place.
-impl PartialEq for Place {
-    fn eq(&self, other: &Place) -> bool {
-        (&self.file, self.span, self.element, &self.activity)
-            == (&other.file, other.span, other.element, &other.activity)
-    }
-}
-
-impl Place {
-    /// One that belongs to no activity.
-    pub(super) fn new(file: Option<&Arc<Document>>, process: &Source, span: Span) -> Self {
-        let source = file.map_or(process, |file| file.source());
-        let (Position { line, column }, end) = (source.position(span.start), source.position(span.end));
-        Place { file: file.cloned(), activity: None, line, column, end, mark: span, span, element: span, spot: None }
-    }
-
-    pub(super) fn marking(self, mark: Span, process: &Source) -> Self {
-        Place {
-            span: self.span,
-            element: self.element,
-            spot: self.spot,
-            activity: self.activity,
-            ..Place::new(self.file.as_ref(), process, mark)
-        }
-    }
-
-    /// The path of its file, given that of the process.
-    pub fn path<'a>(&'a self, process: &'a str) -> &'a str {
-        self.file.as_ref().map_or(process, |file| &file.name)
-    }
-
-    pub fn source<'a>(&'a self, process: &'a Source) -> &'a Source {
-        self.file.as_ref().map_or(process, |file| file.source())
-    }
-}
-
-impl Related {
-    pub(super) fn evidence(message: String, place: Place) -> Self {
-        Related { kind: RelatedKind::Evidence, severity: None, step: None, message, place, alone: None }
-    }
-
-    pub(super) fn repeat(severity: Severity, message: String, place: Place, alone: Alone) -> Self {
-        Related { kind: RelatedKind::Repeat, severity: Some(severity), step: None, message, place, alone: Some(alone) }
-    }
-}
-
-impl Alone {
-    pub(super) fn new(message: String, claimed_at: Place) -> Self {
-        Alone { message, fingerprint: Fingerprint::default(), aliases: Vec::new(), claimed_at }
-    }
-}
-
-impl Finding {
-    pub(super) fn new(rule: Arc<Rule>, severity: Severity, message: String, place: Place) -> Self {
-        Finding {
-            consequence: rule.consequence,
-            rule,
-            also: Vec::new(),
-            aliases: Vec::new(),
-            causes: Vec::new(),
-            origins: Vec::new(),
-            symptoms: Vec::new(),
-            restates: None,
-            claim: Default::default(),
-            claimed_at: place.clone(),
-            severity,
-            message,
-            variable: None,
-            place,
-            fingerprint: Fingerprint::default(),
-            label: None,
-            help: None,
-            related: Vec::new(),
-            confirmation: None,
-        }
-    }
-
-    /// That of the source.
-    pub(super) fn order(&self) -> (String, usize, Reverse<Severity>) {
-        (self.place.path("").to_owned(), self.place.span.start, Reverse(self.severity))
-    }
-
-    pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
-        [&self.rule].into_iter().chain(&self.also)
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.rules().map(|rule| rule.id.as_str())
-    }
-
-    /// Such as `error[link-cycle, sa00072]`.
-    pub fn heading(&self) -> String {
-        format!("{}[{}]", self.severity, self.ids().collect::<Vec<_>>().join(", "))
-    }
-
-    /// Its own place, and those that were folded into it.
-    pub fn places(&self) -> impl Iterator<Item = &Place> {
-        let repeats = self.related.iter().filter(|related| related.kind == RelatedKind::Repeat);
-        [&self.place].into_iter().chain(repeats.map(|related| &related.place))
-    }
-
-    /// Moves it to the most severe and first of the repeats that are left. False if there is none.
-    pub(super) fn move_to_a_repeat(&mut self) -> bool {
-        self.related.retain(|related| related.alone.is_some());
-        let next = (0..self.related.len()).min_by_key(|&at| Reverse(self.related[at].severity));
-        let Some(Related { severity: Some(severity), place, alone: Some(alone), .. }) =
-            next.map(|next| self.related.remove(next))
-        else {
-            return false;
-        };
-        let label = self.label.take().filter(|_| alone.claimed_at != place);
-        let evidence = |message| Related::evidence(message, alone.claimed_at.clone());
-        self.related.splice(..0, label.map(evidence));
-        (self.severity, self.place, self.message) = (severity, place, alone.message);
-        (self.fingerprint, self.aliases, self.claimed_at) = (alone.fingerprint, alone.aliases, alone.claimed_at);
-        true
-    }
-
-    /// Whether it breaks the property of this index.
-    pub fn breaks(&self, property: usize) -> bool {
-        self.severity > Severity::Note && self.rule.property == Some(property)
-    }
-}
-
-fn by_name<S: Serializer>(file: &Option<Arc<Document>>, serializer: S) -> Result<S::Ok, S::Error> {
-    file.as_ref().map(|file| &file.name).serialize(serializer)
-}
-
-fn all_as_text<S: Serializer>(rules: &[Arc<Rule>], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rules.iter().map(|rule| &rule.id))
-}
-
-fn as_text<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
 }

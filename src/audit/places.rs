@@ -1,31 +1,18 @@
 //! Where in the source a node, an element or a location lies.
 
-use std::cell::OnceCell;
-
-use rustc_hash::FxHashMap;
-
 use super::analysis::Analysis;
-use super::outcome::{Place, Spot};
+use super::finding::{Place, Spot};
 use crate::model::maps::{Location, MapSort};
 use crate::syntax::{Element, Node, Span};
 use crate::xcfg::{Class, Construct, Role};
 
-pub struct Locator<'a> {
-    analysis: &'a Analysis<'a>,
-    by_start_tag: OnceCell<FxHashMap<usize, &'a Construct<'a>>>,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(analysis: &'a Analysis<'a>) -> Self {
-        Locator { analysis, by_start_tag: OnceCell::new() }
-    }
-
-    pub fn place(&self, spot: Spot) -> Place {
-        let (graph, numbering) = (self.analysis.graph, &self.analysis.numbering);
+impl<'a> Analysis<'a> {
+    pub(super) fn locate(&self, spot: Spot) -> Place {
+        let (graph, numbering) = (self.graph, &self.numbering);
         let (file, span, owner, is_declaration) = match spot {
             Spot::Location(location) => return self.of_location(location),
             Spot::Node(node) => {
-                let id = self.analysis.node(node);
+                let id = self.node(node);
                 (None, graph.node(id).span, Some(graph.owner(id)), graph.node(id).role == Role::Declaration)
             }
             Spot::Element(element) => {
@@ -47,15 +34,15 @@ impl<'a> Locator<'a> {
 
     /// Its span is the start tag that it lies in, which is what a comment stands before. A query has no tags.
     fn of_location(&self, number: u32) -> Place {
-        let process = self.analysis.graph.process;
-        let Some(Location { map, span }) = self.analysis.numbering.location(number) else {
-            return self.place(Spot::Node(number));
+        let process = self.graph.process;
+        let Some(Location { map, span }) = self.numbering.location(number) else {
+            return self.locate(Spot::Node(number));
         };
         let Some(file) = map.map(|map| &process.maps.files[map]) else {
             let holds_it = |element: &Node<'_>| element.range().contains(&span.start);
             let around = std::iter::successors(Some(process.root_element()), |it| it.elements().find(holds_it));
             return self
-                .place(Spot::Element(around.last().map_or(0, |it| it.id().get())))
+                .locate(Spot::Element(around.last().map_or(0, |it| it.id().get())))
                 .marking(span, &process.source);
         };
         let text = file.document.source().text();
@@ -67,9 +54,11 @@ impl<'a> Locator<'a> {
 
     /// The activity, branch or handler that an element of the process belongs to.
     fn owner(&self, element: u32) -> Option<&'a Construct<'a>> {
-        let written = self.analysis.graph.constructs.iter().rev().filter(|construct| !construct.implicit);
-        let by_start_tag =
-            self.by_start_tag.get_or_init(|| written.map(|it| (it.extent.start_tag.start, it)).collect());
-        self.analysis.numbering.element(element).ancestors().find_map(|it| by_start_tag.get(&it.range().start).copied())
+        let graph = self.graph;
+        let written = || Vec::from_iter(graph.construct_ids().filter(|&id| !graph.construct(id).implicit));
+        let by_offset = |id| (graph.construct(id).extent.start_tag.start, id);
+        let by_start_tag = self.by_start_tag.get_or_init(|| written().into_iter().rev().map(by_offset).collect());
+        let mut around = self.numbering.element(element).ancestors();
+        around.find_map(|it| Some(graph.construct(*by_start_tag.get(&it.range().start)?)))
     }
 }

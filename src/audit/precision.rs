@@ -5,7 +5,8 @@
 
 use std::rc::Rc;
 
-use super::analysis::{Analysis, Engine};
+use super::analysis::Analysis;
+use super::evaluation::Engine;
 use super::rules::RuleSet;
 use crate::datalog::Set;
 use crate::facts;
@@ -18,11 +19,6 @@ const BUDGET_PER_NODE: usize = 64;
 const WIDTHS: [usize; 3] = [2_000, 12, 9];
 
 impl<'g> Analysis<'g> {
-    /// Extracts the facts that the chosen rules need.
-    pub fn new(graph: &'g Xcfg<'g>, rules: &'g RuleSet) -> Self {
-        Analysis::of_files(graph, rules, rules.chosen_for(graph.process).map(|rule| rule.file), &[])
-    }
-
     /// Extracts the facts that these rule files need, and these input relations too.
     pub fn of_files(
         graph: &'g Xcfg<'g>,

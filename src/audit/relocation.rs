@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
-use super::analysis::Analysis;
-use super::fingerprinting;
-use super::outcome::{Finding, Origin, Related, RelatedKind, Severity, Symptom};
+use super::finding::{Finding, Origin, Related, RelatedKind, Severity, Symptom};
+use super::subject::Subject;
 
 /// A finding stays too if it has a cause without a message.
-pub fn to_their_causes(mut findings: Vec<Finding>, analysis: &Analysis<'_>) -> Vec<Finding> {
+pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec<Finding> {
     if findings.iter().all(|finding| finding.origins.is_empty()) {
         return findings;
     }
@@ -24,7 +23,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, analysis: &Analysis<'_>) -> V
     }
     let mut moved: Vec<_> = moved.into_values().collect();
     moved.sort_by_key(|finding| finding.place.span.start);
-    fingerprinting::assign_to_causes(analysis, &mut moved);
+    subject.assign_fingerprints(&mut moved, &["cause"]);
 
     findings.retain(|it| it.origins.is_empty() || it.origins.iter().any(|origin| origin.message.is_empty()));
     findings.append(&mut moved);

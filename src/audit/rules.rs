@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::assumptions::ByEngine;
 use super::confirmation::{CLAIMS, Claim};
+use super::query::{self, Query};
 use super::sources::{self, Additions};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::roles::{Consequence, Finding, Level as Severity, Role};
@@ -12,6 +13,7 @@ use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::compiler::{Program, RuleError, suggestion};
 use crate::datalog::interpreter::Plan;
 use crate::model::Process;
+use crate::syntax::InputError;
 
 /// The pack of a loaded rule, unless it replaces a built-in one.
 const LOADED: &str = "loaded";
@@ -26,7 +28,11 @@ pub struct RuleSet {
     pub(super) has_overrides: bool,
     pub(super) assumptions: ByEngine,
     pub(super) recursion: Recursion,
+    /// What the chosen rules, and any other question, need of the estate.
+    pub(super) query: Query,
     is_chosen: Vec<bool>,
+    /// By file: whether it runs on the estate.
+    levels: Vec<bool>,
     /// By file, for the interpreter.
     plans: Vec<OnceLock<Plan>>,
 }
@@ -48,6 +54,8 @@ pub struct Rule {
     pub claim: Option<Claim>,
     /// It runs on mediators as well as on processes.
     pub is_for_mediators: bool,
+    /// It runs once on the estate, and not on each process.
+    pub is_for_estate: bool,
     pub docs: String,
 }
 
@@ -98,8 +106,9 @@ impl RuleSet {
     }
 
     /// The program has its parameters set.
-    pub fn of(program: Program, has_overrides: bool) -> Result<Self, RuleError> {
+    pub fn of(mut program: Program, has_overrides: bool) -> Result<Self, RuleError> {
         program.check_patterns()?;
+        let levels = query::levels(&mut program)?;
         let recursion = Recursion::of(&program);
         let assumptions = ByEngine::new(&program, &recursion)?;
         let mut all: Vec<Rule> = Vec::new();
@@ -118,23 +127,63 @@ impl RuleSet {
                 None => all.push(Rule::new(&program, relation, finding, None)?),
             }
         }
-        let is_chosen = all.iter().map(|rule| Preset::Default.has(&rule.pack)).collect();
-        let plans = program.files.iter().map(|_| OnceLock::new()).collect();
-        Ok(RuleSet {
+        let all = all.into_iter().map(|rule| Arc::new(Rule { is_for_estate: levels[rule.file], ..rule })).collect();
+        let (plans, (severities, query, is_chosen)) =
+            (program.files.iter().map(|_| OnceLock::new()).collect(), Default::default());
+        let rules = RuleSet {
             program,
-            all: all.into_iter().map(Arc::new).collect(),
-            severities: BTreeMap::new(),
+            all,
+            severities,
             has_overrides,
             assumptions,
             recursion,
+            query,
             is_chosen,
+            levels,
             plans,
-        })
+        };
+        Ok(rules.choosing(|rule| Preset::Default.has(&rule.pack)))
     }
 
     pub fn choosing(mut self, is_wanted: impl Fn(&Rule) -> bool) -> Self {
         self.is_chosen = self.all.iter().map(|rule| is_wanted(rule)).collect();
+        self.asking(Vec::new())
+    }
+
+    /// Has the analysis of the estate derive these relations too.
+    pub fn asking(mut self, relations: Vec<usize>) -> Self {
+        self.query = Query::new(&self.program, &self.levels, self.chosen().map(|rule| rule.file), relations);
         self
+    }
+
+    pub fn is_of_estate(&self, relation: usize) -> bool {
+        self.levels[self.program.relations[relation].file]
+    }
+
+    /// Whether any rule or question needs the estate.
+    pub fn needs_estate(&self) -> bool {
+        !self.query.is_empty()
+    }
+
+    /// A relation of the library that a command reads, as `NAME` or as `INSTANCE.NAME`.
+    pub(super) fn built_in_relation(&self, name: &str, columns: usize) -> Result<usize, InputError> {
+        let program = &self.program;
+        let is_it =
+            |it: &Relation| it.name == name && program.files[it.file].is_built_in && it.columns.len() == columns;
+        let instance = || program.relations.iter().position(is_it).filter(|_| name.starts_with("asked"));
+        let found = program.exported(name).filter(|&it| is_it(&program.relations[it])).or_else(instance);
+        found.ok_or_else(|| InputError::new(format!("an override has changed `{name}`, which this needs")))
+    }
+
+    /// By relation: whether these files read it, or it is one of these.
+    pub(super) fn wanted_by(&self, files: &[usize], relations: &[usize]) -> Vec<bool> {
+        let mut wanted = vec![false; self.program.relations.len()];
+        files
+            .iter()
+            .flat_map(|&file| &self.program.files[file].inputs)
+            .chain(relations)
+            .for_each(|&it| wanted[it] = true);
+        wanted
     }
 
     /// Chooses the rules that `only` names, or else the loaded ones and those of the preset, without those that
@@ -191,7 +240,7 @@ impl RuleSet {
 
     pub fn chosen_for(&self, process: &Process) -> impl Iterator<Item = &Arc<Rule>> {
         let is_mediator = process.is_mediator;
-        self.chosen().filter(move |rule| rule.is_for_mediators || !is_mediator)
+        self.chosen().filter(move |rule| !rule.is_for_estate && (rule.is_for_mediators || !is_mediator))
     }
 
     pub fn runs_all_of(&self, pack: &str) -> bool {
@@ -241,6 +290,7 @@ impl Rule {
             obscures,
             claim,
             is_for_mediators,
+            is_for_estate: false,
             docs,
         })
     }

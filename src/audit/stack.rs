@@ -25,8 +25,11 @@ pub fn spawn<'s, T: Send + 's>(
     })
 }
 
-/// Does the work on one process with a deep stack, within the limits, and keeps a bug from ending the run.
-pub(super) fn isolated<T: Send>(work: impl FnOnce() -> Result<T, InputError> + Send) -> Result<T, InputError> {
+/// Does the work on one process, or on the estate, with a deep stack, within the limits, and keeps a bug from ending the run.
+pub(super) fn isolated<T: Send>(
+    subject: &str,
+    work: impl FnOnce() -> Result<T, InputError> + Send,
+) -> Result<T, InputError> {
     let limited = || limits::enforced(|| Set::with_own_store(work));
     let outcome = if IS_DEEP.get() {
         limited()
@@ -36,7 +39,7 @@ pub(super) fn isolated<T: Send>(work: impl FnOnce() -> Result<T, InputError> + S
     };
     match outcome {
         Ok(Ok(result)) => result,
-        Ok(Err(excess)) => Err(InputError::new(format!("the process needs {excess}"))),
+        Ok(Err(excess)) => Err(InputError::new(format!("{subject} needs {excess}"))),
         Err(_) => Err(InputError::new("the analysis failed, which is a bug in bpel-audit")),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::analysis::Analysis;
+use super::subject::Subject;
 use super::tuple::Tuple;
 use crate::datalog::compiler::roles::{Message, Role};
 
@@ -36,8 +36,8 @@ impl<'a> Steps<'a> {
     }
 
     /// Of several, it is the one whose steps come first in the source, whatever numbers the keys have.
-    pub fn path_to(&self, key: u32, analysis: &Analysis<'_>) -> Vec<&Step<'a>> {
-        let wording = |(message, tuple): &Step<'_>| (tuple.spots(), analysis.fill(message, tuple.relation, &tuple.row));
+    pub fn path_to(&self, key: u32, subject: &dyn Subject) -> Vec<&Step<'a>> {
+        let wording = |(message, tuple): &Step<'_>| (tuple.spots(), subject.fill(message, tuple.relation, &tuple.row));
         let (mut path, mut keys) = (Vec::new(), vec![key]);
         loop {
             let steps = keys.iter().filter_map(|key| self.arrivals.get(key)).flat_map(|(_, steps)| steps);

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use super::finding::{Finding, Place, Severity};
 use super::fingerprinting;
-use super::outcome::{Audit, Finding, Place, Severity};
+use super::outcome::Audit;
 use super::rules::{Rule, RuleSet};
 use crate::model::Document;
 use crate::syntax::{Comment, Source, Span};
@@ -27,6 +28,7 @@ static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
         obscures: [false; 3],
         claim: None,
         is_for_mediators: true,
+        is_for_estate: false,
         docs,
     })
 });

@@ -1,7 +1,8 @@
 //! A row of a relation, and the places in it.
 
-use super::outcome::Spot;
+use super::finding::Spot;
 use crate::datalog::compiler::program::Relation;
+use crate::datalog::compiler::types::Type;
 
 /// A row, and the relation that it is a row of.
 pub struct Tuple<'a> {
@@ -13,11 +14,10 @@ pub struct Tuple<'a> {
 impl Tuple<'_> {
     pub fn spots(&self) -> Vec<Spot> {
         let spot = |at: usize| match &self.relation.columns[at].kind {
-            kind if kind.is_id("Node") => Spot::Node(self.row[at]),
-            kind if kind.is_id("Element") => Spot::Element(self.row[at]),
-            _ => Spot::Location(self.row[at]),
+            Type::Id(kind) => Spot::of(kind, self.row[at]),
+            _ => None,
         };
-        self.relation.places().map(spot).collect()
+        (0..self.row.len()).filter_map(spot).collect()
     }
 
     pub fn variable(&self) -> Option<u32> {

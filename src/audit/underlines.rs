@@ -2,11 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::analysis::Analysis;
-use super::outcome::{Place, Spot};
+use super::finding::Place;
+use super::subject::Subject;
 use super::tuple::Tuple;
-use crate::datalog::compiler::types::Type;
-use crate::syntax::Span;
 
 /// By the values of their leading columns.
 pub struct Underlines<'a>(FxHashMap<Vec<u32>, Vec<Tuple<'a>>>);
@@ -19,7 +17,7 @@ impl<'a> Underlines<'a> {
     }
 
     /// The place of a claim, narrowed to the mark that ends first, and of those the shortest.
-    pub fn narrowed(&self, place: Place, claim: &Tuple<'_>, analysis: &Analysis<'_>) -> Place {
+    pub fn narrowed(&self, place: Place, claim: &Tuple<'_>, subject: &dyn Subject) -> Place {
         let lengths = (1..=claim.row.len()).filter(|_| !self.0.is_empty());
         let marks = lengths.flat_map(|length| {
             let fits = move |it: &&Tuple<'_>| {
@@ -27,24 +25,8 @@ impl<'a> Underlines<'a> {
             };
             self.0.get(&claim.row[..length]).into_iter().flatten().filter(fits)
         });
-        let spans = marks.filter_map(|mark| span_of(mark, &place, analysis));
-        match spans.min_by_key(|span| (span.end, std::cmp::Reverse(span.start))) {
-            Some(span) => place.marking(span, &analysis.graph.process.source),
-            None => place,
-        }
-    }
-}
-
-fn span_of(mark: &Tuple<'_>, place: &Place, analysis: &Analysis<'_>) -> Option<Span> {
-    let value = *mark.row.last()?;
-    match (&mark.relation.columns.last()?.kind, place.spot?) {
-        (Type::Text, Spot::Element(element)) => {
-            let mut attributes = analysis.numbering.element(element).attributes();
-            attributes
-                .find(|it| it.name() == analysis.text(value) && it.namespace().is_none())
-                .map(|it| it.range().into())
-        }
-        (Type::Text, Spot::Node(_) | Spot::Location(_)) => None,
-        _ => analysis.numbering.span_of_term(value).filter(|_| place.file.is_none()),
+        let narrowed =
+            |mark: &Tuple<'_>| subject.narrowed(&place, &mark.relation.columns.last()?.kind, *mark.row.last()?);
+        marks.filter_map(narrowed).min_by_key(|it| (it.mark.end, std::cmp::Reverse(it.mark.start))).unwrap_or(place)
     }
 }

@@ -112,15 +112,25 @@ impl Config {
         }
     }
 
-    pub fn exclusions(&self) -> Result<Gitignore, Failure> {
+    pub fn exclusions(&self) -> Result<Exclusions, Failure> {
         let mut builder = GitignoreBuilder::new(disk::folder_of(&self.path));
         let anchored = |pattern: &String| pattern.strip_prefix("./").map_or(pattern.clone(), |rest| format!("/{rest}"));
         let added = self.exclude.iter().try_for_each(|pattern| builder.add_line(None, &anchored(pattern)).map(drop));
-        added.and_then(|()| builder.build()).map_err(|error| self.refusal(error.to_string()))
+        added.and_then(|()| builder.build()).map(Exclusions).map_err(|error| self.refusal(error.to_string()))
     }
 
     pub fn refusal(&self, cause: String) -> Failure {
         Failure::Refused(InputError::new(cause).about(&disk::shown(&self.path)))
+    }
+}
+
+/// The files that `exclude` matches.
+pub struct Exclusions(Gitignore);
+
+impl Exclusions {
+    pub fn has(&self, file: &Path) -> bool {
+        let within = file.strip_prefix(self.0.path());
+        within.is_ok_and(|within| self.0.matched_path_or_any_parents(within, false).is_ignore())
     }
 }
 

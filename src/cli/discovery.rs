@@ -8,7 +8,7 @@ use ignore::WalkBuilder;
 
 use super::disk::{self, identity, repository_of};
 use super::tracked::Tracked;
-use crate::model::is_build_folder;
+use crate::model::{ProjectKind, is_build_folder};
 use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
 
@@ -37,6 +37,15 @@ pub fn processes_and_mediators(paths: &[PathBuf]) -> Found {
     sources(paths, &["bpel", "sbpel", "mplan"])
 }
 
+/// With the descriptors of their projects, and if asked the proxies of Service Bus.
+pub fn estate(paths: &[PathBuf], has_proxies: bool) -> Found {
+    let descriptors = ProjectKind::ALL.map(ProjectKind::file_name);
+    let mut found =
+        sources(paths, &[&["bpel", "sbpel", "mplan"], &descriptors[..], &["proxy"][..has_proxies.into()]].concat());
+    found.left_out.retain(|it| ProjectKind::of(Path::new(&it.path)).is_none());
+    found
+}
+
 /// Without the copies that a build has made.
 fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
     let Found { files, mut left_out } = files(paths, extensions);
@@ -46,7 +55,7 @@ fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
     };
     let (copies, mut files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_copy);
     for folder in paths.iter().filter(|it| copies.iter().any(|(copy, _)| copy.starts_with(it))) {
-        if !files.iter().any(|(file, _)| file.starts_with(folder)) {
+        if !files.iter().any(|(file, _)| file.starts_with(folder) && ProjectKind::of(file).is_none()) {
             files.push((folder.clone(), Some(InputError::new("the folder has no .bpel file but a build's copies"))));
         }
     }
@@ -60,7 +69,8 @@ pub fn is_build_copy(file: &Path, top: &Path) -> bool {
     file != top && file.ancestors().skip(1).take_while(|it| *it != top).any(|it| is_build_folder(it, Path::is_file))
 }
 
-/// A file that is named counts whatever its extension. A folder without any is a problem, not a clean audit.
+/// An extension may also be a whole name. A file that is named counts whatever it is called.
+/// A folder without any is a problem, not a clean audit.
 pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
     let (mut files, mut ignored, mut tracked) = (Vec::new(), Vec::new(), Tracked::default());
     for path in paths {
@@ -69,8 +79,12 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
             continue;
         }
         let (inside, hidden) = walk_as_git_does(path, extensions, &mut tracked);
-        if inside.is_empty() {
-            let but = if hidden.is_empty() { "" } else { " but those that a .gitignore matches" };
+        if inside.iter().all(|(file, _)| ProjectKind::of(file).is_some()) {
+            let but = if hidden.iter().all(|it| ProjectKind::of(it).is_some()) {
+                ""
+            } else {
+                " but those that a .gitignore matches"
+            };
             files
                 .push((path.clone(), Some(InputError::new(format!("the folder has no .{} file{but}", extensions[0])))));
         }
@@ -97,7 +111,9 @@ fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -
 
 /// Given the paths that lead to all there is, it keeps to those, and heeds `.gitignore`.
 fn walk(folder: &Path, extensions: &[&str], ways: Option<HashSet<PathBuf>>) -> Vec<Candidate> {
-    let is_wanted = |path: &Path| extensions.iter().any(|extension| disk::has_extension(path, extension));
+    let is_wanted = |path: &Path| {
+        extensions.iter().any(|it| disk::has_extension(path, it) || (it.contains('.') && path.ends_with(it)))
+    };
     // Entering each folder once ends every loop of symbolic links.
     let entered = Mutex::new(HashSet::from([identity(folder)]));
     let is_new = move |folder: &Path| entered.lock().is_ok_and(|mut entered| entered.insert(identity(folder)));

@@ -7,14 +7,17 @@ use std::path::{Path, PathBuf};
 use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
-use crate::audit::{Analysis, Engine};
+use super::surveying::Surveying;
+use crate::audit::{Analysis, Engine, Subject};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::{Program, suggestion};
+use crate::model::ProjectKind;
 use crate::report::facts::Listing;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The process
+    /// The process, or the folder or the descriptor of an estate
+    #[arg(value_name = "PATH")]
     file: PathBuf,
     /// Any input or derived relation, as NAME or FILE.NAME [default: every stored input]
     #[arg(long, value_delimiter = ',', value_name = "NAME")]
@@ -29,26 +32,40 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = arguments.loading.relations(&arguments.reading.config(&arguments.file)?)?;
-    let program = &rules.program;
+    let (Arguments { file, reading, .. }, config) = (&arguments, &arguments.reading.config(&arguments.file)?);
+    let rules = arguments.loading.relations(config)?;
+    let (program, is_project) = (&rules.program, file.is_dir() || ProjectKind::of(file).is_some());
     let is_stored_input = |it: &Relation| program.files[it.file].is_schema() && !it.internal && it.on_demand.is_none();
+    let is_listed =
+        |&index: &usize| is_stored_input(&program.relations[index]) && rules.is_of_estate(index) == is_project;
     let relations: Vec<usize> = match &arguments.relation[..] {
-        [] => (0..program.relations.len()).filter(|&index| is_stored_input(&program.relations[index])).collect(),
+        [] => (0..program.relations.len()).filter(is_listed).collect(),
         names => names.iter().map(|name| find(program, name).map_err(Failure::Refused)).collect::<Result<_, _>>()?,
     };
-    let listings = arguments.reading.inspect(&arguments.file, &rules, |graph| {
-        let files = relations.iter().map(|&relation| program.relations[relation].file);
-        let mut analysis = Analysis::of_files(graph, &rules, files, &relations);
-        // Only the interpreter keeps private relations.
-        analysis.derive(Engine::Interpreted, |_| {})?;
-        Ok(relations.iter().map(|&relation| Listing::new(&analysis, relation)).collect::<Vec<_>>())
-    })?;
+    let list =
+        |subject: &dyn Subject| Vec::from_iter(relations.iter().map(|&relation| Listing::new(subject, relation)));
+    // Only the interpreter keeps private relations.
+    let engine = Engine::Interpreted;
+    let (listings, status) = if is_project || relations.iter().any(|&it| rules.is_of_estate(it)) {
+        if let Some(relation) = relations.iter().map(|&it| &program.relations[it]).find(|it| it.is_of_one_graph()) {
+            return Err(Failure::Refused(format!("`{}` can be listed only for one process", relation.name)));
+        }
+        let (paths, rules) = (std::slice::from_ref(file), &rules.choosing(|_| false).asking(relations.clone()));
+        Surveying { paths, reading, config, rules, engine }.run(&|_| Ok(()), |analysis, _, _| list(analysis))?
+    } else {
+        let listings = reading.inspect(file, &rules, |graph| {
+            let mut analysis =
+                Analysis::of_files(graph, &rules, relations.iter().map(|&it| program.relations[it].file), &relations);
+            analysis.derive(engine, |_| {}).map(|()| list(&analysis))
+        });
+        (listings?, Status::Clean)
+    };
     match arguments.out {
         Some(folder) => save(&listings, &arguments.relation, &folder)
             .map_err(|error| Failure::Refused(format!("cannot write to {}: {error}", folder.display())))?,
         None => listings.iter().try_for_each(|listing| listing.write_facts(out))?,
     }
-    Ok(Status::Clean)
+    Ok(status)
 }
 
 /// A name means the user's relation first, then a public one, and then a private one if there is only one.

@@ -1,4 +1,4 @@
-//! `graph`: shows the extended control flow graph.
+//! `graph`: shows the extended control flow graph of a process, or who calls whom in an estate.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,21 +6,26 @@ use std::path::{Path, PathBuf};
 use super::choosing::Choosing;
 use super::reading::Reading;
 use super::status::{Failure, Status};
-use crate::audit::{Audit, data_flow, suppression};
+use super::surveying;
+use crate::audit::{data_flow, suppression};
+use crate::report::call_graph::CallGraph;
 use crate::report::dot;
 use crate::report::graph_json::Graph;
 use crate::report::picture::Picture;
-use crate::xcfg::Xcfg;
+use crate::syntax::Xml;
 
 const EXAMPLES: &str = "\
 Examples:
   bpel-audit graph order.bpel > order.svg                     The process, with its findings
-  bpel-audit graph order.bpel --variable quote > quote.svg    Which writes of a variable reach which reads";
+  bpel-audit graph order.bpel --variable quote > quote.svg    Which writes of a variable reach which reads
+  bpel-audit graph src > calls.svg                            Who calls whom
+  bpel-audit graph src --focus Billing > billing.svg          One composite and its neighbours";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// The process, or - for standard input
+    /// The process, - for standard input, or the folder of an estate
+    #[arg(value_name = "PATH")]
     file: PathBuf,
     /// How to write the graph
     #[arg(long, value_enum, default_value_t = Format::Svg)]
@@ -28,6 +33,12 @@ pub struct Arguments {
     /// Draw the writes and reads of this variable, and which reach which
     #[arg(long, value_name = "NAME")]
     variable: Option<String>,
+    /// In an estate, draw only this composite, its neighbours and its resources
+    #[arg(long, value_name = "COMPOSITE")]
+    focus: Option<String>,
+    /// How many calls away from it the neighbours may be
+    #[arg(long, default_value_t = 1, value_name = "N", requires = "focus")]
+    depth: usize,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten, next_help_heading = "Findings to mark")]
@@ -36,7 +47,7 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
-    /// A picture, as a designer shows the process
+    /// A picture
     Svg,
     /// Every node and edge, for Graphviz
     Dot,
@@ -45,7 +56,13 @@ enum Format {
 }
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let Arguments { file, format, variable, reading, choosing } = &arguments;
+    let Arguments { file, format, variable, focus, reading, choosing, .. } = &arguments;
+    match (file.is_dir(), variable, focus) {
+        (true, None, _) => return of_estate(&arguments, out),
+        (true, Some(_), _) => return Err(Failure::Refused("--variable needs a process, and not a folder".to_owned())),
+        (false, _, Some(_)) => return Err(Failure::Refused("--focus needs a folder, and not a process".to_owned())),
+        (false, _, None) => {}
+    }
     if *format == Format::Svg {
         out.write_all(picture(file, variable.as_deref(), reading, choosing)?.standalone().as_bytes())?;
         return Ok(Status::Clean);
@@ -65,12 +82,33 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
 fn picture(file: &Path, variable: Option<&str>, reading: &Reading, choosing: &Choosing) -> Result<Picture, Failure> {
     let config = reading.config(file)?;
     let (auditor, rules) = (reading.auditor(&config, &[]), choosing.rules(&config)?);
-    let draw = |mut audit: Audit, graph: &Xcfg<'_>| {
+    let draw = |xml: Xml| {
+        let mut audit = auditor.audit(file, &xml, &rules)?;
         suppression::apply(&mut audit, &rules);
         audit.hide_below(choosing.least_severity(&config));
-        let flow = variable.map(|name| data_flow::of(graph, name, &rules)).transpose()?;
-        Ok(Picture::new(graph, &audit.findings, flow.as_ref()))
+        auditor.with_graph(file, &xml, &rules, |graph| {
+            let flow = variable.map(|name| data_flow::of(graph, name, &rules)).transpose()?;
+            Ok(Picture::new(graph, &audit.findings, flow.as_ref()))
+        })
     };
-    let drawn = auditor.read(file).and_then(|xml| auditor.audit_then(file, &xml, &rules, draw));
-    drawn.map_err(|error| Failure::about(file, &error))
+    auditor.read(file).and_then(draw).map_err(|error| Failure::about(file, &error))
+}
+
+fn of_estate(
+    Arguments { file, format, focus, depth, reading, choosing, .. }: &Arguments,
+    out: &mut dyn Write,
+) -> Result<Status, Failure> {
+    let config = reading.config(file)?;
+    let (atlas, status) =
+        surveying::atlas(std::slice::from_ref(file), reading, &config, choosing.loading.relations(&config)?)?;
+    let graph = match focus {
+        Some(name) => CallGraph::around(&atlas, name, *depth).map_err(Failure::Refused)?,
+        None => CallGraph::new(&atlas),
+    };
+    match format {
+        Format::Svg => out.write_all(graph.network().standalone().as_bytes())?,
+        Format::Dot => graph.write_dot(out)?,
+        Format::Json => graph.write_json(out)?,
+    }
+    Ok(status)
 }

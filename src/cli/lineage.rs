@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::disk;
 use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
-use crate::audit::lineage::{self, Direction};
+use crate::audit::lineage::{self, Direction, Question};
 use crate::report::lineage::{write_json, write_picture, write_text};
 
 const EXAMPLES: &str = "\
@@ -22,6 +23,9 @@ pub struct Arguments {
     file: PathBuf,
     /// VARIABLE[.PART][/NAME]..., or just the last names. Prefixes and predicates are ignored.
     field: String,
+    /// Look for the callers and callees of the process in this folder [default: its Git checkout]
+    #[arg(long, value_name = "DIR")]
+    within: Vec<PathBuf>,
     /// Show where its value goes
     #[arg(long)]
     forward: bool,
@@ -45,12 +49,14 @@ enum Format {
 }
 
 pub fn run(
-    Arguments { file, field, forward, format, loading, reading }: Arguments,
+    Arguments { file, field, within, forward, format, loading, reading }: Arguments,
     out: &mut dyn Write,
 ) -> Result<Status, Failure> {
-    let (rules, name) = (loading.relations(&reading.config(&file)?)?, file.display().to_string());
+    let (config, folders) = (reading.config(&file)?, Vec::from_iter(within.iter().map(|it| disk::identity(it))));
     let direction = if forward { Direction::Forward } else { Direction::Backward };
-    let lineage = reading.inspect(&file, &rules, |graph| lineage::of(graph, &name, &field, direction, &rules))?;
+    let question = Question { file: &file, field: &field, direction, folders: &folders };
+    let lineage = lineage::of(question, &reading.auditor(&config, &within), loading.relations(&config)?);
+    let lineage = lineage.map_err(|error| Failure::about(&file, &error))?;
     match format {
         Format::Text => write_text(out, &lineage)?,
         Format::Json => write_json(out, &lineage)?,

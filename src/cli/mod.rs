@@ -10,6 +10,8 @@ mod disk;
 mod experiment;
 mod facts;
 mod graph;
+mod impact;
+mod inventory;
 mod lineage;
 mod loading;
 mod manuals;
@@ -21,6 +23,7 @@ mod rules;
 mod searching;
 mod source;
 mod status;
+mod surveying;
 mod test;
 mod threshold;
 mod tracked;
@@ -52,12 +55,16 @@ enum Command {
     Check(check::Arguments),
     /// List the rules, or explain one
     Rules(rules::Arguments),
-    /// Show the relations that rules see for a process
+    /// Show the relations that rules see for a process or an estate
     Facts(facts::Arguments),
-    /// Draw a process, or show its extended control flow graph
+    /// Draw a process, or who calls whom in an estate
     Graph(graph::Arguments),
     /// Show where the value of a field comes from, or where it goes
     Lineage(lineage::Arguments),
+    /// Show what depends on a field, a file, a service, a table, a procedure or a queue
+    Impact(impact::Arguments),
+    /// List an estate's composites, processes, operations and resources
+    Inventory(inventory::Arguments),
     /// Show how each finding of a rule was derived
     Why(why::Arguments),
     /// Run rule files against the test processes beside them
@@ -97,6 +104,8 @@ pub fn run() -> ExitCode {
         Command::Facts(arguments) => facts::run(arguments, &mut out),
         Command::Graph(arguments) => graph::run(arguments, &mut out),
         Command::Lineage(arguments) => lineage::run(arguments, &mut out),
+        Command::Impact(arguments) => impact::run(arguments, &mut out),
+        Command::Inventory(arguments) => inventory::run(arguments, &mut out),
         Command::Why(arguments) => why::run(arguments, &mut out),
         Command::Test(arguments) => test::run(arguments, &mut out),
         Command::Compare(arguments) => compare::run(arguments, &mut out),

@@ -34,6 +34,13 @@ pub(super) enum Failure {
     Shown(String),
 }
 
+/// For one that is about no file.
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Failure::Refused(error.cause)
+    }
+}
+
 impl Failure {
     pub(super) fn about(file: &Path, error: &InputError) -> Self {
         Failure::Refused(error.about(&file.display().to_string()))

@@ -5,12 +5,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::config::Config;
-use super::disk;
 use super::loading::{Overriding, RuleText, read, with_some_rule};
 use super::reading::Reading;
 use super::status::{Failure, Status, complain};
+use super::{discovery, disk};
 use crate::audit::expectations::{expectations, mentions, mismatches};
-use crate::audit::{Auditor, Rule, RuleSet};
+use crate::audit::{Audit, Auditor, Rule, RuleSet};
 use crate::report::{counted, printable};
 use crate::syntax::InputError;
 
@@ -113,7 +113,15 @@ fn starts_like(process: &Path, file: &Path) -> bool {
 impl Tally {
     fn of(auditor: &Auditor, rules: &RuleSet, rule: &Rule, home: &Path, is_strict: bool) -> Self {
         let mut tally = Tally::default();
-        for path in disk::beside(home, "bpel").into_iter().filter(|path| rule.is_loaded || starts_like(path, home)) {
+        let entries =
+            std::fs::read_dir(disk::folder_of(home)).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut folders = Vec::from_iter(entries.filter(|it| it.is_dir() && is_named_after(it, rule, rules)));
+        folders.sort();
+        for path in disk::beside(home, "bpel")
+            .into_iter()
+            .chain(folders)
+            .filter(|path| rule.is_loaded || starts_like(path, home))
+        {
             if let Err(error) = tally.add(auditor, rules, rule, &path) {
                 complain(&error.about(&path.display().to_string()));
                 tally.is_incomplete = true;
@@ -129,16 +137,51 @@ impl Tally {
 
     /// Runs a process, if its name or one of its comments makes it a test of this rule.
     fn add(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, path: &Path) -> Result<(), InputError> {
+        if path.is_dir() {
+            return self.add_estate(auditor, rules, rule, path);
+        }
         let is_named = !rule.is_loaded || is_named_after(path, rule, rules);
         let xml = auditor.read(path);
         if !is_named && !xml.as_ref().is_ok_and(|xml| mentions(&xml.source, &rule.id)) {
             return Ok(());
         }
-        let audit = auditor.audit(path, &xml?, rules)?;
-        let expected = expectations(&audit);
-        *if audit.findings.is_empty() { &mut self.quiet } else { &mut self.firing } += 1;
-        self.problems.extend(mismatches(&rule.id, rules, &path.display().to_string(), &audit, &expected));
+        self.judge(rules, rule, &[(path.to_owned(), auditor.audit(path, &xml?, rules)?)]);
         Ok(())
+    }
+
+    /// A folder is one test, of all its processes and descriptors together.
+    fn add_estate(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, folder: &Path) -> Result<(), InputError> {
+        let (mut audits, mut summaries) = (Vec::new(), Vec::new());
+        for (path, problem) in discovery::estate(&[folder.to_owned()], false).files {
+            let audit = || auditor.audit_alone(&path, &problem.map_or_else(|| auditor.read(&path), Err)?, rules);
+            let outcome = auditor.audit_descriptor(&path).map_or_else(audit, |audit| Ok((audit?, None)));
+            let (audit, summary) =
+                outcome.map_err(|error| InputError::new(error.about(&path.display().to_string())))?;
+            summaries.extend(summary);
+            audits.push((path, audit));
+        }
+        auditor.audit_together(
+            audits.iter_mut().map(|(_, audit)| audit).collect(),
+            summaries,
+            rules,
+            None,
+            |_, _| (),
+        )?;
+        // Each of the files is judged once, as its own.
+        let paths: HashSet<_> = audits.iter().map(|(_, audit)| audit.path.clone()).collect();
+        for (_, audit) in &mut audits {
+            audit.imports.retain(|file| !paths.contains(&file.path));
+            audit.findings.retain(|it| it.place.file.as_ref().is_none_or(|file| !paths.contains(&file.path)));
+        }
+        self.judge(rules, rule, &audits);
+        Ok(())
+    }
+
+    fn judge(&mut self, rules: &RuleSet, rule: &Rule, audits: &[(PathBuf, Audit)]) {
+        *if audits.iter().all(|(_, it)| it.findings.is_empty()) { &mut self.quiet } else { &mut self.firing } += 1;
+        for (path, audit) in audits {
+            self.problems.extend(mismatches(&rule.id, rules, &path.display().to_string(), audit, &expectations(audit)));
+        }
     }
 }
 

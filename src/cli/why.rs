@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
+use super::surveying::Surveying;
 use crate::audit::explanation::explain;
-use crate::audit::{self, Analysis, Engine};
+use crate::audit::{self, Analysis, Engine, Finding, Subject};
 use crate::report::derivation::Printer;
 use crate::report::{printable, short};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The process
+    /// The process, or for a rule on the estate also a folder or a descriptor
+    #[arg(value_name = "PATH")]
     file: PathBuf,
     /// The rule
     id: String,
@@ -24,28 +26,43 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
-    let rules = loading.rules(&reading.config(&file)?)?.choosing(|rule| rule.id == id);
-    rules.find(&id).map_err(Failure::Refused)?;
-    let name = file.display().to_string();
-    let text = reading.inspect(&file, &rules, |graph| {
-        let mut analysis = Analysis::new(graph, &rules);
-        analysis.derive(Engine::Explaining, |_| {})?;
-        let mut text = Vec::new();
-        let written = audit::findings(&analysis).iter().try_for_each(|finding| -> io::Result<()> {
-            short::write_finding(&mut text, &name, finding, 0)?;
-            Printer { analysis: &analysis }.write(
-                &mut text,
-                &explain(&analysis, finding.claim.0, &finding.claim.1),
-                "",
-            )?;
-            writeln!(text)
+    let (config, name) = (&reading.config(&file)?, file.display().to_string());
+    let rules = &loading.rules(config)?.choosing(|rule| rule.id == id);
+    let (text, status) = if rules.find(&id).map_err(Failure::Refused)?.is_for_estate {
+        let surveying = Surveying {
+            paths: std::slice::from_ref(&file),
+            reading: &reading,
+            config,
+            rules,
+            engine: Engine::Explaining,
+        };
+        surveying.run(&|_| Ok(()), |analysis, _, given| {
+            let own = analysis.findings().into_iter().filter(|(_, owners)| owners.iter().any(|it| given.contains(*it)));
+            derivations(analysis, &name, own.map(|(finding, _)| finding).collect())
+        })?
+    } else {
+        let text = reading.inspect(&file, rules, |graph| {
+            let chosen = || rules.chosen_for(graph.process);
+            let mut analysis = Analysis::of_files(graph, rules, chosen().map(|rule| rule.file), &[]);
+            analysis.derive(Engine::Explaining, |_| {})?;
+            Ok(derivations(&analysis, &name, audit::findings(&analysis, chosen())))
         });
-        Ok(written.map(|()| text))
-    })??;
+        (text?, Status::Clean)
+    };
+    let text = text?;
     if text.is_empty() {
         writeln!(out, "{id} has no finding in {}.", printable(&name))?;
-        return Ok(Status::Clean);
     }
     out.write_all(&text)?;
-    Ok(Status::Findings)
+    Ok(Status::of(matches!(status, Status::Failed), !text.is_empty()))
+}
+
+fn derivations(subject: &dyn Subject, path: &str, findings: Vec<Finding>) -> io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    for finding in findings {
+        short::write_finding(&mut text, path, &finding, 0)?;
+        Printer { subject }.write(&mut text, &explain(subject, finding.claim.0, &finding.claim.1), "")?;
+        writeln!(text)?;
+    }
+    Ok(text)
 }

@@ -60,6 +60,7 @@ pub const fn operation(function: Function) -> Operation {
         Function::Upper => |symbols, [text, ..]| convert(symbols, text, str::to_uppercase),
         Function::Trim => |symbols, [text, ..]| convert(symbols, text, |text| text.trim().to_owned()),
         Function::Length => |symbols, [text, ..]| measure(symbols, text, |text| text.chars().count().try_into().ok()),
+        Function::Distance => |symbols, cells| distance(symbols, cells).unwrap_or(NO_VALUE),
         Function::ToNumber => |symbols, [text, ..]| measure(symbols, text, |text| text.trim().parse().ok()),
         Function::ToText => {
             |symbols, [a, ..]| symbols.number(a).map_or(NO_VALUE, |it| symbols.of_text(&it.to_string()))
@@ -102,6 +103,11 @@ fn measure(symbols: &Symbols<'_>, text: u32, number: fn(&str) -> Option<i64>) ->
 
 fn convert(symbols: &Symbols<'_>, text: u32, change: impl Fn(&str) -> String) -> u32 {
     symbols.text(text).map_or(NO_VALUE, |text| symbols.of_text(&bounded(change(&text))))
+}
+
+fn distance(symbols: &Symbols<'_>, [one, other, _]: [u32; 3]) -> Option<u32> {
+    let [one, other] = [one, other].map(|cell| symbols.text(cell).filter(|text| text.len() <= 1_000));
+    Some(strsim::osa_distance(&one?, &other?) as u32)
 }
 
 fn after(symbols: &Symbols<'_>, [text, start, _]: [u32; 3]) -> Option<u32> {

@@ -123,7 +123,9 @@ impl Experiment {
             .with_process(path, xml, &self.presets[0], |process| Ok(xcfg::lower(process).visible().len()))?;
         let timed = |rules| {
             let started = Instant::now();
-            self.auditor.audit(path, xml, rules).map(|audit| (audit, started.elapsed().as_secs_f64() * 1000.0))
+            self.auditor
+                .audit_alone(path, xml, rules)
+                .map(|(audit, _)| (audit, started.elapsed().as_secs_f64() * 1000.0))
         };
         let ((default, default_time), (paper, paper_time)) = (timed(&self.presets[0])?, timed(&self.presets[1])?);
         self.results.timings.push(Timing { nodes, milliseconds: [default_time, paper_time] });

@@ -104,7 +104,7 @@ impl<'a> Inputs<'a, '_> {
 }
 
 /// Values such that any other compares with each literal as one of them does.
-fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort: ValueSort) -> IndexSet<String> {
+pub(super) fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort: ValueSort) -> IndexSet<String> {
     if sort == ValueSort::Boolean {
         return ["false", "true"].map(str::to_owned).into();
     }

@@ -26,6 +26,8 @@ pub fn extract<'g>(
     inputs.add_paths(&paths);
     inputs.add_schemas(&paths);
     inputs.add_channels();
+    inputs.add_interfaces();
+    inputs.add_filters();
     inputs.add_wiring(tracking);
     inputs.add_comparisons(&paths);
     inputs.add_parallelism(order);

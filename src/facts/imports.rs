@@ -1,18 +1,13 @@
 //! The project, and each request for a file.
 
 use super::inputs::{Import, Inputs};
-use crate::model::{Load, Outcome, ProjectKind, Rank, Sort, Whither};
+use crate::model::{Load, Outcome, Rank, Sort, Whither};
 use crate::syntax::Element as _;
 
 impl Inputs<'_, '_> {
     pub fn add_imports(&mut self) {
         let definitions = &self.graph.process.definitions;
-        match definitions.project.as_ref().map(|(kind, _)| kind) {
-            Some(ProjectKind::Composite) => self.project("composite"),
-            Some(ProjectKind::Suitcase) => self.project("suitcase"),
-            Some(ProjectKind::Unit) => self.project("unit"),
-            None => {}
-        }
+        definitions.project.iter().for_each(|(kind, _)| self.project(kind.name()));
         if self.wants_any(Self::ALL_IMPORTS) {
             (0..).map(Import).zip(&definitions.loads).for_each(|(id, load)| self.add_import(id, load));
         }
@@ -69,7 +64,7 @@ fn sort_name(sort: Sort) -> &'static str {
 }
 
 /// None is for a file that is there.
-pub(super) fn failure_name(whither: Option<Whither>) -> &'static str {
+pub fn failure_name(whither: Option<Whither>) -> &'static str {
     match whither {
         Some(Whither::Local) => "absent",
         Some(Whither::Elsewhere) => "elsewhere",

@@ -1,7 +1,7 @@
 //! Activities, their nesting, edges and branches.
 
 use super::inputs::{Branch, Inputs};
-use crate::model::{Body, Formula};
+use crate::model::{Body, Formula, skeleton};
 use crate::xcfg::{Class, Construct, EdgeKind, NodeId, Role};
 
 impl Inputs<'_, '_> {
@@ -10,6 +10,10 @@ impl Inputs<'_, '_> {
         self.profile(graph.process.profile.name());
         if graph.process.is_legacy {
             self.legacy();
+        }
+        if self.wants(Self::PROCESS_SHAPE) {
+            let skeleton = format!("{:016x}", skeleton(graph.process.root_element()));
+            self.process_shape(graph.constructs[0].start, graph.process.root.inner_numbers().len() as u32, &skeleton);
         }
         graph.visible().iter().for_each(|&node| self.add_node(node));
         graph.constructs.iter().for_each(|construct| self.add_construct(construct));

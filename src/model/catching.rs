@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::assumptions::{Assumptions, Cause};
 use super::fault::{Fault, Raiser};
-use super::process::{Catch, Scope};
+use super::policies::Recovery;
+use super::process::{Catch, Process, Scope, Step};
 use super::variable::Content;
 use crate::syntax::QName;
 
@@ -21,6 +22,24 @@ pub enum FaultClass {
 
 impl FaultClass {
     pub const ANY: FaultClass = FaultClass::AnyBut(Vec::new());
+}
+
+/// What the handlers can get of an invoke's faults, each with whether it takes a weak assumption: that a policy which
+/// holds the fault back lets it go after all, as when an operator says so.
+pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, Cause)> {
+    let link = request.operation.as_ref().map(|it| &process.channels[it.partner_link.0 as usize]);
+    let recoveries = link.map_or(&[][..], |link| &link.recoveries);
+    let mut names: Vec<_> = recoveries.iter().filter_map(|it| it.fault.as_ref()).collect();
+    names.sort();
+    names.dedup();
+    let (held, passed): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| Recovery::hold_back(recoveries, Some(it)));
+    let called =
+        |names: &[&QName], cause| Vec::from_iter(names.iter().map(|&it| (FaultClass::Called(it.clone()), cause)));
+    if Recovery::hold_back(recoveries, None) {
+        return [called(&passed, Cause::Firm), vec![(FaultClass::ANY, Cause::Weak)]].concat();
+    }
+    [vec![(FaultClass::AnyBut(held.iter().copied().cloned().collect()), Cause::Firm)], called(&held, Cause::Weak)]
+        .concat()
 }
 
 /// Where the faults of one class go in a scope.

@@ -1,5 +1,8 @@
 //! Partner links, message exchanges and correlation sets, and what activities do to them.
 
+use super::policies::Recovery;
+use crate::syntax::QName;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ChannelId(pub u32);
 
@@ -10,6 +13,10 @@ pub struct Channel {
     pub element: Option<roxmltree::NodeId>,
     /// A subprocess uses it, so its state changes where the analysis does not look.
     pub is_shared: bool,
+    /// The process gives this partner link an address of its own choosing.
+    pub is_readdressed: bool,
+    /// What fault policies do when an invoke on this partner link faults, in the order in which they are tried.
+    pub recoveries: Vec<Recovery>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,4 +51,14 @@ pub enum Action {
 pub struct Operation {
     pub partner_link: ChannelId,
     pub name: String,
+    pub port_type: Option<Box<QName>>,
+    /// That of a reply.
+    pub fault: Option<Box<QName>>,
+}
+
+impl Channel {
+    pub fn new(name: &str, kind: ChannelKind, element: Option<roxmltree::NodeId>) -> Self {
+        let (is_shared, is_readdressed, recoveries) = Default::default();
+        Channel { name: name.to_owned(), kind, element, is_shared, is_readdressed, recoveries }
+    }
 }

@@ -39,6 +39,18 @@ impl<Leaf> Formula<Leaf> {
         }
     }
 
+    /// None if some part of it is unknown.
+    pub fn value(&self, leaf: &impl Fn(&Leaf) -> Option<bool>) -> Option<bool> {
+        match self {
+            Formula::Constant(value) => Some(*value),
+            Formula::Unknown => None,
+            Formula::Leaf(it) => leaf(it),
+            Formula::Not(inner) => inner.value(leaf).map(|it| !it),
+            Formula::And(left, right) => Some(left.value(leaf)? & right.value(leaf)?),
+            Formula::Or(left, right) => Some(left.value(leaf)? | right.value(leaf)?),
+        }
+    }
+
     pub fn visit_leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Leaf)) {
         match self {
             Formula::Constant(_) | Formula::Unknown => {}

@@ -9,6 +9,7 @@ mod conversation;
 mod definitions;
 pub mod edit;
 mod elements;
+pub mod estate;
 mod expression;
 mod fault;
 mod field_search;
@@ -22,6 +23,7 @@ mod names;
 mod namespaces;
 mod oddities;
 mod place;
+pub mod policies;
 mod process;
 mod profile;
 mod read;
@@ -34,12 +36,14 @@ pub use access::{Access, Certainty, Manner, Purpose, Tree, Value};
 pub use assumptions::{Assumptions, Cause, FaultSource};
 pub use catching::FaultClass;
 pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
-pub use definitions::{Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Rank, Site, Typing, TypingKey};
+pub use definitions::{
+    Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Rank, Site, Typing, TypingKey, agreed,
+};
 pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
-pub use fault::Fault;
+pub use fault::{Fault, Raiser};
 pub use files::{
     Document, Entry, Home, Library, Loader, ProjectKind, Sort, Whither, as_path, digest, is_build_folder,
-    is_definition, is_supporting, kind_of_component, project_folder,
+    is_definition, is_supporting, kind_of_component, project_folder, project_root,
 };
 pub use formula::Formula;
 pub use grammar::directives;
@@ -55,5 +59,5 @@ pub use process::{
 pub use profile::Profile;
 pub use read::read_process;
 pub use references::{Bearer, Reference, Resolution, references};
-pub use signature::signatures;
+pub use signature::{signatures, skeleton};
 pub use variable::{Content, Origin, Variable};

@@ -131,6 +131,8 @@ pub struct Step {
     pub span: Span,
     pub accesses: Vec<Access>,
     pub operation: Option<Operation>,
+    /// The business event that it publishes, or that it takes.
+    pub event: Option<Box<QName>>,
     pub signals: Vec<Signal>,
     /// Where the properties of its correlation sets lie in its message.
     pub correlated: Vec<Place>,
@@ -302,7 +304,8 @@ impl Process {
             call.map.as_ref().map(|&it| self.maps.files[it].document.digest()).map_err(|it| it.similar.clone())
         };
         let maps: Vec<_> = self.maps.calls.iter().map(digest).collect();
-        (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps)
+        let recoveries: Vec<_> = self.channels.iter().map(|it| it.recoveries.clone()).collect();
+        (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps, recoveries)
     }
 
     /// The other files that it depends on.

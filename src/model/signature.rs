@@ -37,3 +37,16 @@ fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
     let content = element.elements().filter(|child| with_content && !ASIDE.contains(&child.local()));
     content.for_each(|child| write(child, true, hasher));
 }
+
+/// Equal for two processes whose activities, branches and handlers are of the same kinds and nest in the same way.
+pub fn skeleton(root: Node<'_>) -> u64 {
+    let mut hasher = FnvHasher::default();
+    let is_part = |name: &str| name.starts_with("catch") || name.starts_with("on") || name.starts_with("else");
+    for node in root.descendants().filter(Node::is_element) {
+        if let Some(kind) = kind_of(node.local()).or(Some(node.local()).filter(|it| is_part(it))) {
+            hasher.write(kind.as_bytes());
+            hasher.write_usize(node.ancestors().count());
+        }
+    }
+    hasher.finish()
+}

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::wording::{counted, printable};
-use crate::audit::Analysis;
+use crate::audit::Subject;
 use crate::audit::explanation::{Reason, Step};
 use crate::datalog::compiler::types::Type;
 
 pub struct Printer<'a> {
-    pub analysis: &'a Analysis<'a>,
+    pub subject: &'a dyn Subject,
 }
 
 impl Printer<'_> {
@@ -23,7 +23,7 @@ impl Printer<'_> {
     }
 
     fn line(&self, step: &Step) -> String {
-        let program = &self.analysis.rules.program;
+        let program = &self.subject.evaluation().rules.program;
         let relation = &program.relations[step.relation];
         let value =
             |(column, value): (&Type, &Option<u32>)| value.map_or("_".to_owned(), |value| self.value(column, value));
@@ -56,15 +56,15 @@ impl Printer<'_> {
     }
 
     fn value(&self, column: &Type, value: u32) -> String {
-        let (analysis, shown) = (self.analysis, self.analysis.show(column, value));
+        let (subject, shown) = (self.subject, self.subject.show(column, value));
         match column {
             Type::Text => format!("{shown:?}"),
             Type::Key => format!("key#{value}"),
-            Type::Id(kind) if !Analysis::has_names(kind) => format!("{}#{value}", kind.to_lowercase()),
+            Type::Id(kind) if subject.name(kind, value).is_none() => format!("{}#{value}", kind.to_lowercase()),
             Type::Id(kind) => {
-                let role = (kind == "Node").then(|| analysis.graph.role_name(analysis.node(value)));
+                let role = (kind == "Node").then(|| subject.role(value));
                 let role = role.filter(|role| !matches!(*role, "start" | "handler")).map(|role| format!("/{role}"));
-                let line = analysis.line(kind, value).map(|line| format!("@{line}"));
+                let line = subject.line(kind, value).map(|line| format!("@{line}"));
                 shown + &role.unwrap_or_default() + &line.unwrap_or_default()
             }
             _ => shown,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::wording::printable;
-use crate::audit::Analysis;
+use crate::audit::Subject;
 use crate::datalog::compiler::types::Type;
 
 /// A relation whose values are spelt out.
@@ -15,18 +15,18 @@ pub struct Listing {
 
 impl Listing {
     /// An id is shown as its name, `@` and any line, then `#` and a number that makes it unique.
-    pub fn new(analysis: &Analysis<'_>, relation: usize) -> Self {
+    pub fn new(subject: &dyn Subject, relation: usize) -> Self {
         let cell = |(column, value): (&Type, u32)| match column {
-            Type::Id(kind) if Analysis::has_names(kind) => {
-                let line = analysis.line(kind, value).map(|line| format!("@{line}")).unwrap_or_default();
-                format!("{}{line}#{value}", analysis.show(column, value))
+            Type::Id(kind) if let Some(name) = subject.name(kind, value) => {
+                let line = subject.line(kind, value).map(|line| format!("@{line}")).unwrap_or_default();
+                format!("{name}{line}#{value}")
             }
             Type::Id(_) | Type::Key => format!("{}#{value}", column.to_string().to_lowercase()),
-            _ => analysis.show(column, value),
+            _ => subject.show(column, value),
         };
-        let declared = &analysis.rules.program.relations[relation];
+        let declared = &subject.evaluation().rules.program.relations[relation];
         let columns: Vec<_> = declared.columns.iter().map(|column| column.kind.clone()).collect();
-        let rows = analysis.rows(relation).into_iter().map(|row| columns.iter().zip(row).map(cell).collect()).collect();
+        let rows = subject.rows(relation).into_iter().map(|row| columns.iter().zip(row).map(cell).collect()).collect();
         Listing { name: declared.name.clone(), columns, rows }
     }
 

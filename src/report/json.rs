@@ -6,7 +6,8 @@ use std::num::NonZero;
 use serde::{Serialize, Serializer};
 
 use super::summary::LeftOut;
-use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Withheld};
+use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Sort, Withheld};
+use crate::model::ProjectKind;
 use crate::syntax::InputError;
 
 #[derive(Serialize)]
@@ -30,10 +31,7 @@ pub struct File {
 }
 
 impl File {
-    pub fn analysed(
-        path: &str,
-        Audit { properties, coverage, findings, withheld, copies, is_mediator, .. }: Audit,
-    ) -> Self {
+    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, sort, .. }: Audit) -> Self {
         let (path, copies) = (path.to_owned(), NonZero::new(copies));
         File {
             path,
@@ -44,12 +42,12 @@ impl File {
             coverage,
             withheld,
             findings,
-            is_artifact: is_mediator,
+            is_artifact: sort != Sort::Process,
         }
     }
 
     pub fn failed(path: &str, error: &InputError) -> Self {
-        let is_artifact = path.to_lowercase().ends_with(".mplan");
+        let is_artifact = path.to_lowercase().ends_with(".mplan") || ProjectKind::of(path.as_ref()).is_some();
         let (error, path, (coverage, withheld, findings)) =
             (Some(error.about(path)), path.to_owned(), Default::default());
         File {

@@ -53,6 +53,7 @@ pub fn write_picture(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
         index
     };
     lineage.fields.iter().for_each(|field| _ = vertex(vec![field.clone()], "step touched"));
+    let mut ends = Vec::new();
     for step in &lineage.steps {
         let file = step.path.rsplit(['/', '\\']).next().unwrap_or_default();
         let mut end = |field: &Option<String>| match field {
@@ -63,6 +64,17 @@ pub fn write_picture(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
         let label = (step.from.is_some() && step.to.is_some()).then(|| format!("{} {file}:{}", step.kind, step.line));
         let (is_dashed, tooltip) = (step.kind.starts_with("test"), format!("{} ({})", sentence(step), place(step)));
         edges.push(Edge { from, to, label: label.unwrap_or_default(), tooltip, is_dashed });
+        ends.push(if step.from.is_none() { from } else { to });
+    }
+    // A message joins the end of a way in one process to its start in the next.
+    let is_forward = lineage.direction == Direction::Forward;
+    for (index, step) in
+        lineage.steps.iter().enumerate().filter(|(_, it)| if is_forward { &it.to } else { &it.from }.is_none())
+    {
+        for &next in &step.next {
+            let (from, to) = if is_forward { (ends[index], ends[next]) } else { (ends[next], ends[index]) };
+            edges.push(Edge { from, to, label: String::new(), tooltip: ending(step), is_dashed: false });
+        }
     }
     let network = Network { title: lineage.fields.join(", "), vertices: vertices.into_values().collect(), edges };
     out.write_all(network.standalone().as_bytes())
@@ -78,10 +90,12 @@ fn sentence(step: &Step) -> String {
 }
 
 fn ending(step: &Step) -> String {
+    let resources =
+        if step.resources.is_empty() { String::new() } else { format!(", on {}", step.resources.join(", ")) };
     match (&*step.kind, &step.operation) {
         ("made", _) => "made from no other field".to_owned(),
-        ("received", Some(operation)) => format!("received from {operation}"),
-        ("sent", Some(operation)) => format!("sent to {operation}"),
+        ("received", Some(operation)) => format!("received from {operation}{resources}"),
+        ("sent", Some(operation)) => format!("sent to {operation}{resources}"),
         ("outside", _) => "set outside this file".to_owned(),
         ("tested", _) => "only tested".to_owned(),
         (kind, _) => kind.to_owned(),

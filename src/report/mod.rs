@@ -1,6 +1,7 @@
 //! One file for each output format.
 
 pub mod automaton;
+pub mod call_graph;
 pub mod comparison;
 pub mod derivation;
 pub mod dot;
@@ -9,9 +10,11 @@ pub mod facts;
 pub mod github;
 pub mod graph_json;
 pub mod html;
+pub mod impact;
+pub mod inventory;
 pub mod json;
 pub mod lineage;
-mod network;
+pub mod network;
 pub mod picture;
 pub mod plot;
 pub mod reference;
@@ -19,6 +22,7 @@ pub mod rule_error;
 pub mod sarif;
 pub mod short;
 pub mod summary;
+pub mod table;
 pub mod text;
 mod trace;
 pub mod verdicts;

@@ -1,8 +1,10 @@
 //! Draws a directed graph in columns, from left to right, with its long edges led between the boxes.
 
 use html_escape::encode_text;
+use indexmap::IndexMap;
 use petgraph::algo::greedy_feedback_arc_set;
 use petgraph::graph::DiGraph;
+use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
 use unicode_width::UnicodeWidthStr;
 
@@ -13,6 +15,7 @@ const CHARACTER: f32 = 7.3;
 const LINE: f32 = 16.0;
 const PADDING: f32 = 8.0;
 const GAP: f32 = 44.0;
+const LEAST_ROW: f32 = 1100.0;
 /// A longer line loses its start, which the tooltip has.
 const MAX_CHARACTERS: usize = 60;
 const ORDERING_PASSES: usize = 6;
@@ -38,6 +41,13 @@ pub struct Edge {
     pub is_dashed: bool,
 }
 
+/// Some vertices, each with its index, and the edges between them, each with the places of its ends among those.
+#[derive(Default)]
+struct Part<'n> {
+    vertices: Vec<(usize, &'n Vertex)>,
+    edges: Vec<(usize, usize, &'n Edge)>,
+}
+
 /// The room of a vertex, or that of an edge in a column which it crosses. The vertices come first.
 #[derive(Clone, Default)]
 struct Cell {
@@ -52,17 +62,54 @@ struct Cell {
 
 impl Network {
     pub fn standalone(&self) -> String {
+        self.drawn(&format!("<style>{STYLE}</style>"))
+    }
+
+    /// The parts that no edge joins are drawn apart, the largest first, and fill rows.
+    fn drawn(&self, style: &str) -> String {
+        let parts: Vec<_> = self.parts().iter().map(|part| part.draw()).collect();
+        let area: f32 = parts.iter().map(|(_, width, height)| width * height).sum();
+        let most = parts.iter().map(|part| part.1).fold(LEAST_ROW.max((1.6 * area).sqrt()), f32::max);
+        let (mut body, mut x, mut y, mut right, mut bottom) = (String::new(), 0.0, 0.0, 0.0f32, 0.0f32);
+        for (part, width, height) in parts {
+            (x, y) = if x + width > most { (0.0, bottom) } else { (x, y) };
+            body += &format!("<svg x=\"{x:.0}\" y=\"{y:.0}\" overflow=\"visible\">\n{part}</svg>\n");
+            (x, right, bottom) = (x + width, right.max(x + width), bottom.max(y + height));
+        }
+        document(((right + LINE) as i32, (bottom + LINE) as i32), &self.title, &body, style)
+    }
+
+    fn parts(&self) -> Vec<Part<'_>> {
+        let mut sets = UnionFind::new(self.vertices.len());
+        self.edges.iter().for_each(|edge| _ = sets.union(edge.from, edge.to));
+        let (mut parts, mut places) = (IndexMap::<usize, Part<'_>>::new(), Vec::new());
+        for (index, vertex) in self.vertices.iter().enumerate() {
+            let part = parts.entry(sets.find_mut(index)).or_default();
+            places.push(part.vertices.len());
+            part.vertices.push((index, vertex));
+        }
+        self.edges
+            .iter()
+            .for_each(|edge| parts[&sets.find(edge.from)].edges.push((places[edge.from], places[edge.to], edge)));
+        parts.sort_by(|_, one, _, other| other.vertices.len().cmp(&one.vertices.len()));
+        parts.into_values().collect()
+    }
+}
+
+impl Part<'_> {
+    /// With its width and height.
+    fn draw(&self) -> (String, f32, f32) {
         let (mut cells, routes) = self.cells();
         let (width, height) = arrange(&mut cells);
-        let mut body = String::new();
-        self.edges.iter().zip(&routes).for_each(|(edge, route)| body += &draw_edge(edge, route, &cells));
-        self.vertices.iter().zip(&cells).for_each(|(vertex, cell)| body += &draw_vertex(vertex, cell));
-        document((width as i32, height as i32), &self.title, &body, &format!("<style>{STYLE}</style>"))
+        let edges = self.edges.iter().zip(&routes).map(|(&(.., edge), route)| draw_edge(edge, route, &cells));
+        let vertices =
+            self.vertices.iter().zip(&cells).map(|(&(index, vertex), cell)| draw_vertex(index, vertex, cell));
+        (edges.chain(vertices).collect(), width - GAP, height - LINE)
     }
 
     /// Vertices stand in the even columns, so that each edge has a cell for its label. Also gives the cells of each edge.
     fn cells(&self) -> (Vec<Cell>, Vec<Vec<usize>>) {
-        let sized = |(vertex, rank): (&Vertex, usize)| Cell {
+        let sized = |(&(_, vertex), rank): (&(usize, &Vertex), usize)| Cell {
             column: 2 * rank,
             width: vertex.lines.iter().map(|line| text_width(line)).fold(0.0, f32::max) + 2.0 * PADDING,
             height: vertex.lines.len() as f32 * LINE + PADDING,
@@ -70,11 +117,11 @@ impl Network {
         };
         let mut cells: Vec<_> = self.vertices.iter().zip(self.ranks()).map(sized).collect();
         let mut routes = Vec::new();
-        for edge in &self.edges {
-            let (first, last) = (cells[edge.from].column, cells[edge.to].column);
+        for &(from, to, edge) in &self.edges {
+            let (first, last) = (cells[from].column, cells[to].column);
             let mut columns = Vec::from_iter(first.min(last) + 1..first.max(last).max(first.min(last) + 2));
             columns.sort_by_key(|column| column.abs_diff(first));
-            let mut route = vec![edge.from];
+            let mut route = vec![from];
             for (index, column) in columns.into_iter().enumerate() {
                 let label = if index == 0 { &*edge.label } else { "" };
                 route.push(cells.len());
@@ -85,7 +132,7 @@ impl Network {
                     ..Cell::default()
                 });
             }
-            route.push(edge.to);
+            route.push(to);
             for pair in route.windows(2) {
                 cells[pair[0]].neighbours.push(pair[1]);
                 cells[pair[1]].neighbours.push(pair[0]);
@@ -100,10 +147,7 @@ impl Network {
     fn ranks(&self) -> Vec<usize> {
         let mut graph = DiGraph::<(), ()>::new();
         let nodes: Vec<_> = self.vertices.iter().map(|_| graph.add_node(())).collect();
-        self.edges
-            .iter()
-            .filter(|it| it.from != it.to)
-            .for_each(|it| _ = graph.update_edge(nodes[it.from], nodes[it.to], ()));
+        self.edges.iter().filter(|it| it.0 != it.1).for_each(|it| _ = graph.update_edge(nodes[it.0], nodes[it.1], ()));
         let closing: Vec<_> = greedy_feedback_arc_set(&graph).map(|edge| (edge.source(), edge.target())).collect();
         for (from, to) in closing {
             graph.find_edge(from, to).and_then(|edge| graph.remove_edge(edge));
@@ -182,16 +226,19 @@ fn draw_edge(edge: &Edge, route: &[usize], cells: &[Cell]) -> String {
     }
     let (dashes, cell) = (if edge.is_dashed { r#" stroke-dasharray="6 4""# } else { "" }, &cells[route[1]]);
     let label = text("detail", cell.x + cell.width / 2.0, cell.y + LINE / 4.0, &edge.label);
-    format!("<g><title>{}</title><path class=\"wire\"{dashes} d=\"{way}\"/>{label}</g>\n", tooltip(&edge.tooltip))
+    let (Edge { from, to, .. }, title) = (edge, tooltip(&edge.tooltip));
+    format!(
+        "<g data-from=\"{from}\" data-to=\"{to}\"><title>{title}</title><path class=\"wire\"{dashes} d=\"{way}\"/>{label}</g>\n"
+    )
 }
 
-fn draw_vertex(vertex: &Vertex, Cell { x, y, width, height, .. }: &Cell) -> String {
+fn draw_vertex(index: usize, vertex: &Vertex, Cell { x, y, width, height, .. }: &Cell) -> String {
     let top = y - height / 2.0;
     let line = |(index, line): (usize, &String)| {
         text(if index == 0 { "name" } else { "detail" }, x + width / 2.0, top + (index + 1) as f32 * LINE, line)
     };
     format!(
-        "<g class=\"{}\"><title>{}</title><rect x=\"{x:.0}\" y=\"{top:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>{}</g>\n",
+        "<g class=\"{}\" data-vertex=\"{index}\"><title>{}</title><rect x=\"{x:.0}\" y=\"{top:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>{}</g>\n",
         vertex.class,
         tooltip(&vertex.tooltip),
         String::from_iter(vertex.lines.iter().enumerate().map(line))

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::wording::{counted, printable};
 use super::worst::Worst;
-use crate::audit::{Audit, Outcome, PROPERTIES, Severity, Withheld};
+use crate::audit::{Audit, Outcome, PROPERTIES, References, Severity, Sort, Withheld};
 
 /// How many different things that were not understood are named.
 const MAX_GAPS: usize = 8;
@@ -36,6 +36,8 @@ pub enum Exclusion {
 pub struct Summary {
     pub analysed: usize,
     mediators: usize,
+    projects: usize,
+    references: References,
     pub failed: usize,
     /// How many of the analysed are identical to one that is shown.
     copies: usize,
@@ -68,14 +70,20 @@ impl Summary {
 
     pub fn add(&mut self, path: &str, audit: &Audit) {
         let processes = 1 + audit.copies;
-        *if audit.is_mediator { &mut self.mediators } else { &mut self.analysed } += processes;
+        *match audit.sort {
+            Sort::Process => &mut self.analysed,
+            Sort::Mediator => &mut self.mediators,
+            Sort::Descriptor => &mut self.projects,
+        } += processes;
+        self.references.total += audit.coverage.references.map_or(0, |it| it.total);
+        self.references.found += audit.coverage.references.map_or(0, |it| it.found);
         self.copies += audit.copies;
         audit.findings.iter().for_each(|finding| self.worst.add(path, finding));
         audit
             .coverage
             .profile
             .iter()
-            .filter(|_| !audit.is_mediator)
+            .filter(|_| audit.sort == Sort::Process)
             .for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
         self.withheld.hidden += audit.withheld.hidden;
         self.withheld.suppressed += audit.withheld.suppressed;
@@ -124,6 +132,15 @@ impl Summary {
                 writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
             }
             writeln!(out, "{}", self.profiles_in_use())?;
+        }
+        if let References { total: total @ 1.., found } = self.references {
+            let rest = if found < total { "; `inventory` lists the others" } else { "" };
+            writeln!(
+                out,
+                "Followed {found} of {} in {}{rest}.",
+                counted(total, "address"),
+                counted(self.projects, "project")
+            )?;
         }
         if self.copies > 0 {
             let copies = counted(self.copies, "identical process");

@@ -1,5 +1,6 @@
 //! Findings on their source, drawn by ariadne.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -26,7 +27,10 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     if audit.findings.is_empty() {
         return Ok(());
     }
-    let imports = audit.imports.iter().map(|file| (file.name.as_str(), file.source()));
+    let places =
+        audit.findings.iter().flat_map(|it| it.related.iter().map(|related| &related.place).chain([&it.place]));
+    let imports: BTreeMap<_, _> =
+        places.filter_map(|it| it.file.as_ref()).map(|file| (file.name.as_str(), file.source())).collect();
     let files: Vec<_> =
         [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
     let text_of =

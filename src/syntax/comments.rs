@@ -3,6 +3,7 @@
 use super::element::{Element, Extent, Node};
 use super::source::Span;
 
+#[derive(Clone)]
 pub struct Comment {
     pub text: String,
     pub span: Span,

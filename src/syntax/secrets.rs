@@ -13,9 +13,9 @@ const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|toke
     |credentials?|\\bauthorization|contrase(?:n|ñ)a|senha)(?:[-_.]?(?:value|text|hash|[0-9]))?";
 /// A string in any kind of quotes. One of its groups has the content.
 const QUOTED: &str = r#"(?:"([^"<\n]*)"|'([^'<\n]*)'|&quot;([^<\n]*?)&quot;|&apos;([^<\n]*?)&apos;)"#;
-/// The rest of a start tag, and its text, which a `value`, `from` or `literal` may wrap.
+/// The rest of a start tag, and its text, which a `value`, `from`, `literal` or `replace` may wrap.
 const CONTENT: &str =
-    r"(?:[^<>]*[^<>/])?>\s*(?:<(?:[\w.-]+:)?(?:value|from|literal)>\s*)*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))";
+    r"(?:[^<>]*[^<>/])?>\s*(?:<(?:[\w.-]+:)?(?:value|from|literal|replace)>\s*)*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))";
 
 /// In each of these, the one group that matches is a secret.
 const PLAIN: [&str; 7] = [
@@ -158,6 +158,7 @@ mod tests {
             r#"<invoke x:password="S3cr3té" name="Pay"/>"#,
             "<a dbPwd = 'S3cr3té'/>",
             r#"<property name="oracle.webservices.auth.password" type="xs:string">S3cr3té</property>"#,
+            r#"<property name="password"> <replace>S3cr3té</replace></property>"#,
             r#"<!-- <property value="S3cr3té" name="api-key"/> -->"#,
             r#"<param key="client_secret"><value><![CDATA[S3cr3té]]></value></param>"#,
             r#"<bpelx:toProperty name="javax.xml.ws.security.auth.password">'S3cr3té'</bpelx:toProperty>"#,

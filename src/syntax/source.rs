@@ -75,7 +75,11 @@ impl Source {
         self.secret_spans().iter().map(|span| html_escape::decode_html_entities(&self.text[span.clone()]))
     }
 
-    fn secret_spans(&self) -> &[Range<usize>] {
+    pub fn has_secret_in(&self, span: Span) -> bool {
+        self.secret_spans().iter().any(|secret| secret.start < span.end && span.start < secret.end)
+    }
+
+    pub fn secret_spans(&self) -> &[Range<usize>] {
         self.secrets.get_or_init(|| secrets::find(&self.text))
     }
 

@@ -49,7 +49,7 @@ fn reads(text: &str, is_query: bool) -> Vec<Vec<Range<usize>>> {
         let names = step
             .captures_iter(part.as_str())
             .filter_map(|it| it.get(1).filter(|name| name.end() == it.get_match().end()));
-        names.map(|name| Vec::from([part.start() + name.start()..part.start() + name.end()])).collect()
+        names.map(|name| vec![Range { start: part.start() + name.start(), end: part.start() + name.end() }]).collect()
     };
     code.find_iter(text).flat_map(names_in).collect()
 }

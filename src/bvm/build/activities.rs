@@ -7,7 +7,9 @@ use super::semantics::Guessing;
 use super::state::escape::Reason;
 use super::tail::{Stage, Tail};
 use crate::bvm::automaton::{Aspect, Bound, Event, Mark};
-use crate::model::{Activity, Block, Body, Condition, Fault, FaultClass, FaultSource, Handler, Lack, Step};
+use crate::model::{
+    Activity, Block, Body, Cause, Condition, Fault, FaultClass, FaultSource, Handler, Lack, Step, catching,
+};
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {
@@ -211,23 +213,25 @@ impl<'p> Builder<'p, '_> {
     }
 
     fn invoke(&mut self, request: &'p Step, response: Option<&'p Step>) {
+        let mut faults = catching::faults_of_invoke(request, self.process);
+        faults.retain(|it| {
+            self.has_faults_from(FaultSource::Invoke) && (it.1 == Cause::Firm || self.semantics.allows_weak)
+        });
         self.step();
+        let before = self.tail.clone();
+        self.perform(request);
         match response {
             Some(response) => {
-                self.perform(request);
                 self.step();
-                if self.has_faults_from(FaultSource::Invoke) {
-                    self.may_raise(FaultClass::ANY);
-                }
+                faults.into_iter().for_each(|(class, _)| self.may_raise(class));
                 self.perform(response);
                 self.tell("received", Some("the response".to_owned()));
             }
-            None if !self.has_faults_from(FaultSource::Invoke) => self.perform(request),
             None => {
-                let before = self.tail.clone();
-                self.perform(request);
-                let refused = self.only_reading(before, request);
-                self.escape(refused, Reason::Fault(FaultClass::ANY), None);
+                for (class, _) in faults {
+                    let refused = self.only_reading(before.clone(), request);
+                    self.escape(refused, Reason::Fault(class), None);
+                }
             }
         }
     }

@@ -8,10 +8,12 @@ use std::path::{Path, PathBuf};
 use super::inputs::{Input, Run};
 use super::owners::Owners;
 use super::review::Update;
+use crate::audit::Audit;
 use crate::audit::baseline::{Accepted, Baseline, Changes};
 use crate::cli::disk;
 use crate::cli::status::{Failure, tell};
 use crate::report::{counted, json, printable};
+use crate::syntax::InputError;
 
 pub struct Baselines {
     /// The one to write, or else those to read.
@@ -24,26 +26,32 @@ struct Opened {
     owners: Owners,
 }
 
+/// A baseline with its path, and the inputs that it is for.
+pub type Stored = (PathBuf, Baseline, Vec<usize>);
+
 impl Baselines {
-    pub fn open(run: &Run) -> Result<Self, Failure> {
-        let open = |path: &Path, baseline: Baseline, inputs: Vec<usize>| {
-            Ok(Opened { path: path.to_owned(), owners: Owners::new(run, path, &baseline, &inputs)?, baseline })
-        };
+    pub fn read(run: &Run) -> Result<Vec<Stored>, Failure> {
         if let Some(path) = &run.arguments.write_baseline {
             // A slip of the hand must not replace a process.
             let is_occupied = fs::metadata(path).is_ok_and(|file| file.len() > 0);
             let old = is_occupied.then(|| read(path)).transpose();
             let old = old.map_err(|refusal| Failure::Refused(format!("{refusal}; remove it, or name another file")))?;
-            return Ok(Baselines {
-                files: vec![open(path, old.unwrap_or_default(), (0..run.inputs.len()).collect())?],
-            });
+            return Ok(vec![(path.clone(), old.unwrap_or_default(), (0..run.inputs.len()).collect())]);
         }
         let mut users: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
         for (index, input) in run.inputs.iter().enumerate() {
             run.settings[input.settings].baseline.iter().for_each(|path| users.entry(path).or_default().push(index));
         }
-        let files = users.into_iter().map(|(path, inputs)| open(path, read(path)?, inputs));
-        Ok(Baselines { files: files.collect::<Result<_, Failure>>()? })
+        users.into_iter().map(|(path, inputs)| Ok((path.to_owned(), read(path)?, inputs))).collect()
+    }
+
+    pub fn new(stored: Vec<Stored>, run: &Run, audits: &[Result<Audit, InputError>]) -> Self {
+        let open = |(path, baseline, inputs): Stored| Opened {
+            owners: Owners::new(run, audits, &path, &baseline, &inputs),
+            path,
+            baseline,
+        };
+        Baselines { files: stored.into_iter().map(open).collect() }
     }
 
     pub fn accepted(&self, input: usize) -> Accepted<'_> {

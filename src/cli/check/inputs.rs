@@ -3,17 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use ignore::gitignore::Gitignore;
-
 use super::arguments::Arguments;
 use super::supporting::{self, Supporting};
-use crate::audit::{Audit, Auditor, Engine, RuleSet, Severity};
-use crate::cli::config::Config;
+use crate::audit::{Audit, Auditor, Engine, RuleSet, Severity, Summary};
+use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
+use crate::model::ProjectKind;
 use crate::report::summary::{Exclusion, LeftOut};
 use crate::syntax::{InputError, Xml};
-use crate::xcfg::Xcfg;
 
 pub struct Run {
     pub arguments: Arguments,
@@ -41,7 +39,7 @@ struct Folders {
 
 struct Loaded {
     config: Config,
-    exclusions: Gitignore,
+    exclusions: Exclusions,
 }
 
 pub struct Input {
@@ -65,7 +63,7 @@ impl Run {
         let supporting: Vec<_> = arguments.paths.iter().filter_map(|path| Supporting::new(path)).collect();
         let own: Vec<_> =
             arguments.paths.iter().filter(|it| supporting.iter().all(|file| file.path != **it)).cloned().collect();
-        let discovery::Found { files, left_out } = discovery::processes_and_mediators(&own);
+        let discovery::Found { files, left_out } = discovery::estate(&own, false);
         let (mut run, mut folders) =
             (Run { arguments, settings: Vec::new(), inputs: Vec::new(), left_out }, Folders::default());
         let named: HashSet<_> = own.into_iter().collect();
@@ -76,16 +74,29 @@ impl Run {
         if !supporting.is_empty() {
             run.add_dependents(&supporting, &mut folders)?;
         }
+        run.drop_idle_descriptors();
         // A hook names just the files that changed, which may all be excluded.
-        if run.inputs.is_empty() && !run.arguments.force_exclude {
+        if run.inputs.iter().all(Input::is_descriptor) && !run.arguments.force_exclude {
             return Err(Failure::Refused("the configuration excludes every process".to_owned()));
         }
         Ok(run)
     }
 
+    /// Those that only have a descriptor's name, and unreadable ones that the processes around them will tell of.
+    fn drop_idle_descriptors(&mut self) {
+        let processes = self.inputs.iter().filter(|it| !it.is_descriptor());
+        let folders: HashSet<_> = processes.flat_map(|it| it.absolute.ancestors()).map(Path::to_owned).collect();
+        self.inputs.retain(|input| {
+            let audit = || self.settings[input.settings].auditor.audit_descriptor(&input.path);
+            !input.is_descriptor()
+                || audit().is_some_and(|it| it.is_ok() || !folders.contains(disk::folder_of(&input.absolute)))
+        });
+    }
+
     fn admit(&mut self, input: Result<Input, LeftOut>) {
         match input {
             Ok(input) => self.inputs.push(input),
+            Err(file) if ProjectKind::of(Path::new(&file.path)).is_some() && file.reason == Exclusion::Exclude => {}
             Err(file) => self.left_out.push(file),
         }
     }
@@ -105,8 +116,8 @@ impl Run {
         // A folder that the walk's own configuration excludes cannot bring itself back with another.
         let walked = path.ancestors().skip(1).find(|it| named.contains(*it)).unwrap_or(folder);
         if (!is_named || arguments.force_exclude)
-            && (folders.get(walked, arguments)?.excludes(&absolute)
-                || folders.get(folder, arguments)?.excludes(&absolute))
+            && (folders.get(walked, arguments)?.exclusions.has(&absolute)
+                || folders.get(folder, arguments)?.exclusions.has(&absolute))
         {
             return Ok(Err(LeftOut { path: name, reason: Exclusion::Exclude }));
         }
@@ -136,13 +147,18 @@ impl Run {
         }
         let closest: Vec<_> =
             (0..files.len()).map(|file| tied.iter().filter_map(|(_, ties)| ties[file]).max()).collect();
-        let known: HashSet<_> = self.inputs.iter().map(|input| input.absolute.clone()).collect();
+        let mut known: HashSet<_> = self.inputs.iter().map(|input| input.absolute.clone()).collect();
         tied.retain(|(input, ties)| {
             !known.contains(&input.absolute)
                 && ties.iter().zip(&closest).any(|(own, best)| own.is_some() && own == best)
         });
         self.inputs.extend(tied.into_iter().map(|(input, _)| input));
 
+        let used = files.iter().zip(&closest).filter(|(_, tie)| tie.is_some());
+        for descriptor in used.flat_map(|(file, _)| file.descriptors()) {
+            let input = self.input(descriptor, &HashSet::new(), folders)?.ok();
+            self.inputs.extend(input.filter(|it| known.insert(it.absolute.clone())));
+        }
         for (file, _) in files.iter().zip(closest).filter(|(_, tie)| tie.is_none()) {
             let problem = Some(InputError::new("not a BPEL process, and no process that was found uses it"));
             let unused = match self.arguments.force_exclude {
@@ -154,16 +170,21 @@ impl Run {
         Ok(())
     }
 
-    /// `then` gets all of its findings.
-    pub fn audit_then<T: Send>(
-        &self,
-        input: &Input,
-        then: impl FnOnce(Audit, &Xcfg<'_>) -> Result<T, InputError> + Send,
-    ) -> Result<T, InputError> {
+    /// Without the findings on the estate.
+    pub fn audit(&self, input: &Input) -> Result<(Audit, Option<Summary>), InputError> {
         let Settings { auditor, rules, .. } = &self.settings[input.settings];
+        if let Some(audit) = input.is_descriptor().then(|| auditor.audit_descriptor(&input.path)).flatten() {
+            return Ok((audit?, None));
+        }
         let path = if input.is_piped { disk::stdin() } else { &input.path };
         let read = || input.xml.clone().map_or_else(|| auditor.read(path), Ok);
-        auditor.audit_then(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules, then)
+        auditor.audit_alone(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules)
+    }
+}
+
+impl Input {
+    pub fn is_descriptor(&self) -> bool {
+        ProjectKind::of(&self.path).is_some() && self.problem.is_none() && !self.is_named
     }
 }
 
@@ -189,12 +210,5 @@ impl Folders {
             self.loaded.insert(file.clone(), Loaded { exclusions: config.exclusions()?, config });
         }
         Ok(&self.loaded[file])
-    }
-}
-
-impl Loaded {
-    fn excludes(&self, file: &Path) -> bool {
-        let within = file.strip_prefix(self.exclusions.path());
-        within.is_ok_and(|within| self.exclusions.matched_path_or_any_parents(within, false).is_ignore())
     }
 }

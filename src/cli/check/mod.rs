@@ -1,13 +1,13 @@
 //! `check`: audits files and folders.
 
 mod arguments;
+mod auditing;
 mod baselines;
 mod command;
 mod copies;
 mod format;
 mod inputs;
 mod owners;
-mod parallel;
 mod printer;
 mod review;
 mod supporting;

@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Input, Run};
-use super::parallel;
+use crate::audit::Audit;
 use crate::audit::baseline::{Accepted, Baseline};
 use crate::cli::disk;
-use crate::cli::status::Failure;
+use crate::syntax::InputError;
 
 pub struct Owners {
     /// By input: its path from the root, and the path that its entries are stored under.
@@ -28,7 +27,13 @@ struct Roots<'b> {
 }
 
 impl Owners {
-    pub fn new(run: &Run, path: &Path, baseline: &Baseline, inputs: &[usize]) -> Result<Self, Failure> {
+    pub fn new(
+        run: &Run,
+        audits: &[Result<Audit, InputError>],
+        path: &Path,
+        baseline: &Baseline,
+        inputs: &[usize],
+    ) -> Self {
         let homes = [disk::folder_of(path), Path::new(".")].map(disk::identity);
         let mut roots = Roots { baseline, holdings: HashMap::new() };
         let keys: HashMap<_, _> = inputs.iter().map(|&it| (it, roots.key(&run.inputs[it], &homes, run))).collect();
@@ -40,10 +45,11 @@ impl Owners {
         owners.old_keys.values().for_each(|key| _ = owners.gone.remove(key));
         let strangers: Vec<_> = inputs.iter().copied().filter(|it| !owners.old_keys.contains_key(it)).collect();
         if !owners.gone.is_empty() {
-            owners
-                .hand_over([owners.lookalikes(run, baseline, &strangers)?, owners.namesakes(run, &strangers)].concat());
+            owners.hand_over(
+                [owners.lookalikes(run, audits, baseline, &strangers), owners.namesakes(run, &strangers)].concat(),
+            );
         }
-        Ok(owners)
+        owners
     }
 
     pub fn key(&self, input: usize) -> &str {
@@ -61,28 +67,27 @@ impl Owners {
     /// Each gone file with the inputs of its name.
     fn namesakes(&self, run: &Run, strangers: &[usize]) -> Vec<Heir> {
         let pairs = self.gone.iter().flat_map(|key| strangers.iter().map(move |&input| (key, input)));
-        pairs.map(|(key, input)| Heir::new(run, input, key, 0)).filter(|heir| heir.shared_steps > 0).collect()
+        // All descriptors of a kind have one name.
+        let is_alike = |heir: &Heir| heir.shared_steps > 2 * usize::from(run.inputs[heir.input].is_descriptor());
+        pairs.map(|(key, input)| Heir::new(run, input, key, 0)).filter(is_alike).collect()
     }
 
-    /// Each gone file with the inputs that have most of its findings. That takes an audit of each.
-    fn lookalikes(&self, run: &Run, baseline: &Baseline, strangers: &[usize]) -> Result<Vec<Heir>, Failure> {
+    /// Each gone file with the inputs that have most of its findings.
+    fn lookalikes(
+        &self,
+        run: &Run,
+        audits: &[Result<Audit, InputError>],
+        baseline: &Baseline,
+        strangers: &[usize],
+    ) -> Vec<Heir> {
         let gone: Vec<_> = self.gone.iter().map(|key| (key, Accepted::new(key, &baseline.files[key]))).collect();
-        let heirs_of = |(_, &index): (usize, &usize)| {
-            let input = &run.inputs[index];
-            // Standard input can be read only once.
-            let Some(Ok(audit)) = (!input.is_piped).then(|| run.audit_then(input, |audit, _| Ok(audit))) else {
-                return Vec::new();
-            };
-            let was_checked = |id: &str| audit.has_checked(id, &run.settings[input.settings].rules);
-            let likenesses = gone.iter().filter_map(|(key, old)| Some((key, old.likeness(&audit, was_checked)?)));
-            likenesses.map(|(key, found)| Heir::new(run, index, key, found)).collect()
-        };
         let mut heirs = Vec::new();
-        parallel::in_order(strangers, run.arguments.jobs, heirs_of, |_, more: Vec<Heir>| {
-            heirs.extend(more);
-            ControlFlow::Continue(())
-        })?;
-        Ok(heirs)
+        for (index, audit) in strangers.iter().filter_map(|&index| Some((index, audits[index].as_ref().ok()?))) {
+            let was_checked = |id: &str| audit.has_checked(id, &run.settings[run.inputs[index].settings].rules);
+            let likenesses = gone.iter().filter_map(|(key, old)| Some((key, old.likeness(audit, was_checked)?)));
+            heirs.extend(likenesses.map(|(key, found)| Heir::new(run, index, key, found)));
+        }
+        heirs
     }
 
     /// A file has one heir at most, so a copy of it is new.

@@ -2,58 +2,46 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::path::PathBuf;
 
 use super::format::Format;
 use super::inputs::Run;
 use super::review::Review;
-use crate::audit::Timings;
+use crate::audit::{Place, Timings};
 use crate::cli::status::{Status, complain, tell};
 use crate::report::summary::Summary;
 use crate::report::{github, html, json, printable, sarif};
 use crate::syntax::{InputError, Span};
 
-/// A shorter run shows no progress.
-const PATIENCE: Duration = Duration::from_millis(500);
-
 pub struct Printer {
     format: Format,
     summary: Summary,
     timings: Timings,
-    progress: ProgressBar,
-    shown_in_imports: HashSet<(String, Span, String)>,
+    /// The findings that several files may have.
+    shown: HashSet<(PathBuf, Span, String)>,
     /// For the formats that are one document.
     files: Vec<json::File>,
     views: Vec<Option<html::View>>,
 }
 
 impl Printer {
-    pub fn new(run: &Run) -> Self {
-        let progress = ProgressBar::with_draw_target(Some(run.inputs.len() as u64), ProgressDrawTarget::hidden());
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} processes").expect("the template is valid");
-        let (shown_in_imports, files, views) = Default::default();
-        let (format, summary) = (run.arguments.format, Summary::new(run.left_out.clone()));
-        let (timings, progress) = (Timings::start(), progress.with_style(style));
-        Printer { format, summary, timings, progress, shown_in_imports, files, views }
+    pub fn new(run: &Run, timings: Timings) -> Self {
+        let (shown, files, views) = Default::default();
+        Printer {
+            format: run.arguments.format,
+            summary: Summary::new(run.left_out.clone()),
+            timings,
+            shown,
+            files,
+            views,
+        }
     }
 
-    /// `paths` are those of identical processes, of which the first has been reviewed.
-    pub fn add(&mut self, out: &mut dyn Write, paths: &[&str], review: Result<Review, InputError>) -> io::Result<()> {
-        let progress = self.progress.clone();
-        if progress.is_hidden() && progress.elapsed() > PATIENCE {
-            // This draws only in a terminal.
-            progress.set_draw_target(ProgressDrawTarget::stderr());
+    pub fn add(&mut self, out: &mut dyn Write, path: &str, review: Result<Review, InputError>) -> io::Result<()> {
+        match review {
+            Ok(review) => self.add_analysed(out, path, review),
+            Err(error) => out.flush().and_then(|()| self.add_failed(out, path, &error)),
         }
-        progress.inc(paths.len() as u64);
-        progress.suspend(|| {
-            match review {
-                Ok(review) => self.add_analysed(out, paths[0], review)?,
-                Err(error) => paths.iter().try_for_each(|path| self.add_failed(out, path, &error))?,
-            }
-            out.flush()
-        })
     }
 
     fn add_analysed(
@@ -62,14 +50,11 @@ impl Printer {
         path: &str,
         Review { mut audit, text, view, .. }: Review,
     ) -> io::Result<()> {
-        // JSON and HTML are lists of processes. Elsewhere a finding in an import that several share is shown once.
+        // JSON and HTML are lists of processes. Elsewhere a finding that several have is shown once.
         if !matches!(self.format, Format::Json | Format::Html) {
-            let shown = &mut self.shown_in_imports;
+            let file = |place: &Place| place.file.as_ref().map_or(&audit.path, |file| &file.path).clone();
             audit.findings.retain(|it| {
-                it.place
-                    .file
-                    .as_ref()
-                    .is_none_or(|file| shown.insert((file.name.clone(), it.place.mark, it.heading() + &it.message)))
+                !it.may_be_shared() || self.shown.insert((file(&it.place), it.place.mark, it.heading() + &it.message))
             });
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));
@@ -82,7 +67,7 @@ impl Printer {
         out.write_all(&text)
     }
 
-    fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
+    pub fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
         complain(&error.about(path));
         self.summary.failed += 1;
         self.files.push(json::File::failed(path, error));
@@ -91,7 +76,6 @@ impl Printer {
     }
 
     pub fn finish(self, out: &mut dyn Write, run: &Run) -> io::Result<Status> {
-        self.progress.finish_and_clear();
         match self.format {
             Format::Text => self.summary.write(out)?,
             Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
@@ -105,7 +89,9 @@ impl Printer {
         }
         if run.arguments.timings {
             let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());
-            for (stage, time) in self.timings.stages.iter().chain([&total]) {
+            // The estate is analysed last, but timed first.
+            let (estate, others) = self.timings.stages.split_at(1);
+            for (stage, time) in others.iter().chain(estate).chain([&total]) {
                 tell(&format!("{:<32}{:>10.2} ms", printable(stage), time.as_secs_f64() * 1000.0));
             }
         }

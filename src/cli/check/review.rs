@@ -3,11 +3,11 @@
 use super::format::Format;
 use super::inputs::{Input, Run, Settings};
 use crate::audit::baseline::{Accepted, Changes, Entry};
-use crate::audit::{Audit, suppression};
+use crate::audit::{Audit, Finding, Sort, Timings, suppression};
 use crate::bvm::{self, Search};
 use crate::report::html::View;
 use crate::report::picture::Picture;
-use crate::syntax::InputError;
+use crate::syntax::{InputError, Xml};
 use crate::xcfg::Xcfg;
 
 /// The new entries of one process in a baseline.
@@ -24,12 +24,15 @@ pub struct Review {
 }
 
 impl Run {
-    pub fn review(&self, input: &Input, copies: usize, accepted: &Accepted<'_>) -> Result<Review, InputError> {
-        self.audit_then(input, |audit, graph| Ok(self.review_of(input, Audit { copies, ..audit }, graph, accepted)))
-    }
-
-    fn review_of(&self, input: &Input, mut audit: Audit, graph: &Xcfg<'_>, accepted: &Accepted<'_>) -> Review {
-        let (Settings { rules, least, .. }, arguments) = (&self.settings[input.settings], &self.arguments);
+    pub fn review(
+        &self,
+        input: &Input,
+        audit: Audit,
+        copies: usize,
+        accepted: &Accepted<'_>,
+    ) -> Result<Review, InputError> {
+        let (Settings { auditor, rules, least, .. }, arguments) = (&self.settings[input.settings], &self.arguments);
+        let mut audit = Audit { copies, ..audit };
         let has_judged_comments = suppression::apply(&mut audit, rules);
         let was_checked =
             |id: &str| if id == suppression::UNUSED_ID { has_judged_comments } else { audit.has_checked(id, rules) };
@@ -39,15 +42,30 @@ impl Run {
             None => accepted.take_from(&mut audit, *least),
         }
         audit.hide_below(*least);
-        if arguments.confirm && !audit.findings.is_empty() {
+        let confirms = arguments.confirm && !audit.findings.is_empty();
+        let view = match (audit.sort, confirms || arguments.format == Format::Html) {
+            (_, false) => None,
+            (Sort::Descriptor, true) => Some(View::new(&audit, None)),
+            // No process is held while the estate is analysed, so this reads it again.
+            (_, true) => auditor.with_graph(&input.path, &Xml::new(audit.source.clone()), rules, |graph| {
+                Ok(self.look_again(input, &mut audit, graph, confirms))
+            })?,
+        };
+        let text =
+            (!audit.findings.iter().any(Finding::may_be_shared)).then(|| arguments.format.render(&input.name, &audit));
+        Ok(Review { text, audit, update, view })
+    }
+
+    fn look_again(&self, input: &Input, audit: &mut Audit, graph: &Xcfg<'_>, confirms: bool) -> Option<View> {
+        let arguments = &self.arguments;
+        if confirms {
+            let mut timings = Timings::start();
             let confirm =
                 |search: Search<'_>| bvm::confirm(graph.process, &mut audit.findings, arguments.bounding.bound, search);
             arguments.searching.run(&input.path.display().to_string(), confirm);
-            audit.timings.lap("confirm");
+            timings.lap("confirm");
+            audit.timings.stages.append(&mut timings.stages);
         }
-        let picture = (arguments.format == Format::Html).then(|| Picture::new(graph, &audit.findings, None));
-        let view = picture.map(|picture| View::new(&audit, &picture));
-        let is_own = audit.findings.iter().all(|finding| finding.place.file.is_none());
-        Review { text: is_own.then(|| arguments.format.render(&input.name, &audit)), audit, update, view }
+        (arguments.format == Format::Html).then(|| View::new(audit, Some(&Picture::new(graph, &audit.findings, None))))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::{discovery, disk};
-use crate::model::{Process, is_definition, is_supporting, project_folder};
+use crate::model::{Process, ProjectKind, is_definition, is_supporting, project_folder};
 use crate::syntax::root_name;
 
 pub struct Supporting {
@@ -27,6 +27,14 @@ impl Supporting {
         let identity = disk::identity(Some(path).filter(|path| path.is_file() && is_supporting(path, root))?);
         let project = project_folder(&identity, Path::is_file).map(Path::to_owned);
         Some(Supporting { path: path.to_owned(), identity, project })
+    }
+
+    /// That of its project, if it is that, or one of its policies, plans or adapters.
+    pub fn descriptors(&self) -> Vec<PathBuf> {
+        let is_deployment = ["xml", "jca", "componentType"].iter().any(|it| disk::has_extension(&self.path, it));
+        let folders = self.project.iter().filter(|_| is_deployment);
+        let files = folders.flat_map(|folder| ProjectKind::ALL.map(|kind| folder.join(kind.file_name())));
+        files.filter(|it| it.is_file()).map(|it| disk::shown(&it).into()).collect()
     }
 
     pub fn tie_to(&self, process: &Process) -> Option<Tie> {

@@ -1,13 +1,14 @@
 //! A typed method for each input relation.
 
 use super::super::compiler::Program;
+use super::super::compiler::program::RuleFile;
 use super::super::compiler::types::{Column, Type};
 
-/// Also a constant for each input relation, and for the range of those of each file. The module that includes this
-/// defines `Inputs` and gives each id type a name.
-pub fn inputs(program: &Program) -> String {
+/// For the files of the schema that are wanted. Also a constant for each relation, and for the range of those of each
+/// file. The module that includes this defines `Inputs` and gives each id type a name.
+pub fn inputs(program: &Program, is_wanted: impl Fn(&RuleFile) -> bool) -> String {
     let mut items = String::new();
-    for (index, file) in program.files.iter().enumerate().filter(|(_, file)| file.is_schema()) {
+    for (index, file) in program.files.iter().enumerate().filter(|(_, file)| file.is_schema() && is_wanted(file)) {
         let first = program.relations_of(index).next().map_or(0, |(index, _)| index);
         let (topic, end) = (file.name.to_uppercase(), first + program.relations_of(index).count());
         items += &format!("pub const ALL_{topic}: std::ops::Range<usize> = {first}..{end};\n");

@@ -77,6 +77,7 @@ functions! {
     Upper "upper" (text: Text) -> Text "The text in upper case."
     Trim "trim" (text: Text) -> Text "The text without white space at its ends."
     Length "length" (text: Text) -> Number "The number of its characters."
+    Distance "distance" (a: Text, b: Text) -> Number "How many characters must be added, removed, replaced or swapped to make one text of the other. It has no value if either has over 1,000 bytes."
     ToNumber "number" (text: Text) -> Number "The whole number that the text spells. It has no value if it spells none."
     ToText "text" (number: Number) -> Text "The number in decimal digits."
     Key "key" (a: Any, b: Any) -> Key "One value that stands for both, such as for an element of a set. It also takes more than two."

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::clause::Clause;
 use super::error::{RuleError, Span};
 use super::roles::Role;
-use super::types::{Column, Constant, Constants, Vocabulary};
+use super::types::{Column, Constant, Constants, Type, Vocabulary};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Program {
@@ -147,6 +147,11 @@ impl Relation {
     pub fn places(&self) -> impl Iterator<Item = usize> {
         (0..self.columns.len())
             .filter(|&at| ["Node", "Element", "Location"].iter().any(|id| self.columns[at].kind.is_id(id)))
+    }
+
+    /// Whether its tuples mean nothing without the database that they lie in: it has sets, or is never stored.
+    pub fn is_of_one_graph(&self) -> bool {
+        self.on_demand.is_some() || self.columns.iter().any(|column| matches!(column.kind, Type::Set(_)))
     }
 
     /// The columns that hold this kind of id.

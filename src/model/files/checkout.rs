@@ -10,7 +10,7 @@ use super::layout::is_build_folder;
 use super::loader::Loader;
 
 /// The files of these extensions are also listed under `*.EXTENSION`.
-const LISTED: [&str; 3] = ["wsdl", "xsd", "proxy"];
+const LISTED: [&str; 5] = ["wsdl", "xsd", "proxy", "xml", "bpel"];
 
 #[derive(Default)]
 pub struct Checkout(Mutex<Index>);

@@ -34,10 +34,15 @@ impl Document {
         Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest }))
     }
 
-    /// A map, which need not be XML, and whose tree is never asked for.
+    /// One that need not be XML, and that is parsed only if its tree is asked for.
     pub fn of_text(path: &Path, name: String, source: Source, directives: Vec<Comment>) -> Arc<Self> {
         let (xml, directives, (sections, digest)) = (Xml::new(source), directives.into(), Default::default());
         Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest })
+    }
+
+    /// A copy that takes less memory. `find` is as for [`Document::directives`].
+    pub fn without_tree(&self, find: fn(Node<'_>) -> Vec<Comment>) -> Arc<Self> {
+        Document::of_text(&self.path, self.name.clone(), self.source().clone(), self.directives(find).to_vec())
     }
 
     pub fn source(&self) -> &Source {
@@ -51,6 +56,11 @@ impl Document {
 
     pub fn root(&self) -> Node<'_> {
         self.xml.root().expect("a document has been parsed")
+    }
+
+    /// None unless it is XML.
+    pub fn tree(&self) -> Option<Node<'_>> {
+        self.xml.root().ok()
     }
 
     pub fn node(&self, id: NodeId) -> Node<'_> {

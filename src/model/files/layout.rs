@@ -31,6 +31,12 @@ pub fn project_folder(file: &Path, has_file: impl Fn(&Path) -> bool) -> Option<&
     file.ancestors().skip(1).find(|folder| [COMPOSITE, SUITCASE, UNIT].iter().any(|name| has_file(&folder.join(name))))
 }
 
+/// The folder that a designer shows as the project. From 12c on, that is the one around `SOA`.
+pub fn project_root(descriptor: &Path) -> &Path {
+    let folder = folder_of(descriptor);
+    if folder.ends_with("SOA") { folder_of(folder) } else { folder }
+}
+
 /// Whether a build or a designer fills the folder with copies of the sources. `has_file` says whether a file exists.
 pub fn is_build_folder(folder: &Path, has_file: impl Fn(&Path) -> bool) -> bool {
     let has_beside = |files: &[&str]| files.iter().any(|file| has_file(&folder.with_file_name(file)));

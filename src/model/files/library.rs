@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::cache::Cache;
 use super::checkout::Checkout;
 use super::document::{Document, Loaded};
-use super::layout::{COMPOSITE, SUITCASE, as_path};
+use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, project_root};
 use super::loader::Loader;
 use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
-use crate::syntax::{Element, InputError, Source};
+use crate::syntax::{Element, InputError, Node, Source};
 
 pub struct Library {
     pub loader: Box<dyn Loader>,
@@ -23,10 +23,11 @@ pub struct Library {
     checkout: Checkout,
     proxies: Memo<PathBuf, Option<Proxy>>,
     directories: Memo<(Deployable, PathBuf), Arc<Directory>>,
+    pub(super) branches: Memo<[PathBuf; 2], bool>,
 }
 
-/// Descriptors, by the name that they are deployed under.
-type Directory = FxHashMap<String, Vec<PathBuf>>;
+/// Descriptors, by the names that they are deployed under.
+pub type Directory = FxHashMap<String, Vec<PathBuf>>;
 
 /// What has an address on a server.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,11 +35,16 @@ pub enum Deployable {
     Composite,
     Suitcase,
     Proxy,
+    /// A service that a process of ODE provides, by its qualified name.
+    Service,
+    /// A composite, by each event that it subscribes to.
+    Subscriber,
 }
 
 /// A proxy service of Oracle Service Bus.
 #[derive(Clone)]
 pub struct Proxy {
+    /// The path of its URL, or `sb:` and its name.
     uri: String,
     /// A path from the root of its Service Bus configuration, without the extension.
     pub wsdl: Option<String>,
@@ -46,8 +52,8 @@ pub struct Proxy {
 
 impl Library {
     pub fn new(loader: Box<dyn Loader>) -> Self {
-        let (imports, maps, descriptors, checkout, proxies, directories) = Default::default();
-        Library { loader, imports, maps, descriptors, checkout, proxies, directories }
+        let (imports, maps, descriptors, checkout, proxies, directories, branches) = Default::default();
+        Library { loader, imports, maps, descriptors, checkout, proxies, directories, branches }
     }
 
     /// To call before each process.
@@ -73,6 +79,11 @@ impl Library {
         })
     }
 
+    /// The one path of a file, or where it would be.
+    pub fn identity(&self, file: &Path) -> PathBuf {
+        self.loader.file(file).unwrap_or_else(|| self.loader.home(file).process)
+    }
+
     /// None if there is no such file.
     pub fn descriptor(&self, path: &Path) -> Option<Loaded> {
         self.descriptors.get(path.to_owned(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
@@ -91,21 +102,25 @@ impl Library {
 
     /// The descriptors in a folder, at any depth, of what is deployed under this name.
     pub fn deployed_in(&self, folder: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
-        let directory = self.directories.get((what, folder.to_owned()), || {
+        self.directory(folder, what).get(name).cloned().unwrap_or_default()
+    }
+
+    pub fn directory(&self, folder: &Path, what: Deployable) -> Arc<Directory> {
+        self.directories.get((what, folder.to_owned()), || {
             let pattern = match what {
-                Deployable::Composite => COMPOSITE,
+                Deployable::Composite | Deployable::Subscriber => COMPOSITE,
                 Deployable::Suitcase => SUITCASE,
                 Deployable::Proxy => "*.proxy",
+                Deployable::Service => UNIT,
             };
-            let mut directory: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let mut directory = Directory::default();
             for file in self.files_in(folder, pattern) {
-                self.deployed_name(&file, what)
+                self.deployed_names(&file, what)
                     .into_iter()
                     .for_each(|it| directory.entry(it).or_default().push(file.clone()));
             }
             Arc::new(directory)
-        });
-        directory.get(name).cloned().unwrap_or_default()
+        })
     }
 
     pub fn proxy(&self, file: &Path) -> Option<Proxy> {
@@ -114,18 +129,40 @@ impl Library {
             let root = document.root();
             let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();
             let wsdl = root.child("coreEntry").and_then(|core| core.child("binding")?.child("wsdl")?.value("ref"));
-            Some(Proxy { uri: as_path(uri.trim()).trim_matches('/').to_owned(), wsdl: wsdl.map(str::to_owned) })
+            let provider = root.child("endpointConfig")?.child("provider-id").map(Element::own_text);
+            let scheme = if provider.is_some_and(|it| it.trim() == "sb") { "sb:" } else { "" };
+            let uri = [scheme, as_path(uri.trim()).trim_start_matches("sb:").trim_matches('/')].concat();
+            Some(Proxy { uri, wsdl: wsdl.map(str::to_owned) })
         })
     }
 
-    fn deployed_name(&self, file: &Path, what: Deployable) -> Option<String> {
+    /// A composite that cannot be read is most likely named after its project's folder.
+    pub fn deployed_names(&self, file: &Path, what: Deployable) -> Vec<String> {
         if what == Deployable::Proxy {
-            return self.proxy(file).map(|proxy| proxy.uri);
+            return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri));
         }
-        let document = self.descriptor(file)?.ok()?;
+        let Some(Ok(document)) = self.descriptor(file) else {
+            let name = project_root(file).file_name().filter(|_| what == Deployable::Composite);
+            return Vec::from_iter(name.map(|it| it.to_string_lossy().into_owned()));
+        };
         let root = document.root();
-        let name =
-            if what == Deployable::Composite { root.value("name") } else { root.child("BPELProcess")?.value("id") };
-        name.map(str::to_owned)
+        let qualified = |node: Node<'_>| Some(node.qname("name")?.to_string());
+        let mut names: Vec<_> = match what {
+            Deployable::Service => root
+                .all("process")
+                .flat_map(|it| it.all("provide"))
+                .filter_map(|it| qualified(it.child("service")?))
+                .collect(),
+            Deployable::Subscriber => {
+                root.descendants().filter(|it| it.local() == "subscribe").filter_map(qualified).collect()
+            }
+            Deployable::Suitcase => {
+                root.all("BPELProcess").filter_map(|it| it.value("id")).map(str::to_owned).collect()
+            }
+            _ => Vec::from_iter(root.value("name").map(str::to_owned)),
+        };
+        names.sort();
+        names.dedup();
+        names
     }
 }

@@ -129,7 +129,7 @@ impl<'l> Locator<'l> {
     }
 
     /// The nearest file whose path ends in this one. Among equally near ones, one in a folder of the usual name wins.
-    fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Outcome {
+    pub(super) fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Outcome {
         let names = steps(path);
         let search = |ring: &Path| {
             let mut files = self.library.files_in(ring, names.last().unwrap_or(&""));
@@ -190,7 +190,8 @@ impl<'l> Locator<'l> {
             }
         }
         let sought = match what {
-            Deployable::Composite => format!("composite `{name}`"),
+            Deployable::Service => format!("service `{name}`"),
+            Deployable::Composite | Deployable::Subscriber => format!("composite `{name}`"),
             Deployable::Suitcase => format!("process `{name}`"),
             Deployable::Proxy => "proxy with that address".to_owned(),
         };
@@ -217,7 +218,7 @@ impl<'l> Locator<'l> {
     }
 
     /// The folders to search, from the nearest.
-    fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+    pub(super) fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
         let around =
             file.ancestors().skip(1).take_while(|folder| self.area.iter().any(|root| folder.starts_with(root)));
         around.chain(self.area.iter().map(PathBuf::as_path).filter(|root| !file.starts_with(root)))

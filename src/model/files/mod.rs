@@ -1,6 +1,7 @@
 //! Finds and reads the files around a process: its project, and what its locations lead to.
 
 mod addresses;
+mod branches;
 mod cache;
 mod checkout;
 mod contents;
@@ -15,8 +16,10 @@ mod project;
 pub use addresses::Address;
 pub use contents::{Import, Section, Sort, digest, kind_of_component};
 pub use document::Document;
-pub use layout::{as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder};
-pub use library::Library;
+pub use layout::{
+    as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder, project_root, steps,
+};
+pub use library::{Deployable, Library};
 pub use loader::{Entry, Home, Loader};
 pub use locations::{Located, Locator, Unresolved, Whither};
 pub use project::{End, Project, ProjectKind};

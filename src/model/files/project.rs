@@ -32,30 +32,55 @@ pub struct End {
     pub callback: Option<QName>,
 }
 
+impl ProjectKind {
+    pub const ALL: [ProjectKind; 3] = [ProjectKind::Composite, ProjectKind::Suitcase, ProjectKind::Unit];
+
+    /// That of its descriptor.
+    pub fn file_name(self) -> &'static str {
+        [COMPOSITE, SUITCASE, UNIT][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["composite", "suitcase", "unit"][self as usize]
+    }
+
+    /// The local name of its descriptor's root.
+    pub fn root(self) -> &'static str {
+        ["composite", "BPELSuitcase", "deploy"][self as usize]
+    }
+
+    pub fn of(descriptor: &Path) -> Option<Self> {
+        ProjectKind::ALL.into_iter().find(|kind| descriptor.ends_with(kind.file_name()))
+    }
+}
+
 impl End {
     pub fn all_in(holder: Node<'_>) -> Vec<End> {
-        let port_type = |end: Node<'_>, attribute: &str| {
-            let (namespace, name) = end.child("interface.wsdl")?.value(attribute)?.rsplit_once("#wsdl.interface(")?;
+        holder.elements().filter_map(End::of).collect()
+    }
+
+    /// None for any other element.
+    pub fn of(node: Node<'_>) -> Option<End> {
+        let port_type = |attribute: &str| {
+            let (namespace, name) = node.child("interface.wsdl")?.value(attribute)?.rsplit_once("#wsdl.interface(")?;
             Some(QName::new(namespace, name.trim_end_matches(')')))
         };
-        let ends = holder.elements().filter(|it| matches!(it.local(), "service" | "reference"));
-        let end = |it: Node<'_>| End {
-            name: it.value("name").unwrap_or_default().to_owned(),
-            is_service: it.local() == "service",
-            interface: port_type(it, "interface"),
-            callback: port_type(it, "callbackInterface"),
-        };
-        ends.map(end).collect()
+        matches!(node.local(), "service" | "reference").then(|| End {
+            name: node.value("name").unwrap_or_default().to_owned(),
+            is_service: node.local() == "service",
+            interface: port_type("interface"),
+            callback: port_type("callbackInterface"),
+        })
     }
 }
 
 impl Project {
     /// The nearest that names the process.
     pub fn of(process: Node<'_>, home: &Home, library: &Library) -> Option<Project> {
-        let kinds = [(ProjectKind::Composite, COMPOSITE), (ProjectKind::Suitcase, SUITCASE), (ProjectKind::Unit, UNIT)];
         let is_in_checkout = |folder: &&Path| home.checkout.as_ref().is_none_or(|root| folder.starts_with(root));
         let folders = home.process.ancestors().skip(1).take_while(is_in_checkout);
-        let mut candidates = folders.flat_map(|folder| kinds.map(|(kind, name)| (kind, folder.join(name))));
+        let mut candidates =
+            folders.flat_map(|folder| ProjectKind::ALL.map(|kind| (kind, folder.join(kind.file_name()))));
         candidates.find_map(|(kind, descriptor)| {
             let project = Project { kind, document: library.descriptor(&descriptor)?, descriptor };
             project.names(process, &home.process, library).then_some(project)
@@ -100,7 +125,7 @@ impl Project {
         holder.elements().filter_map(|end| Some(Import::new(end, Some(wsdl_location(end)?), Sort::Wsdl))).collect()
     }
 
-    fn component<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
+    pub fn component<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
         let is_it = |it: Node<'_>| it.local().starts_with("implementation.") && self.is_source(it, process);
         root.all("component").find(|component| component.elements().any(is_it))
     }

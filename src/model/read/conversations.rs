@@ -7,7 +7,7 @@ use crate::model::conversation::{Action, Channel, ChannelId, ChannelKind, Operat
 use crate::model::elements;
 use crate::model::expression::Walker;
 use crate::model::names::{CORRELATION_SET, Declaration, MESSAGE_EXCHANGE, PARTNER_LINK};
-use crate::model::namespaces::OPAQUE;
+use crate::model::namespaces::{BPELX, OPAQUE};
 use crate::model::place::Place;
 use crate::model::process::Step;
 use crate::model::variable::Content;
@@ -16,7 +16,7 @@ use crate::syntax::{Element, Node};
 impl Conversations<'_> {
     fn add(&mut self, name: &str, kind: ChannelKind, element: Option<roxmltree::NodeId>, depth: usize) -> ChannelId {
         let id = ChannelId(self.channels.all.len() as u32);
-        self.channels.all.push(Channel { name: name.to_owned(), kind, element, is_shared: false });
+        self.channels.all.push(Channel::new(name, kind, element));
         self.open[depth].channels.push(id);
         id
     }
@@ -73,6 +73,7 @@ impl<'a> Reader<'a> {
 
     /// Notes the operation of a step, and that it opens or closes a request, if it does.
     pub(super) fn converse(&mut self, node: Node<'a>, action: Option<Action>, step: &mut Step) {
+        step.event = node.attribute((BPELX, "eventName")).map(|name| Box::new(node.resolve(name.trim())));
         let (Some(link), Some(operation)) = (elements::attribute(node, "partnerLink"), node.value("operation")) else {
             return;
         };
@@ -81,7 +82,10 @@ impl<'a> Reader<'a> {
         }
         let (all, declaration) = (&mut self.conversations, self.names.find(node, PARTNER_LINK, link));
         let partner_link = all.partner_link(link, declaration);
-        step.operation = Some(Operation { partner_link, name: operation.to_owned() });
+        let declared = declaration.and_then(|it| node.document().get_node(it.element));
+        let [port_type, fault] =
+            [self.definitions.port_type_name(node, declared), node.qname("faultName")].map(|it| it.map(Box::new));
+        step.operation = Some(Operation { partner_link, name: operation.to_owned(), port_type, fault });
         let Some(action) = action else { return };
 
         let exchange = node.value("messageExchange").and_then(|name| self.names.find(node, MESSAGE_EXCHANGE, name));
@@ -92,8 +96,7 @@ impl<'a> Reader<'a> {
         };
         let key = (partner_link, operation, declarer);
         let channel = all.exchanges.get(&key).copied().unwrap_or_else(|| {
-            let link = declaration.and_then(|it| node.document().get_node(it.element));
-            let kind = ChannelKind::Exchange { has_response: self.definitions.has_response(node, link) };
+            let kind = ChannelKind::Exchange { has_response: self.definitions.has_response(node, declared) };
             let depth = depth.max(declaration.map_or(0, |it| all.depth_of(it)));
             all.add(operation, kind, exchange.map(|it| it.element), depth)
         });
@@ -136,5 +139,20 @@ impl<'a> Reader<'a> {
         let properties = set.value("properties").unwrap_or_default().split_whitespace();
         let aliases: Vec<_> = properties.filter_map(|it| self.definitions.alias(&set.resolve(it), name)).collect();
         aliases.into_iter().map(|alias| Walker::new(&mut self.at(activity)).aliased(variable, alias)).collect()
+    }
+}
+
+/// Marks the partner links that a copy gives an endpoint, or that an invoke sends to an address of its own.
+pub fn mark_readdressed(root: Node<'_>, channels: &mut [Channel]) {
+    let link = |node| match Node::tag_name(&node).name() {
+        "to" => elements::attribute(node, "partnerLink"),
+        "toProperty" | "inputProperty" if node.value("name") == Some("endpointURI") => {
+            node.ancestors().find_map(|it| it.value("partnerLink"))
+        }
+        _ => None,
+    };
+    let links: FxHashSet<_> = root.descendants().filter_map(link).collect();
+    for channel in channels.iter_mut().filter(|it| it.kind == ChannelKind::PartnerLink) {
+        channel.is_readdressed = links.contains(channel.name.as_str());
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use super::dialects::{self, oracle};
 use super::mediator::{Data, Interfaces, Mediator, is_mediator};
 use super::reader::{Reader, expanded_name};
-use super::{faults, maps};
+use super::{conversations, faults, maps};
 use crate::limits::Lease;
 use crate::model::assumptions::Assume;
-use crate::model::conversation::Channel;
+use crate::model::conversation::{Channel, ChannelKind};
 use crate::model::definitions::{Load, Outcome, gather};
 use crate::model::expression::Expression;
 use crate::model::files::{Library, Locator, Project, Whither};
@@ -16,6 +16,7 @@ use crate::model::grammar::kind_of;
 use crate::model::maps::{Mapper, Request};
 use crate::model::names::Names;
 use crate::model::namespaces::{Version, version_of};
+use crate::model::policies::Policies;
 use crate::model::process::{Activity, Body, Gap, Lack, Link, Process};
 use crate::model::profile::Profile;
 use crate::model::variable::Variable;
@@ -82,6 +83,13 @@ pub fn read_process(
         return Err(refuse("the process has no activity".to_owned()));
     }
     let locator = Locator::new(library, &home, project.as_ref(), is_oracle);
+    if let Some(project) = project.as_ref().filter(|_| !is_mediator) {
+        conversations::mark_readdressed(root, &mut parts.channels);
+        let policies = Policies::of(project, &locator);
+        for link in parts.channels.iter_mut().filter(|it| it.kind == ChannelKind::PartnerLink) {
+            link.recoveries = policies.recoveries(project, &home.process, &link.name);
+        }
+    }
     let mut mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
     maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, &mut mapper);
     let (maps, mut not_understood) = (mapper.maps, parts.gaps);

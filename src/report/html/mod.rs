@@ -32,7 +32,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn new(audit: &Audit, picture: &Picture) -> Self {
+    pub fn new(audit: &Audit, picture: Option<&Picture>) -> Self {
         let places =
             audit.findings.iter().flat_map(|it| it.related.iter().map(|related| &related.place).chain([&it.place]));
         let mut in_imports: BTreeMap<_, (_, Vec<_>)> = BTreeMap::new();
@@ -42,7 +42,11 @@ impl View {
         let imports =
             in_imports.into_iter().map(|(name, (source, spans))| (name.clone(), excerpt::around(source, &spans)));
         let sources = imports.chain([(String::new(), excerpt::whole(&audit.source))]).collect();
-        View { sources, svg: picture.embedded(), runs: audit.findings.iter().map(run).collect() }
+        View {
+            sources,
+            svg: picture.map(Picture::embedded).unwrap_or_default(),
+            runs: audit.findings.iter().map(run).collect(),
+        }
     }
 }
 

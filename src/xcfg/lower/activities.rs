@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::state::Tail;
-use crate::model::{Activity, Block, Body, Condition, FaultClass, FaultSource, Handler, Step};
+use crate::model::{Activity, Block, Body, Cause, Condition, FaultClass, FaultSource, Handler, Step, catching};
 use crate::xcfg::graph::{Class, Construct};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -101,7 +101,12 @@ impl<'p> Builder<'p> {
             Body::Receive(step) => drop(self.fallible(Role::Start, step)),
             Body::Invoke { request, response } => {
                 let send = self.append_step(Role::Start, request);
-                self.may_raise(send, FaultSource::Invoke, FaultClass::ANY);
+                for (class, cause) in catching::faults_of_invoke(request, self.graph.process) {
+                    match cause {
+                        Cause::Firm => self.may_raise(send, FaultSource::Invoke, class),
+                        Cause::Weak => self.raise(Tail::at(send).by(EdgeKind::Weak), class),
+                    }
+                }
                 if let Some(response) = response {
                     self.append_step(Role::Response, response);
                 }

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use crate::model::access::{Access, Manner, Purpose, Value};
 use crate::model::definitions::Alias;
-use crate::model::expression::{Environment, Expression, Language, Walker, constant};
-use crate::model::formula::Formula;
+use crate::model::expression::{Environment, Expression, Language, Walker, condition, constant};
 use crate::model::ids::{ExpressionId, VarId};
 use crate::model::maps::{Argument, Convention, Location, MapCall, MapSort, Request};
 use crate::model::place::{Place, Segment};
@@ -45,9 +44,13 @@ impl Data {
     pub fn condition(&mut self, case: Node<'_>) -> Option<Condition> {
         let node = case.child("condition")?.child("expression")?;
         let (mut step, written) = (Step::new(node.range().into(), Vec::new()), Written::inside(node));
-        self.walk(&written, &mut step, |walker, tree| walker.read_as(tree, None, Manner::Truth));
+        let mut test = None;
+        self.walk(&written, &mut step, |walker, tree| {
+            test = Some(tree.clone());
+            walker.read_as(tree, None, Manner::Truth)
+        });
         let text = without_secrets(&written.text).split_whitespace().collect::<Vec<_>>().join(" ");
-        Some(Condition { text, step, formula: Formula::Unknown })
+        Some(Condition { text, step, formula: condition(&test?, self) })
     }
 
     fn passing(&mut self, action: Node<'_>) -> Option<Step> {

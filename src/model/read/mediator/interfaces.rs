@@ -3,7 +3,7 @@
 use crate::model::definitions::{Component, Definitions, agreed};
 use crate::model::files::End;
 use crate::model::variable::Content;
-use crate::syntax::{Element, Node};
+use crate::syntax::{Element, Node, QName};
 
 pub struct Interfaces<'a> {
     pub definitions: &'a Definitions,
@@ -52,6 +52,10 @@ impl Interfaces<'_> {
         agreed(self.operations(side, operation, false).iter().map(|it| it.child("output").is_some()))
     }
 
+    pub fn port_type(&self, side: Side<'_>, is_callback: bool) -> Option<&QName> {
+        self.end(side).and_then(|end| if is_callback { &end.callback } else { &end.interface }.as_ref())
+    }
+
     fn end(&self, side: Side<'_>) -> Option<&End> {
         self.ends.iter().find(|end| match side {
             Side::Service => end.is_service,
@@ -60,13 +64,8 @@ impl Interfaces<'_> {
     }
 
     fn operations(&self, side: Side<'_>, name: &str, is_callback: bool) -> Vec<Component<'_>> {
-        let port_type =
-            self.end(side).and_then(|end| if is_callback { &end.callback } else { &end.interface }.as_ref());
-        Definitions::members(
-            &port_type.map(|it| self.definitions.find("portType", it)).unwrap_or_default(),
-            "operation",
-            name,
-        )
+        let found = self.port_type(side, is_callback).map(|it| self.definitions.find("portType", it));
+        Definitions::members(&found.unwrap_or_default(), "operation", name)
     }
 
     fn content<'c>(&self, uses: impl Iterator<Item = Component<'c>>) -> Content {

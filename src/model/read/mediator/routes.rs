@@ -162,14 +162,19 @@ impl<'a> Mediator<'a> {
         let known = self.channels.iter().position(|it| it.kind == ChannelKind::PartnerLink && it.name == link);
         let partner_link =
             known.map_or_else(|| self.add_channel(link, ChannelKind::PartnerLink), |it| ChannelId(it as u32));
+        let is_callback = matches!(node.local(), "onCallback" | "callback" | "echo") && node.has_attribute("operation");
+        let side = if link == self.interfaces.name_of(Side::Service) { Side::Service } else { Side::Reference(link) };
+        let port_type = self.interfaces.port_type(side, is_callback).cloned().map(Box::new);
+        let fault = node.qname("name").filter(|_| node.local() == "fault").map(Box::new);
         Step {
-            operation: Some(Operation { partner_link, name: operation.to_owned() }),
+            operation: Some(Operation { partner_link, name: operation.to_owned(), port_type, fault }),
+            event: node.qname("event").map(Box::new),
             ..Step::new(node.span(), vec![access])
         }
     }
 
     fn add_channel(&mut self, name: &str, kind: ChannelKind) -> ChannelId {
-        self.channels.push(Channel { name: name.to_owned(), kind, element: None, is_shared: false });
+        self.channels.push(Channel::new(name, kind, None));
         ChannelId(self.channels.len() as u32 - 1)
     }
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use crate::audit::stack;
-use crate::cli::status::Failure;
+use super::stack;
+use crate::syntax::InputError;
 
 /// How many results may wait behind one slow input, which bounds the memory that they take.
 const WINDOW_PER_JOB: usize = 64;
@@ -16,7 +16,7 @@ pub fn in_order<'a, T: Sync, R: Send>(
     jobs: Option<NonZero<usize>>,
     work: impl Fn((usize, &'a T)) -> R + Sync,
     mut take: impl FnMut((usize, &'a T), R) -> ControlFlow<()>,
-) -> Result<(), Failure> {
+) -> Result<(), InputError> {
     let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(inputs.len());
     // Each input gets a channel for its one result. The queue of their receivers keeps the order.
     let (tickets, queue) = mpsc::sync_channel(jobs * WINDOW_PER_JOB);
@@ -30,9 +30,23 @@ pub fn in_order<'a, T: Sync, R: Send>(
     thread::scope(|scope| {
         let queue = queue.into_iter();
         let started = (0..jobs).try_for_each(|_| stack::spawn(scope, worker).map(drop));
-        started.map_err(|error| Failure::Refused(format!("cannot start the analysis: {error}; try fewer --jobs")))?;
+        started.map_err(|error| InputError::new(format!("cannot start the analysis: {error}; try fewer --jobs")))?;
         let mut results = queue.take(inputs.len()).map_while(|(input, receiver)| Some((input, receiver.recv().ok()?)));
         let _ = results.try_for_each(|(input, result)| take(input, result));
         Ok(())
     })
+}
+
+/// All the results at once.
+pub fn map<T: Sync, R: Send>(
+    inputs: &[T],
+    jobs: Option<NonZero<usize>>,
+    work: impl Fn(&T) -> R + Sync,
+) -> Result<Vec<R>, InputError> {
+    let mut results = Vec::new();
+    let take = |_, result| {
+        results.push(result);
+        ControlFlow::Continue(())
+    };
+    in_order(inputs, jobs, |(_, input)| work(input), take).map(|()| results)
 }

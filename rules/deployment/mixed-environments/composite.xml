@@ -1,0 +1,8 @@
+<composite name="Parcels" xmlns="http://xmlns.oracle.com/sca/1.0">
+  <component name="Parcel"><implementation.bpel src="Parcel.bpel"/></component>
+  <reference name="Depot">
+    <!-- expect: mixed-environments -->
+    <binding.ws location="http://soa-dev1.example/depot?wsdl"/>
+  </reference>
+  <reference name="Scales"><binding.ws location="http://prod.example/scales?wsdl"/></reference>
+</composite>

@@ -1,0 +1,8 @@
+//! Runs rules on the descriptors of an estate and on the summaries of its processes.
+
+mod analysis;
+mod ownership;
+mod survey;
+
+pub use analysis::EstateAnalysis;
+pub use survey::{Scope, Survey};

@@ -1,0 +1,144 @@
+//! Gives the findings on an estate to the processes and descriptors that they lie in.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
+
+use super::analysis::EstateAnalysis;
+use super::survey::{Scope, Survey};
+use crate::audit::auditor::Auditor;
+use crate::audit::finding::Finding;
+use crate::audit::outcome::{Audit, Coverage, References, Sort};
+use crate::audit::rules::RuleSet;
+use crate::audit::subject::Subject;
+use crate::audit::summary::Summary;
+use crate::audit::timings::Timings;
+use crate::audit::{findings, fingerprinting};
+use crate::model::estate::{Destination, Estate, Holder};
+use crate::model::{ProjectKind, directives};
+use crate::syntax::{Element, InputError, Xml};
+
+/// A finding that lies in several files shows each of them but the first only this many of its other places.
+const MAX_SHARED_PLACES: usize = 50;
+
+impl Auditor {
+    /// All the findings of one process, with those that the estate gives it.
+    pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
+        let (mut audit, summary) = self.audit_alone(path, xml, rules)?;
+        if let Some(summary) = summary {
+            self.audit_together(vec![&mut audit], vec![summary], rules, None, |_, _| ())?;
+        }
+        Ok(audit)
+    }
+
+    /// Gives the audits of processes and descriptors their findings on the estate, and goes on with that at hand.
+    pub fn audit_together<T: Send>(
+        &self,
+        audits: Vec<&mut Audit>,
+        summaries: Vec<Summary>,
+        rules: &RuleSet,
+        jobs: Option<NonZero<usize>>,
+        then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
+    ) -> Result<T, InputError> {
+        let files = audits.iter().filter(|it| it.sort == Sort::Descriptor).map(|it| it.path.clone()).collect();
+        let survey = Survey::complete(self, rules, Scope { files, summaries, jobs }, &|_| Ok(()))?;
+        survey.analyse(self.engine, |analysis| {
+            analysis.add_findings(audits);
+            then(analysis, &survey)
+        })
+    }
+
+    /// One without findings, until the estate gives it some. None for a file that only has a descriptor's name.
+    pub fn audit_descriptor(&self, path: &Path) -> Option<Result<Audit, InputError>> {
+        let (kind, path) = (ProjectKind::of(path)?, self.library.identity(path));
+        let file = match self.library.descriptor(&path)? {
+            Ok(file) => Some(file).filter(|it| it.root().local() == kind.root())?,
+            Err(error) => return Some(Err(error)),
+        };
+        let (imports, coverage, findings, withheld) = <(_, Coverage, _, _)>::default();
+        Some(Ok(Audit {
+            copies: 0,
+            sort: Sort::Descriptor,
+            path,
+            identity: 0,
+            name: file.root().label().unwrap_or_default().to_owned(),
+            source: file.source().clone(),
+            directives: file.directives(directives).to_vec(),
+            imports,
+            properties: [None; 3],
+            coverage,
+            findings,
+            withheld,
+            timings: Timings::start(),
+        }))
+    }
+}
+
+impl EstateAnalysis<'_> {
+    /// Those of the chosen rules, with the processes and descriptors that each belongs to.
+    pub fn findings(&self) -> Vec<(Finding, IndexSet<&Path>)> {
+        let findings = findings::collect(self, self.evaluation().rules.chosen().filter(|rule| rule.is_for_estate));
+        let owners = |finding: &Finding| finding.places().filter_map(|place| self.owner_of(place.spot?)).collect();
+        let owners: Vec<_> = findings.iter().map(owners).collect();
+        findings.into_iter().zip(owners).collect()
+    }
+
+    /// What belongs to none of these was not asked for.
+    fn add_findings(&self, audits: Vec<&mut Audit>) {
+        let mut shares: FxHashMap<PathBuf, Vec<Finding>> =
+            audits.iter().map(|it| (it.path.clone(), Vec::new())).collect();
+        for (mut finding, owners) in self.findings() {
+            for (rank, owner) in owners.into_iter().enumerate() {
+                if rank == 1 {
+                    finding.related.truncate(MAX_SHARED_PLACES);
+                }
+                shares.get_mut(owner).into_iter().for_each(|share| share.push(finding.clone()));
+            }
+        }
+        let references = references(self.estate);
+        let composites: FxHashMap<_, _> =
+            self.estate.composites.iter().zip(references).map(|it| (&it.0.place.file.path, it)).collect();
+        for audit in audits {
+            if let Some((composite, references)) =
+                composites.get(&audit.path).filter(|_| audit.sort == Sort::Descriptor)
+            {
+                audit.coverage.references = Some(*references);
+                composite.files.iter().for_each(|file| audit.depend_on(file));
+            }
+            self.give(shares.remove(&audit.path).unwrap_or_default(), audit);
+        }
+    }
+
+    fn give(&self, mut findings: Vec<Finding>, audit: &mut Audit) {
+        fingerprinting::in_estate(&mut findings);
+        for finding in &mut findings {
+            finding.places().filter_map(|place| place.file.as_ref()).for_each(|file| audit.depend_on(file));
+            finding.each_place(|place| {
+                let is_own = place.spot.is_some_and(|spot| self.owner_of(spot) == Some(&audit.path));
+                place.spot = place.spot.filter(|_| is_own).and_then(|spot| self.own_spot(spot));
+                place.file.take_if(|file| file.path == audit.path);
+            });
+            for (index, verdict) in audit.properties.iter_mut().enumerate().filter(|_| audit.sort == Sort::Process) {
+                *verdict = if finding.breaks(index) { Some(false) } else { *verdict };
+            }
+        }
+        if !findings.is_empty() {
+            audit.findings.append(&mut findings);
+            audit.findings.sort_by_cached_key(Finding::order);
+        }
+    }
+}
+
+/// By composite.
+fn references(estate: &Estate) -> Vec<References> {
+    let mut counts = vec![References::default(); estate.composites.len()];
+    for binding in estate.bindings.iter().filter(|it| !matches!(it.destination, Destination::Itself)) {
+        if let Some(composite) = estate.composite_of(Holder::Port(binding.port)) {
+            counts[composite].total += 1;
+            counts[composite].found += usize::from(matches!(binding.destination, Destination::Ports(_)));
+        }
+    }
+    counts
+}

@@ -1,0 +1,88 @@
+//! Runs rule files on a database of facts, whatever those are of.
+
+use std::borrow::Cow;
+
+use super::rules::RuleSet;
+use crate::datalog::compiler::program::Relation;
+use crate::datalog::interpreter::{Derivations, Interpreter};
+use crate::datalog::{Database, Oracle, compiled};
+use crate::limits::{self, Excess};
+use crate::syntax::InputError;
+
+/// What runs the files that are compiled. The others are always interpreted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Engine {
+    /// ascent. Only public relations and findings are kept.
+    Compiled,
+    Interpreted,
+    /// The interpreter, remembering how it derived each tuple.
+    Explaining,
+}
+
+pub struct Evaluation<'r> {
+    pub rules: &'r RuleSet,
+    pub database: Database<'r>,
+    /// How each tuple came about, where that was asked for.
+    pub derivations: Derivations,
+}
+
+impl<'r> Evaluation<'r> {
+    pub(super) fn new(rules: &'r RuleSet) -> Self {
+        Evaluation { rules, database: Database::new(&rules.program), derivations: Derivations::default() }
+    }
+
+    /// Runs the files in this order, and tells of each when it is done.
+    pub(super) fn run(
+        &mut self,
+        files: &[usize],
+        oracle: &dyn Oracle,
+        engine: Engine,
+        mut done: impl FnMut(usize),
+    ) -> Result<(), InputError> {
+        let (rules, mut interpreter) = (self.rules, None);
+        for &file in files {
+            let run = || match compiled::of_file(file).filter(|_| engine == Engine::Compiled && !rules.has_overrides) {
+                Some(compiled) => {
+                    compiled(&mut self.database, oracle);
+                    Ok(())
+                }
+                None => interpreter
+                    .get_or_insert_with(|| Interpreter::new(&rules.program, oracle, engine == Engine::Explaining))
+                    .run(rules.plan(file), &mut self.database),
+            };
+            let too_large =
+                |excess: Excess| format!("{} needs {excess}{}", rules.program.files[file].path, rules.way_round(file));
+            let outcome =
+                limits::caught(run).map_err(too_large).and_then(|it| it.map_err(|runaway| runaway.to_string()));
+            outcome.map_err(InputError::new)?;
+            let is_spent =
+                |it: &Relation| engine == Engine::Compiled && !it.public && it.role.is_none() && it.parameter.is_none();
+            let spent = rules.program.relations_of(file).filter(|(_, it)| is_spent(it));
+            spent.for_each(|(index, _)| self.database.discard(index));
+            done(file);
+        }
+        self.derivations.extend(interpreter.map(Interpreter::into_derivations).unwrap_or_default());
+        Ok(())
+    }
+
+    /// In the order of what they say.
+    pub(super) fn sorted(&self, relation: usize, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
+        let columns = &self.rules.program.relations[relation].columns;
+        rows.sort_unstable_by(|one, other| self.database.compare(columns, one, other).then(one.cmp(other)));
+        rows
+    }
+
+    pub(super) fn stored_rows(&self, relation: usize) -> Vec<Vec<u32>> {
+        self.sorted(relation, self.database.table(relation).rows().map(Vec::from).collect())
+    }
+
+    /// Adds a tuple to an input of `rules/schema/questions.dl`.
+    pub(super) fn ask(&mut self, name: &str, row: &[u32]) {
+        let relation = self.rules.program.exported(name).expect("the schema has it");
+        self.database.table_mut(relation).insert(row, false);
+    }
+
+    pub fn text(&self, value: u32) -> Cow<'_, str> {
+        self.database.symbols.text(value).unwrap_or_default()
+    }
+}

@@ -1,0 +1,60 @@
+//! Which rule files run on the estate, and what they need of each process.
+
+use crate::datalog::compiler::{Program, RuleError};
+use crate::facts::estate::ON_CALL_CYCLE;
+
+/// The graph of the library whose cycles are facts.
+pub const CALL_GRAPH: &str = "blocks_on";
+
+#[derive(Default)]
+pub struct Query {
+    /// The files that run on the estate, each after those that it reads.
+    pub files: Vec<usize>,
+    /// Further relations that are wanted.
+    pub relations: Vec<usize>,
+    /// The relations of a process that make up its summary.
+    pub summary: Vec<usize>,
+    /// The built-in rules find nothing in a process that has no project, so that is mostly not summarised.
+    pub takes_lone_processes: bool,
+}
+
+impl Query {
+    pub fn new(program: &Program, levels: &[bool], rules: impl Iterator<Item = usize>, relations: Vec<usize>) -> Self {
+        let wanted = rules.chain(relations.iter().map(|&it| program.relations[it].file)).filter(|&file| levels[file]);
+        let mut files = program.schedule(wanted);
+        files.retain(|&file| levels[file]);
+        let read = files.iter().flat_map(|&file| &program.files[file].inputs).chain(&relations);
+        let mut summary: Vec<_> = read.copied().filter(|&it| !levels[program.relations[it].file]).collect();
+        summary.sort_unstable();
+        summary.dedup();
+        let takes_lone_processes = !relations.is_empty() || files.iter().any(|&it| !program.files[it].is_built_in);
+        Query { files, relations, summary, takes_lone_processes }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.relations.is_empty()
+    }
+}
+
+/// Makes the facts about cycles wait for their graph. Then says of each file whether it runs on the estate.
+pub fn levels(program: &mut Program) -> Result<Vec<bool>, RuleError> {
+    let graph = program.exported(CALL_GRAPH).filter(|&it| program.relations[it].columns_of("Node").eq([0, 1]));
+    program.files[program.relations[ON_CALL_CYCLE].file].inputs.extend(graph);
+    let mut levels = vec![false; program.files.len()];
+    for index in program.schedule((0..levels.len()).filter(|&it| program.files[it].template.is_none())) {
+        let file = &program.files[index];
+        levels[index] = (file.is_schema() && file.name.starts_with("estate"))
+            || file.inputs.iter().any(|&it| levels[program.relations[it].file]);
+        for atom in file.clauses.iter().filter(|_| levels[index]).flat_map(|clause| clause.atoms()) {
+            let relation = &program.relations[atom.relation];
+            if !levels[relation.file] && relation.is_of_one_graph() {
+                let error =
+                    atom.span.error(format!("{} runs on the estate, so it cannot read `{}`", file.path, relation.name));
+                let help =
+                    "derive what you need in a file of a folder `lib`, which runs on each process, and read that";
+                return Err(program.located(error.help(help)));
+            }
+        }
+    }
+    Ok(levels)
+}

@@ -1,0 +1,94 @@
+//! What the estate keeps of a process: the relations that its rules read, with their ids made to stand alone.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::analysis::Analysis;
+use super::finding::{Place, Spot};
+use super::subject::Subject;
+use crate::datalog::compiler::types::Type;
+use crate::model::{Document, Library, directives};
+use crate::syntax::{Element, Span};
+
+pub struct Summary {
+    /// The text of the process, without its tree.
+    pub file: Arc<Document>,
+    pub name: String,
+    pub root: Span,
+    pub descriptor: Option<PathBuf>,
+    /// Ids of one kind are in the order that they have in the process.
+    pub(super) values: Vec<Value>,
+    /// By relation, its rows, whose cells are indices of those.
+    pub(super) tables: Vec<(usize, Vec<Box<[u32]>>)>,
+}
+
+pub(super) enum Value {
+    Text(Box<str>),
+    Number(i64),
+    Key,
+    Id(Box<Id>),
+}
+
+pub(super) struct Id {
+    pub name: Option<String>,
+    /// That of a node.
+    pub role: Option<&'static str>,
+    pub place: Option<Place>,
+}
+
+impl Summary {
+    pub(super) fn new(path: &Path, analysis: &Analysis<'_>, library: &Library) -> Self {
+        let (rules, database, process) =
+            (analysis.evaluation.rules, &analysis.evaluation.database, analysis.graph.process);
+        let mut kinds = Vec::new();
+        let mut kind_of = |kind| {
+            kinds.iter().position(|it| *it == kind).unwrap_or_else(|| {
+                kinds.push(kind);
+                kinds.len() - 1
+            })
+        };
+        let mut cells = IndexSet::<_, FxBuildHasher>::default();
+        let mut columns = Vec::new();
+        for &relation in &rules.query.summary {
+            let own: Vec<_> = rules.program.relations[relation].columns.iter().map(|it| kind_of(&it.kind)).collect();
+            cells.extend(database.table(relation).rows().flat_map(|row| own.iter().copied().zip(row.iter().copied())));
+            columns.push(own);
+        }
+        cells.sort_unstable();
+        let table = |(&relation, kinds): (&usize, &Vec<usize>)| {
+            let index = |(&kind, &cell): (&usize, &u32)| cells.get_index_of(&(kind, cell)).unwrap_or_default() as u32;
+            (relation, database.table(relation).rows().map(|row| kinds.iter().zip(row).map(index).collect()).collect())
+        };
+        let filled =
+            rules.query.summary.iter().zip(&columns).filter(|(relation, _)| database.table(**relation).len() > 0);
+        let (path, root) = (library.identity(path), process.root_element());
+        let mut texts = FxHashMap::default();
+        Summary {
+            file: Document::of_text(&path, library.loader.name(&path), process.source.clone(), directives(root)),
+            name: process.root.name.clone().unwrap_or_default(),
+            root: root.span(),
+            descriptor: process.definitions.project.as_ref().map(|(kind, folder)| folder.join(kind.file_name())),
+            values: cells.iter().map(|&(kind, cell)| value(analysis, kinds[kind], cell, &mut texts)).collect(),
+            tables: filled.map(table).collect(),
+        }
+    }
+}
+
+/// `texts` has each other file without its tree.
+fn value(analysis: &Analysis<'_>, kind: &Type, cell: u32, texts: &mut FxHashMap<PathBuf, Arc<Document>>) -> Value {
+    let kind = match kind {
+        Type::Text => return Value::Text(analysis.show(kind, cell).into()),
+        Type::Number => return Value::Number(analysis.evaluation.database.symbols.number(cell).unwrap_or_default()),
+        Type::Id(kind) => kind.as_str(),
+        _ => return Value::Key,
+    };
+    let mut place = Spot::of(kind, cell).map(|spot| analysis.place(spot));
+    if let Some(file) = place.as_mut().and_then(|place| place.file.as_mut()) {
+        *file = texts.entry(file.path.clone()).or_insert_with(|| file.without_tree(directives)).clone();
+    }
+    let role = (kind == "Node").then(|| analysis.graph.role_name(analysis.node(cell)));
+    Value::Id(Box::new(Id { name: analysis.name(kind, cell), role, place }))
+}

@@ -1,0 +1,82 @@
+//! Audits each input on its own, and then all of them as an estate.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::inputs::{Run, Settings};
+use crate::audit::{Audit, Summary, Timings, parallel};
+use crate::cli::status::Failure;
+use crate::syntax::InputError;
+
+/// A shorter run shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub struct Audits {
+    /// By input.
+    pub all: Vec<Result<Audit, InputError>>,
+    /// Why the rules on the estate could not run.
+    pub failures: Vec<InputError>,
+    pub timings: Timings,
+}
+
+impl Audits {
+    pub fn of(run: &Run) -> Result<Self, Failure> {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files").expect("the template is valid");
+        let progress = ProgressBar::with_draw_target(Some(run.inputs.len() as u64), ProgressDrawTarget::hidden())
+            .with_style(style);
+        let (mut all, mut summaries) = (Vec::new(), Vec::from_iter(run.settings.iter().map(|_| Vec::new())));
+        parallel::in_order(
+            &run.inputs,
+            run.arguments.jobs,
+            |(_, input)| run.audit(input),
+            |(_, input), outcome| {
+                if progress.is_hidden() && progress.elapsed() > PATIENCE {
+                    // This draws only in a terminal.
+                    progress.set_draw_target(ProgressDrawTarget::stderr());
+                }
+                progress.inc(1);
+                all.push(outcome.map(|(audit, summary)| {
+                    summaries[input.settings].extend(summary);
+                    audit
+                }));
+                ControlFlow::Continue(())
+            },
+        )?;
+        let mut audits = Audits { all, failures: Vec::new(), timings: Timings::start() };
+        summaries.into_iter().enumerate().for_each(|(settings, summaries)| audits.add_estate(run, settings, summaries));
+        audits.timings.lap("estate");
+        progress.finish_and_clear();
+        Ok(audits)
+    }
+
+    /// That of the inputs which have these settings.
+    fn add_estate(&mut self, run: &Run, settings: usize, summaries: Vec<Summary>) {
+        let Settings { auditor, rules, .. } = &run.settings[settings];
+        let has_descriptors = run.inputs.iter().any(|it| it.settings == settings && it.is_descriptor());
+        if !rules.needs_estate() || (summaries.is_empty() && !has_descriptors) {
+            return;
+        }
+        if let Err(error) = auditor.audit_together(
+            of_settings(&mut self.all, run, settings),
+            summaries,
+            rules,
+            run.arguments.jobs,
+            |_, _| (),
+        ) {
+            of_settings(&mut self.all, run, settings)
+                .into_iter()
+                .for_each(|audit| audit.miss_estate("the estate could not be analysed", rules));
+            self.failures.push(error);
+        }
+    }
+}
+
+fn of_settings<'a>(all: &'a mut [Result<Audit, InputError>], run: &Run, settings: usize) -> Vec<&'a mut Audit> {
+    all.iter_mut()
+        .zip(&run.inputs)
+        .filter(|(_, input)| input.settings == settings)
+        .flat_map(|(audit, _)| audit)
+        .collect()
+}

@@ -1,0 +1,69 @@
+//! Reads the estate under some paths, for the commands that ask about it as a whole.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::config::Config;
+use super::reading::Reading;
+use super::status::{Failure, Status, complain};
+use super::{discovery, disk};
+use crate::audit::atlas::Atlas;
+use crate::audit::estate::{EstateAnalysis, Scope, Survey};
+use crate::audit::{Engine, Prepare, RuleSet, parallel};
+use crate::model::ProjectKind;
+
+pub struct Surveying<'a> {
+    pub paths: &'a [PathBuf],
+    pub reading: &'a Reading,
+    pub config: &'a Config,
+    pub rules: &'a RuleSet,
+    pub engine: Engine,
+}
+
+impl Surveying<'_> {
+    /// The status says whether each file that was given could be read. `look` also gets the paths of those.
+    pub fn run<T: Send>(
+        &self,
+        prepare: Prepare<'_>,
+        look: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>, &HashSet<PathBuf>) -> T + Send,
+    ) -> Result<(T, Status), Failure> {
+        let (mut auditor, exclusions) = (self.reading.auditor(self.config, self.paths), self.config.exclusions()?);
+        auditor.engine = if self.engine == Engine::Interpreted { self.engine } else { Engine::Compiled };
+        let mut found = discovery::estate(self.paths, true).announced();
+        found.retain(|(path, _)| self.paths.contains(path) || !exclusions.has(&disk::absolute(path)));
+        let given = found.iter().map(|(path, _)| disk::identity(path)).collect();
+        let is_process =
+            |(path, _): &(PathBuf, _)| ProjectKind::of(path).is_none() && !disk::has_extension(path, "proxy");
+        let (processes, others): (Vec<_>, Vec<_>) = found.into_iter().partition(is_process);
+        let outcomes = parallel::map(&processes, None, |(path, problem)| {
+            auditor.summarise(path, &problem.clone().map_or_else(|| auditor.read(path), Err)?, self.rules, prepare)
+        })?;
+        let (mut summaries, mut failures) = (Vec::new(), Vec::new());
+        for ((path, _), outcome) in processes.iter().zip(outcomes) {
+            outcome.map_or_else(|error| failures.push((path, error)), |summary| summaries.push(summary));
+        }
+        failures.extend(others.iter().filter_map(|(path, _)| Some((path, auditor.audit_descriptor(path)?.err()?))));
+        failures.iter().for_each(|(path, error)| complain(&error.about(&path.display().to_string())));
+        if summaries.is_empty() && failures.len() == processes.len() + others.len() {
+            return Err(Failure::Refused("there is nothing that could be read".to_owned()));
+        }
+        let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries, jobs: None };
+        let survey = Survey::complete(&auditor, self.rules, scope, prepare)?;
+        Ok((
+            survey.analyse(self.engine, |analysis| look(analysis, &survey, &given))?,
+            Status::of(!failures.is_empty(), false),
+        ))
+    }
+}
+
+pub fn atlas(
+    paths: &[PathBuf],
+    reading: &Reading,
+    config: &Config,
+    rules: RuleSet,
+) -> Result<(Atlas, Status), Failure> {
+    let relations = Atlas::relations(&rules)?;
+    let rules = &rules.choosing(|_| false).asking(relations);
+    let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
+    surveying.run(&|_| Ok(()), |analysis, survey, _| Atlas::new(analysis, survey))
+}

@@ -1,0 +1,18 @@
+//! The cycles of a graph that rules have derived. In Datalog they would take quadratic time.
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graphmap::DiGraphMap;
+
+use super::inputs::Inputs;
+use crate::datalog::Database;
+
+pub const ON_CALL_CYCLE: usize = Inputs::ON_CALL_CYCLE;
+
+/// `edges` is the relation of the graph.
+pub fn add_cycles(edges: usize, database: &mut Database<'_>) {
+    let graph: DiGraphMap<u32, ()> = database.table(edges).rows().map(|row| (row[0], row[1])).collect();
+    for members in kosaraju_scc(&graph).into_iter().filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0])) {
+        let leader = members.iter().copied().min().unwrap_or_default();
+        members.into_iter().for_each(|member| _ = database.table_mut(ON_CALL_CYCLE).insert(&[member, leader], false));
+    }
+}

@@ -1,0 +1,186 @@
+//! Leads each address, event and queue to the ports and components that it reaches, reading those as it goes.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::endpoint::Endpoint;
+use super::parts::{Composite, Destination, Holder, Mention};
+use super::reader::{Pending, Reader};
+use crate::model::files::{Deployable, Locator, Project, ProjectKind, folder_of};
+use crate::syntax::Element;
+
+impl<'l> Reader<'l> {
+    /// Reads the project of a descriptor, if it is new.
+    pub fn composite(&mut self, descriptor: &Path) -> Option<usize> {
+        if !self.composites.contains_key(descriptor) {
+            let composite = self.read_project(descriptor);
+            self.composites.insert(descriptor.to_owned(), composite);
+        }
+        self.composites[descriptor]
+    }
+
+    pub fn follow_all(&mut self) {
+        while let Some(pending) = self.pending.pop_front() {
+            match pending {
+                Pending::Address(binding, endpoint, service) => {
+                    self.estate.bindings[binding].destination = self.destination(binding, endpoint, service);
+                }
+                Pending::Event(event) => self.deliver(event),
+                Pending::Routes(port, document) => {
+                    self.follow_routes(port, &document, &self.locator(&document.path, None))
+                }
+            }
+        }
+    }
+
+    /// A proxy often has the path of the service behind it, on another host. That service does not call the proxy.
+    pub fn unlink_mirrors(&mut self) {
+        let mut earlier: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        self.estate.forwards.iter().for_each(|it| earlier.entry(it.to).or_default().push(it.from));
+        let before = |port: usize| earlier.get(&port).into_iter().flatten().copied();
+        for binding in &mut self.estate.bindings {
+            let mut leading_here = before(binding.port).flat_map(|port| before(port).chain([port]));
+            if matches!(&binding.destination, Destination::Ports(ports) if leading_here.any(|it| ports.contains(&it))) {
+                binding.destination = Destination::Elsewhere;
+            }
+        }
+    }
+
+    /// Joins those that write and read one queue, over one connection.
+    pub fn join_queues(&mut self) {
+        let queues = || self.estate.resources.iter().filter(|it| it.kind == "queue");
+        let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        queues().filter(|it| it.access == "read").for_each(|it| readers.entry(&it.name).or_default().push(it));
+        let mut joined = Vec::new();
+        for writer in queues().filter(|it| it.access == "write") {
+            let others = readers.get(&writer.name).into_iter().flatten().filter(|reader| {
+                let connections = [&writer.connection, &reader.connection];
+                (connections[0] == connections[1] || connections.iter().any(|it| it.is_empty()))
+                    && !self.library.lie_in_rival_branches(&writer.place.file.path, &reader.place.file.path)
+            });
+            joined.extend(others.map(|reader| (writer.port, reader.port)));
+        }
+        self.estate.queues = joined;
+    }
+
+    fn locator(&self, file: &Path, project: Option<&Project>) -> Locator<'l> {
+        Locator::new(self.library, &self.library.loader.home(file), project, true)
+    }
+
+    fn project(&self, descriptor: &Path) -> Option<Project> {
+        Some(Project {
+            kind: ProjectKind::of(descriptor)?,
+            document: self.library.descriptor(descriptor)?,
+            descriptor: descriptor.to_owned(),
+        })
+    }
+
+    fn read_project(&mut self, descriptor: &Path) -> Option<usize> {
+        let project = self.project(descriptor)?;
+        let (file, index) = (project.document.clone().ok()?, self.estate.composites.len());
+        let root = Some(file.root()).filter(|it| it.local() == project.kind.root())?;
+        let stated = root.value("name").or_else(|| root.child("BPELProcess")?.value("id")).map(str::to_owned);
+        let name = stated.or_else(|| Some(folder_of(descriptor).file_name()?.to_string_lossy().into_owned()))?;
+        let (place, (policies, imports)) =
+            (Mention { file: file.clone(), span: root.span(), owner: Some(index) }, Default::default());
+        let files = vec![file.clone()];
+        self.estate.composites.push(Composite {
+            name,
+            kind: Some(project.kind),
+            place: place.clone(),
+            files,
+            policies,
+            imports,
+        });
+        let locator = self.locator(descriptor, Some(&project));
+        let first_binding = self.estate.bindings.len();
+        match project.kind {
+            ProjectKind::Composite => self.read_composite(&project, &place, &locator),
+            ProjectKind::Suitcase => self.read_suitcase(&place, &locator),
+            ProjectKind::Unit => self.read_unit(&place),
+        }
+        self.bindings_of.insert(index, first_binding..self.estate.bindings.len());
+        Some(index)
+    }
+
+    /// `named` is the service that the binding's port names.
+    fn destination(&mut self, binding: usize, endpoint: Endpoint, named: Option<String>) -> Destination {
+        let Mention { file, owner, .. } = self.estate.bindings[binding].place.clone();
+        let locator = self.locator(&file.path, self.project(&file.path).as_ref());
+        let endpoint = match endpoint {
+            Endpoint::File(location) => address_in(&file.path, &location, named.as_deref(), &locator),
+            other => other,
+        };
+        let (what, name) = match &endpoint {
+            Endpoint::Composite { name, .. } => (Deployable::Composite, name),
+            Endpoint::Suitcase(name) => (Deployable::Suitcase, name),
+            Endpoint::Proxy(uri) => (Deployable::Proxy, uri),
+            Endpoint::Service(name) => (Deployable::Service, name),
+            Endpoint::File(_) | Endpoint::Foreign => return Destination::Elsewhere,
+        };
+        let target = match &locator.nearest_deployed(&file.path, what, name)[..] {
+            [] => return Destination::Elsewhere,
+            [only] => only.clone(),
+            _ => return Destination::Tie,
+        };
+        if what == Deployable::Proxy {
+            return self
+                .bus_port(&target, owner)
+                .map_or(Destination::Unreadable, |port| Destination::Ports(vec![port]));
+        }
+        let Some(composite) = self.composite(&target) else { return Destination::Unreadable };
+        let Endpoint::Composite { service, .. } = &endpoint else {
+            return Destination::Ports(self.provided(composite, (what == Deployable::Service).then_some(name)));
+        };
+        let names = || service.iter().chain(&named);
+        match (names().find_map(|name| self.port_named(Holder::Composite(composite), name, true)), service) {
+            (Some(port), _) => Destination::Ports(vec![port]),
+            (None, Some(service)) => Destination::NoService(composite, service.clone()),
+            (None, None) => Destination::Elsewhere,
+        }
+    }
+
+    /// The services of a unit that have this address, or all those of a suitcase.
+    fn provided(&self, composite: usize, address: Option<&String>) -> Vec<usize> {
+        let (bindings, ports) = (&self.estate.bindings, &self.estate.ports);
+        let own = self.bindings_of.get(&composite).cloned().unwrap_or_default().map(|it| &bindings[it]);
+        own.filter(|it| ports[it.port].is_service && address.is_none_or(|address| it.address == *address))
+            .map(|it| it.port)
+            .collect()
+    }
+
+    fn deliver(&mut self, event: usize) {
+        let super::parts::Event { component, name, place, .. } = &self.estate.events[event];
+        let (publisher, name, path) = (*component, name.clone(), place.file.path.clone());
+        let locator = self.locator(&path, self.project(&path).as_ref());
+        for descriptor in locator.all_deployed(&path, Deployable::Subscriber, &name.to_string()) {
+            // Of several copies of a subscriber, only the nearest counts.
+            let is_nearest = |name: &String| {
+                locator.nearest_deployed(&path, Deployable::Composite, name) == [PathBuf::from(&descriptor)]
+            };
+            if !self.library.deployed_names(&descriptor, Deployable::Composite).iter().all(is_nearest) {
+                continue;
+            }
+            let composite = self.composite(&descriptor);
+            let events = self
+                .estate
+                .events
+                .iter()
+                .filter(|it| !it.is_published && it.name == name && it.place.owner == composite);
+            let deliveries: Vec<_> = events.map(|it| (publisher, name.clone(), it.component)).collect();
+            self.estate.deliveries.extend(deliveries);
+        }
+    }
+}
+
+/// That of the service in a WSDL, or else that of the one WSDL which it wraps.
+fn address_in(descriptor: &Path, location: &str, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
+    let wsdl = locator.locate(descriptor, location).ok().and_then(|it| locator.library.load(&it.file).ok());
+    let address = wsdl.as_ref().and_then(|wsdl| {
+        let services = wsdl.root().all("service").filter(|it| service.is_none() || it.value("name") == service);
+        let addresses = services.flat_map(|it| it.all("port")).flat_map(|it| it.all("address"));
+        addresses.chain(wsdl.root().all("import")).find_map(|it| it.value("location"))
+    });
+    address.map_or(Endpoint::Foreign, Endpoint::of_url)
+}

@@ -1,0 +1,18 @@
+//! The projects under the given paths and all that they call, as their descriptors state them.
+
+mod adapters;
+mod bus;
+mod composite;
+mod endpoint;
+mod linking;
+mod partners;
+mod parts;
+mod plans;
+mod reader;
+mod sql;
+mod suitcase;
+mod survey;
+mod unit;
+
+pub use parts::{Binding, Composite, Destination, Estate, Holder, Mention};
+pub use survey::{Roots, descriptors_around, survey};

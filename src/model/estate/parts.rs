@@ -1,0 +1,184 @@
+//! What an estate is made of. Its parts refer to each other by index.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::model::files::{Document, ProjectKind};
+use crate::model::policies::Policies;
+use crate::syntax::{Element, Node, QName, Span};
+
+#[derive(Default)]
+pub struct Estate {
+    pub composites: Vec<Composite>,
+    pub components: Vec<Component>,
+    pub ports: Vec<Port>,
+    pub wires: Vec<Wire>,
+    pub bindings: Vec<Binding>,
+    pub forwards: Vec<Forward>,
+    pub resources: Vec<Resource>,
+    pub settings: Vec<Setting>,
+    pub events: Vec<Event>,
+    /// A component that publishes the event, and one that gets it.
+    pub deliveries: Vec<(usize, QName, usize)>,
+    /// A port that writes to a queue, and one that reads it.
+    pub queues: Vec<(usize, usize)>,
+}
+
+/// A place in a descriptor.
+#[derive(Clone)]
+pub struct Mention {
+    pub file: Arc<Document>,
+    pub span: Span,
+    /// The composite whose file it is. For one of Service Bus, the first that leads there.
+    pub owner: Option<usize>,
+}
+
+/// What is deployed as one.
+pub struct Composite {
+    pub name: String,
+    /// None for a lone process.
+    pub kind: Option<ProjectKind>,
+    /// The root of its descriptor, or of the lone process.
+    pub place: Mention,
+    /// Its descriptor, and then its policies, plans, adapters and component types.
+    pub files: Vec<Arc<Document>>,
+    pub policies: Policies,
+    pub imports: Vec<Import>,
+}
+
+pub struct Import {
+    pub location: String,
+    /// It names a running service, whichever plan is used.
+    pub is_served: bool,
+    pub place: Mention,
+}
+
+/// A process, a mediator or any other part of a composite, or a service or a pipeline of Service Bus.
+pub struct Component {
+    pub name: String,
+    pub kind: String,
+    /// None in Service Bus.
+    pub composite: Option<usize>,
+    /// The name of its composite, or of its project in Service Bus.
+    pub project: String,
+    /// The file of a process or a mediator.
+    pub source: Option<PathBuf>,
+    /// A pipeline changes the body of the message.
+    pub reshapes: bool,
+    pub place: Mention,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Composite(usize),
+    Component(usize),
+    Port(usize),
+}
+
+/// A service or a reference.
+pub struct Port {
+    pub name: String,
+    pub holder: Holder,
+    pub is_service: bool,
+    pub interface: Option<QName>,
+    pub callback: Option<QName>,
+    pub place: Mention,
+}
+
+pub struct Wire {
+    /// Its source and its target, or the name that stands for no port.
+    pub ends: [Result<usize, String>; 2],
+    pub place: Mention,
+}
+
+/// How a port meets the world outside its composite.
+pub struct Binding {
+    pub port: usize,
+    pub kind: String,
+    /// Without secrets. It may be empty.
+    pub address: String,
+    /// A plan gives it another.
+    pub is_replaced: bool,
+    pub destination: Destination,
+    pub place: Mention,
+}
+
+pub enum Destination {
+    Ports(Vec<usize>),
+    /// It takes calls, or is an adapter.
+    Itself,
+    /// Nothing in the searched folders has the address.
+    Elsewhere,
+    /// Several that are equally near have it.
+    Tie,
+    /// A plan sends the calls to something else.
+    Replaced,
+    /// What has the address cannot be read.
+    Unreadable,
+    /// This composite has the name, and lacks a service of this one.
+    NoService(usize, String),
+}
+
+/// In Service Bus, a message goes on from one port to the next.
+pub struct Forward {
+    pub from: usize,
+    pub to: usize,
+    /// The operation that it is for, `Some("")` for those without a branch of their own, or None for all.
+    pub operation: Option<String>,
+    /// None if that stays the same.
+    pub sent: Option<String>,
+    /// The message is a new one, as in a callout.
+    pub is_aside: bool,
+    pub place: Mention,
+}
+
+/// A table, a procedure, a queue or a folder that an adapter works on.
+pub struct Resource {
+    pub port: usize,
+    /// Empty for all.
+    pub operation: String,
+    pub kind: &'static str,
+    pub name: String,
+    pub access: &'static str,
+    /// The JNDI name of its connection, which may be empty.
+    pub connection: String,
+    pub place: Mention,
+}
+
+pub struct Setting {
+    pub holder: Holder,
+    pub name: String,
+    /// Without secrets.
+    pub value: String,
+    /// A plan gives it another.
+    pub is_replaced: bool,
+    pub place: Mention,
+}
+
+pub struct Event {
+    pub component: usize,
+    pub name: QName,
+    pub is_published: bool,
+    pub place: Mention,
+}
+
+impl Mention {
+    /// The start tag of another element of the same file.
+    pub fn at(&self, node: Node<'_>) -> Self {
+        Mention { span: node.span(), ..self.clone() }
+    }
+
+    pub fn line(&self) -> usize {
+        self.file.source().line_of(self.span.start)
+    }
+}
+
+impl Estate {
+    pub fn composite_of(&self, holder: Holder) -> Option<usize> {
+        match holder {
+            Holder::Composite(composite) => Some(composite),
+            Holder::Component(component) => self.components[component].composite,
+            Holder::Port(port) => self.composite_of(self.ports[port].holder),
+        }
+    }
+}

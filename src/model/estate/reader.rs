@@ -1,0 +1,116 @@
+//! What is known while the descriptors of an estate are being read.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::endpoint::Endpoint;
+use super::parts::{Binding, Component, Destination, Estate, Holder, Mention, Port, Setting};
+use crate::model::files::{Document, End, Library, Locator, as_path, folder_of, steps};
+use crate::syntax::{Element, Node, Span};
+
+pub struct Reader<'l> {
+    pub library: &'l Library,
+    pub estate: Estate,
+    /// By its descriptor, each composite that has been read. None if that has failed.
+    pub composites: FxHashMap<PathBuf, Option<usize>>,
+    /// The same for the port of each file of Service Bus.
+    pub bus_ports: FxHashMap<PathBuf, Option<usize>>,
+    pub ports_of: FxHashMap<Holder, Vec<usize>>,
+    /// By composite.
+    pub bindings_of: FxHashMap<usize, std::ops::Range<usize>>,
+    /// The plans that each folder around a project has for all of them.
+    pub shared_plans: FxHashMap<PathBuf, Vec<Arc<Document>>>,
+    /// What is still to be looked up. A queue keeps a long chain of calls off the stack.
+    pub pending: VecDeque<Pending>,
+}
+
+pub enum Pending {
+    /// A binding, where it leads, and the service that its port names.
+    Address(usize, Endpoint, Option<String>),
+    /// The index of an event that is published.
+    Event(usize),
+    /// What a file of Service Bus sends on.
+    Routes(usize, Arc<Document>),
+}
+
+impl Reader<'_> {
+    /// Adds a process, a mediator or another component of the composite that the place belongs to.
+    pub fn add_component(&mut self, name: &str, kind: &str, source: Option<PathBuf>, place: Mention) -> usize {
+        let project = place.owner.map(|it| self.estate.composites[it].name.clone()).unwrap_or_default();
+        let (name, kind, composite) = (name.to_owned(), kind.to_owned(), place.owner);
+        self.estate.components.push(Component { name, kind, composite, project, source, reshapes: false, place });
+        self.estate.components.len() - 1
+    }
+
+    pub fn add_port(
+        &mut self,
+        holder: Holder,
+        End { name, is_service, interface, callback }: End,
+        place: Mention,
+    ) -> usize {
+        self.ports_of.entry(holder).or_default().push(self.estate.ports.len());
+        self.estate.ports.push(Port { name, holder, is_service, interface, callback, place });
+        self.estate.ports.len() - 1
+    }
+
+    /// One whose port types are not stated.
+    pub fn add_bare_port(&mut self, holder: Holder, name: &str, is_service: bool, place: Mention) -> usize {
+        self.add_port(holder, End { name: name.to_owned(), is_service, interface: None, callback: None }, place)
+    }
+
+    pub fn ports(&self, holder: Holder) -> impl Iterator<Item = (usize, &Port)> {
+        self.ports_of.get(&holder).into_iter().flatten().map(|&it| (it, &self.estate.ports[it]))
+    }
+
+    pub fn port_named(&self, holder: Holder, name: &str, is_service: bool) -> Option<usize> {
+        self.ports(holder).find(|(_, it)| it.name == name && it.is_service == is_service).map(|(index, _)| index)
+    }
+
+    /// With an endpoint, it is looked up later.
+    pub fn add_binding(
+        &mut self,
+        port: usize,
+        kind: &str,
+        address: &str,
+        endpoint: Option<Endpoint>,
+        place: Mention,
+    ) -> usize {
+        let index = self.estate.bindings.len();
+        self.pending.extend(endpoint.map(|endpoint| Pending::Address(index, endpoint, None)));
+        let address = crate::syntax::without_secrets(address.trim()).into_owned();
+        let (kind, destination) = (kind.to_owned(), Destination::Itself);
+        self.estate.bindings.push(Binding { port, kind, address, is_replaced: false, destination, place });
+        index
+    }
+
+    /// An element with a `name`, and a `value` or a text.
+    pub fn add_setting(&mut self, holder: Holder, node: Node<'_>, is_replaced: bool, file: &Mention) {
+        let name = node.value("name").unwrap_or(node.local()).to_owned();
+        let value = match file.file.source().has_secret_in(Span::from(node.range())) {
+            true => "********".to_owned(),
+            false => value_of(node),
+        };
+        self.estate.settings.push(Setting { holder, name, value, is_replaced, place: file.at(node) });
+    }
+
+    /// Reads a further file of the composite that the place belongs to, and gives the place of its root.
+    pub fn open(&mut self, file: &Path, from: &Mention) -> Option<Mention> {
+        let file = self.library.descriptor(file)?.ok()?;
+        let files = &mut self.estate.composites[from.owner?].files;
+        files.extend((!files.contains(&file)).then(|| file.clone()));
+        Some(Mention { span: file.root().span(), file, owner: from.owner })
+    }
+}
+
+pub fn value_of(setting: Node<'_>) -> String {
+    setting.attribute("value").map_or_else(|| setting.own_text(), str::to_owned).trim().to_owned()
+}
+
+/// The file that a descriptor names, or where it would be.
+pub fn source_of(descriptor: &Path, location: &str, locator: &Locator<'_>) -> PathBuf {
+    let absent = || folder_of(descriptor).join(steps(&as_path(location)).join("/"));
+    locator.locate(descriptor, location).map_or_else(|_| absent(), |located| located.file)
+}

@@ -1,0 +1,62 @@
+//! Finds what an address leads to, without crossing into another branch or copy of the estate.
+
+use std::path::{Path, PathBuf};
+
+use super::library::{Deployable, Library};
+use super::locations::Locator;
+
+/// Those by whose names two branches are known to be versions of each other.
+const NAMED: [Deployable; 3] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service];
+
+impl Locator<'_> {
+    /// The descriptors of the nearest that are deployed under this name. Several are a tie.
+    pub fn nearest_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
+        let mut rings = self.rings(caller).map(|ring| self.in_branch(ring, caller, what, name));
+        rings.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// All of them, at any distance.
+    pub fn all_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
+        let mut all: Vec<_> = self.rings(caller).flat_map(|ring| self.in_branch(ring, caller, what, name)).collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    /// The file of Service Bus that has this path from the root of its configuration.
+    pub fn bus_file(&self, from: &Path, path: &str) -> Option<PathBuf> {
+        let loader = &self.library.loader;
+        let below_a_folder_around = self.rings(from).find_map(|ring| loader.file(&ring.join(path)));
+        let file = below_a_folder_around.or_else(|| Some(self.by_suffix(from, path, None).ok()?.file))?;
+        (!self.library.lie_in_rival_branches(from, &file)).then_some(file)
+    }
+
+    fn in_branch(&self, ring: &Path, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
+        let mut found = self.library.deployed_in(ring, what, name);
+        found.retain(|it| !self.library.lie_in_rival_branches(caller, it));
+        found
+    }
+}
+
+impl Library {
+    /// Whether the two folders at which the paths part are versions of each other: at least half of what the smaller
+    /// one deploys has a namesake in the other.
+    pub fn lie_in_rival_branches(&self, one: &Path, other: &Path) -> bool {
+        let shared = one.iter().zip(other).take_while(|(one, other)| one == other).count();
+        let mut sides = [one, other].map(|path| PathBuf::from_iter(path.iter().take(shared + 1)));
+        if sides[0] == one || sides[1] == other {
+            return false;
+        }
+        sides.sort();
+        self.branches.get(sides.clone(), || {
+            let overlap = |what: Deployable| {
+                let mut directories = sides.each_ref().map(|side| self.directory(side, what));
+                directories.sort_by_key(|it| it.len());
+                let [smaller, larger] = directories;
+                (!smaller.is_empty())
+                    .then(|| 2 * smaller.keys().filter(|it| larger.contains_key(*it)).count() >= smaller.len())
+            };
+            NAMED.into_iter().chain([Deployable::Proxy]).find_map(overlap).unwrap_or(false)
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! The fault policies of an Oracle composite, and what they do with the faults of an invoke.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use roxmltree::NodeId;
+
+use super::files::{Document, Locator, Project, ProjectKind, Whither};
+use super::namespaces::{EXECUTABLE, version_of};
+use crate::syntax::{Element, Node, QName};
+
+/// Actions name each other, and may do so in a circle.
+const MAX_ACTIONS: usize = 32;
+
+#[derive(Default)]
+pub struct Policies {
+    pub definitions: Vec<Arc<Document>>,
+    pub bindings: Vec<Arc<Document>>,
+    pub unread: Vec<Unread>,
+}
+
+/// A file of policies or of bindings that could not be read.
+pub struct Unread {
+    /// The property that names it, or else the root of the composite.
+    pub node: NodeId,
+    pub location: String,
+    /// None for a file that is there.
+    pub whither: Option<Whither>,
+    pub cause: String,
+}
+
+/// What one condition of a policy may do with a fault.
+#[derive(Clone, Hash)]
+pub struct Recovery {
+    pub policy: String,
+    /// None for any fault.
+    pub fault: Option<QName>,
+    /// It has a test, so some faults go on to the next condition.
+    pub is_tested: bool,
+    pub outcomes: Vec<Outcome>,
+}
+
+/// How a fault ends if retries do not help.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub enum Outcome {
+    Rethrow,
+    Abort,
+    Replay,
+    /// The instance waits for an operator.
+    Park,
+    Unknown,
+}
+
+impl Policies {
+    pub fn of(project: &Project, locator: &Locator<'_>) -> Self {
+        let mut policies = Policies::default();
+        if let (ProjectKind::Composite, Ok(composite)) = (project.kind, &project.document) {
+            policies.definitions = policies.read(composite, "faultPolicyFile", "fault-policies.xml", locator);
+            policies.bindings = policies.read(composite, "faultBindingFile", "fault-bindings.xml", locator);
+        }
+        policies
+    }
+
+    /// For an invoke on this partner link: those of its reference, then of its component, and then of the composite.
+    pub fn recoveries(&self, project: &Project, process: &Path, link: &str) -> Vec<Recovery> {
+        let composite = project.document.as_ref().ok().filter(|_| !self.bindings.is_empty());
+        let Some(component) = composite.and_then(|it| project.component(it.root(), process)) else { return Vec::new() };
+        let own = component.value("name").unwrap_or_default();
+        let wires = component.parent_element().into_iter().flat_map(wires);
+        let targets = wires.filter(|(_, source, _)| *source == format!("{own}/{link}")).map(|(.., target)| target);
+        let references: Vec<_> = targets.chain([link.to_owned()]).collect();
+        let bound = |level: &str, names: &[String]| -> Vec<_> {
+            let bindings = self.bindings.iter().flat_map(|file| file.root().all(level));
+            let applies = |binding: &Node<'_>| {
+                level == "composite" || bound_names(*binding).iter().any(|(_, name)| names.contains(name))
+            };
+            bindings.filter(applies).filter_map(|binding| binding.value("faultPolicy")).collect()
+        };
+        let ids = [bound("reference", &references), bound("component", &[own.to_owned()]), bound("composite", &[])];
+        ids.concat().into_iter().flat_map(|id| self.recoveries_of(id)).collect()
+    }
+
+    fn recoveries_of(&self, id: &str) -> Vec<Recovery> {
+        let recovery = |fault, is_tested, outcomes| Recovery { policy: id.to_owned(), fault, is_tested, outcomes };
+        let mut policies = self.definitions.iter().flat_map(|file| policies_in(file.root()));
+        let Some(policy) = policies.find(|policy| policy.value("id") == Some(id)) else {
+            return Vec::from_iter((!self.unread.is_empty()).then(|| recovery(None, true, vec![Outcome::Unknown])));
+        };
+        let conditions = entries(policy).flat_map(|entry| entry.all("condition").map(move |it| (entry, it)));
+        let recoveries = conditions.map(|(entry, condition)| {
+            recovery(fault_of(entry), is_tested(condition), outcomes(policy, action_of(condition).unwrap_or_default()))
+        });
+        recoveries.collect()
+    }
+
+    fn read(&mut self, composite: &Document, property: &str, usual: &str, locator: &Locator<'_>) -> Vec<Arc<Document>> {
+        let (root, name) = (composite.root(), format!("oracle.composite.{property}"));
+        let stated = root.all("property").filter(|it| it.value("name") == Some(&name));
+        let mut locations: Vec<_> = stated.map(|it| (it.id(), it.own_text().trim().to_owned())).collect();
+        locations.retain(|(_, location)| !location.is_empty());
+        if locations.is_empty() && locator.library.loader.file(&composite.path.with_file_name(usual)).is_some() {
+            locations.push((root.id(), usual.to_owned()));
+        }
+        let mut files = Vec::new();
+        for (node, location) in locations {
+            let (whither, cause) = match locator.locate(&composite.path, &location) {
+                Err(unresolved) => (Some(unresolved.whither), unresolved.cause),
+                Ok(located) => match locator.library.descriptor(&located.file) {
+                    Some(Err(error)) => (None, error.cause),
+                    read => {
+                        files.extend(read.into_iter().flatten());
+                        continue;
+                    }
+                },
+            };
+            self.unread.push(Unread { node, location, whither, cause });
+        }
+        files
+    }
+}
+
+impl Recovery {
+    /// Those that may get a fault of this name, or of one that none of them names.
+    pub fn tried<'r>(all: &'r [Recovery], fault: Option<&QName>) -> Vec<&'r Recovery> {
+        let mut tried: Vec<_> = all.iter().filter(|it| it.fault.is_none() || it.fault.as_ref() == fault).collect();
+        tried.truncate(tried.iter().position(|it| !it.is_tested).map_or(usize::MAX, |last| last + 1));
+        tried
+    }
+
+    /// Whether some condition always takes such a fault, and none passes it on to the handlers.
+    pub fn hold_back(all: &[Recovery], fault: Option<&QName>) -> bool {
+        let tried = Recovery::tried(all, fault);
+        let mut outcomes = tried.iter().flat_map(|it| &it.outcomes);
+        tried.last().is_some_and(|it| !it.is_tested)
+            && !outcomes.any(|it| matches!(it, Outcome::Rethrow | Outcome::Unknown))
+    }
+}
+
+/// Each with its source and its target, which are `Name` or `Component/End`.
+pub fn wires(composite: Node<'_>) -> impl Iterator<Item = (Node<'_>, String, String)> {
+    let end = |wire: Node<'_>, side: &str| {
+        let element = wire.elements().find(|it| it.local().strip_suffix(".uri").unwrap_or(it.local()) == side);
+        element.map(|it| it.own_text().trim().to_owned()).unwrap_or_default()
+    };
+    let wires = composite.elements().filter(|it| matches!(it.local(), "wire" | "callWire"));
+    wires.map(move |wire| (wire, end(wire, "source"), end(wire, "target")))
+}
+
+pub fn policies_in(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    [root].into_iter().chain(root.elements()).filter(|it| it.local() == "faultPolicy")
+}
+
+pub fn entries(policy: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    policy.all("Conditions").flat_map(|list| list.all("faultName"))
+}
+
+/// The standard's faults get one namespace, as in a process.
+pub fn fault_of(entry: Node<'_>) -> Option<QName> {
+    let name = entry.qname("name")?;
+    let is_standard = !name.namespace.is_empty() && version_of(&name.namespace).is_some();
+    Some(if is_standard { QName::new(EXECUTABLE, &name.local) } else { name })
+}
+
+pub fn is_tested(condition: Node<'_>) -> bool {
+    condition.child("test").is_some_and(|test| !test.own_text().trim().is_empty())
+}
+
+pub fn action_of(condition: Node<'_>) -> Option<&str> {
+    condition.child("action")?.value("ref")
+}
+
+pub fn actions(policy: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    policy.all("Actions").flat_map(|list| list.all("Action"))
+}
+
+/// The components, services or references that a binding names.
+pub fn bound_names(binding: Node<'_>) -> Vec<(Node<'_>, String)> {
+    binding.all("name").map(|it| (it, it.own_text().trim().to_owned())).collect()
+}
+
+fn outcomes<'a>(policy: Node<'a>, action: &'a str) -> Vec<Outcome> {
+    let (mut named, mut outcomes) = (vec![action], Vec::new());
+    for index in 0..MAX_ACTIONS {
+        let Some(&id) = named.get(index) else { break };
+        let action = actions(policy).find(|it| it.value("id") == Some(id)).and_then(|it| it.first_element_child());
+        let Some(action) = action else {
+            outcomes.push(Outcome::Unknown);
+            continue;
+        };
+        let further: Vec<_> = match action.local() {
+            "retry" => action.all("retryFailureAction").filter_map(|it| it.value("ref")).collect(),
+            _ => action
+                .all("returnValue")
+                .filter_map(|it| it.value("ref"))
+                .chain(action.value("defaultAction"))
+                .collect(),
+        };
+        outcomes.extend(further.is_empty().then(|| match action.local() {
+            "rethrowFault" => Outcome::Rethrow,
+            "abort" => Outcome::Abort,
+            "replayScope" => Outcome::Replay,
+            "humanIntervention" | "retry" => Outcome::Park,
+            _ => Outcome::Unknown,
+        }));
+        named.extend(Vec::from_iter(further.into_iter().filter(|it| !named.contains(it))));
+    }
+    outcomes
+}
