@@ -43,7 +43,8 @@ impl Project {
         for file in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap).filter(|it| it.file_type().is_file())
         {
             let path = file.path().strip_prefix(folder).unwrap().to_str().unwrap();
-            project.write(path, &std::fs::read_to_string(file.path()).unwrap());
+            project.write(path, "");
+            std::fs::write(project.path(path), std::fs::read(file.path()).unwrap()).unwrap();
         }
         project
     }

@@ -6,7 +6,7 @@ use super::library::{Deployable, Library};
 use super::locations::Locator;
 
 /// Those by whose names two branches are known to be versions of each other.
-const NAMED: [Deployable; 3] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service];
+const NAMED: [Deployable; 4] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service, Deployable::Proxy];
 
 impl Locator<'_> {
     /// The descriptors of the nearest that are deployed under this name. Several are a tie.
@@ -49,14 +49,14 @@ impl Library {
         }
         sides.sort();
         self.branches.get(sides.clone(), || {
-            let overlap = |what: Deployable| {
+            let (mut sizes, mut shared) = ([0, 0], 0);
+            for what in NAMED {
                 let mut directories = sides.each_ref().map(|side| self.directory(side, what));
+                sizes = [sizes[0] + directories[0].len(), sizes[1] + directories[1].len()];
                 directories.sort_by_key(|it| it.len());
-                let [smaller, larger] = directories;
-                (!smaller.is_empty())
-                    .then(|| 2 * smaller.keys().filter(|it| larger.contains_key(*it)).count() >= smaller.len())
-            };
-            NAMED.into_iter().chain([Deployable::Proxy]).find_map(overlap).unwrap_or(false)
+                shared += directories[0].keys().filter(|name| directories[1].contains_key(*name)).count();
+            }
+            shared > 0 && 2 * shared >= sizes[0].min(sizes[1])
         })
     }
 }

@@ -1,5 +1,5 @@
 <composite name="Parcels" xmlns="http://xmlns.oracle.com/sca/1.0">
-  <!-- expect: missing-wire error -->
+  <!-- expect: missing-wire warning -->
   <service name="idle_ep"><binding.ws/></service>
   <component name="Parcel"><implementation.bpel src="Parcel.bpel"/></component>
   <component name="Approval">

@@ -1,0 +1,51 @@
+//! Descriptors that are damaged, or that are not what their names say.
+
+use crate::common::Project;
+use crate::{garden, items, json, process, service, text};
+
+#[test]
+fn no_change_to_a_descriptor_ends_a_command_with_a_panic() {
+    let (project, mut random) = (garden(), fastrand::Rng::with_seed(7));
+    let files = walkdir::WalkDir::new("corpus/estate").sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
+    let is_descriptor = |it: &std::path::PathBuf| ["xml", "jca", "proxy", "pipeline", "bix", "componentType"].iter().any(|own| it.extension().is_some_and(|it| it == *own));
+    let paths: Vec<_> = files.filter(is_descriptor).map(|it| it.strip_prefix("corpus/estate").unwrap().display().to_string()).collect();
+    let piece = regex::Regex::new(r#"\s[\w:.]+="[^"]*"|<[\w:.-]+[^<>]*/>|>[^<>\s]+<"#).unwrap();
+    for round in 0..12 {
+        for path in &paths {
+            let original = std::fs::read_to_string(format!("corpus/estate/{path}")).unwrap();
+            let damaged = piece.replace_all(&original, |it: &regex::Captures| match (random.u8(..8), &it[0][..1]) {
+                (0, ">") => ">é/*/<".to_owned(),
+                (0, _) if !it[0].contains("xmlns") => String::new(),
+                (1, "<") => it[0].repeat(2),
+                _ => it[0].to_owned(),
+            });
+            project.write(path, &damaged);
+        }
+        for command in ["check", "inventory", "graph"] {
+            let outcome = project.run(&[command, "."]);
+            assert!(!outcome.stderr.contains("panicked") && !outcome.stderr.contains("a bug"), "{round}: {}", outcome.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_descriptor_that_cannot_be_read_is_never_clean_and_another_tools_file_is_passed_over() {
+    let project = Project::with(&[("ant/deploy.xml", "<project/>")]);
+    service(&project, ".", "A", &["B"]);
+    assert_eq!(project.run(&["check", ".", "--select", "estate"]).status, 0);
+    project.write("B/composite.xml", "<composite");
+    let outcome = project.run(&["check", ".", "--select", "estate"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("B/composite.xml:1:"), "{}", outcome.stderr);
+    assert!(text(&items(&json(&project, &["inventory", "."]), "unresolved")[0], "reason").contains("cannot be read"));
+}
+
+#[test]
+fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
+    let project = Project::with(&[(".git/HEAD", "")]);
+    service(&project, ".", "A", &["B"]);
+    service(&project, ".", "B", &[]);
+    project.write("B/B.bpel", &process("B", r#"<receive partnerLink="client" operation="other" createInstance="yes"/>"#));
+    assert_eq!(project.findings(&["A", "--select", "estate"]), ["A/A.bpel:4 warning[contract-mismatch]"]);
+    project.write("B/B.bpel", "<process");
+    assert_eq!(project.findings(&["A", "--select", "estate"]), [""; 0]);
+}
