@@ -47,7 +47,8 @@ fn a_field_goes_by_its_declaration_and_not_by_its_name() {
         let direct = items(&report, "uses").iter().filter(|it| it["distance"] == 0);
         Vec::from_iter(BTreeSet::from_iter(direct.map(|it| text(it, "path").rsplit('/').next().unwrap().to_owned())))
     };
-    assert_eq!(files("order/account"), [""]);
+    assert_eq!(files("order/account"), ["OrderToCreditRequest.xqy", "OrderToInvoiceRequest.xsl", "ShopOrderToOrder.xsl"]);
+    assert_eq!(files("posting/account"), ["InvoiceRequestToPosting.xsl"]);
 }
 
 #[test]

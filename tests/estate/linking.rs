@@ -68,9 +68,10 @@ fn a_pipeline_sends_each_operation_down_its_own_branch() {
     edit(&project, pipeline, "<con:flow>", r#"<con:flow><con:branch-node type="operation"><con:branch-table><con:branch name="check"><con:flow>"#);
     edit(&project, pipeline, "</con:flow>", "</con:flow></con:branch></con:branch-table></con:branch-node></con:flow>");
     let reaches = || calls(&project).contains(&"OrderProcess CreditCheck".to_owned());
-    assert!(reaches());
+    let mismatches = || project.findings(&["OrderProcess", "--select", "contract-mismatch", "--min-severity", "note"]);
+    assert!(reaches() && mismatches().is_empty());
     edit(&project, pipeline, "<route:operation>check", "<route:operation>verify");
-    assert_eq!(project.findings(&["OrderProcess"]), ["OrderProcess/SOA/BPEL/FulfilOrder.bpel:141 warning[contract-mismatch]"]);
+    assert_eq!(mismatches(), ["OrderProcess/SOA/BPEL/FulfilOrder.bpel:141 note[contract-mismatch]"]);
     edit(&project, pipeline, r#"name="check""#, r#"name="other""#);
     assert!(!reaches());
 }

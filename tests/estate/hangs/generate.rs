@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::{composite, process, wire};
 
 /// Each operation has a number of its own. A `usize` is a partner.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Activity {
     Sequence(Vec<Activity>),
     Flow(Vec<Activity>),
@@ -46,7 +46,7 @@ pub fn estate(seed: u64) -> Estate {
         bodies[parents[child]].extend(near);
         bodies[child].extend(far);
     }
-    for _ in 0..generator.random.usize(..3) {
+    for _ in 0..generator.random.usize(..4) {
         let victim = generator.random.usize(..parents.len());
         generator.edit(&mut bodies[victim]);
     }

@@ -32,8 +32,11 @@ fn no_hang_of_any_interleaving_is_missed_and_few_that_are_reported_are_false() {
         hanging += usize::from(!hangs.is_empty());
         missed.extend(hangs.into_iter().filter(|hang| hang.is_disjoint(&named)).map(|hang| (seed, hang)));
     }
-    println!("{hanging} of {count} estates hang; {reported} findings, of which false: {false_ones:?}; missed: {missed:?}");
+    for (what, wrong) in [("false", &false_ones), ("missed", &missed)] {
+        wrong.iter().for_each(|(seed, waits)| println!("{what}: {waits:?} in {seed}: {:?}", estates[*seed]));
+    }
+    println!("{hanging} of {count} estates hang; {reported} findings, {} false; {} missed", false_ones.len(), missed.len());
     assert!(hanging * 4 > count as usize && hanging * 4 < 3 * count as usize);
-    assert!(missed.is_empty(), "{:#?}", generate::files(&estates[missed[0].0]).iter().map(|it| it.1.lines().collect::<Vec<_>>()).collect::<Vec<_>>());
+    assert!(missed.is_empty());
     assert!(false_ones.len() * 20 < reported, "{} of {reported} are false", false_ones.len());
 }
