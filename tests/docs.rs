@@ -64,7 +64,7 @@ fn the_tutorial_runs_as_written() {
 /// Each `console` block is run from the root of the repository.
 #[test]
 fn the_manual_shows_what_the_commands_print() {
-    for page in ["docs/maps.md"] {
+    for page in ["docs/maps.md", "docs/estates.md"] {
         let text = fs::read_to_string(page).unwrap();
         for block in text.split("```console\n").skip(1).map(|it| it.split("```").next().unwrap()) {
             let folder = block.strip_prefix("$ cd ").map_or(".", |rest| rest.lines().next().unwrap());
@@ -88,7 +88,7 @@ fn run_as_written(block: &str, folder: &std::path::Path) -> usize {
 
 #[test]
 fn the_rules_in_the_manual_load() {
-    for page in ["docs/language.md", "docs/data-flow.md"] {
+    for page in ["docs/language.md", "docs/data-flow.md", "docs/estates.md"] {
         let (text, project) = (fs::read_to_string(page).unwrap(), common::Project::with(&[]));
         for (index, block) in text.split("```prolog\n").skip(1).map(|it| it.split("```").next().unwrap()).enumerate() {
             let named = block.lines().next().unwrap().strip_prefix("// ");

@@ -42,6 +42,13 @@ struct Edge<'a> {
     through: BTreeSet<&'a str>,
 }
 
+impl Edge<'_> {
+    /// A component that is not analysed may call any operation, so through a proxy it seems to reach all behind that.
+    fn is_guess(&self) -> bool {
+        self.kinds.iter().eq([&"may-call"]) && !self.through.is_empty()
+    }
+}
+
 impl<'a> CallGraph<'a> {
     /// Its nodes are the composites of the atlas, in their order.
     pub fn new(atlas: &'a Atlas) -> Self {
@@ -107,10 +114,12 @@ impl<'a> CallGraph<'a> {
                 Some(_) => "step",
             },
         };
-        let edge = |it: &Edge<'_>| {
+        let is_in_focus = |it: &Edge<'_>| [it.from, it.to].iter().any(|&end| Some(self.nodes[end].name) == self.focus);
+        let (drawn, left_out): (Vec<_>, Vec<_>) = self.edges.values().partition(|it| !it.is_guess() || is_in_focus(it));
+        let edge = |it: &&Edge<'_>| {
             let (operations, through) = (Vec::from_iter(it.operations.clone()), Vec::from_iter(it.through.clone()));
             let label = match operations[..] {
-                _ if self.edges.len() > MAX_LABELLED => String::new(),
+                _ if drawn.len() > MAX_LABELLED => String::new(),
                 [] | [_] | [_, _] => operations.join(", "),
                 _ => counted(operations.len(), "operation"),
             };
@@ -119,8 +128,16 @@ impl<'a> CallGraph<'a> {
                 format!("{} to {}\n{}{via}", self.nodes[it.from].name, self.nodes[it.to].name, operations.join(", "));
             network::Edge { from: it.from, to: it.to, label, tooltip, is_dashed: !it.kinds.contains("call") }
         };
-        let (vertices, edges) = (self.nodes.iter().map(vertex).collect(), self.edges.values().map(edge).collect());
-        Network { title: "Who calls whom".to_owned(), vertices, edges }
+        let (vertices, edges) = (self.nodes.iter().map(vertex).collect(), drawn.iter().map(edge).collect());
+        let remark = (!left_out.is_empty()).then(|| {
+            format!("Not drawn: {} of unknown operations through Service Bus", counted(left_out.len(), "possible call"))
+        });
+        Network { title: "Who calls whom".to_owned(), remark, vertices, edges }
+    }
+
+    /// The ends of each edge, and whether it is only a guess.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize, bool)> {
+        self.edges.values().map(|it| (it.from, it.to, it.is_guess()))
     }
 
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {

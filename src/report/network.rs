@@ -6,6 +6,7 @@ use petgraph::algo::greedy_feedback_arc_set;
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::picture::{STYLE, document};
@@ -22,6 +23,8 @@ const ORDERING_PASSES: usize = 6;
 
 pub struct Network {
     pub title: String,
+    /// Stands below the picture.
+    pub remark: Option<String>,
     pub vertices: Vec<Vertex>,
     pub edges: Vec<Edge>,
 }
@@ -65,6 +68,11 @@ impl Network {
         self.drawn(&format!("<style>{STYLE}</style>"))
     }
 
+    /// For a page that has the style.
+    pub fn embedded(&self) -> String {
+        self.drawn("")
+    }
+
     /// The parts that no edge joins are drawn apart, the largest first, and fill rows.
     fn drawn(&self, style: &str) -> String {
         let parts: Vec<_> = self.parts().iter().map(|part| part.draw()).collect();
@@ -75,6 +83,10 @@ impl Network {
             (x, y) = if x + width > most { (0.0, bottom) } else { (x, y) };
             body += &format!("<svg x=\"{x:.0}\" y=\"{y:.0}\" overflow=\"visible\">\n{part}</svg>\n");
             (x, right, bottom) = (x + width, right.max(x + width), bottom.max(y + height));
+        }
+        if let Some(remark) = &self.remark {
+            (right, bottom) = (right.max(remark.width() as f32 * CHARACTER), bottom + 2.0 * LINE);
+            body += &format!(r#"<text class="detail" x="{:.0}" y="{bottom:.0}">{remark}</text>"#, (right + LINE) / 2.0);
         }
         document(((right + LINE) as i32, (bottom + LINE) as i32), &self.title, &body, style)
     }
@@ -107,7 +119,8 @@ impl Part<'_> {
         (edges.chain(vertices).collect(), width - GAP, height - LINE)
     }
 
-    /// Vertices stand in the even columns, so that each edge has a cell for its label. Also gives the cells of each edge.
+    /// Vertices stand in the even columns, so that each edge has a cell for its label. Edges without one that go the
+    /// same way to one vertex share their cells. Also gives the cells of each edge.
     fn cells(&self) -> (Vec<Cell>, Vec<Vec<usize>>) {
         let sized = |(&(_, vertex), rank): (&(usize, &Vertex), usize)| Cell {
             column: 2 * rank,
@@ -116,7 +129,7 @@ impl Part<'_> {
             ..Cell::default()
         };
         let mut cells: Vec<_> = self.vertices.iter().zip(self.ranks()).map(sized).collect();
-        let mut routes = Vec::new();
+        let (mut routes, mut shared) = (Vec::new(), FxHashMap::default());
         for &(from, to, edge) in &self.edges {
             let (first, last) = (cells[from].column, cells[to].column);
             let mut columns = Vec::from_iter(first.min(last) + 1..first.max(last).max(first.min(last) + 2));
@@ -124,13 +137,11 @@ impl Part<'_> {
             let mut route = vec![from];
             for (index, column) in columns.into_iter().enumerate() {
                 let label = if index == 0 { &*edge.label } else { "" };
-                route.push(cells.len());
-                cells.push(Cell {
-                    column,
-                    width: text_width(label),
-                    height: if label.is_empty() { 0.0 } else { LINE },
-                    ..Cell::default()
-                });
+                let own = cells.len();
+                let cell = if label.is_empty() { *shared.entry((to, column, first < last)).or_insert(own) } else { own };
+                let height = if label.is_empty() { 0.0 } else { LINE };
+                cells.extend((cell == own).then(|| Cell { column, width: text_width(label), height, ..Cell::default() }));
+                route.push(cell);
             }
             route.push(to);
             for pair in route.windows(2) {
@@ -190,6 +201,7 @@ fn arrange(cells: &mut [Cell]) -> (f32, f32) {
             stack(cells, &wishes);
         }
     }
+    close_gaps(cells);
     let top = cells.iter().map(|cell| cell.y - cell.height / 2.0).fold(f32::MAX, f32::min) - LINE;
     let mut x = LINE;
     for column in &columns {
@@ -198,6 +210,19 @@ fn arrange(cells: &mut [Cell]) -> (f32, f32) {
         x += width + GAP;
     }
     (x, cells.iter().map(|cell| cell.y + cell.height / 2.0).fold(0.0, f32::max) + LINE)
+}
+
+/// Moves the cells up over each band that none of them lies in.
+fn close_gaps(cells: &mut [Cell]) {
+    let top = |cell: &Cell| cell.y - cell.height / 2.0;
+    let mut from_the_top = Vec::from_iter(cells);
+    from_the_top.sort_by(|one, other| top(one).total_cmp(&top(other)));
+    let (mut bottom, mut lift) = (from_the_top.first().map_or(0.0, |it| top(it)), 0.0);
+    for cell in from_the_top {
+        lift += (top(cell) - bottom - PADDING).max(0.0);
+        bottom = bottom.max(top(cell) + cell.height);
+        cell.y -= lift;
+    }
 }
 
 /// Puts the cells of a column one below another, and on average where they wish to be.

@@ -22,7 +22,9 @@ fn each_finding_that_the_rules_are_tested_on_is_confirmed_or_untestable() {
         undeclared-variable missing-destination impossible-path boolean-path-condition invalid-duration invalid-cast \
         single-node-expected unsupported-reply useless-compensate constant-condition invalid-value incompatible-copy \
         wrong-variable unused-counter invalid-branch-condition optional-source missing-map invalid-map \
-        map-impossible-read map-impossible-write map-arguments map-ignores-loop bad-lookup";
+        map-impossible-read map-impossible-write map-arguments map-ignores-loop bad-lookup missing-wire \
+        contract-mismatch call-cycle mutual-wait missing-callback transaction-timeout rolled-back-message \
+        dead-policy invalid-setting hard-coded-secret";
     let untestable: Vec<_> = untestable.split_whitespace().collect();
     for (finding, place) in
         ["corpus", "rules", "tests/cases", "tests/engines"].into_iter().flat_map(|folder| confirmed(folder, &[]))

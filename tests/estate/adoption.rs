@@ -19,7 +19,8 @@ fn found(project: &Project, more: &[&str]) -> Vec<String> {
 
 #[test]
 fn findings_are_reported_only_for_what_was_given() {
-    let (project, in_process, in_descriptor) = (broken(), "A/A.bpel:4 error[missing-wire]", "A/composite.xml:3 warning[missing-wire]");
+    let (project, in_process, in_descriptor) =
+        (broken(), "A/A.bpel:4 error[missing-wire]", "A/composite.xml:3 warning[missing-wire]");
     assert_eq!(found(&project, &["A/A.bpel"]), [in_process]);
     assert_eq!(found(&project, &["A"]), [in_process, in_descriptor]);
     assert_eq!(found(&project, &["A/composite.xml"]), [in_process, in_descriptor]);
@@ -49,13 +50,31 @@ fn a_password_in_any_descriptor_is_found_and_in_no_output() {
     let (project, secret) = (garden(), "Tr0ub4dor");
     let property = format!(r#"<property name="oracle.webservices.auth.password">{secret}</property>"#);
     edit(&project, "OrderProcess/SOA/composite.xml", "<callback>", &format!("{property}<callback>"));
-    edit(&project, "OrderProcess/SOA/composite.xml", "http://bus.example.com", &format!("http://me:{secret}@dev.example.com"));
-    edit(&project, "CreditCheck/AccountDb_db.jca", "</interaction-spec>", &format!(r#"<property name="Password" value="{secret}"/></interaction-spec>"#));
-    let plan = format!(r#"<SOAConfigPlan><composite name="*"><property name="db.pwd"><replace>{secret}</replace></property></composite></SOAConfigPlan>"#);
+    edit(
+        &project,
+        "OrderProcess/SOA/composite.xml",
+        "http://bus.example.com",
+        &format!("http://me:{secret}@dev.example.com"),
+    );
+    edit(
+        &project,
+        "CreditCheck/AccountDb_db.jca",
+        "</interaction-spec>",
+        &format!(r#"<property name="Password" value="{secret}"/></interaction-spec>"#),
+    );
+    let plan = format!(
+        r#"<SOAConfigPlan><composite name="*"><property name="db.pwd"><replace>{secret}</replace></property></composite></SOAConfigPlan>"#
+    );
     project.write("StockService/qa.xml", &plan);
     assert_eq!(project.findings(&[".", "--select", "hard-coded-secret"]).len(), 4);
-    let checks = ["text", "json", "sarif", "github", "html"].map(|it| vec!["check", ".", "--min-severity", "note", "--format", it]);
-    let others = [vec!["facts", "."], vec!["why", ".", "hard-coded-secret"], vec!["inventory", "."], vec!["graph", ".", "--focus", "OrderProcess"]];
+    let checks = ["text", "json", "sarif", "github", "html"]
+        .map(|it| vec!["check", ".", "--min-severity", "note", "--format", it]);
+    let others = [
+        vec!["facts", "."],
+        vec!["why", ".", "hard-coded-secret"],
+        vec!["inventory", "."],
+        vec!["graph", ".", "--focus", "OrderProcess"],
+    ];
     for arguments in checks.into_iter().chain(others) {
         let outcome = project.run(&arguments);
         assert!(outcome.status < 2 && !(outcome.stdout + &outcome.stderr).contains(secret), "{arguments:?}");

@@ -8,7 +8,9 @@ use crate::{edit, garden, items, json, service, text};
 /// Each as `distance composite kind`.
 fn impact(project: &Project, target: &str) -> Vec<String> {
     let report = json(project, &["impact", target, "."]);
-    let uses = items(&report, "uses").iter().map(|it| format!("{} {} {}", it["distance"], text(it, "composite"), text(it, "kind")));
+    let uses = items(&report, "uses")
+        .iter()
+        .map(|it| format!("{} {} {}", it["distance"], text(it, "composite"), text(it, "kind")));
     BTreeSet::from_iter(uses).into_iter().collect()
 }
 
@@ -23,7 +25,10 @@ fn a_resource_is_used_by_its_adapter_and_then_by_the_callers_of_each_caller() {
         "4 OrderIntake call",
     ];
     assert_eq!(impact(&garden(), "table:app.trade_accounts"), expected);
-    assert_eq!(impact(&garden(), "queue:LedgerPostings")[..3], ["0 BillingService adapter-write", "1 BillingService call", "2 OrderProcess call"]);
+    assert_eq!(
+        impact(&garden(), "queue:LedgerPostings")[..3],
+        ["0 BillingService adapter-write", "1 BillingService call", "2 OrderProcess call"]
+    );
 }
 
 #[test]
@@ -47,7 +52,10 @@ fn a_field_goes_by_its_declaration_and_not_by_its_name() {
         let direct = items(&report, "uses").iter().filter(|it| it["distance"] == 0);
         Vec::from_iter(BTreeSet::from_iter(direct.map(|it| text(it, "path").rsplit('/').next().unwrap().to_owned())))
     };
-    assert_eq!(files("order/account"), ["OrderToCreditRequest.xqy", "OrderToInvoiceRequest.xsl", "ShopOrderToOrder.xsl"]);
+    assert_eq!(
+        files("order/account"),
+        ["OrderToCreditRequest.xqy", "OrderToInvoiceRequest.xsl", "ShopOrderToOrder.xsl"]
+    );
     assert_eq!(files("posting/account"), ["InvoiceRequestToPosting.xsl"]);
 }
 
@@ -87,10 +95,18 @@ fn names_stay_text_in_a_spreadsheet_and_in_a_picture() {
     let project = Project::with(&[]);
     for (folder, name) in [("A", "=cmd|' /c x'!A1"), ("B", "0012"), ("C", "Año &lt;b&gt;, &quot;x&quot;")] {
         service(&project, ".", folder, &[]);
-        edit(&project, &format!("{folder}/composite.xml"), &format!("<composite name=\"{folder}"), &format!("<composite name=\"{name}"));
+        edit(
+            &project,
+            &format!("{folder}/composite.xml"),
+            &format!("<composite name=\"{folder}"),
+            &format!("<composite name=\"{name}"),
+        );
     }
     let csv = project.run(&["inventory", ".", "--format", "csv"]).stdout;
-    let rows: Vec<_> = csv::Reader::from_reader(csv.strip_prefix('\u{feff}').unwrap().as_bytes()).into_records().map(Result::unwrap).collect();
+    let rows: Vec<_> = csv::Reader::from_reader(csv.strip_prefix('\u{feff}').unwrap().as_bytes())
+        .into_records()
+        .map(Result::unwrap)
+        .collect();
     assert_eq!(Vec::from_iter(rows[..3].iter().map(|row| &row[1])), ["'=cmd|' /c x'!A1", "'0012", "Año <b>, \"x\""]);
     let picture = project.run(&["graph", "."]).stdout;
     assert!(roxmltree::Document::parse(&picture).unwrap().descendants().any(|it| it.text() == Some("Año <b>, \"x\"")));
@@ -116,14 +132,32 @@ fn a_users_rule_joins_the_estate_with_the_facts_of_each_process() {
         relation r(call: Node, name: Text, table: Text, callee: Component);
         r(n, name, t, c) <-- requests(n, start, _), name(n, name), node_component(start, c), node_component(m, c), call_uses(m, "table", t, _, _);"#,
     );
-    let found = project.run(&["check", "OrderProcess", "--rules", "house.dl", "--select", "named-call", "--format", "short"]);
-    assert!(found.stdout.ends_with(":141:11: warning[named-call]: CheckCredit reaches TRADE_ACCOUNTS through CheckCredit\n"), "{}", found.stdout);
+    let found =
+        project.run(&["check", "OrderProcess", "--rules", "house.dl", "--select", "named-call", "--format", "short"]);
+    assert!(
+        found
+            .stdout
+            .ends_with(":141:11: warning[named-call]: CheckCredit reaches TRADE_ACCOUNTS through CheckCredit\n"),
+        "{}",
+        found.stdout
+    );
     let why = project.run(&["why", "OrderProcess", "named-call", "--rules", "house.dl"]).stdout;
     assert!(why.contains("forwards(CreditPipeline") || why.contains("steps folded"), "{why}");
     assert!(project.run(&["facts", "."]).stdout.contains(r#""procedure""#));
-    assert_eq!(project.run(&["facts", "OrderProcess/SOA/BPEL/FulfilOrder.bpel", "--relation", "r", "--rules", "house.dl"]).stdout.lines().count(), 1);
+    assert_eq!(
+        project
+            .run(&["facts", "OrderProcess/SOA/BPEL/FulfilOrder.bpel", "--relation", "r", "--rules", "house.dl"])
+            .stdout
+            .lines()
+            .count(),
+        1
+    );
 
     edit(&project, "house.dl", "name(n, name),", "name(n, name), before(n, start),");
     let refused = project.run(&["check", ".", "--rules", "house.dl"]);
-    assert!(refused.status == 2 && refused.stderr.contains("runs on the estate, so it cannot read `before`"), "{}", refused.stderr);
+    assert!(
+        refused.status == 2 && refused.stderr.contains("runs on the estate, so it cannot read `before`"),
+        "{}",
+        refused.stderr
+    );
 }

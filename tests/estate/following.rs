@@ -36,7 +36,10 @@ fn echo() -> Project {
         ("A.bpel", &caller("A", "Secret")),
         ("B.bpel", &caller("B", "Plain")),
         ("Echo.bpel", &process("Echo", echo)),
-        ("composite.xml", &composite("C", &["A", "B", "Echo"], &(wire("A/echo", "Echo/client") + &wire("B/echo", "Echo/client")))),
+        (
+            "composite.xml",
+            &composite("C", &["A", "B", "Echo"], &(wire("A/echo", "Echo/client") + &wire("B/echo", "Echo/client"))),
+        ),
         ("leak.dl", TAINT),
     ])
 }
@@ -51,7 +54,12 @@ fn steps(project: &Project, arguments: &[&str]) -> Vec<String> {
 fn taint_comes_back_from_a_shared_service_only_to_the_caller_that_sent_it() {
     let project = echo();
     assert_eq!(project.findings(&[".", "--rules", "leak.dl", "--select", "leak"]), ["./A.bpel:6 warning[leak]"]);
-    assert!(project.run(&["check", "A.bpel", "--rules", "leak.dl", "--select", "leak"]).stdout.contains("from `in/text` to `out/said`"));
+    assert!(
+        project
+            .run(&["check", "A.bpel", "--rules", "leak.dl", "--select", "leak"])
+            .stdout
+            .contains("from `in/text` to `out/said`")
+    );
 }
 
 #[test]
@@ -69,14 +77,20 @@ fn lineage_comes_back_only_by_its_own_call_and_goes_up_to_every_caller() {
         ]
     );
     let sources = steps(&project, &["Echo.bpel", "out/said"]);
-    assert!(["A", "B"].iter().all(|it| sources.contains(&format!("{it}:in/text is received from client.go"))), "{sources:#?}");
+    assert!(
+        ["A", "B"].iter().all(|it| sources.contains(&format!("{it}:in/text is received from client.go"))),
+        "{sources:#?}"
+    );
 }
 
 #[test]
 fn lineage_goes_through_service_bus_down_to_a_table_and_up_to_a_folder() {
     let (project, file) = (garden(), "OrderProcess/SOA/BPEL/FulfilOrder.bpel");
     let down = steps(&project, &[file, "inputVariable.payload/account", "--forward"]);
-    assert!(down.iter().any(|it| it.starts_with("CheckCredit:") && it.ends_with("on table:TRADE_ACCOUNTS")), "{down:#?}");
+    assert!(
+        down.iter().any(|it| it.starts_with("CheckCredit:") && it.ends_with("on table:TRADE_ACCOUNTS")),
+        "{down:#?}"
+    );
     let up = steps(&project, &[file, "inputVariable.payload/account"]);
     assert!(up.last().unwrap().ends_with("on folder:/srv/garden/shops/orders"), "{up:#?}");
 }

@@ -6,9 +6,15 @@ use crate::{garden, items, json, process, service, text};
 #[test]
 fn no_change_to_a_descriptor_ends_a_command_with_a_panic() {
     let (project, mut random) = (garden(), fastrand::Rng::with_seed(7));
-    let files = walkdir::WalkDir::new("corpus/estate").sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
-    let is_descriptor = |it: &std::path::PathBuf| ["xml", "jca", "proxy", "pipeline", "bix", "componentType"].iter().any(|own| it.extension().is_some_and(|it| it == *own));
-    let paths: Vec<_> = files.filter(is_descriptor).map(|it| it.strip_prefix("corpus/estate").unwrap().display().to_string()).collect();
+    let files =
+        walkdir::WalkDir::new("corpus/estate").sort_by_file_name().into_iter().flatten().map(|it| it.into_path());
+    let is_descriptor = |it: &std::path::PathBuf| {
+        ["xml", "jca", "proxy", "pipeline", "bix", "componentType"]
+            .iter()
+            .any(|own| it.extension().is_some_and(|it| it == *own))
+    };
+    let paths: Vec<_> =
+        files.filter(is_descriptor).map(|it| it.strip_prefix("corpus/estate").unwrap().display().to_string()).collect();
     let piece = regex::Regex::new(r#"\s[\w:.]+="[^"]*"|<[\w:.-]+[^<>]*/>|>[^<>\s]+<"#).unwrap();
     for round in 0..12 {
         for path in &paths {
@@ -23,7 +29,11 @@ fn no_change_to_a_descriptor_ends_a_command_with_a_panic() {
         }
         for command in ["check", "inventory", "graph"] {
             let outcome = project.run(&[command, "."]);
-            assert!(!outcome.stderr.contains("panicked") && !outcome.stderr.contains("a bug"), "{round}: {}", outcome.stderr);
+            assert!(
+                !outcome.stderr.contains("panicked") && !outcome.stderr.contains("a bug"),
+                "{round}: {}",
+                outcome.stderr
+            );
         }
     }
 }
@@ -44,7 +54,8 @@ fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
     let project = Project::with(&[(".git/HEAD", "")]);
     service(&project, ".", "A", &["B"]);
     service(&project, ".", "B", &[]);
-    project.write("B/B.bpel", &process("B", r#"<receive partnerLink="client" operation="other" createInstance="yes"/>"#));
+    project
+        .write("B/B.bpel", &process("B", r#"<receive partnerLink="client" operation="other" createInstance="yes"/>"#));
     assert_eq!(project.findings(&["A", "--select", "estate"]), ["A/A.bpel:4 warning[contract-mismatch]"]);
     project.write("B/B.bpel", "<process");
     assert_eq!(project.findings(&["A", "--select", "estate"]), [""; 0]);

@@ -15,14 +15,25 @@ fn calls(project: &Project) -> Vec<String> {
         let path = text(&items(&graph, "nodes")[edge[key].as_u64().unwrap() as usize], "path");
         Path::new(path).parent().unwrap().display().to_string().replace("/SOA", "")
     };
-    items(&graph, "edges").iter().map(|edge| format!("{} {}", end(edge, "from"), end(edge, "to"))).collect::<BTreeSet<_>>().into_iter().collect()
+    items(&graph, "edges")
+        .iter()
+        .map(|edge| format!("{} {}", end(edge, "from"), end(edge, "to")))
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 #[test]
 fn calls_go_by_address_through_service_bus_and_by_events() {
     assert_eq!(
         calls(&garden()),
-        ["OrderIntake OrderProcess", "OrderProcess BillingService", "OrderProcess CreditCheck", "OrderProcess OrderIntake", "OrderProcess StockService"]
+        [
+            "OrderIntake OrderProcess",
+            "OrderProcess BillingService",
+            "OrderProcess CreditCheck",
+            "OrderProcess OrderIntake",
+            "OrderProcess StockService"
+        ]
     );
 }
 
@@ -41,8 +52,26 @@ fn no_call_crosses_into_another_branch_and_a_tie_is_unknown() {
     }
     assert_eq!(calls(&project), ["dev/Order dev/shared/Stock", "other/Report qa/Billing", "qa/Order qa/Stock"]);
     let inventory = json(&project, &["inventory", "."]);
-    let unresolved = items(&inventory, "unresolved").iter().map(|it| (text(it, "project"), text(it, "name"), &text(it, "reason")[..7]));
+    let unresolved = items(&inventory, "unresolved")
+        .iter()
+        .map(|it| (text(it, "project"), text(it, "name"), &text(it, "reason")[..7]));
     assert_eq!(Vec::from_iter(unresolved), [("Order", "Billing", "nothing"), ("Report", "Stock", "several")]);
+}
+
+#[test]
+fn copies_of_a_proxy_are_no_tie_while_they_lead_the_same_way() {
+    let project = garden();
+    for file in ["Proxy/CreditProxy.proxy", "Pipeline/CreditPipeline.pipeline", "Business/CreditCheck.bix"] {
+        let path = project.path(&format!("CreditGateway/{file}"));
+        let text = std::fs::read_to_string(&path).unwrap();
+        std::fs::remove_file(path).unwrap();
+        ["one", "other"].iter().for_each(|copy| project.write(&format!("bus/{copy}/CreditGateway/{file}"), &text));
+    }
+    let reaches = || calls(&project).contains(&"OrderProcess CreditCheck".to_owned());
+    edit(&project, "bus/other/CreditGateway/Business/CreditCheck.bix", "soa11.example.com", "qa.example.com");
+    assert!(reaches());
+    edit(&project, "bus/other/CreditGateway/Business/CreditCheck.bix", "/CreditCheck/", "/Mock/");
+    assert!(!reaches());
 }
 
 #[test]
@@ -65,7 +94,12 @@ fn a_plan_makes_a_call_unknown_only_if_it_changes_the_callee() {
 #[test]
 fn a_pipeline_sends_each_operation_down_its_own_branch() {
     let (project, pipeline) = (garden(), "CreditGateway/Pipeline/CreditPipeline.pipeline");
-    edit(&project, pipeline, "<con:flow>", r#"<con:flow><con:branch-node type="operation"><con:branch-table><con:branch name="check"><con:flow>"#);
+    edit(
+        &project,
+        pipeline,
+        "<con:flow>",
+        r#"<con:flow><con:branch-node type="operation"><con:branch-table><con:branch name="check"><con:flow>"#,
+    );
     edit(&project, pipeline, "</con:flow>", "</con:flow></con:branch></con:branch-table></con:branch-node></con:flow>");
     let reaches = || calls(&project).contains(&"OrderProcess CreditCheck".to_owned());
     let mismatches = || project.findings(&["OrderProcess", "--select", "contract-mismatch", "--min-severity", "note"]);
@@ -84,8 +118,13 @@ fn units_of_ode_join_by_service_and_suitcases_by_id() {
     let answers = r#"<receive partnerLink="client" operation="store" createInstance="yes"/>
 <if><condition>$isFull</condition><exit/></if><invoke partnerLink="client" operation="onStored"/>"#;
     let unit = |name: &str, links: &[(&str, &str, &str)]| {
-        let links = links.iter().map(|(way, link, to)| format!(r#"<{way} partnerLink="{link}"><service name="s:{to}"/></{way}>"#));
-        format!(r#"<deploy xmlns:s="urn:s" xmlns:p="urn:{name}"><process name="p:{name}">{}</process></deploy>"#, String::from_iter(links))
+        let links = links
+            .iter()
+            .map(|(way, link, to)| format!(r#"<{way} partnerLink="{link}"><service name="s:{to}"/></{way}>"#));
+        format!(
+            r#"<deploy xmlns:s="urn:s" xmlns:p="urn:{name}"><process name="p:{name}">{}</process></deploy>"#,
+            String::from_iter(links)
+        )
     };
     let suitcase = |name: &str, links: &str| {
         format!(
@@ -105,7 +144,11 @@ fn units_of_ode_join_by_service_and_suitcases_by_id() {
         let project = Project::with(&[("a/A.bpel", &process("A", asks)), ("b/B.bpel", &process("B", answers))]);
         project.write(&format!("a/{file}"), &caller);
         project.write(&format!("b/{file}"), &callee);
-        assert_eq!(project.findings(&[".", "--select", "estate"]), ["./a/A.bpel:5 warning[missing-callback]"], "{file}");
+        assert_eq!(
+            project.findings(&[".", "--select", "estate"]),
+            ["./a/A.bpel:5 warning[missing-callback]"],
+            "{file}"
+        );
     }
 }
 
@@ -115,10 +158,23 @@ fn units_of_ode_join_by_service_and_suitcases_by_id() {
 fn cut_wires_are_found() {
     let ((folder, _example), pattern) = (any_estate(), Regex::new(r"(?s)<!--.*?-->|<wire>.*?</wire>").unwrap());
     let (mut wires, mut texts) = (Vec::new(), BTreeSet::new());
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten().filter(|it| it.file_name() == "composite.xml") {
+    for entry in walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|it| it.file_name() == "composite.xml")
+    {
         let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
-        if text.contains("implementation.bpel") && !entry.path().iter().any(|it| it == "SCA-INF") && texts.insert(text.clone()) {
-            wires.extend(pattern.find_iter(&text).filter(|it| it.as_str().starts_with("<wire")).map(|it| (entry.path().to_owned(), it.range())));
+        if text.contains("implementation.bpel")
+            && !entry.path().iter().any(|it| it == "SCA-INF")
+            && texts.insert(text.clone())
+        {
+            wires.extend(
+                pattern
+                    .find_iter(&text)
+                    .filter(|it| it.as_str().starts_with("<wire"))
+                    .map(|it| (entry.path().to_owned(), it.range())),
+            );
         }
     }
     fastrand::Rng::with_seed(1).shuffle(&mut wires);
@@ -126,7 +182,13 @@ fn cut_wires_are_found() {
     let mut missed = Vec::new();
     for (descriptor, range) in &wires {
         let project = Project::copy_of(descriptor.parent().unwrap().to_str().unwrap());
-        let count = || project.run(&["check", ".", "--select", "missing-wire", "--format", "short", "--min-severity", "note"]).stdout.lines().count();
+        let count = || {
+            project
+                .run(&["check", ".", "--select", "missing-wire", "--format", "short", "--min-severity", "note"])
+                .stdout
+                .lines()
+                .count()
+        };
         let (before, mut text) = (count(), project.read("composite.xml"));
         let wire = String::from_iter(text.drain(range.clone()));
         project.write("composite.xml", &text);
@@ -170,7 +232,10 @@ fn a_cycle_is_shown_once_and_breaks_the_property_of_each_process_on_it() {
     }
     assert_eq!(project.findings(&[".", "--select", "estate"]), ["./B/B.bpel:4 warning[call-cycle]"]);
     let report = json(&project, &["check", "."]);
-    assert_eq!(Vec::from_iter(items(&report, "files").iter().map(|it| it["properties"]["deadlock-free"].as_bool())), [true, false, false].map(Some));
+    assert_eq!(
+        Vec::from_iter(items(&report, "files").iter().map(|it| it["properties"]["deadlock-free"].as_bool())),
+        [true, false, false].map(Some)
+    );
     let shown = project.run(&["check", ".", "--select", "estate"]).stdout;
     assert!(shown.contains("1. this waits for `C`") && shown.contains("2. this waits for `B`"), "{shown}");
 }

@@ -62,14 +62,16 @@ fn wire(source: &str, target: &str) -> String {
 
 /// With a component for each of the processes, whose file has its name.
 fn composite(name: &str, processes: &[&str], rest: &str) -> String {
-    let component = |it: &&str| format!("<component name=\"{it}\"><implementation.bpel src=\"{it}.bpel\"/></component>\n");
+    let component =
+        |it: &&str| format!("<component name=\"{it}\"><implementation.bpel src=\"{it}.bpel\"/></component>\n");
     let components: String = processes.iter().map(component).collect();
     format!("<composite name=\"{name}\" xmlns=\"http://xmlns.oracle.com/sca/1.0\">\n{components}{rest}</composite>")
 }
 
 /// Writes a composite of one process, which answers `run` at the service `ep` after it has called that of each callee.
 fn service(project: &Project, folder: &str, name: &str, callees: &[&str]) {
-    let (mut calls, mut rest) = (String::new(), format!("<service name=\"ep\"/>\n{}", wire("ep", &format!("{name}/client"))));
+    let (mut calls, mut rest) =
+        (String::new(), format!("<service name=\"ep\"/>\n{}", wire("ep", &format!("{name}/client"))));
     for callee in callees {
         calls += &format!("<invoke partnerLink=\"{callee}\" operation=\"run\" outputVariable=\"answer\"/>\n");
         let address = format!("http://soa.example/soa-infra/services/default/{callee}/ep?WSDL");

@@ -18,7 +18,10 @@ fn findings(binding: &str, condition: &str, action: &str) -> Vec<String> {
     );
     let project = Project::with(&[
         ("P.bpel", &process("P", BODY)),
-        ("composite.xml", &composite("C", &["P"], &format!("<reference name=\"Depots\"/>{}", wire("P/depot", "Depots")))),
+        (
+            "composite.xml",
+            &composite("C", &["P"], &format!("<reference name=\"Depots\"/>{}", wire("P/depot", "Depots"))),
+        ),
         ("fault-policies.xml", &policies),
         ("fault-bindings.xml", &format!("<faultPolicyBindings>{binding}</faultPolicyBindings>")),
     ]);
@@ -37,7 +40,9 @@ fn a_policy_takes_a_fault_before_any_catch_unless_it_rethrows() {
 
 #[test]
 fn a_policy_holds_only_where_it_is_bound() {
-    for (level, name, count) in [("reference", "Depots", 2), ("reference", "Other", 0), ("component", "P", 2), ("service", "P", 0)] {
+    for (level, name, count) in
+        [("reference", "Depots", 2), ("reference", "Other", 0), ("component", "P", 2), ("service", "P", 0)]
+    {
         let binding = format!(r#"<{level} faultPolicy="Usual"><name>{name}</name></{level}>"#);
         assert_eq!(findings(&binding, "", "abort").len(), count, "{binding}");
     }

@@ -41,7 +41,9 @@ impl Inputs<'_, '_> {
         let entry = self.places.entry((Arc::as_ptr(&mention.file).addr(), mention.span, mention.owner));
         let place = Location(entry.index() as u32);
         entry.or_insert_with(|| mention.clone());
-        mention.owner.into_iter().for_each(|owner| self.located_in(place, Composite(owner as u32)));
+        // A file of Service Bus has an owner too, but lies in no project.
+        let holds = |owner: &usize| self.estate.composites[*owner].files.contains(&mention.file);
+        mention.owner.filter(holds).into_iter().for_each(|owner| self.located_in(place, Composite(owner as u32)));
         place
     }
 

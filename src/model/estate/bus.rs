@@ -1,11 +1,11 @@
 //! The routing of Oracle Service Bus: proxies, pipelines, split-joins and business services.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader};
-use crate::model::files::{Document, Locator, folder_of, steps};
+use crate::model::files::{Document, Locator, folder_of, steps, without_servers};
 use crate::model::grammar::directives;
 use crate::model::namespaces::XSI;
 use crate::syntax::{Element, Node};
@@ -56,10 +56,7 @@ impl Reader<'_> {
     pub fn follow_routes(&mut self, port: usize, document: &Document, locator: &Locator<'_>) {
         let (root, file) = (document.root(), self.estate.ports[port].place.clone());
         root.all("endpointConfig").for_each(|it| self.read_transport(port, it, &file, locator));
-        for node in root.descendants().filter(|it| matches!(it.local(), "service" | "invoke") && !is_disabled(*it)) {
-            let kind = node.attribute((XSI, "type")).and_then(|it| KINDS.into_iter().find(|kind| it.ends_with(kind.0)));
-            let Some((reference, (_, extension, _))) = node.value("ref").zip(kind) else { continue };
-            let target = locator.bus_file(&document.path, &format!("{reference}.{extension}"));
+        for (node, reference, target) in references(document, locator) {
             let Some(to) = target.and_then(|it| self.bus_port(&it, file.owner)) else {
                 let binding = self.add_binding(port, "reference", reference, None, file.at(node));
                 self.estate.bindings[binding].destination = Destination::Elsewhere;
@@ -91,8 +88,7 @@ impl Reader<'_> {
             self.add_binding(port, provider, &address, endpoint, file.at(uri));
             self.add_transported(port, provider, address.trim(), is_inbound, file.at(uri));
         }
-        let reference = transport.descendants().find(|it| it.local() == "jca-file").and_then(|it| it.value("ref"));
-        let path = reference.and_then(|it| locator.bus_file(&file.file.path, &format!("{it}.jca")));
+        let path = adapter_file(transport, &file.file.path, locator);
         if let Some(adapter) = path.and_then(|it| Document::read(&it, &*self.library.loader).ok()) {
             self.read_adapter(port, &Mention { span: adapter.root().span(), file: adapter, owner: file.owner }, None);
         }
@@ -110,6 +106,42 @@ impl Reader<'_> {
         let resource = super::parts::Resource { port, operation, kind, name, access, connection, place };
         self.estate.resources.extend(Some(resource).filter(|it| !it.name.is_empty()));
     }
+}
+
+/// The files that a message can pass from this one on, each by its content. Copies of a proxy lead the same way if
+/// these are the same.
+pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String>> {
+    let (mut files, mut contents) = (vec![start.to_owned()], Vec::new());
+    while let Some(path) = files.get(contents.len()) {
+        let document = Document::read(path, &*locator.library.loader).ok();
+        contents.push(document.as_ref().map(|it| without_servers(it.source().text()).into_owned()));
+        let Some(document) = document else { continue };
+        let adapter = adapter_file(document.root(), &document.path, locator);
+        for next in references(&document, locator).filter_map(|(.., target)| target).chain(adapter) {
+            if !files.contains(&next) {
+                files.push(next);
+            }
+        }
+    }
+    contents
+}
+
+/// Each element that passes a message on, with the name that it gives and the file of that name.
+fn references<'d>(
+    document: &'d Document,
+    locator: &Locator<'_>,
+) -> impl Iterator<Item = (Node<'d>, &'d str, Option<PathBuf>)> {
+    let nodes = document.root().descendants().filter(|it| matches!(it.local(), "service" | "invoke"));
+    nodes.filter(|it| !is_disabled(*it)).filter_map(|node| {
+        let kind = node.attribute((XSI, "type"))?;
+        let (reference, (_, extension, _)) = (node.value("ref")?, KINDS.into_iter().find(|it| kind.ends_with(it.0))?);
+        Some((node, reference, locator.bus_file(&document.path, &format!("{reference}.{extension}"))))
+    })
+}
+
+fn adapter_file(around: Node<'_>, file: &Path, locator: &Locator<'_>) -> Option<PathBuf> {
+    let reference = around.descendants().find(|it| it.local() == "jca-file")?.value("ref")?;
+    locator.bus_file(file, &format!("{reference}.jca"))
 }
 
 /// A reference starts with the name of a project, so the one that names a folder around the file is its own.

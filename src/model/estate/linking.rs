@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
+use super::bus::contents_behind;
 use super::endpoint::Endpoint;
 use super::parts::{Composite, Destination, Holder, Mention};
 use super::reader::{Pending, Reader};
@@ -122,7 +123,14 @@ impl<'l> Reader<'l> {
         let target = match &locator.nearest_deployed(&file.path, what, name)[..] {
             [] => return Destination::Elsewhere,
             [only] => only.clone(),
-            _ => return Destination::Tie,
+            [first, others @ ..] => {
+                let contents = |proxy: &PathBuf| contents_behind(proxy, &self.locator(proxy, None));
+                let expected = (what == Deployable::Proxy).then(|| contents(first));
+                if expected.is_none_or(|expected| others.iter().any(|it| contents(it) != expected)) {
+                    return Destination::Tie;
+                }
+                first.clone()
+            }
         };
         if what == Deployable::Proxy {
             return self

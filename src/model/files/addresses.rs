@@ -1,5 +1,10 @@
 //! What a location says, by its form alone.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::layout::{as_path, steps};
 
 #[derive(Debug, PartialEq)]
@@ -102,6 +107,13 @@ impl Address {
 
 fn has_extension(name: &str) -> bool {
     [".wsdl", ".xsd"].iter().any(|extension| name.to_lowercase().ends_with(extension))
+}
+
+/// The text of a WSDL or of a file of Service Bus, without the servers in its addresses. No look-up goes by those.
+pub fn without_servers(text: &str) -> Cow<'_, str> {
+    static SERVER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"([lL]ocation="|:value[^<>]*>)\w+://[^/<"]*"#).expect("it is valid"));
+    SERVER.replace_all(text, "$1")
 }
 
 #[cfg(test)]

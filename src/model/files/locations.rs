@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::addresses::Address;
+use super::addresses::{Address, without_servers};
 use super::layout::{ends_with, folder_of, steps};
 use super::library::{Deployable, Library};
 use super::loader::Home;
@@ -200,14 +200,16 @@ impl<'l> Locator<'l> {
         })
     }
 
-    /// Copies of one text are no tie.
+    /// Copies of one text are no tie, also if they are for different servers.
     fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Outcome {
         let Some((first, others)) = candidates.split_first() else { return Err(none()) };
         let text = |Located { file, .. }: &Located| {
             self.library.load(file).map(|it| it.source().clone()).or_else(|_| self.library.loader.read(file)).ok()
         };
-        let differs =
-            |other: &&Located| text(first).zip(text(other)).is_none_or(|(one, other)| one.text() != other.text());
+        let differs = |other: &&Located| {
+            let both = text(first).zip(text(other));
+            both.is_none_or(|(one, other)| without_servers(one.text()) != without_servers(other.text()))
+        };
         match others.iter().filter(|other| other.file != first.file).find(differs) {
             Some(other) => {
                 let [one, other] = [first, other].map(|it| self.library.loader.name(&it.file));

@@ -13,7 +13,7 @@ mod locations;
 mod memo;
 mod project;
 
-pub use addresses::Address;
+pub use addresses::{Address, without_servers};
 pub use contents::{Import, Section, Sort, digest, kind_of_component};
 pub use document::Document;
 pub use layout::{

@@ -61,7 +61,7 @@ impl Inventory<'_> {
             it.activities.is_some() && FEATURES[..6].iter().all(|name| !it.features.contains_key(name))
         };
         let (plain, alike) = (self.processes.iter().filter(is_plain).count(), self.skeletons.concat().len());
-        writeln!(out, "{plain} of {} have no feature that is hard to port.", counted(self.processes.len(), "process"))?;
+        writeln!(out, "Processes with no feature that is hard to port: {plain} of {}.", self.processes.len())?;
         if alike > 0 {
             writeln!(out, "{alike} fall into {} of one skeleton.", counted(self.skeletons.len(), "group"))?;
         }

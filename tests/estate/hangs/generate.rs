@@ -66,7 +66,8 @@ impl Generator {
     /// What each of the two does.
     fn exchange(&mut self, pair: [usize; 2], is_simple: bool) -> [Vec<Activity>; 2] {
         let is_swapped = self.random.bool();
-        let ([from, to], one, other) = (if is_swapped { [pair[1], pair[0]] } else { pair }, self.number(), self.number());
+        let ([from, to], one, other) =
+            (if is_swapped { [pair[1], pair[0]] } else { pair }, self.number(), self.number());
         let (send, send_other) = (Activity::Send(to, one), Activity::Send(to, other));
         let mut sides = match self.random.usize(..if is_simple { 4 } else { 9 }) {
             0..=2 => [vec![send], vec![self.receive(from, one)]],
@@ -74,12 +75,18 @@ impl Generator {
             4 => [vec![Activity::Call(to, one)], vec![self.receive(from, one), Activity::Reply(from, one)]],
             5 => {
                 let crossing = |send: Activity, receive| vec![Activity::Flow(vec![receive, send])];
-                [crossing(send, self.receive(to, other)), crossing(Activity::Send(from, other), self.receive(from, one))]
+                [
+                    crossing(send, self.receive(to, other)),
+                    crossing(Activity::Send(from, other), self.receive(from, one)),
+                ]
             }
-            6 => [vec![Activity::Flow(vec![send, send_other])], vec![self.receive(from, other), self.receive(from, one)]],
+            6 => {
+                [vec![Activity::Flow(vec![send, send_other])], vec![self.receive(from, other), self.receive(from, one)]]
+            }
             _ => {
                 let [[first, on_first], [second, on_second]] = [(); 2].map(|()| self.exchange([from, to], true));
-                let branches = [(send, first), (send_other, second)].map(|(send, rest)| Activity::Sequence([vec![send], rest].concat()));
+                let branches = [(send, first), (send_other, second)]
+                    .map(|(send, rest)| Activity::Sequence([vec![send], rest].concat()));
                 let options = vec![(one, Activity::Sequence(on_first)), (other, Activity::Sequence(on_second))];
                 [vec![Activity::Either(Box::new(branches))], vec![Activity::Wait(self.number(), from, options, None)]]
             }
@@ -97,7 +104,9 @@ impl Generator {
             (0, _) => body.insert(at, maybe(Activity::Exit)),
             (1, _) => body.insert(at, maybe(Activity::Throw)),
             (2, _) => body.insert(at, Activity::Outside),
-            (3, Some(Activity::Wait(.., alarm))) => *alarm = Some(Box::new(if self.random.bool() { EMPTY } else { Activity::Exit })),
+            (3, Some(Activity::Wait(.., alarm))) => {
+                *alarm = Some(Box::new(if self.random.bool() { EMPTY } else { Activity::Exit }))
+            }
             (3 | 4, Some(it)) if is_movable(it) => *it = maybe(it.clone()),
             (5, Some(it)) if is_movable(it) => {
                 *it = Activity::Guarded(Box::new([Activity::Sequence(vec![Activity::Outside, it.clone()]), EMPTY]));
@@ -114,7 +123,8 @@ impl Generator {
 
 pub fn files(estate: &Estate) -> Vec<(String, String)> {
     let names = &["P0", "P1", "P2"][..estate.len()];
-    let wires = (1..estate.len()).map(|it| wire(&format!("P{}/P{it}", estate[it].0), &format!("P{it}/P{}", estate[it].0)));
+    let wires =
+        (1..estate.len()).map(|it| wire(&format!("P{}/P{it}", estate[it].0), &format!("P{it}/P{}", estate[it].0)));
     let mut files = vec![("composite.xml".to_owned(), composite("C", names, &String::from_iter(wires)))];
     for (index, (parent, body)) in estate.iter().enumerate() {
         let link = if index == 0 { "client" } else { names[*parent] };
@@ -131,10 +141,18 @@ fn written(activity: &Activity) -> String {
         Activity::Sequence(inner) => format!("<sequence><empty/>\n{}</sequence>", all(inner)),
         Activity::Flow(inner) => format!("<flow>\n{}</flow>", all(inner)),
         Activity::Either(two) => {
-            format!("<if><condition>random() &lt; 0.5</condition>\n{}<else>{}</else></if>", written(&two[0]), written(&two[1]))
+            format!(
+                "<if><condition>random() &lt; 0.5</condition>\n{}<else>{}</else></if>",
+                written(&two[0]),
+                written(&two[1])
+            )
         }
         Activity::Guarded(two) => {
-            format!("<scope><faultHandlers><catchAll>{}</catchAll></faultHandlers>{}</scope>", written(&two[1]), written(&two[0]))
+            format!(
+                "<scope><faultHandlers><catchAll>{}</catchAll></faultHandlers>{}</scope>",
+                written(&two[1]),
+                written(&two[0])
+            )
         }
         Activity::Open(partner) => format!(r#"<invoke partnerLink="P{partner}" operation="open"/>"#),
         Activity::Send(to, it) => format!("<invoke {}/>", message(to, it)),
@@ -144,7 +162,9 @@ fn written(activity: &Activity) -> String {
             format!(r#"<receive name="wait{name}" {}/>"#, message(from, &options[0].0))
         }
         Activity::Wait(name, from, options, alarm) => {
-            let branches = options.iter().map(|(it, body)| format!("<onMessage {}>{}</onMessage>", message(from, it), written(body)));
+            let branches = options
+                .iter()
+                .map(|(it, body)| format!("<onMessage {}>{}</onMessage>", message(from, it), written(body)));
             let alarm = alarm.iter().map(|body| format!("<onAlarm><for>'PT1H'</for>{}</onAlarm>", written(body)));
             format!("<pick name=\"wait{name}\">\n{}</pick>", String::from_iter(branches.chain(alarm)))
         }

@@ -39,12 +39,17 @@ enum Rest {
 pub fn hangs(estate: &Estate) -> BTreeSet<BTreeSet<String>> {
     let mut instances = vec![Instance::Unborn; estate.len()];
     instances[0] = Instance::Running(estate[0].1.clone());
-    let (mut pending, mut seen, mut hangs) = (vec![State { instances, messages: Vec::new() }], HashSet::new(), BTreeSet::new());
+    let (mut pending, mut seen, mut hangs) =
+        (vec![State { instances, messages: Vec::new() }], HashSet::new(), BTreeSet::new());
     while let Some(state) = pending.pop() {
         let (mut successors, mut waiting) = (Vec::new(), BTreeSet::new());
         for (index, instance) in state.instances.iter().enumerate() {
             let Instance::Running(activity) = instance else { continue };
-            let moves = if *activity == EMPTY { vec![(Effect::None, Rest::Exit)] } else { moves(activity, &state, &mut waiting) };
+            let moves = if *activity == EMPTY {
+                vec![(Effect::None, Rest::Exit)]
+            } else {
+                moves(activity, &state, &mut waiting)
+            };
             successors.extend(moves.into_iter().map(|(effect, rest)| after(&state, index, effect, rest, estate)));
         }
         hangs.extend((successors.is_empty() && !waiting.is_empty()).then_some(waiting));
@@ -70,11 +75,14 @@ fn moves(activity: &Activity, state: &State, waiting: &mut BTreeSet<String>) -> 
     let only = |effect, rest: &Activity| vec![(effect, Rest::Left(rest.clone()))];
     let mut inside = |all: &[Activity], at: usize, rebuild: fn(Vec<Activity>) -> Activity| -> Vec<_> {
         let replaced = |new: Activity| {
-            let parts = Vec::from_iter([&all[..at], &[new], &all[at + 1..]].concat().into_iter().filter(|it| *it != EMPTY));
+            let parts =
+                Vec::from_iter([&all[..at], &[new], &all[at + 1..]].concat().into_iter().filter(|it| *it != EMPTY));
             if parts.is_empty() { EMPTY } else { rebuild(parts) }
         };
         let own = if all[at] == EMPTY { only(Effect::None, &EMPTY) } else { moves(&all[at], state, waiting) };
-        own.into_iter().map(|(effect, rest)| (effect, if let Rest::Left(it) = rest { Rest::Left(replaced(it)) } else { rest })).collect()
+        own.into_iter()
+            .map(|(effect, rest)| (effect, if let Rest::Left(it) = rest { Rest::Left(replaced(it)) } else { rest }))
+            .collect()
     };
     match activity {
         Activity::Sequence(all) => inside(all, 0, Activity::Sequence),
@@ -82,7 +90,9 @@ fn moves(activity: &Activity, state: &State, waiting: &mut BTreeSet<String>) -> 
         Activity::Either(two) => two.iter().flat_map(|it| only(Effect::None, it)).collect(),
         Activity::Guarded(two) => {
             let guarded = |(effect, rest)| match rest {
-                Rest::Left(body) if body != EMPTY => (effect, Rest::Left(Activity::Guarded(Box::new([body, two[1].clone()])))),
+                Rest::Left(body) if body != EMPTY => {
+                    (effect, Rest::Left(Activity::Guarded(Box::new([body, two[1].clone()]))))
+                }
                 Rest::Fault => (effect, Rest::Left(two[1].clone())),
                 other => (effect, other),
             };
@@ -91,10 +101,15 @@ fn moves(activity: &Activity, state: &State, waiting: &mut BTreeSet<String>) -> 
         Activity::Open(child) => only(Effect::Open(*child), &EMPTY),
         Activity::Send(_, operation) => only(Effect::Put(*operation), &EMPTY),
         Activity::Reply(_, operation) => only(Effect::Put(REPLY + operation), &EMPTY),
-        Activity::Call(to, it) => only(Effect::Put(*it), &Activity::Wait(REPLY + it, *to, vec![(REPLY + it, EMPTY)], None)),
+        Activity::Call(to, it) => {
+            only(Effect::Put(*it), &Activity::Wait(REPLY + it, *to, vec![(REPLY + it, EMPTY)], None))
+        }
         Activity::Wait(name, from, options, alarm) => {
             waiting.insert(name.checked_sub(REPLY).map_or(format!("wait{name}"), |it| format!("call{it}")));
-            let ready = options.iter().filter(|(it, _)| state.messages.contains(it)).flat_map(|(it, body)| only(Effect::Take(*it), body));
+            let ready = options
+                .iter()
+                .filter(|(it, _)| state.messages.contains(it))
+                .flat_map(|(it, body)| only(Effect::Take(*it), body));
             let mut moves: Vec<_> = ready.chain(alarm.iter().flat_map(|body| only(Effect::None, body))).collect();
             // A synchronous call of an instance that is not running fails.
             let fails = *name >= REPLY && moves.is_empty() && !matches!(state.instances[*from], Instance::Running(_));
