@@ -69,6 +69,7 @@ pub struct Moment {
     pub event: &'static str,
     pub detail: Option<String>,
     pub line: usize,
+    pub column: usize,
 }
 
 impl Claim {

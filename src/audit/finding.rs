@@ -1,6 +1,7 @@
 //! A finding and its places. The serialised fields are the JSON format.
 
 use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -52,6 +53,9 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confirmation: Option<Confirmation>,
 }
+
+/// Equal for a finding that several files have: its file, its place in that, and its words.
+pub type Sameness = (PathBuf, Span, String);
 
 /// What a finding can point at.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -306,6 +310,11 @@ impl Finding {
     /// Whether other files of the run may have it too.
     pub fn may_be_shared(&self) -> bool {
         self.places().any(|place| place.file.is_some())
+    }
+
+    pub fn sameness(&self, process: &Path) -> Sameness {
+        let file = self.place.file.as_ref().map_or(process, |file| &file.path);
+        (file.to_owned(), self.place.mark, self.heading() + &self.message)
     }
 
     /// Whether it breaks the property of this index.

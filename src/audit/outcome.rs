@@ -47,9 +47,16 @@ pub enum Sort {
 #[derive(Default, Serialize)]
 pub struct Withheld {
     /// They lie below the least severity that was asked for.
-    pub hidden: usize,
+    #[serde(serialize_with = "as_count")]
+    pub hidden: Vec<Hidden>,
     pub suppressed: usize,
     pub baselined: usize,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Hidden {
+    rule: String,
+    severity: Severity,
 }
 
 /// What the analysis assumed, and what it lacked.
@@ -86,7 +93,7 @@ pub struct NotChecked {
     pub rules: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct NotUnderstood {
     pub what: String,
     pub line: usize,
@@ -144,6 +151,11 @@ impl Audit {
     }
 
     pub fn hide_below(&mut self, least: Severity) {
-        self.withheld.hidden = self.findings.extract_if(.., |finding| finding.severity < least).count();
+        let hidden = self.findings.extract_if(.., |finding| finding.severity < least);
+        self.withheld.hidden = hidden.map(|it| Hidden { rule: it.rule.id.clone(), severity: it.severity }).collect();
     }
+}
+
+fn as_count<S: serde::Serializer>(hidden: &[Hidden], serializer: S) -> Result<S::Ok, S::Error> {
+    hidden.len().serialize(serializer)
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Event, Mark, Transition};
 use super::predicate::{Predicate, Var};
 use crate::audit::{Moment, Trace};
-use crate::syntax::Source;
+use crate::syntax::{Position, Source};
 
 #[derive(Default)]
 pub struct Run {
@@ -50,13 +50,15 @@ impl<'a> Narrator<'a> {
     }
 
     pub fn tell(&mut self, thread: usize, Event { activity, offset, what, detail }: &Event<'_>) {
+        let Position { line, column } = self.source.position(*offset);
         self.trace.moments.push(Moment {
             activity: activity.name.clone(),
             element: activity.element.clone(),
             instance: self.automaton.threads[thread].instance.clone(),
             event: what,
             detail: detail.clone(),
-            line: self.source.line_of(*offset),
+            line,
+            column,
         });
     }
 

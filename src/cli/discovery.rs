@@ -13,7 +13,7 @@ use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
 
 /// A path, with the reason if it is already known that it cannot be analysed.
-type Candidate = (PathBuf, Option<InputError>);
+pub type Candidate = (PathBuf, Option<InputError>);
 
 #[derive(Default)]
 pub struct Found {

@@ -1,9 +1,10 @@
 //! Reads the estate under some paths, for the commands that ask about it as a whole.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::config::Config;
+use super::discovery::Candidate;
 use super::reading::Reading;
 use super::status::{Failure, Status, complain};
 use super::{discovery, disk};
@@ -11,6 +12,7 @@ use crate::audit::atlas::Atlas;
 use crate::audit::estate::{EstateAnalysis, Scope, Survey};
 use crate::audit::{Engine, Prepare, RuleSet, parallel};
 use crate::model::ProjectKind;
+use crate::syntax::InputError;
 
 pub struct Surveying<'a> {
     pub paths: &'a [PathBuf],
@@ -27,11 +29,27 @@ impl Surveying<'_> {
         prepare: Prepare<'_>,
         look: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>, &HashSet<PathBuf>) -> T + Send,
     ) -> Result<(T, Status), Failure> {
-        let (mut auditor, exclusions) = (self.reading.auditor(self.config, self.paths), self.config.exclusions()?);
-        auditor.engine = if self.engine == Engine::Interpreted { self.engine } else { Engine::Compiled };
-        let mut found = discovery::estate(self.paths, true).announced();
+        let (mut found, exclusions) = (discovery::estate(self.paths, true).announced(), self.config.exclusions()?);
         found.retain(|(path, _)| self.paths.contains(path) || !exclusions.has(&disk::absolute(path)));
-        let given = found.iter().map(|(path, _)| disk::identity(path)).collect();
+        let (given, mut has_failed) = (found.iter().map(|(path, _)| disk::identity(path)).collect(), false);
+        let tell = |path: &Path, error: &InputError| {
+            has_failed = true;
+            complain(&error.about(&path.display().to_string()));
+        };
+        let seen = self.of(found, prepare, tell, |analysis, survey| look(analysis, survey, &given))?;
+        Ok((seen, Status::of(has_failed, false)))
+    }
+
+    /// `tell` gets each of the files that cannot be read.
+    pub fn of<T: Send>(
+        &self,
+        found: Vec<Candidate>,
+        prepare: Prepare<'_>,
+        mut tell: impl FnMut(&Path, &InputError),
+        look: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
+    ) -> Result<T, Failure> {
+        let mut auditor = self.reading.auditor(self.config, self.paths);
+        auditor.engine = if self.engine == Engine::Interpreted { self.engine } else { Engine::Compiled };
         let is_process =
             |(path, _): &(PathBuf, _)| ProjectKind::of(path).is_none() && !disk::has_extension(path, "proxy");
         let (processes, others): (Vec<_>, Vec<_>) = found.into_iter().partition(is_process);
@@ -43,16 +61,13 @@ impl Surveying<'_> {
             outcome.map_or_else(|error| failures.push((path, error)), |summary| summaries.push(summary));
         }
         failures.extend(others.iter().filter_map(|(path, _)| Some((path, auditor.audit_descriptor(path)?.err()?))));
-        failures.iter().for_each(|(path, error)| complain(&error.about(&path.display().to_string())));
+        failures.iter().for_each(|(path, error)| tell(path, error));
         if summaries.is_empty() && failures.len() == processes.len() + others.len() {
             return Err(Failure::Refused("there is nothing that could be read".to_owned()));
         }
         let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries, jobs: None };
         let survey = Survey::complete(&auditor, self.rules, scope, prepare)?;
-        Ok((
-            survey.analyse(self.engine, |analysis| look(analysis, &survey, &given))?,
-            Status::of(!failures.is_empty(), false),
-        ))
+        Ok(survey.analyse(self.engine, |analysis| look(analysis, &survey))?)
     }
 }
 
@@ -62,8 +77,12 @@ pub fn atlas(
     config: &Config,
     rules: RuleSet,
 ) -> Result<(Atlas, Status), Failure> {
-    let relations = Atlas::relations(&rules)?;
-    let rules = &rules.choosing(|_| false).asking(relations);
+    let rules = &asking_for_atlas(rules)?;
     let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
     surveying.run(&|_| Ok(()), |analysis, survey, _| Atlas::new(analysis, survey))
+}
+
+pub fn asking_for_atlas(rules: RuleSet) -> Result<RuleSet, InputError> {
+    let relations = Atlas::relations(&rules)?;
+    Ok(rules.choosing(|_| false).asking(relations))
 }

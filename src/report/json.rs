@@ -1,7 +1,6 @@
 //! The results of a run as one JSON document.
 
 use std::io::{self, Write};
-use std::num::NonZero;
 
 use serde::{Serialize, Serializer};
 
@@ -15,9 +14,6 @@ pub struct File {
     pub(super) path: String,
     status: &'static str,
     pub(super) error: Option<String>,
-    /// Only the HTML report folds identical processes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    copies: Option<NonZero<usize>>,
     #[serde(serialize_with = "by_name")]
     properties: [Option<bool>; 3],
     #[serde(flatten)]
@@ -31,13 +27,11 @@ pub struct File {
 }
 
 impl File {
-    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, copies, sort, .. }: Audit) -> Self {
-        let (path, copies) = (path.to_owned(), NonZero::new(copies));
+    pub fn analysed(path: &str, Audit { properties, coverage, findings, withheld, sort, .. }: Audit) -> Self {
         File {
-            path,
+            path: path.to_owned(),
             status: "analysed",
             error: None,
-            copies,
             properties,
             coverage,
             withheld,
@@ -50,17 +44,7 @@ impl File {
         let is_artifact = path.to_lowercase().ends_with(".mplan") || ProjectKind::of(path.as_ref()).is_some();
         let (error, path, (coverage, withheld, findings)) =
             (Some(error.about(path)), path.to_owned(), Default::default());
-        File {
-            path,
-            status: "failed",
-            error,
-            copies: None,
-            properties: [None; 3],
-            coverage,
-            withheld,
-            findings,
-            is_artifact,
-        }
+        File { path, status: "failed", error, properties: [None; 3], coverage, withheld, findings, is_artifact }
     }
 }
 

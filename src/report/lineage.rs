@@ -76,7 +76,8 @@ pub fn write_picture(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
             edges.push(Edge { from, to, label: String::new(), tooltip: ending(step), is_dashed: false });
         }
     }
-    let network = Network { title: lineage.fields.join(", "), remark: None, vertices: vertices.into_values().collect(), edges };
+    let network =
+        Network { title: lineage.fields.join(", "), remark: None, vertices: vertices.into_values().collect(), edges };
     out.write_all(network.standalone().as_bytes())
 }
 

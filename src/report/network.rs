@@ -138,9 +138,15 @@ impl Part<'_> {
             for (index, column) in columns.into_iter().enumerate() {
                 let label = if index == 0 { &*edge.label } else { "" };
                 let own = cells.len();
-                let cell = if label.is_empty() { *shared.entry((to, column, first < last)).or_insert(own) } else { own };
+                let cell =
+                    if label.is_empty() { *shared.entry((to, column, first < last)).or_insert(own) } else { own };
                 let height = if label.is_empty() { 0.0 } else { LINE };
-                cells.extend((cell == own).then(|| Cell { column, width: text_width(label), height, ..Cell::default() }));
+                cells.extend((cell == own).then(|| Cell {
+                    column,
+                    width: text_width(label),
+                    height,
+                    ..Cell::default()
+                }));
                 route.push(cell);
             }
             route.push(to);

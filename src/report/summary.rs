@@ -63,6 +63,22 @@ pub struct Summary {
 /// Each thing that was lacking, with how often and where first.
 type Gaps = BTreeMap<String, (usize, String)>;
 
+/// How much was understood.
+#[derive(Serialize)]
+pub struct Figures {
+    analysed: usize,
+    failed: usize,
+    addresses: References,
+    guessed: usize,
+    missing_imports: usize,
+    undefined_variables: usize,
+    verdicts: [(&'static str, String); 3],
+}
+
+fn total(gaps: &Gaps) -> usize {
+    gaps.values().map(|(count, _)| count).sum()
+}
+
 impl Summary {
     pub fn new(left_out: Vec<LeftOut>) -> Self {
         Summary { left_out, ..Summary::default() }
@@ -85,7 +101,7 @@ impl Summary {
             .iter()
             .filter(|_| audit.sort == Sort::Process)
             .for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
-        self.withheld.hidden += audit.withheld.hidden;
+        self.withheld.hidden.extend_from_slice(&audit.withheld.hidden);
         self.withheld.suppressed += audit.withheld.suppressed;
         self.withheld.baselined += audit.withheld.baselined;
         audit.findings.iter().for_each(|finding| *self.shown.entry(finding.severity).or_default() += 1);
@@ -117,20 +133,41 @@ impl Summary {
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         if self.analysed + self.mediators > 0 {
-            let shown: Vec<_> =
-                self.shown.iter().rev().map(|(severity, &count)| counted(count, &severity.to_string())).collect();
-            let shown = if shown.is_empty() { "nothing to report".to_owned() } else { shown.join(", ") };
-            let counts = [(self.analysed, "process"), (self.mediators, "mediator")].into_iter().filter(|it| it.0 > 0);
-            writeln!(
-                out,
-                "Analysed {}: {shown}.",
-                Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))).join(" and ")
-            )?;
+            writeln!(out, "{}", self.headline())?;
         }
+        for (property, verdict) in self.figures().verdicts.into_iter().filter(|_| self.analysed > 0) {
+            writeln!(out, "  {property:<20}{verdict}")?;
+        }
+        self.write_remarks(out)?;
+        self.worst.write(out)
+    }
+
+    pub fn headline(&self) -> String {
+        let shown = self.shown.iter().rev().map(|(severity, &count)| counted(count, &severity.to_string()));
+        let shown =
+            if self.shown.is_empty() { "nothing to report".to_owned() } else { Vec::from_iter(shown).join(", ") };
+        let counts = [(self.analysed, "process"), (self.mediators, "mediator")].into_iter().filter(|it| it.0 > 0);
+        match Vec::from_iter(counts.map(|(count, noun)| counted(count, noun))) {
+            files if files.is_empty() => "Analysed no process.".to_owned(),
+            files => format!("Analysed {}: {shown}.", files.join(" and ")),
+        }
+    }
+
+    pub fn figures(&self) -> Figures {
+        Figures {
+            analysed: self.analysed + self.mediators + self.projects,
+            failed: self.failed,
+            addresses: self.references,
+            guessed: total(&self.guessed),
+            missing_imports: total(&self.missing_imports),
+            undefined_variables: self.undefined_variables,
+            verdicts: std::array::from_fn(|it| (PROPERTIES[it].name, self.verdict(self.verdicts[it]))),
+        }
+    }
+
+    /// What was assumed, left out, hidden or not understood.
+    pub fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
         if self.analysed > 0 {
-            for (property, &verdicts) in PROPERTIES.iter().zip(&self.verdicts) {
-                writeln!(out, "  {:<20}{}", property.name, self.verdict(verdicts))?;
-            }
             writeln!(out, "{}", self.profiles_in_use())?;
         }
         if let References { total: total @ 1.., found } = self.references {
@@ -154,13 +191,12 @@ impl Summary {
         for (count, verb, rest) in [
             (self.withheld.suppressed, "Suppressed", " by comments"),
             (self.withheld.baselined, "Accepted", " by the baseline"),
-            (self.withheld.hidden, "Hid", "; --min-severity note shows all"),
+            (self.withheld.hidden.len(), "Hid", "; --min-severity note shows all"),
         ] {
             if count > 0 {
                 writeln!(out, "{verb} {}{rest}.", counted(count, "finding"))?;
             }
         }
-        let total = |gaps: &Gaps| gaps.values().map(|(count, _)| count).sum();
         if !self.guessed.is_empty() {
             writeln!(out, "Did not understand {}, and guessed there:", counted(total(&self.guessed), "place"))?;
             self.write_gaps(out, &self.guessed)?;
@@ -189,7 +225,7 @@ impl Summary {
         if self.failed > 0 {
             writeln!(out, "Could not analyse {}.", counted(self.failed, "file"))?;
         }
-        self.worst.write(out)
+        Ok(())
     }
 
     fn write_gaps(&self, out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {

@@ -13,27 +13,29 @@ const MOST_OF_ONE_RULE: usize = 2;
 
 #[derive(Default)]
 pub struct Worst {
-    by_rule: BTreeMap<String, Vec<(Rank, String)>>,
+    by_rule: BTreeMap<String, Vec<(Rank, usize, String)>>,
     seen: usize,
 }
 
-/// The worst consequence first, then the most severe, then the one at the most places, then the first.
-type Rank = (Consequence, Reverse<Severity>, Reverse<usize>, usize);
+/// The worst consequence first, then the most severe, then the one at the most places.
+pub type Rank = (Consequence, Reverse<Severity>, Reverse<usize>);
+
+/// A rule that states no consequence is taken to find a fault.
+pub fn rank(finding: &Finding) -> Rank {
+    (finding.consequence.unwrap_or(Consequence::Fault), Reverse(finding.severity), Reverse(finding.places().count()))
+}
 
 impl Worst {
-    /// A rule that states no consequence is taken to find a fault.
     pub fn add(&mut self, path: &str, finding: &Finding) {
         if finding.severity == Severity::Note {
             return;
         }
         self.seen += 1;
-        let consequence = finding.consequence.unwrap_or(Consequence::Fault);
-        let rank = (consequence, Reverse(finding.severity), Reverse(finding.places().count()), self.seen);
         let about = [finding.rule.id.as_str()].into_iter().chain(finding.consequence.map(Consequence::clause));
         let (place, about) = (&finding.place, Vec::from_iter(about).join(": "));
         let line = format!("{}:{}: {} ({about})", place.path(path), place.line, finding.message);
         let kept = self.by_rule.entry(finding.rule.id.clone()).or_default();
-        kept.push((rank, line));
+        kept.push((rank(finding), self.seen, line));
         kept.sort();
         kept.truncate(MOST_OF_ONE_RULE);
     }
@@ -45,6 +47,6 @@ impl Worst {
         let mut all: Vec<_> = self.by_rule.values().flatten().collect();
         all.sort();
         writeln!(out, "Look at these first:")?;
-        all.into_iter().take(MOST).try_for_each(|(_, line)| writeln!(out, "  {}", printable(line)))
+        all.into_iter().take(MOST).try_for_each(|(.., line)| writeln!(out, "  {}", printable(line)))
     }
 }

@@ -22,7 +22,7 @@ impl From<Range<usize>> for Span {
 }
 
 /// A line and a column, both from 1. Columns count characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -34,13 +34,23 @@ pub struct Source {
     text: Arc<String>,
     line_starts: Arc<[usize]>,
     secrets: Arc<OnceLock<Vec<Range<usize>>>>,
+    /// How many characters come before each block. A whole file can be one line, whose columns need this to be quick.
+    before_block: Arc<OnceLock<Vec<usize>>>,
+}
+
+/// In bytes.
+const BLOCK: usize = 1024;
+
+/// How many start in these bytes of UTF-8.
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
 impl Source {
     pub fn new(text: String) -> Self {
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Source { text: Arc::new(text), line_starts, secrets: Arc::default() }
+        Source { text: Arc::new(text), line_starts, secrets: Arc::default(), before_block: Arc::default() }
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.
@@ -89,8 +99,19 @@ impl Source {
 
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
-        let column = self.text[self.line_starts[line - 1]..offset].chars().count() + 1;
-        Position { line, column }
+        let start = self.line_starts[line - 1];
+        let before = match offset - start {
+            ..BLOCK => characters(&self.text.as_bytes()[start..offset]),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line, column: before + 1 }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let running = |sum: &mut usize, block: &[u8]| Some(std::mem::replace(sum, *sum + characters(block)));
+        let bytes = self.text.as_bytes();
+        let sums = self.before_block.get_or_init(|| bytes.chunks(BLOCK).chain([&[][..]]).scan(0, running).collect());
+        sums[offset / BLOCK] + characters(&bytes[offset - offset % BLOCK..offset])
     }
 
     /// The reverse of `position`, or the nearest offset to it.
@@ -109,6 +130,14 @@ impl Source {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn columns_count_characters_in_a_line_of_any_length() {
+        let source = Source::new(format!("ab\n{}", "é€x".repeat(1000)));
+        for (column, (offset, _)) in (1..).zip(source.text().char_indices().skip(3)) {
+            assert_eq!((source.position(offset).line, source.position(offset).column), (2, column));
+        }
+    }
 
     #[test]
     fn every_line_ending_gives_the_same_positions() {

@@ -1,4 +1,4 @@
-//! The parts of an atlas. They refer to each other by index, and the serialised fields are the JSON format.
+//! The parts of an atlas. They refer to each other by index, and the serialised fields are what the HTML report reads.
 
 use std::collections::BTreeMap;
 
@@ -84,8 +84,10 @@ pub struct Call {
     pub services: Vec<(usize, String)>,
     pub resources: Vec<usize>,
     /// The components of Service Bus that it passes.
+    #[serde(skip)]
     pub through: Vec<usize>,
     /// The addresses outside the estate that it goes to.
+    #[serde(skip)]
     pub outside: Vec<String>,
 }
 

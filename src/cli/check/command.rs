@@ -29,12 +29,12 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     };
     parallel::in_order(&groups, run.arguments.jobs, review, |(_, group), mut review| {
         updates.extend(review.as_mut().ok().and_then(|review| Some((group[0], review.update.take()?))));
-        printed = printer.add(out, &run.inputs[group[0]].name, review);
+        printed = printer.add(out, &Vec::from_iter(group.iter().map(|&it| &run.inputs[it])), review);
         let is_pointless = printed.is_err() || (output::is_closed() && !writes_baseline);
         if is_pointless { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     printed?;
-    failures.iter().try_for_each(|error| printer.add_failed(out, "the estate", error))?;
+    failures.iter().try_for_each(|error| printer.add_failed_estate(out, error))?;
     if writes_baseline {
         baselines.write(&run, updates)?;
     }

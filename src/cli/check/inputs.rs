@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::supporting::{self, Supporting};
-use crate::audit::{Audit, Auditor, Engine, RuleSet, Severity, Summary};
+use crate::audit::{Audit, Auditor, Engine, Rule, RuleSet, Severity, Summary};
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
@@ -170,6 +171,11 @@ impl Run {
         Ok(())
     }
 
+    /// Those of each configuration.
+    pub fn chosen_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.settings.iter().flat_map(|settings| settings.rules.chosen())
+    }
+
     /// Without the findings on the estate.
     pub fn audit(&self, input: &Input) -> Result<(Audit, Option<Summary>), InputError> {
         let Settings { auditor, rules, .. } = &self.settings[input.settings];
@@ -183,6 +189,11 @@ impl Run {
 }
 
 impl Input {
+    /// What the findings of other files call it.
+    pub fn name_in_estate(&self) -> String {
+        if self.is_piped { self.name.clone() } else { disk::shown(&disk::identity(&self.path)) }
+    }
+
     pub fn is_descriptor(&self) -> bool {
         ProjectKind::of(&self.path).is_some() && self.problem.is_none() && !self.is_named
     }

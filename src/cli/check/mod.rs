@@ -1,6 +1,7 @@
 //! `check`: audits files and folders.
 
 mod arguments;
+mod atlas;
 mod auditing;
 mod baselines;
 mod command;

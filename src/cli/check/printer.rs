@@ -2,76 +2,78 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
+use super::atlas::atlas;
 use super::format::Format;
-use super::inputs::Run;
+use super::inputs::{Input, Run};
 use super::review::Review;
-use crate::audit::{Place, Timings};
+use crate::audit::{Sameness, Timings};
 use crate::cli::status::{Status, complain, tell};
 use crate::report::summary::Summary;
 use crate::report::{github, html, json, printable, sarif};
-use crate::syntax::{InputError, Span};
+use crate::syntax::InputError;
 
 pub struct Printer {
     format: Format,
     summary: Summary,
     timings: Timings,
     /// The findings that several files may have.
-    shown: HashSet<(PathBuf, Span, String)>,
-    /// For the formats that are one document.
+    shown: HashSet<Sameness>,
+    /// For JSON and SARIF.
     files: Vec<json::File>,
-    views: Vec<Option<html::View>>,
+    page: Option<html::Report>,
 }
 
 impl Printer {
     pub fn new(run: &Run, timings: Timings) -> Self {
-        let (shown, files, views) = Default::default();
-        Printer {
-            format: run.arguments.format,
-            summary: Summary::new(run.left_out.clone()),
-            timings,
-            shown,
-            files,
-            views,
-        }
+        let (format, summary) = (run.arguments.format, Summary::new(run.left_out.clone()));
+        let page = (format == Format::Html).then(|| html::Report::new(run.chosen_rules()));
+        Printer { format, summary, timings, shown: HashSet::new(), files: Vec::new(), page }
     }
 
-    pub fn add(&mut self, out: &mut dyn Write, path: &str, review: Result<Review, InputError>) -> io::Result<()> {
-        match review {
-            Ok(review) => self.add_analysed(out, path, review),
-            Err(error) => out.flush().and_then(|()| self.add_failed(out, path, &error)),
-        }
-    }
-
-    fn add_analysed(
+    /// `inputs` are identical, and the review is that of the first.
+    pub fn add(
         &mut self,
         out: &mut dyn Write,
-        path: &str,
-        Review { mut audit, text, view, .. }: Review,
+        inputs: &[&Input],
+        review: Result<Review, InputError>,
     ) -> io::Result<()> {
-        // JSON and HTML are lists of processes. Elsewhere a finding that several have is shown once.
-        if !matches!(self.format, Format::Json | Format::Html) {
-            let file = |place: &Place| place.file.as_ref().map_or(&audit.path, |file| &file.path).clone();
-            audit.findings.retain(|it| {
-                !it.may_be_shared() || self.shown.insert((file(&it.place), it.place.mark, it.heading() + &it.message))
-            });
+        match review {
+            Ok(review) => self.add_analysed(out, inputs, review),
+            Err(error) => {
+                self.page.iter_mut().for_each(|page| page.add_failed(&inputs[0].name_in_estate(), &error));
+                out.flush().and_then(|()| self.add_failed(out, &inputs[0].name, &error))
+            }
+        }
+    }
+
+    fn add_analysed(&mut self, out: &mut dyn Write, inputs: &[&Input], review: Review) -> io::Result<()> {
+        let (Review { mut audit, text, view, .. }, path) = (review, &inputs[0].name);
+        if let Some(page) = &mut self.page {
+            page.add(&Vec::from_iter(inputs.iter().map(|it| it.name_in_estate())), &audit, view);
+        }
+        // JSON is a list of processes. Elsewhere a finding that several have is shown once.
+        if self.format != Format::Json {
+            audit.findings.retain(|it| !it.may_be_shared() || self.shown.insert(it.sameness(&audit.path)));
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));
         self.summary.add(path, &audit);
         audit.timings.stages.iter().for_each(|(stage, time)| self.timings.add(stage, *time));
-        if matches!(self.format, Format::Json | Format::Sarif | Format::Html) {
-            self.views.push(view);
+        if matches!(self.format, Format::Json | Format::Sarif) {
             self.files.push(json::File::analysed(path, audit));
         }
         out.write_all(&text)
     }
 
-    pub fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
+    pub fn add_failed_estate(&mut self, out: &mut dyn Write, error: &InputError) -> io::Result<()> {
+        self.page.iter_mut().for_each(|page| page.add_failed("the estate", error));
+        self.add_failed(out, "the estate", error)
+    }
+
+    fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
         complain(&error.about(path));
         self.summary.failed += 1;
         self.files.push(json::File::failed(path, error));
-        self.views.push(None);
         if self.format == Format::Github { github::write_failure(out, path, error) } else { Ok(()) }
     }
 
@@ -81,11 +83,10 @@ impl Printer {
             Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
             Format::Json => json::write(out, &self.files, &run.left_out)?,
             Format::Sarif => {
-                let rules = run.settings.iter().flat_map(|settings| settings.rules.chosen());
-                sarif::write(out, rules, &self.files, &run.left_out)?;
+                sarif::write(out, run.chosen_rules(), &self.files, &run.left_out)?;
                 sarif::excess(&self.files).iter().for_each(|warning| tell(warning));
             }
-            Format::Html => html::write(out, &self.summary, &self.files, &self.views)?,
+            Format::Html => self.page.unwrap_or_default().write(out, &self.summary, atlas(run))?,
         }
         if run.arguments.timings {
             let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());

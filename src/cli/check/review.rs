@@ -6,7 +6,6 @@ use crate::audit::baseline::{Accepted, Changes, Entry};
 use crate::audit::{Audit, Finding, Sort, Timings, suppression};
 use crate::bvm::{self, Search};
 use crate::report::html::View;
-use crate::report::picture::Picture;
 use crate::syntax::{InputError, Xml};
 use crate::xcfg::Xcfg;
 
@@ -44,8 +43,7 @@ impl Run {
         audit.hide_below(*least);
         let confirms = arguments.confirm && !audit.findings.is_empty();
         let view = match (audit.sort, confirms || arguments.format == Format::Html) {
-            (_, false) => None,
-            (Sort::Descriptor, true) => Some(View::new(&audit, None)),
+            (_, false) | (Sort::Descriptor, _) => None,
             // No process is held while the estate is analysed, so this reads it again.
             (_, true) => auditor.with_graph(&input.path, &Xml::new(audit.source.clone()), rules, |graph| {
                 Ok(self.look_again(input, &mut audit, graph, confirms))
@@ -66,6 +64,6 @@ impl Run {
             timings.lap("confirm");
             audit.timings.stages.append(&mut timings.stages);
         }
-        (arguments.format == Format::Html).then(|| View::new(audit, Some(&Picture::new(graph, &audit.findings, None))))
+        (arguments.format == Format::Html).then(|| View::new(graph, &audit.findings))
     }
 }

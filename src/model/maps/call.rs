@@ -54,14 +54,18 @@ pub struct Argument {
 }
 
 impl MapCall {
+    /// That of its element or attribute, or else of the parameter that it is.
+    pub fn name(&self, field: FieldId) -> &str {
+        let parameter = || self.run.parameters.iter().find(|it| it.field == Some(field)).map(|it| it.name.as_str());
+        self.run.fields[field.0].name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*")
+    }
+
     /// Such as `order/line/@id`.
     pub fn title(&self, field: FieldId) -> String {
         let mut names = Vec::new();
         for id in std::iter::successors(Some(field), |field| self.run.fields[field.0].parent) {
-            let field = &self.run.fields[id.0];
-            let parameter = || self.run.parameters.iter().find(|it| it.field == Some(id)).map(|it| it.name.as_str());
-            names.push(field.name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*"));
-            if matches!(field.listing, Listing::OtherRoot(_)) {
+            names.push(self.name(id));
+            if matches!(self.run.fields[id.0].listing, Listing::OtherRoot(_)) {
                 break;
             }
         }

@@ -2,17 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 use crate::report::text::{MAX_LINE_BYTES, defused};
 use crate::syntax::{Source, Span};
 
 /// How many lines are shown before and after the first line of a place.
 const CONTEXT: usize = 3;
 
-/// Runs of lines, by the number of the first.
-pub type Excerpt = BTreeMap<usize, String>;
+#[derive(Default, Serialize)]
+pub struct Excerpt {
+    /// Runs of lines, by the number of the first.
+    lines: BTreeMap<usize, String>,
+    /// Those of which only pieces are there.
+    clipped: Vec<usize>,
+}
 
 pub fn whole(source: &Source) -> Excerpt {
-    Excerpt::from([(1, defused(&source.without_secrets()))])
+    Excerpt { lines: [(1, defused(&source.without_secrets()))].into(), clipped: Vec::new() }
 }
 
 /// A file that was only imported may be someone else's, so the page gets no more of it than explains these places.
@@ -25,17 +32,19 @@ pub fn around(source: &Source, places: &[Span]) -> Excerpt {
             .for_each(|it| _ = lines.entry(it).or_default());
         lines.entry(line).or_default().push(place);
     }
+    let is_long = |number: &usize| source.line_span(*number).end - source.line_span(*number).start > MAX_LINE_BYTES;
+    let clipped = lines.keys().copied().filter(is_long).collect();
     let shown = |(number, mut places): (usize, Vec<Span>)| {
         let line = source.line_span(number);
-        if line.end - line.start <= MAX_LINE_BYTES {
+        if !is_long(&number) {
             return (number, text[line.start..line.end].to_owned());
         }
         // One line can be the whole file.
         places.sort();
         places.dedup();
-        let clipped =
+        let piece =
             |it: &Span| &text[it.start..text.floor_char_boundary(it.end.min(line.end).min(it.start + MAX_LINE_BYTES))];
-        (number, places.iter().fold("…".to_owned(), |shown, place| format!("{shown} {} …", clipped(place))))
+        (number, places.iter().fold("…".to_owned(), |shown, place| format!("{shown} {} …", piece(place))))
     };
-    lines.into_iter().map(shown).collect()
+    Excerpt { lines: lines.into_iter().map(shown).collect(), clipped }
 }

@@ -1,12 +1,12 @@
 //! What each box says.
 
-use rustc_hash::FxHashMap;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::audit::data_flow::DataFlow;
 use crate::audit::{Finding, Severity};
 use crate::model::Body;
 use crate::report::wording::printable;
+use crate::syntax::{Position, Span};
 use crate::xcfg::{Class, Construct, ConstructId, Xcfg};
 
 /// In columns of the font.
@@ -21,8 +21,8 @@ pub struct Caption {
     pub tooltip: Vec<String>,
     pub severity: Option<Severity>,
     pub touches_variable: bool,
-    /// The first and the last line of its element.
-    pub source_lines: (usize, usize),
+    /// Where its element starts and ends.
+    pub extent: [Position; 2],
 }
 
 /// By construct.
@@ -35,15 +35,28 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
     }
     flow.into_iter().for_each(|flow| add_accesses(&mut captions, graph, flow));
 
-    let at = |id: ConstructId| (graph.construct(id).extent.start_tag, drawn(graph, id));
-    let by_start_tag: FxHashMap<_, _> =
-        graph.construct_ids().filter(|&id| !graph.construct(id).implicit).map(at).collect();
+    let mut boxes = Vec::from_iter(graph.construct_ids().filter(|&id| is_drawn(graph.construct(id))));
+    boxes.sort_by_key(|&id| span_of(graph.construct(id)).start);
     for finding in findings {
         for place in finding.places().filter(|place| place.file.is_none()) {
-            captions[by_start_tag.get(&place.element).map_or(0, |id| id.0 as usize)].mark(finding);
+            captions[box_around(graph, &boxes, place.mark.start).0 as usize].mark(finding);
         }
     }
     captions
+}
+
+/// The innermost of the boxes, which are in the order of their starts.
+fn box_around(graph: &Xcfg<'_>, boxes: &[ConstructId], offset: usize) -> ConstructId {
+    let span = |id: ConstructId| span_of(graph.construct(id));
+    let last_before = boxes[..boxes.partition_point(|&id| span(id).start <= offset)].last();
+    let mut around = last_before.into_iter().flat_map(|&id| graph.outward(id));
+    around.find(|&id| is_drawn(graph.construct(id)) && offset < span(id).end).unwrap_or(ConstructId(0))
+}
+
+/// The first branch of an `if` has no element of its own, and starts after that of the `if` has.
+fn span_of(Construct { class, extent, activity, .. }: &Construct<'_>) -> Span {
+    let has_no_element = *class == Class::Branch && extent.start_tag == activity.extent.start_tag;
+    Span { start: if has_no_element { extent.start_tag.end } else { extent.start_tag.start }, end: extent.end }
 }
 
 /// Whether it has a box. A pass of a forEach has none but that of its loop.
@@ -70,14 +83,14 @@ fn add_accesses(captions: &mut [Caption], graph: &Xcfg<'_>, flow: &DataFlow) {
 
 impl Caption {
     fn new(graph: &Xcfg<'_>, construct: &Construct<'_>) -> Self {
-        let (source, extent) = (&graph.process.source, construct.extent);
-        let source_lines = (source.line_of(extent.start_tag.start), source.line_of(extent.end));
-        let mut caption = Caption { source_lines, ..Caption::default() };
+        let Span { start, end } = span_of(construct);
+        let mut caption =
+            Caption { extent: [start, end].map(|it| graph.process.source.position(it)), ..Caption::default() };
         let (kind, name, detail) = words(construct);
         for (class, text) in [("kind", Some(kind)), ("name", name), ("detail", detail)] {
             text.into_iter().for_each(|text| caption.add(class, text));
         }
-        caption.tooltip.push(format!("line {}", source_lines.0));
+        caption.tooltip.push(format!("line {}", caption.extent[0].line));
         caption
     }
 

@@ -8,48 +8,46 @@ mod svg;
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use crate::audit::Finding;
 use crate::audit::data_flow::DataFlow;
 use crate::xcfg::Xcfg;
 use arrow::Arrow;
-use layout::Layout;
+use layout::{Frame, Layout};
 use routing::Router;
 pub(super) use svg::document;
+use svg::{Line, Shape};
 
 pub const STYLE: &str = include_str!("style.css");
 
+/// The HTML report draws it from the serialised fields, which are a quarter of the size of its SVG.
+#[derive(Serialize)]
 pub struct Picture {
     width: i32,
     height: i32,
     title: String,
-    body: String,
+    shapes: Vec<Shape>,
+    lines: Vec<Line>,
 }
 
 impl Picture {
     pub fn new(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Self {
-        let (captions, arrows) = (captions::of(graph, findings, flow), arrows(graph, flow));
-        let (layout, mut body) = (Layout::new(graph, &captions, &arrows), String::new());
-        layout.frames.iter().for_each(|frame| svg::frame(&mut body, frame, &captions[frame.construct.0 as usize]));
-        layout.wires.iter().for_each(|wire| svg::path(&mut body, "wire", wire, ""));
+        let (mut captions, arrows) = (captions::of(graph, findings, flow), arrows(graph, flow));
+        let layout = Layout::new(graph, &captions, &arrows);
+        let mut lines = Vec::from_iter(layout.wires.iter().map(|wire| Line::new("wire", wire, "")));
         if !arrows.is_empty() {
             let mut router = Router::new(&layout);
-            arrows.iter().for_each(|it| svg::path(&mut body, it.class, &router.route(it), &it.title));
+            lines.extend(arrows.iter().map(|it| Line::new(it.class, &router.route(it), &it.title)));
         }
-        Picture {
-            width: layout.width,
-            height: layout.height,
-            title: graph.title(graph.constructs[0].start).to_owned(),
-            body,
-        }
+        let shape = |frame: &Frame| Shape::new(frame, std::mem::take(&mut captions[frame.construct.0 as usize]));
+        let (shapes, title) = (layout.frames.iter().map(shape).collect(), graph.title(graph.constructs[0].start));
+        Picture { width: layout.width, height: layout.height, title: title.to_owned(), shapes, lines }
     }
 
     pub fn standalone(&self) -> String {
-        svg::document((self.width, self.height), &self.title, &self.body, &format!("<style>{STYLE}</style>"))
-    }
-
-    /// For a page that has the style.
-    pub fn embedded(&self) -> String {
-        svg::document((self.width, self.height), &self.title, &self.body, "")
+        let body = String::from_iter(self.shapes.iter().map(Shape::svg).chain(self.lines.iter().map(Line::svg)));
+        svg::document((self.width, self.height), &self.title, &body, &format!("<style>{STYLE}</style>"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The elements of a picture.
 
 use html_escape::encode_text;
+use serde::{Serialize, Serializer};
 
 use super::captions::Caption;
 use super::layout::{Frame, LINE, Point, Rectangle};
@@ -22,32 +23,61 @@ pub fn document((width, height): Point, title: &str, body: &str, style: &str) ->
     )
 }
 
-pub fn frame(out: &mut String, frame: &Frame, caption: &Caption) {
-    let (Rectangle { x, y, width, height }, (first, last)) = (frame.outer, caption.source_lines);
-    let severity = caption.severity.map(|severity| format!(" {severity}")).unwrap_or_default();
-    let touched = if caption.touches_variable { " touched" } else { "" };
-    *out += &format!(
-        r#"<g class="{}{touched}{severity}" data-line="{first}" data-last="{last}"><title>{}</title><rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5"/>"#,
-        frame.class,
-        encode_text(&caption.tooltip.join("\n"))
-    );
-    let middle = frame.caption.x + frame.caption.width / 2;
-    for (number, (class, line)) in (1..).zip(&caption.lines) {
-        *out += &format!(
-            r#"<text class="{class}" x="{middle}" y="{}">{}</text>"#,
-            y + number * LINE,
-            encode_text(line.trim_end())
-        );
-    }
-    *out += "</g>\n";
+/// A box with its caption.
+pub struct Shape {
+    class: String,
+    outline: Rectangle,
+    /// Where its texts are centred.
+    middle: i32,
+    caption: Caption,
 }
 
-pub fn path(out: &mut String, class: &str, corners: &[Point], title: &str) {
-    let mut corners = corners.to_vec();
-    corners.dedup();
-    let way = corners.iter().map(|(x, y)| format!("{x} {y}")).collect::<Vec<_>>().join("L");
-    let dashes = if class == "link" { r#" stroke-dasharray="6 4""# } else { "" };
-    let title =
-        if title.is_empty() { String::new() } else { format!("<title>{}</title>", encode_text(&printable(title))) };
-    *out += &format!("<path class=\"{class}\"{dashes} d=\"M{way}\">{title}</path>\n");
+/// Its class, the data of its path, and its tooltip.
+#[derive(Serialize)]
+pub struct Line(&'static str, String, String);
+
+impl Shape {
+    pub fn new(frame: &Frame, caption: Caption) -> Self {
+        let severity = caption.severity.map(|severity| format!(" {severity}")).unwrap_or_default();
+        let touched = if caption.touches_variable { " touched" } else { "" };
+        let (class, middle) =
+            (format!("{}{touched}{severity}", frame.class), frame.caption.x + frame.caption.width / 2);
+        Shape { class, outline: frame.outer, middle, caption }
+    }
+
+    pub fn svg(&self) -> String {
+        let Shape { class, outline: Rectangle { x, y, width, height }, middle, caption } = self;
+        let ([first, last], tooltip) = (caption.extent.map(|it| it.line), caption.tooltip.join("\n"));
+        let text = |(number, (class, line)): (i32, &(&str, String))| {
+            let (y, line) = (y + number * LINE, encode_text(line.trim_end()));
+            format!(r#"<text class="{class}" x="{middle}" y="{y}">{line}</text>"#)
+        };
+        let (tooltip, texts) = (encode_text(&tooltip), String::from_iter((1..).zip(&caption.lines).map(text)));
+        format!(
+            r#"<g class="{class}" data-line="{first}" data-last="{last}"><title>{tooltip}</title><rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5"/>{texts}</g>"#
+        ) + "\n"
+    }
+}
+
+/// Without names, since a report has thousands.
+impl Serialize for Shape {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Shape { class, outline: Rectangle { x, y, width, height }, middle, caption } = self;
+        let extent = caption.extent.map(|it| [it.line, it.column]);
+        (class, [x, y, width, height, middle], extent.as_flattened(), &caption.lines).serialize(serializer)
+    }
+}
+
+impl Line {
+    pub fn new(class: &'static str, corners: &[Point], title: &str) -> Self {
+        let corners = corners.chunk_by(PartialEq::eq).map(|same| format!("{} {}", same[0].0, same[0].1));
+        Line(class, format!("M{}", Vec::from_iter(corners).join("L")), printable(title))
+    }
+
+    pub fn svg(&self) -> String {
+        let Line(class, way, title) = self;
+        let dashes = if *class == "link" { r#" stroke-dasharray="6 4""# } else { "" };
+        let title = if title.is_empty() { String::new() } else { format!("<title>{}</title>", encode_text(title)) };
+        format!("<path class=\"{class}\"{dashes} d=\"{way}\">{title}</path>\n")
+    }
 }

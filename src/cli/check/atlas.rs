@@ -1,0 +1,25 @@
+//! The estate of a run's inputs, for the HTML report.
+
+use super::inputs::Run;
+use crate::audit::Engine;
+use crate::audit::atlas::Atlas;
+use crate::cli::status::Failure;
+use crate::cli::surveying::{Surveying, asking_for_atlas};
+use crate::cli::{discovery, disk};
+
+/// It is the one that `inventory` lists, whichever rules have run. What fails in it has been told of already.
+pub fn atlas(run: &Run) -> Result<Atlas, String> {
+    if run.inputs.iter().any(|it| it.is_piped) {
+        return Err("a process on standard input has no place in one".to_owned());
+    }
+    let (paths, reading) = (&run.arguments.paths, &run.arguments.reading);
+    let proxies = discovery::estate(paths, true).files.into_iter().filter(|it| disk::has_extension(&it.0, "proxy"));
+    let files = run.inputs.iter().map(|it| (it.path.clone(), it.problem.clone())).chain(proxies).collect();
+    let survey = || -> Result<Atlas, Failure> {
+        let config = &reading.config(&paths[0])?;
+        let rules = &asking_for_atlas(run.arguments.choosing.loading.relations(config)?)?;
+        let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
+        surveying.of(files, &|_| Ok(()), |_, _| (), Atlas::new)
+    };
+    survey().map_err(|failure| failure.to_string())
+}

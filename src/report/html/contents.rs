@@ -1,0 +1,111 @@
+//! What the page holds of each file. It parses the contents of a file only when it shows that file.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::excerpt::{self, Excerpt};
+use crate::audit::{Finding, Hidden, NotUnderstood};
+use crate::model::Process;
+use crate::model::maps::{FieldId, MapCall};
+use crate::report::picture::Picture;
+use crate::syntax::{Source, Span};
+use crate::xcfg::Xcfg;
+
+/// What only the model of a process can tell. It is made while that is at hand.
+pub struct View {
+    pub(super) picture: Picture,
+    /// By the path of each map that it calls.
+    pub(super) maps: BTreeMap<String, Fields>,
+}
+
+/// What a map writes. A field is an index into `names`.
+#[derive(Serialize)]
+pub struct Fields {
+    /// Each with its parent.
+    names: Vec<(String, Option<usize>)>,
+    /// The line, the field, whether each run that makes its parent writes it, and the fields that feed it.
+    writes: Vec<(usize, usize, bool, BTreeSet<usize>)>,
+}
+
+/// The serialised fields are what the page knows without the contents.
+#[derive(Default, Serialize)]
+pub struct Document {
+    pub path: String,
+    pub kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The identical process that has the contents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub composite: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub maps: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<Hidden>,
+    #[serde(skip)]
+    pub text: Option<Text>,
+    #[serde(skip)]
+    pub contents: Contents,
+}
+
+pub enum Text {
+    /// That of a file which was audited.
+    Whole(Source),
+    Around(Source, Vec<Span>),
+}
+
+#[derive(Default, Serialize)]
+pub struct Contents {
+    #[serde(flatten)]
+    excerpt: Excerpt,
+    pub picture: Option<Picture>,
+    pub fields: Option<Fields>,
+    pub gaps: Vec<NotUnderstood>,
+}
+
+impl View {
+    pub fn new(graph: &Xcfg<'_>, findings: &[Finding]) -> Self {
+        let (process, mut maps) = (graph.process, BTreeMap::new());
+        for (call, &map) in process.maps.calls.iter().filter_map(|call| Some((call, call.map.as_ref().ok()?))) {
+            maps.entry(process.maps.files[map].document.name.clone()).or_insert_with(|| fields(process, call, map));
+        }
+        View { picture: Picture::new(graph, findings, None), maps }
+    }
+}
+
+/// Those that hold no others, or that something feeds.
+fn fields(process: &Process, call: &MapCall, map: usize) -> Fields {
+    let (run, text) = (&call.run, process.maps.files[map].document.source());
+    let mut sources: BTreeMap<FieldId, BTreeSet<usize>> = BTreeMap::new();
+    run.feeds.iter().for_each(|(from, to)| _ = sources.entry(*to).or_default().insert(from.field.0));
+    let (mut writes, mut seen) = (Vec::new(), BTreeSet::new());
+    for &(id, place, _) in run.writes.iter().filter(|(id, place, _)| place.map == Some(map) && seen.insert(*id)) {
+        let (field, from) = (&run.fields[id.0], sources.remove(&id).unwrap_or_default());
+        if field.children.is_empty() || !from.is_empty() {
+            writes.push((text.line_of(place.span.start), id.0, field.is_certain, from));
+        }
+    }
+    writes.sort();
+    let name = |index: usize| (call.name(FieldId(index)).to_owned(), run.fields[index].parent.map(|it| it.0));
+    Fields { names: (0..run.fields.len()).map(name).collect(), writes }
+}
+
+impl Document {
+    /// Makes sure that the page has the lines around the place.
+    pub fn cover(&mut self, source: &Source, place: Span) {
+        if let Text::Around(_, places) = self.text.get_or_insert_with(|| Text::Around(source.clone(), Vec::new())) {
+            places.push(place);
+        }
+    }
+
+    pub fn into_contents(self) -> Contents {
+        let excerpt = match &self.text {
+            Some(Text::Whole(source)) => excerpt::whole(source),
+            Some(Text::Around(source, places)) => excerpt::around(source, places),
+            None => Excerpt::default(),
+        };
+        Contents { excerpt, ..self.contents }
+    }
+}
