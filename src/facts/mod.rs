@@ -16,6 +16,7 @@ mod links;
 mod maps;
 mod markup;
 mod names;
+mod namesakes;
 mod numbering;
 mod oracle;
 mod parallel;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Inputs, Path};
+use super::namesakes::Namesakes;
 use crate::model::{Content, Name, Overlap, Place, Segment, Selector, Tree, VarId};
 use crate::syntax::QName;
 use crate::xcfg::Xcfg;
@@ -129,9 +130,9 @@ fn part_of(variable: VarId, part: &str) -> Place {
 
 impl Inputs<'_, '_> {
     pub fn add_paths(&mut self, paths: &Paths) {
-        let mut by_trail: FxHashMap<_, Vec<(Path, &Place)>> = FxHashMap::default();
+        let mut by_trail: FxHashMap<_, Namesakes<'_>> = FxHashMap::default();
         for (id, place) in paths.all() {
-            by_trail.entry((place.variable, paths.trail(place))).or_default().push((id, place));
+            by_trail.entry((place.variable, paths.trail(place))).or_default().add(id, place);
             self.path_variable(id, place.variable);
             paths.parent(id).into_iter().for_each(|parent| self.path_parent(id, parent));
             match place.segments.last() {
@@ -154,7 +155,7 @@ impl Inputs<'_, '_> {
         for (id, place) in paths.all() {
             let mut key = (place.variable, paths.trail(place));
             loop {
-                for &(other_id, other) in by_trail.get(&key).into_iter().flatten() {
+                for &(other_id, other) in by_trail.get(&key).into_iter().flat_map(|all| all.near(place)) {
                     self.relate((id, place), (other_id, other));
                     self.relate((other_id, other), (id, place));
                 }

@@ -1,24 +1,28 @@
 //! What the schemas say of each path.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
-use crate::model::{Name, Occurs, Outline, Place, Segment, Typing, TypingKey};
+use crate::model::{Name, Occurs, Outline, Outlines, Place, Segment, Typing};
 use crate::syntax::{Element as _, nearest};
 
-impl<'a> Inputs<'a, '_> {
+/// The relations that list the members of a path's outline.
+const MEMBERS: [usize; 2] = [Inputs::SCHEMA_CHILD, Inputs::SCHEMA_ATTRIBUTE];
+
+impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
         if !self.wants_any(Self::ALL_SCHEMAS) && !self.wants_any(Self::ALL_MARKUP) {
             return;
         }
         let process = self.graph.process;
         let definitions = &process.definitions;
-        // A path comes after its parent. Many are declared in the same way.
-        let (mut outlines, mut shared) = (Vec::<Option<Rc<Outline<'_>>>>::new(), FxHashMap::default());
-        let mut contents = FxHashMap::default();
+        // By path. A path comes after its parent.
+        let mut outlines = Vec::<Option<Rc<Outline<'_>>>>::new();
+        let (mut shared, mut listed) = (Outlines::new(definitions), FxHashMap::default());
         for (id, place) in paths.all() {
             let content = &process.variable(place.variable).content;
             let around = paths.parent(id).and_then(|parent| outlines[parent.0 as usize].clone());
@@ -34,45 +38,35 @@ impl<'a> Inputs<'a, '_> {
                 }
                 _ => Vec::new(),
             };
-            let key: Vec<_> = typings.iter().map(Typing::key).collect();
-            let outline = (!key.is_empty())
-                .then(|| shared.entry(key).or_insert_with(|| Rc::new(definitions.outline(&typings))).clone());
-            outline.iter().for_each(|outline| self.add_outline(id, outline));
-            if !typings.is_empty() && self.wants_any(Self::PATH_CONTENT..Self::CONTENT_OCCURS + 1) {
-                let content = self.add_content_of(typings.clone(), &mut contents);
-                self.path_content(id, content);
+            let number = (!typings.is_empty()).then(|| shared.number_of(&typings));
+            let outline = number.and_then(|number| shared.numbered(number));
+            if let (Some(number), Some(outline)) = (number, &outline) {
+                match listed.get(&number) {
+                    Some(rows) => self.repeat_members(id, rows),
+                    None => _ = listed.insert(number, self.add_members(id, outline)),
+                }
+                self.add_openness(id, outline);
+                self.path_content(id, Content(number as u32));
             }
             self.add_declared(id, place, &typings);
             outlines.push(outline);
         }
+        if self.wants(Self::CONTENT_FIELD) || self.wants(Self::CONTENT_OCCURS) {
+            self.add_contents(shared);
+        }
     }
 
-    /// Numbers the content, and all that it leads to which has no number yet.
-    fn add_content_of<'d>(
-        &mut self,
-        typings: Vec<Typing<'d>>,
-        numbers: &mut FxHashMap<Vec<TypingKey<'d>>, u32>,
-    ) -> Content
-    where
-        'a: 'd,
-    {
-        let mut number = |typings: Vec<Typing<'d>>, pending: &mut Vec<_>| {
-            let next = numbers.len() as u32;
-            let number = *numbers.entry(typings.iter().map(Typing::key).collect()).or_insert(next);
-            pending.extend((number == next).then_some((Content(number), typings)));
-            Content(number)
-        };
-        let mut pending = Vec::new();
-        let first = number(typings, &mut pending);
-        while let Some((content, typings)) = pending.pop() {
-            for member in self.graph.process.definitions.outline(&typings).members {
-                let inner = number(vec![member.typing], &mut pending);
+    /// A content has the number of its outline. Those of the paths lead to all the others.
+    fn add_contents(&mut self, mut outlines: Outlines<'_>) {
+        for content in (0..).map(Content) {
+            let Some(outline) = outlines.numbered(content.0 as usize) else { return };
+            for member in &outline.members {
+                let inner = Content(outlines.number_of(std::slice::from_ref(&member.typing)) as u32);
                 let (Name { local, namespace }, Occurs(least, most)) = (&member.name, member.occurs);
                 self.content_field(content, local, inner);
                 self.content_occurs(content, local, namespace.as_deref().unwrap_or_default(), least, most, inner);
             }
         }
-        first
     }
 
     fn add_step(&mut self, path: Path, name: &Name, around: &Outline<'_>) {
@@ -89,7 +83,9 @@ impl<'a> Inputs<'a, '_> {
         }
     }
 
-    fn add_outline(&mut self, path: Path, outline: &Outline<'_>) {
+    /// Returns the rows that it has added to each of `MEMBERS`.
+    fn add_members(&mut self, path: Path, outline: &Outline<'_>) -> [Range<usize>; 2] {
+        let first = MEMBERS.map(|relation| self.database.table(relation).len());
         for member in &outline.members {
             let (namespace, is_required) = (member.name.namespace.as_deref().unwrap_or("*"), member.occurs.0.min(1));
             match member.name.is_attribute() {
@@ -97,6 +93,21 @@ impl<'a> Inputs<'a, '_> {
                 false => self.schema_child(path, &member.name.local, namespace, is_required),
             }
         }
+        [0, 1].map(|at| first[at]..self.database.table(MEMBERS[at]).len())
+    }
+
+    /// Copying the rows of an earlier path of the same type saves looking their names up again.
+    fn repeat_members(&mut self, path: Path, rows: &[Range<usize>; 2]) {
+        for (relation, rows) in MEMBERS.into_iter().zip(rows) {
+            for row in rows.clone() {
+                let earlier = self.database.table(relation).row(row);
+                let repeated = [path.0, earlier[1], earlier[2], earlier[3]];
+                self.database.table_mut(relation).push(&repeated);
+            }
+        }
+    }
+
+    fn add_openness(&mut self, path: Path, outline: &Outline<'_>) {
         for wildcard in outline.wildcards.iter().map(|it| it.node) {
             let sort = if wildcard.local() == "any" { "element" } else { "attribute" };
             self.schema_wildcard(path, sort, wildcard.value("namespace").unwrap_or("##any"));

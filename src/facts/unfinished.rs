@@ -6,15 +6,19 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::Inputs;
 use crate::datalog::Set;
+use crate::model::{Access, Action};
 use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Node, NodeId, Order, Pending, Role, Xcfg};
+
+/// In a flow with links, how many pairs of a fault and a watched node are put in order. In a larger one, a fault may
+/// seem to find an activity under way that in truth waits for the one that faults.
+const MAX_PAIRS: usize = 500_000;
 
 impl Inputs<'_, '_> {
     pub(super) fn add_unfinished(&mut self, order: &Order<'_>) {
         let (graph, wanted) = (self.graph, self.wanted);
         graph.constructs.iter().filter(|construct| construct.linked).for_each(|it| self.has_waits(it.start));
         if [Self::UNFINISHED_ACCESSES, Self::INTERRUPTED_ACCESSES, Self::OVERTAKES].iter().any(|&it| wanted[it]) {
-            let accesses =
-                Members::new(graph, |node| node.accesses().len() + node.signals().len(), |it| !it.signals().is_empty());
+            let accesses = Members::new(graph, |node| node.accesses().len() + node.signals().len(), has_lasting_signal);
             self.add_overtaken(order, &accesses);
             accesses.at_gates().for_each(|(input, set)| self.unfinished_accesses(input, set));
             accesses.at_faults(order).for_each(|(fault, arrival, set)| self.interrupted_accesses(fault, arrival, set));
@@ -35,6 +39,12 @@ impl Inputs<'_, '_> {
             earlier = earlier | accesses.of_node(node);
         }
     }
+}
+
+/// A node that only matches a channel, and writes nothing, leaves no trace for a handler to find.
+fn has_lasting_signal(node: &Node<'_>) -> bool {
+    let is_writing = || node.accesses().iter().any(Access::is_write);
+    node.signals().iter().any(|signal| signal.action != Action::Match || is_writing())
 }
 
 /// Things that are numbered in the order of their nodes, so that those of a construct are a range.
@@ -74,7 +84,12 @@ impl<'g> Members<'g> {
     /// For each edge that terminates other threads.
     fn at_faults(&self, order: &Order<'_>) -> impl Iterator<Item = (NodeId, NodeId, Set)> {
         let (graph, mut interrupted) = (self.graph, FxHashMap::default());
-        graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty()).map(move |edge| {
+        let edges = graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty());
+        let mut faults = vec![0; graph.constructs.len()];
+        for edge in edges.clone().filter(|edge| edge.kind == EdgeKind::Fault) {
+            faults[graph.node(edge.to).owner.0 as usize] += 1;
+        }
+        edges.map(move |edge| {
             let stopped = graph.node(edge.to);
             let all = || stopped.interrupts.iter().fold(Set::nothing(), |set, &it| set | self.of(it));
             let mut others = *interrupted.entry(edge.to).or_insert_with(all);
@@ -83,7 +98,8 @@ impl<'g> Members<'g> {
                 let own = graph.outward(graph.node(edge.from).owner).find(|&it| graph.construct(it).parent == parallel);
                 if let Some(own) = own.filter(|&own| !graph.construct(own).overlaps_itself) {
                     others = (others - self.of(own)) & self.pending.at(edge.from);
-                    if edge.kind == EdgeKind::Fault && graph.construct(stopped.owner).linked {
+                    let pairs = faults[stopped.owner.0 as usize] * self.watched_in(stopped.owner).len();
+                    if edge.kind == EdgeKind::Fault && graph.construct(stopped.owner).linked && pairs <= MAX_PAIRS {
                         others = others - self.waiting_for(edge.from, stopped.owner, order);
                     }
                 }
@@ -98,8 +114,17 @@ impl<'g> Members<'g> {
         let graph = self.graph;
         let mut around = graph.outward(graph.node(fault).owner).map(|it| graph.construct(it));
         let never_reached = around.find(|it| it.class == Class::Activity).map_or(fault, |activity| activity.end);
-        let waiting = self.watched.iter().filter(|&&it| graph.contains(flow, it) && order.before(never_reached, it));
-        waiting.fold(Set::nothing(), |set, &node| set | self.of_node(node))
+        let waiting = self.watched_in(flow).iter().filter(|&&it| order.before(never_reached, it));
+        // Most are neighbours, and a range costs no more than one node.
+        let ranks: Vec<_> = waiting.map(|&node| graph.node(node).rank).collect();
+        let runs = ranks.chunk_by(|one, next| one + 1 == *next);
+        Set::union_of(runs.map(|run| self.of_ranks(run[0]..run[run.len() - 1] + 1)))
+    }
+
+    fn watched_in(&self, construct: ConstructId) -> &[NodeId] {
+        let ranks = &self.graph.construct(construct).ranks;
+        let from = |rank: u32| self.watched.partition_point(|&it| self.graph.node(it).rank < rank);
+        &self.watched[from(ranks.start)..from(ranks.end)]
     }
 
     fn of_ranks(&self, ranks: Range<u32>) -> Set {

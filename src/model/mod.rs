@@ -37,7 +37,7 @@ pub use assumptions::{Assumptions, Cause, FaultSource};
 pub use catching::FaultClass;
 pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
 pub use definitions::{
-    Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Rank, Site, Typing, TypingKey, agreed,
+    Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Outlines, Rank, Site, Typing, agreed,
 };
 pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
 pub use fault::{Fault, Raiser};

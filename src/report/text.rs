@@ -126,13 +126,9 @@ fn lines(source: &Source, span: Span) -> Vec<Range<usize>> {
 
 /// The text with a question mark for each byte of a character that a terminal would act on.
 pub(super) fn defused(text: &str) -> String {
-    let mut defused = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' | '\t' => defused.push(character),
-            _ if is_active(character) => defused.extend(std::iter::repeat_n('?', character.len_utf8())),
-            _ => defused.push(character),
-        }
+    let mut defused = text.to_owned();
+    for (at, active) in text.match_indices(|it| !matches!(it, ' '..='~' | '\n' | '\t') && is_active(it)) {
+        defused.replace_range(at..at + active.len(), &"?".repeat(active.len()));
     }
     defused
 }

@@ -32,7 +32,7 @@ pub struct Position {
 #[derive(Clone, Debug)]
 pub struct Source {
     text: Arc<String>,
-    line_starts: Arc<[usize]>,
+    line_starts: Arc<OnceLock<Vec<usize>>>,
     secrets: Arc<OnceLock<Vec<Range<usize>>>>,
     /// How many characters come before each block. A whole file can be one line, whose columns need this to be quick.
     before_block: Arc<OnceLock<Vec<usize>>>,
@@ -46,11 +46,23 @@ fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
+fn with_line_feeds(text: &str) -> String {
+    let mut pieces = text.split('\r');
+    let mut plain = String::with_capacity(text.len()) + pieces.next().unwrap_or_default();
+    pieces.for_each(|piece| plain.extend(["\n", piece.strip_prefix('\n').unwrap_or(piece)]));
+    plain
+}
+
 impl Source {
     pub fn new(text: String) -> Self {
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Source { text: Arc::new(text), line_starts, secrets: Arc::default(), before_block: Arc::default() }
+        let text = if text.contains('\r') { with_line_feeds(&text) } else { text };
+        let (line_starts, secrets, before_block) = Default::default();
+        Source { text: Arc::new(text), line_starts, secrets, before_block }
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        let later = self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(later).collect())
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.
@@ -94,12 +106,12 @@ impl Source {
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|&start| start <= offset)
+        self.line_starts().partition_point(|&start| start <= offset)
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let line = self.line_of(offset);
-        let start = self.line_starts[line - 1];
+        let start = self.line_starts()[line - 1];
         let before = match offset - start {
             ..BLOCK => characters(&self.text.as_bytes()[start..offset]),
             _ => self.characters_before(offset) - self.characters_before(start),
@@ -116,14 +128,14 @@ impl Source {
 
     /// The reverse of `position`, or the nearest offset to it.
     pub fn offset(&self, Position { line, column }: Position) -> usize {
-        let Span { start, end } = self.line_span(line.clamp(1, self.line_starts.len()));
+        let Span { start, end } = self.line_span(line.clamp(1, self.line_starts().len()));
         self.text[start..end].char_indices().nth(column.saturating_sub(1)).map_or(end, |(at, _)| start + at)
     }
 
     /// The bytes of a line, without its ending.
     pub fn line_span(&self, line: usize) -> Span {
-        let end = self.line_starts.get(line).map_or(self.text.len(), |next| next - 1);
-        Span { start: self.line_starts[line - 1], end }
+        let end = self.line_starts().get(line).map_or(self.text.len(), |next| next - 1);
+        Span { start: self.line_starts()[line - 1], end }
     }
 }
 

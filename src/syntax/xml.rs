@@ -88,11 +88,14 @@ fn check_size(bytes: &[u8]) -> Result<(), InputError> {
 }
 
 fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
-    if markup_count(source) > MAX_MARKUP {
+    let markup = markup_count(source);
+    if markup > MAX_MARKUP {
         return Err(InputError::new("the file has more than the limit of 2,000,000 tags and attributes"));
     }
-    check_depth(source)?;
-    if allow_dtd {
+    if markup > MAX_DEPTH {
+        check_depth(source)?;
+    }
+    if allow_dtd && source.text().contains("<!ENTITY") {
         check_entities(source)?;
     }
     let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };
@@ -125,10 +128,12 @@ fn check_entities(source: &Source) -> Result<(), InputError> {
 
 /// At least the number of tags and attributes. The parser sets memory aside by this same count.
 fn markup_count(source: &Source) -> usize {
-    source.text().bytes().filter(|byte| matches!(byte, b'<' | b'=')).count()
+    // Counts that fit a byte let the compiler test many bytes at once.
+    let count = |block: &[u8]| block.iter().map(|byte| u8::from(matches!(byte, b'<' | b'='))).sum::<u8>();
+    source.text().as_bytes().chunks(128).map(|block| usize::from(count(block))).sum()
 }
 
-/// This must come before the parser, which recurses. Reporting malformed XML is left to that.
+/// This comes before the parser, whose work can grow with the square of the depth. Reporting malformed XML is left to that.
 fn check_depth(source: &Source) -> Result<(), InputError> {
     let (mut reader, mut depth) = (quick_xml::Reader::from_str(source.text()), 0);
     reader.config_mut().check_end_names = false;

@@ -17,7 +17,7 @@ pub struct Decisions {
     pub assumptions: Vec<(NodeId, TermId, bool)>,
     /// The node has a test of the variable that is followed along the run, and whether each write settles that test.
     pub followed: Vec<(NodeId, VarId, bool)>,
-    /// The first test that is left out only for what it would cost.
+    /// The first test that is left out, or call that is merged with others, only for what it would cost.
     pub first_skipped: Option<NodeId>,
 }
 

@@ -24,6 +24,8 @@ pub struct Candidates<'p> {
     pub links: Vec<Vec<(NodeId, bool)>>,
     pub choices: Vec<Choice>,
     pub installations: Vec<Installation>,
+    /// The first `compensate` that shares its calls with others.
+    pub first_merged: Option<NodeId>,
 }
 
 /// Ways that exclude each other, out of a construct that several links leave.
@@ -63,7 +65,7 @@ pub fn choose<'g>(graph: &'g Xcfg<'g>, candidates: Candidates<'g>) -> Decisions 
         chosen: Vec::new(),
         atoms: FxHashMap::default(),
         followed: Vec::new(),
-        skipped: Vec::new(),
+        skipped: Vec::from_iter(candidates.first_merged),
     };
     chooser.choose_links(candidates.links);
     candidates.choices.iter().for_each(|choice| chooser.choose_way(choice));

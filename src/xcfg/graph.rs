@@ -27,6 +27,8 @@ pub struct Xcfg<'p> {
     pub by_rank: Vec<NodeId>,
     /// Every node, after its predecessors unless they lie on a cycle with it.
     pub sweep: Vec<NodeId>,
+    /// The nodes that an analysis puts off until it has swept all others, in order, with pauses between them.
+    pub deferred: Vec<NodeId>,
     pub lease: Lease,
 }
 

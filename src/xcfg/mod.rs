@@ -5,6 +5,7 @@
 
 mod decision;
 mod decisions;
+mod deep_loops;
 mod epochs;
 mod graph;
 mod ids;

@@ -38,5 +38,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     if writes_baseline {
         baselines.write(&run, updates)?;
     }
-    Ok(printer.finish(out, &run)?)
+    let status = printer.finish(out, &run)?;
+    // The program ends here, and freeing each file's tree would only delay that.
+    std::mem::forget(run);
+    Ok(status)
 }

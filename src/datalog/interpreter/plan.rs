@@ -36,6 +36,8 @@ pub struct Join {
 
 pub enum Step {
     Each(Pattern),
+    /// It binds nothing, so one tuple is enough.
+    Some(Pattern),
     None(Pattern),
     If(Value),
     Let(Slot, Value),
@@ -87,11 +89,17 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn join(mut self, index: usize, clause: &Clause, first: &[usize]) -> Join {
         let order = order(clause, first, &self.program.relations);
+        let steps = order.literals.iter().enumerate().map(|(at, literal)| match self.step(literal) {
+            Step::Each(pattern) if at >= first.len() && !pattern.slots.iter().any(|it| matches!(it, Slot::Bind(_))) => {
+                Step::Some(pattern)
+            }
+            step => step,
+        });
         Join {
+            steps: steps.collect(),
             clause: index,
             variables: clause.variables,
             needs: clause.needs().filter(|&it| self.program.relations[it].on_demand.is_none()).collect(),
-            steps: order.literals.iter().map(|literal| self.step(literal)).collect(),
             witness: order.witness.max(first.len()),
             heads: clause.heads.clone(),
         }

@@ -117,11 +117,8 @@ impl Run<'_, '_, '_> {
                 Flow::Break(Stop::Found)
             }
             Some(Step::Each(pattern)) => self.each(pattern, |run| run.proceed(join, step + 1)),
-            Some(Step::None(pattern)) => match self.each(pattern, |_| Flow::Break(Stop::Found)) {
-                Flow::Break(Stop::Found) => Flow::Continue(()),
-                Flow::Continue(()) => self.proceed(join, step + 1),
-                excess => excess,
-            },
+            Some(Step::Some(pattern)) => self.proceed_if(pattern, true, join, step),
+            Some(Step::None(pattern)) => self.proceed_if(pattern, false, join, step),
             Some(Step::If(condition)) if self.evaluate(condition) == 0 => Flow::Continue(()),
             Some(Step::If(_)) => self.proceed(join, step + 1),
             Some(Step::Let(slot, value)) => self.proceed_with(*slot, self.evaluate(value), join, step),
@@ -138,6 +135,14 @@ impl Run<'_, '_, '_> {
                 let result = self.aggregate(pattern, *function, *over)?;
                 self.proceed_with(*slot, result, join, step)
             }
+        }
+    }
+
+    fn proceed_if(&mut self, pattern: &Pattern, must_exist: bool, join: &Join, step: usize) -> Flow {
+        match self.each(pattern, |_| Flow::Break(Stop::Found)) {
+            excess @ Flow::Break(Stop::Excess(_)) => excess,
+            search if search.is_break() == must_exist => self.proceed(join, step + 1),
+            _ => Flow::Continue(()),
         }
     }
 

@@ -55,12 +55,14 @@ impl Definitions {
     /// The same for a name in a file of this rank, which may mean a definition as far away as itself.
     pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Vec<Component<'_>> {
         let mut found: Vec<(Component<'_>, &std::sync::OnceLock<u64>)> = Vec::new();
-        for (place, section) in self.sections_of(&name.namespace) {
-            if found.first().is_some_and(|(first, _)| place.rank > first.rank.max(rank)) {
+        let Some((namespace, sections)) = self.sections.get_key_value(&name.namespace) else { return Vec::new() };
+        for &(file, index) in sections {
+            let File { document, rank: own, .. } = &self.files[file];
+            if found.first().is_some_and(|(first, _)| *own > first.rank.max(rank)) {
                 break;
             }
-            for (node, hash) in section.components.get(&name.local).into_iter().flatten() {
-                let component = self.beside(place, *node);
+            for (node, hash) in document.sections[index].components.get(&name.local).into_iter().flatten() {
+                let component = self.beside(self.section(namespace, file, index).0, *node);
                 let meaning = |it: Component<'_>, hash: &std::sync::OnceLock<u64>| {
                     (*hash.get_or_init(|| digest(it.node)), it.section.value("elementFormDefault") == Some("qualified"))
                 };
@@ -132,21 +134,19 @@ impl Definitions {
 
     /// The types that name one of this local name as their base, and the elements that name one as their head.
     pub(super) fn heirs(&self, local: &str) -> Vec<Component<'_>> {
-        let heirs = self
-            .additions()
-            .flat_map(|(place, it)| it.heirs.get(local).into_iter().flatten().map(move |&node| (place, node)));
-        heirs.map(|(place, node)| self.beside(place, node)).collect()
+        let mut heirs = Vec::new();
+        for (namespace, file, index) in &self.additions {
+            for &node in self.files[*file].document.sections[*index].heirs.get(local).into_iter().flatten() {
+                heirs.push(self.beside(self.section(namespace, *file, *index).0, node));
+            }
+        }
+        heirs
     }
 
     /// By rank.
     pub fn aliases(&self) -> impl Iterator<Item = Component<'_>> {
-        self.additions()
-            .flat_map(|(place, section)| section.aliases.iter().map(move |&node| (place, node)))
-            .map(|(place, node)| self.beside(place, node))
-    }
-
-    fn additions(&self) -> impl Iterator<Item = (Component<'_>, &Section)> {
-        self.additions.iter().map(|(namespace, file, index)| self.section(namespace, *file, *index))
+        let sections = self.additions.iter().map(|(namespace, file, index)| self.section(namespace, *file, *index));
+        sections.flat_map(move |(place, section)| section.aliases.iter().map(move |&node| self.beside(place, node)))
     }
 
     fn components_of<'d>(&'d self, namespace: &str) -> impl Iterator<Item = Component<'d>> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::component::{Component, Rank, Site};
 use super::lookup::Definitions;
-use super::typing::{Type, Typing};
+use super::typing::{Type, Typing, is_abstract};
 use crate::limits;
 use crate::model::namespaces::is_xsd;
 use crate::model::place::Name;
@@ -54,7 +54,7 @@ impl Definitions {
                 Type::Any => outliner.outline.is_incomplete = true,
             }
         }
-        outliner.outline.is_incomplete |= matches!(typings, [Typing::Declared(only)] if only.node.is_set("abstract"));
+        outliner.outline.is_incomplete |= is_abstract(typings);
         outliner.outline
     }
 
@@ -114,7 +114,7 @@ impl<'d> Outliner<'d> {
     fn add_with_heirs(&mut self, name: QName, rank: Rank) {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
-        let is_abstract = definitions.find_from(rank, "type", &name).iter().any(|it| it.node.is_set("abstract"));
+        let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.node.is_set("abstract"));
         let (mut bases, mut seen) = (vec![name.clone()], FxHashSet::from_iter([name]));
         while let Some(base) = bases.pop() {
             let derives = |heir: &Component<'_>| {
@@ -128,7 +128,7 @@ impl<'d> Outliner<'d> {
                 }
             }
         }
-        self.outline.is_incomplete |= is_abstract && seen.len() == 1;
+        self.outline.is_incomplete |= needs_an_heir && seen.len() == 1;
     }
 
     fn add_named(&mut self, kind: &str, name: &QName, rank: Rank, occurs: Occurs) {

@@ -1,6 +1,6 @@
 //! From a variable or a declaration to the type of what it holds.
 
-use super::component::{Component, Rank, Site};
+use super::component::{Component, Rank};
 use super::lookup::{Definitions, agreed};
 use crate::model::namespaces::is_xsd;
 use crate::model::variable::Content;
@@ -19,23 +19,15 @@ pub enum Typing<'d> {
     Unknown,
 }
 
-pub type TypingKey<'d> = (Option<(Site, &'d str)>, Option<(QName, u8)>);
-
 pub(super) enum Type<'d> {
     Named(QName, Rank),
     Inline(Component<'d>),
     Any,
 }
 
-impl<'d> Typing<'d> {
-    /// Equal for two that surely have the same outline.
-    pub fn key(&self) -> TypingKey<'d> {
-        match self {
-            Typing::Declared(declaration) => (Some(declaration.key()), None),
-            Typing::Value(name, rank) => (None, Some((name.clone(), *rank as u8))),
-            Typing::Unknown => (None, None),
-        }
-    }
+/// Whether the place is only declared as an element that others must stand in for.
+pub(super) fn is_abstract(typings: &[Typing<'_>]) -> bool {
+    matches!(typings, [Typing::Declared(only)] if only.node.is_set("abstract"))
 }
 
 impl Definitions {

@@ -1,6 +1,7 @@
 //! The files of the folders that have been searched, by name. A folder is walked once, and only when it is needed.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -15,11 +16,13 @@ const LISTED: [&str; 5] = ["wsdl", "xsd", "proxy", "xml", "bpel"];
 #[derive(Default)]
 pub struct Checkout(Mutex<Index>);
 
+/// It holds paths as bytes, which are far quicker to hash and to compare than their steps.
 #[derive(Default)]
 struct Index {
-    walked: FxHashSet<PathBuf>,
+    walked: FxHashSet<OsString>,
+    passed_over: FxHashSet<OsString>,
     /// By name in lower case. The files of one folder, at any depth, are a range of the set.
-    files: FxHashMap<String, BTreeSet<PathBuf>>,
+    files: FxHashMap<String, BTreeSet<OsString>>,
 }
 
 impl Checkout {
@@ -27,13 +30,17 @@ impl Checkout {
     pub fn files_in(&self, folder: &Path, name: &str, loader: &dyn Loader) -> Vec<PathBuf> {
         let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         index.walk(folder, loader);
-        let namesakes =
-            index.files.get(&name.to_lowercase()).into_iter().flat_map(|all| all.range(folder.to_owned()..));
+        let prefix = folder.join("").into_os_string();
+        let namesakes = index.files.get(&name.to_lowercase()).into_iter().flat_map(|all| all.range(prefix.clone()..));
+        let inside = namesakes.take_while(|file| file.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()));
         // A folder that is passed over may have been walked for a process inside it, which must change nothing here.
-        let is_source = |file: &&PathBuf| {
-            !file.ancestors().skip(1).take_while(|it| *it != folder).any(|it| is_passed_over(it, loader))
+        let is_source = |file: &PathBuf| {
+            let between = file.ancestors().skip(1).map(Path::as_os_str).take_while(|it| it.len() > prefix.len());
+            !{ between }.any(|it| index.passed_over.contains(it))
         };
-        namesakes.take_while(|file| file.starts_with(folder)).filter(is_source).cloned().collect()
+        let mut files: Vec<_> = inside.map(PathBuf::from).filter(is_source).collect();
+        files.sort();
+        files
     }
 }
 
@@ -41,21 +48,25 @@ impl Index {
     fn walk(&mut self, top: &Path, loader: &dyn Loader) {
         let mut pending = vec![top.to_owned()];
         while let Some(folder) = pending.pop() {
-            if !self.walked.insert(folder.clone()) {
+            if !self.walked.insert(folder.clone().into()) {
                 continue;
             }
             for entry in loader.entries(&folder) {
-                let (path, name) = (folder.join(&entry.name), entry.name.to_lowercase());
-                if entry.is_folder {
-                    pending.extend(Some(path).filter(|path| !is_passed_over(path, loader)));
-                    continue;
+                let path = folder.join(&entry.name);
+                match entry.is_folder {
+                    true if is_passed_over(&path, loader) => _ = self.passed_over.insert(path.into()),
+                    true => pending.push(path),
+                    false => self.add_file(entry.name.to_lowercase(), path.into()),
                 }
-                if let Some((_, extension)) = name.rsplit_once('.').filter(|(_, it)| LISTED.contains(it)) {
-                    self.files.entry(format!("*.{extension}")).or_default().insert(path.clone());
-                }
-                self.files.entry(name).or_default().insert(path);
             }
         }
+    }
+
+    fn add_file(&mut self, name: String, path: OsString) {
+        if let Some((_, extension)) = name.rsplit_once('.').filter(|(_, it)| LISTED.contains(it)) {
+            self.files.entry(["*.", extension].concat()).or_default().insert(path.clone());
+        }
+        self.files.entry(name).or_default().insert(path);
     }
 }
 

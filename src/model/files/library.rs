@@ -1,5 +1,6 @@
 //! The files of one run, each read once.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,21 +9,23 @@ use rustc_hash::FxHashMap;
 use super::cache::Cache;
 use super::checkout::Checkout;
 use super::document::{Document, Loaded};
-use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, project_root};
+use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, project_root, steps};
 use super::loader::Loader;
 use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
 use crate::syntax::{Element, InputError, Node, Source};
 
+/// Its tables go by the bytes of a path, which are far quicker to hash than its steps.
 pub struct Library {
     pub loader: Box<dyn Loader>,
-    imports: Cache<PathBuf, Loaded>,
-    maps: Cache<(PathBuf, MapSort), Result<Arc<MapFile>, InputError>>,
+    imports: Cache<OsString, Loaded>,
+    maps: Cache<(OsString, MapSort), Result<Arc<MapFile>, InputError>>,
     /// Descriptors are small and often asked for, so they stay.
-    descriptors: Memo<PathBuf, Option<Loaded>>,
+    descriptors: Memo<OsString, Option<Loaded>>,
     checkout: Checkout,
-    proxies: Memo<PathBuf, Option<Proxy>>,
-    directories: Memo<(Deployable, PathBuf), Arc<Directory>>,
+    proxies: Memo<OsString, Option<Proxy>>,
+    endings: Memo<(OsString, String), Arc<[PathBuf]>>,
+    directories: Memo<(Deployable, OsString), Arc<Directory>>,
     pub(super) branches: Memo<[PathBuf; 2], bool>,
 }
 
@@ -52,8 +55,8 @@ pub struct Proxy {
 
 impl Library {
     pub fn new(loader: Box<dyn Loader>) -> Self {
-        let (imports, maps, descriptors, checkout, proxies, directories, branches) = Default::default();
-        Library { loader, imports, maps, descriptors, checkout, proxies, directories, branches }
+        let (imports, maps, descriptors, checkout, proxies, endings, directories, branches) = Default::default();
+        Library { loader, imports, maps, descriptors, checkout, proxies, endings, directories, branches }
     }
 
     /// To call before each process.
@@ -63,7 +66,7 @@ impl Library {
     }
 
     pub fn load(&self, file: &Path) -> Loaded {
-        self.imports.get_or_read(file.to_owned(), || {
+        self.imports.get_or_read(file.into(), || {
             let loaded = Document::read(file, &*self.loader);
             let bytes = loaded.as_ref().map_or(0, |document| document.source().text().len());
             (loaded, bytes)
@@ -72,7 +75,7 @@ impl Library {
 
     /// Fails only for a file that has no text.
     pub fn map(&self, file: &Path, sort: MapSort) -> Result<Arc<MapFile>, InputError> {
-        self.maps.get_or_read((file.to_owned(), sort), || {
+        self.maps.get_or_read((file.into(), sort), || {
             let source = self.loader.read(file);
             let bytes = source.as_ref().map_or(0, |source| source.text().len());
             (source.map(|source| Arc::new(MapFile::read(file, self.loader.name(file), source, sort))), bytes)
@@ -86,7 +89,7 @@ impl Library {
 
     /// None if there is no such file.
     pub fn descriptor(&self, path: &Path) -> Option<Loaded> {
-        self.descriptors.get(path.to_owned(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
+        self.descriptors.get(path.into(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
     }
 
     /// What Oracle's server defines for every process.
@@ -100,13 +103,22 @@ impl Library {
         self.checkout.files_in(folder, name, &*self.loader)
     }
 
+    /// The files in a folder, at any depth, whose paths end in this one, in any letter case.
+    pub fn files_ending_in(&self, folder: &Path, path: &str) -> Arc<[PathBuf]> {
+        self.endings.get((folder.into(), path.to_owned()), || {
+            let names = steps(path);
+            let namesakes = self.files_in(folder, names.last().unwrap_or(&""));
+            namesakes.into_iter().filter(|file| ends_with(file, &names)).collect()
+        })
+    }
+
     /// The descriptors in a folder, at any depth, of what is deployed under this name.
     pub fn deployed_in(&self, folder: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
         self.directory(folder, what).get(name).cloned().unwrap_or_default()
     }
 
     pub fn directory(&self, folder: &Path, what: Deployable) -> Arc<Directory> {
-        self.directories.get((what, folder.to_owned()), || {
+        self.directories.get((what, folder.into()), || {
             let pattern = match what {
                 Deployable::Composite | Deployable::Subscriber => COMPOSITE,
                 Deployable::Suitcase => SUITCASE,
@@ -124,7 +136,7 @@ impl Library {
     }
 
     pub fn proxy(&self, file: &Path) -> Option<Proxy> {
-        self.proxies.get(file.to_owned(), || {
+        self.proxies.get(file.into(), || {
             let document = Document::read(file, &*self.loader).ok()?;
             let root = document.root();
             let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();

@@ -131,27 +131,20 @@ impl<'l> Locator<'l> {
     /// The nearest file whose path ends in this one. Among equally near ones, one in a folder of the usual name wins.
     pub(super) fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Outcome {
         let names = steps(path);
-        let search = |ring: &Path| {
-            let mut files = self.library.files_in(ring, names.last().unwrap_or(&""));
-            files.retain(|file| ends_with(file, &names));
-            let rank = |file: &PathBuf| {
-                let folder = file.ancestors().nth(names.len()).and_then(Path::file_name).and_then(|it| it.to_str());
-                (!file.ends_with(names.join("/")), usual_folder.is_some() && folder != usual_folder)
-            };
-            let best = files.iter().map(rank).min()?;
-            Some(
-                files
-                    .iter()
-                    .filter(|file| rank(file) == best)
-                    .filter_map(|it| self.library.loader.file(it))
-                    .collect::<Vec<_>>(),
-            )
+        let exact = PathBuf::from_iter(&names);
+        let rank = |file: &PathBuf| {
+            let folder = file.ancestors().nth(names.len()).and_then(Path::file_name).and_then(|it| it.to_str());
+            (!file.ends_with(&exact), usual_folder.is_some() && folder != usual_folder)
         };
-        let files = self.rings(importer).find_map(search).unwrap_or_default();
+        let mut by_ring = self.rings(importer).map(|ring| self.library.files_ending_in(ring, path));
+        let nearest = by_ring.find(|files| !files.is_empty()).unwrap_or_default();
+        let best = nearest.iter().map(rank).min();
+        let files = nearest.iter().filter(|it| Some(rank(it)) == best).filter_map(|it| self.library.loader.file(it));
         let located = |file: PathBuf| {
-            Located::exactly(file.clone(), !file.ends_with(names.join("/")) && ends_with(&file, &names))
+            let is_miscased = !file.ends_with(&exact) && ends_with(&file, &names);
+            Located::exactly(file, is_miscased)
         };
-        self.only(files.into_iter().map(located).collect(), || remote("no folder that was searched has it"))
+        self.only(files.map(located).collect(), || remote("no folder that was searched has it"))
     }
 
     fn bus_resource(&self, importer: &Path, path: &str) -> Outcome {
@@ -221,9 +214,10 @@ impl<'l> Locator<'l> {
 
     /// The folders to search, from the nearest.
     pub(super) fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let around =
-            file.ancestors().skip(1).take_while(|folder| self.area.iter().any(|root| folder.starts_with(root)));
-        around.chain(self.area.iter().map(PathBuf::as_path).filter(|root| !file.starts_with(root)))
+        let (holding, apart): (Vec<_>, Vec<_>) = self.area.iter().partition(|root| file.starts_with(root));
+        let shortest = holding.iter().map(|root| root.as_os_str().len()).min().unwrap_or(usize::MAX);
+        let around = file.ancestors().skip(1).take_while(move |folder| folder.as_os_str().len() >= shortest);
+        around.chain(apart.into_iter().map(PathBuf::as_path))
     }
 }
 

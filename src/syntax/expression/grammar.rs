@@ -77,9 +77,7 @@ peg::parser! {
 
         rule name_character() = [it if it.is_alphanumeric() || matches!(it, '_' | '-' | '.' | '\u{b7}' | '\u{300}'..='\u{36f}')]
         rule ncname() -> &'input str = quiet!{ $([it if it.is_alphabetic() || it == '_'] name_character()*) }
-        rule qname() -> Name = first:ncname() second:(":" it:ncname() { it })? {
-            second.map_or_else(|| name(None, first), |local| name(Some(first), local))
-        }
+        rule qname() -> Name = first:ncname() second:(":" it:ncname() { it })? { qualified(first, second) }
         rule word(wanted: &'static str) -> &'static str = it:ncname() {? if it == wanted { Ok(wanted) } else { Err(wanted) } }
         rule one_of(words: &[&'static str]) -> &'static str = it:ncname() {? find(words, it) }
         rule variable() -> Name = "$" _ it:qname() { it }
@@ -108,7 +106,9 @@ peg::parser! {
 
         // Expressions
 
-        rule expression() -> Expr = items:(single() ++ (_ "," _)) { listed(Kind::Operator(","), items) }
+        rule expression() -> Expr = first:single() more:(_ "," _ it:single() { it })* {
+            if more.is_empty() { first } else { listed(Kind::Operator(","), with(vec![first], more)) }
+        }
         rule single() -> Expr = nested(<term(<flwor() / quantified() / typeswitch() / conditional() / update()>) / operations()>)
 
         rule flwor() -> Parts
@@ -195,20 +195,25 @@ peg::parser! {
         // Paths
 
         rule path() -> Expr
-            = start:position!() steps:further_step()+ end:position!() { Expr::new(Kind::Path(Start::Root), flat(steps), Span { start, end }) }
+            = start:position!() steps:further_step()+ end:position!() { Expr::new(Kind::Path(Start::Root), chained(None, steps), Span { start, end }) }
             / term(<"/" !(_ ['/' | '(']) { (Kind::Path(Start::Root), Vec::new()) }>)
             / start:position!() first:step() rest:(_ it:further_step() { it })* end:position!() {
                 let from = if matches!(first.kind, Kind::Step(..)) { Start::Context } else { Start::Operand };
                 match from == Start::Operand && rest.is_empty() {
                     true => first,
-                    false => Expr::new(Kind::Path(from), with(vec![first], flat(rest)), Span { start, end }),
+                    false => Expr::new(Kind::Path(from), chained(Some(first), rest), Span { start, end }),
                 }
             }
-        rule further_step() -> Vec<Expr>
-            = _ descent:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) _ it:step() { vec![descent, it] }
-            / _ "/" _ it:step() { vec![it] }
-        rule step() -> Expr = it:term(<primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
+        rule further_step() -> (Option<Expr>, Expr)
+            = _ descent:(it:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) { Some(it) } / "/" { None }) _ it:step() { (descent, it) }
+        rule step() -> Expr = it:term(<plain_step() / primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
             Expr { predicates, ..it }
+        }
+        // Most steps are like this, and would otherwise be tried as each keyword first.
+        rule plain_step() -> Parts = quiet!{
+            first:ncname() second:(":" it:ncname() { it })? (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_]) {
+                (Kind::Step(Axis::CHILD, Test::Name(qualified(first, second))), Vec::new())
+            }
         }
         rule axis_step() -> Parts
             = ".." { any_node(Axis::PARENT) }
@@ -309,6 +314,10 @@ fn name(prefix: Option<&str>, local: &str) -> Name {
     Name { prefix: prefix.map(str::to_owned), local: local.to_owned(), namespace: None }
 }
 
+fn qualified(first: &str, second: Option<&str>) -> Name {
+    second.map_or_else(|| name(None, first), |local| name(Some(first), local))
+}
+
 fn find(words: &[&'static str], word: &str) -> Result<&'static str, &'static str> {
     words.iter().copied().find(|&known| known == word).ok_or("a keyword")
 }
@@ -332,14 +341,21 @@ fn with(mut first: Vec<Expr>, more: impl IntoIterator<Item = Expr>) -> Vec<Expr>
     first
 }
 
+/// Each further step may follow the one that `//` stands for.
+fn chained(first: Option<Expr>, further: Vec<(Option<Expr>, Expr)>) -> Vec<Expr> {
+    let mut steps = Vec::with_capacity(1 + further.len());
+    steps.extend(first);
+    further.into_iter().for_each(|(descent, step)| steps.extend(descent.into_iter().chain([step])));
+    steps
+}
+
 fn flat(lists: Vec<Vec<Expr>>) -> Vec<Expr> {
     lists.into_iter().flatten().collect()
 }
 
-/// A lone item stands for itself.
-fn listed(kind: Kind, mut items: Vec<Expr>) -> Expr {
+fn listed(kind: Kind, items: Vec<Expr>) -> Expr {
     let span = Span { start: items[0].span.start, end: items[items.len() - 1].span.end };
-    if items.len() == 1 { items.remove(0) } else { Expr::new(kind, items, span) }
+    Expr::new(kind, items, span)
 }
 
 /// Takes in the operators of this level and of tighter ones, from the left.

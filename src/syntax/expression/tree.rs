@@ -84,7 +84,9 @@ impl Axis {
 }
 
 impl Expr {
-    pub fn new(kind: Kind, operands: Vec<Expr>, span: Span) -> Self {
+    pub fn new(kind: Kind, mut operands: Vec<Expr>, span: Span) -> Self {
+        // Terms are large, and a map has many with one or two operands.
+        operands.shrink_to_fit();
         Expr { kind, operands, predicates: Vec::new(), span, number: 0 }
     }
 

@@ -1,6 +1,8 @@
 //! Appends nodes and edges to the end of the path that is being built.
 
-use super::state::{Frame, LateHandlers, Raised, Routine, Tail};
+use rustc_hash::FxHashMap;
+
+use super::state::{Frame, LateHandlers, Raised, Round, Routine, Tail};
 use crate::datalog::Set;
 use crate::limits;
 use crate::model::{Activity, LinkSources, Process, Step, VarId};
@@ -9,7 +11,7 @@ use crate::xcfg::decisions::{self, Candidates};
 use crate::xcfg::graph::{Class, Construct, Edge, Gate, LinkNodes, Node, Xcfg};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
-use crate::xcfg::numbering;
+use crate::xcfg::{deep_loops, numbering};
 
 /// Each call of a compensation handler has nodes of its own, so a small process can have a huge graph.
 const MAX_NODES: usize = 1_000_000;
@@ -28,6 +30,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
             decisions: Default::default(),
             by_rank: Vec::new(),
             sweep: Vec::new(),
+            deferred: Vec::new(),
             lease: Default::default(),
         },
         tail: Tail { live: false, ..Tail::at(NodeId(0)) },
@@ -38,6 +41,8 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
         sources: LinkSources::new(process),
         routines: Vec::new(),
         compensable: Vec::new(),
+        calls: 0,
+        rounds: FxHashMap::default(),
         caught: None,
         late_handlers: Vec::new(),
         parallel_depth: 0,
@@ -46,6 +51,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
     builder.activity(&process.root);
     let Builder { mut graph, candidates, .. } = builder;
     numbering::number(&mut graph);
+    deep_loops::defer(&mut graph);
     graph.tests = candidates.tests.clone();
     graph.decisions = Set::with_own_store(|| decisions::choose(&graph, candidates));
     graph
@@ -65,6 +71,10 @@ pub(super) struct Builder<'p> {
     pub(super) routines: Vec<Routine<'p>>,
     /// Those that a `compensate` can call from here.
     pub(super) compensable: Vec<Routine<'p>>,
+    /// How many calls of compensation handlers there have been.
+    pub(super) calls: usize,
+    /// By their handlers.
+    pub(super) rounds: FxHashMap<Vec<ConstructId>, Round>,
     /// The faults that a `rethrow` can raise from here.
     pub(super) caught: Option<Vec<Raised>>,
     pub(super) late_handlers: Vec<LateHandlers<'p>>,

@@ -1,13 +1,17 @@
 //! Compensation handlers, each built once and called from wherever its scope is compensated.
 
 use super::builder::Builder;
-use super::state::{Routine, Tail};
+use super::state::{Raised, Round, Routine, Tail};
 use crate::model::Scope;
 use crate::xcfg::decision::Decision;
 use crate::xcfg::decisions::Installation;
 use crate::xcfg::graph::{Class, Gate};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
+
+/// Past this many calls of handlers in one process, the `compensate`s of a scope share theirs. That adds paths, since
+/// what is known at one of them then mixes with what is known at the others.
+const MAX_OWN_CALLS: usize = 2_000;
 
 impl<'p> Builder<'p> {
     /// The handler of the current scope, unless compensating that scope does nothing.
@@ -64,25 +68,66 @@ impl<'p> Builder<'p> {
         let is_in_handler = self.open.iter().any(|&it| self.graph.construct(it).class == Class::Handler);
         let mut routines = if is_in_handler { self.compensable.clone() } else { self.routines.clone() };
         routines.retain(|routine| target.is_none() || routine.scope_name == target);
-        if routines.iter().any(|routine| routine.unordered) {
-            let hub = self.append_helper();
-            for routine in &routines {
-                let returned = self.call_if_installed(routine, caller.node, Tail::at(hub));
-                self.feed(Tail::at(returned), hub);
-            }
-            for routine in &routines {
-                self.tail = self.tail.via(self.finding(routine, false, self.tail));
-            }
+        self.calls += routines.len();
+        if self.calls > MAX_OWN_CALLS && routines.len() > 1 && self.parallel_depth == 0 {
+            self.join_round(&routines);
         } else {
-            for routine in routines.iter().rev() {
-                let absent = self.finding(routine, false, self.tail);
-                let returned = self.call_if_installed(routine, caller.node, self.tail);
-                self.tail = caller.via(self.helper(&[Tail::at(absent), Tail::at(returned)]));
-            }
+            let calls = self.call_all(&routines);
+            self.note_calls(caller.node, &routines, &calls);
         }
         let end = self.append(Role::End);
         for routine in routines.iter().filter(|routine| routine.exit.live) {
             self.draw(routine.exit.node, end, EdgeKind::Compensation);
+        }
+    }
+
+    /// Returns, for each routine, the node that is passed when it is called.
+    fn call_all(&mut self, routines: &[Routine<'p>]) -> Vec<NodeId> {
+        let mut calls = Vec::new();
+        if routines.iter().any(|routine| routine.unordered) {
+            let hub = self.append_helper();
+            for routine in routines {
+                let (called, returned) = self.call_if_installed(routine, Tail::at(hub));
+                self.feed(Tail::at(returned), hub);
+                calls.push(called);
+            }
+            for routine in routines {
+                self.tail = self.tail.via(self.finding(routine, false, self.tail));
+            }
+            return calls;
+        }
+        for routine in routines.iter().rev() {
+            let absent = self.finding(routine, false, self.tail);
+            let (called, returned) = self.call_if_installed(routine, self.tail);
+            self.tail = self.tail.via(self.helper(&[Tail::at(absent), Tail::at(returned)]));
+            calls.push(called);
+        }
+        calls.reverse();
+        calls
+    }
+
+    /// Calls the routines by way of nodes that are built once for all their callers.
+    fn join_round(&mut self, routines: &[Routine<'p>]) {
+        let (caller, handlers) = (self.tail, Vec::from_iter(routines.iter().map(|routine| routine.handler)));
+        let joined = self.append_helper();
+        let round = self.rounds.remove(&handlers).unwrap_or_else(|| {
+            let (entry, mut calls) = (self.helper(&[]), Vec::new());
+            self.tail = Tail::at(entry);
+            let frame = self.framed(|builder| calls = builder.call_all(routines));
+            Round { entry, calls, exit: self.state(self.tail), faults: self.collect(frame.escapes) }
+        });
+        self.candidates.first_merged.get_or_insert(caller.node);
+        self.feed(Tail::at(joined), round.entry);
+        self.note_calls(caller.node, routines, &round.calls);
+        self.tail = caller.via(self.come_back(joined, round.exit, &round.faults));
+        self.rounds.insert(handlers, round);
+    }
+
+    fn note_calls(&mut self, caller: NodeId, routines: &[Routine<'p>], calls: &[NodeId]) {
+        for (routine, &called) in routines.iter().zip(calls).rev() {
+            self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);
+            self.construct_mut(routine.handler).callers.push(caller);
+            self.construct_mut(routine.handler).calls.push(called);
         }
     }
 
@@ -95,8 +140,8 @@ impl<'p> Builder<'p> {
         node
     }
 
-    /// Returns the node that is passed when the handler comes back to this call.
-    fn call_if_installed(&mut self, routine: &Routine<'p>, caller: NodeId, tail: Tail) -> NodeId {
+    /// Returns the nodes that are passed when the handler is called, and when it comes back to this call.
+    fn call_if_installed(&mut self, routine: &Routine<'p>, tail: Tail) -> (NodeId, NodeId) {
         let installed = self.finding(routine, true, tail);
         let state = self.helper(&[Tail::at(installed)]);
         match routine.installation {
@@ -106,14 +151,16 @@ impl<'p> Builder<'p> {
         }
         let called = self.gate(Gate::Requires(state, routine.completed));
         self.feed(Tail::at(called), routine.entry);
-        self.draw(caller, self.graph.construct(routine.handler).start, EdgeKind::Compensation);
-        self.construct_mut(routine.handler).callers.push(caller);
-        self.construct_mut(routine.handler).calls.push(called);
-        for (class, faulted) in routine.faults.clone() {
+        let exit = self.state(routine.exit);
+        (called, self.come_back(called, exit, &routine.faults))
+    }
+
+    /// Raises the faults of what has been called, and returns the node that is passed when that completes.
+    fn come_back(&mut self, called: NodeId, exit: NodeId, faults: &[Raised]) -> NodeId {
+        for (class, faulted) in faults.iter().cloned() {
             let gate = self.gate(Gate::Requires(faulted, called));
             self.raise(Tail::at(faulted).by(EdgeKind::Fault).via(gate), class);
         }
-        let exit = self.state(routine.exit);
         self.gate(Gate::Requires(exit, called))
     }
 }

@@ -59,6 +59,15 @@ pub struct Routine<'p> {
     pub installation: Option<usize>,
 }
 
+/// The calls of several compensation handlers, which several `compensate`s share.
+pub struct Round {
+    pub entry: NodeId,
+    /// By handler, the node that is passed when it is called.
+    pub calls: Vec<NodeId>,
+    pub exit: NodeId,
+    pub faults: Vec<Raised>,
+}
+
 /// Event handlers that wait for the start activity inside their scope.
 #[derive(Clone, Copy)]
 pub struct LateHandlers<'p> {

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use crate::model::definitions::{Definitions, Occurs, Outline, Rank, Typing, TypingKey};
+use crate::model::definitions::{Definitions, Occurs, Outline, Outlines, Rank, Typing};
 use crate::model::maps::run::{Field, FieldId, Hint, Listing};
 use crate::model::namespaces::XSI;
 use crate::model::place::{Name, Place, Segment};
@@ -14,7 +12,7 @@ use crate::syntax::{Element, QName, nearest};
 /// The schemas of a process, with the outlines that its calls share.
 pub struct Schemas<'d> {
     definitions: &'d Definitions,
-    outlines: FxHashMap<Vec<TypingKey<'d>>, Rc<Outline<'d>>>,
+    outlines: Outlines<'d>,
 }
 
 /// What something is declared as, and the name of its element if that is known.
@@ -33,7 +31,7 @@ pub struct Fields<'s, 'd> {
 
 impl<'d> Schemas<'d> {
     pub fn new(definitions: &'d Definitions) -> Self {
-        Schemas { definitions, outlines: FxHashMap::default() }
+        Schemas { definitions, outlines: Outlines::new(definitions) }
     }
 
     /// Of a place in a variable with this content.
@@ -44,7 +42,7 @@ impl<'d> Schemas<'d> {
         let mut typed = Typed { name: name.filter(|_| typings.len() == 1), typings };
         for segment in &place.segments[usize::from(place.part().is_some())..] {
             let Segment::Child(name, _) = segment else { return Typed::default() };
-            let typings = self.definitions.typings_in(&self.outline(&typed.typings), name);
+            let typings = self.definitions.typings_in(&self.outlines.of(&typed.typings), name);
             typed = Typed { name: Some(name.clone()), typings };
         }
         typed
@@ -57,16 +55,8 @@ impl<'d> Schemas<'d> {
 
     /// Whether nothing is known of what it holds.
     pub fn is_untyped(&mut self, typings: &[Typing<'d>]) -> bool {
-        let outline = self.outline(typings);
+        let outline = self.outlines.of(typings);
         typings.is_empty() || (outline.is_incomplete && outline.members.is_empty())
-    }
-
-    fn outline(&mut self, typings: &[Typing<'d>]) -> Rc<Outline<'d>> {
-        let outline = || {
-            let outline = self.definitions.outline(typings);
-            Rc::new(Outline { is_incomplete: outline.is_incomplete || typings.is_empty(), ..outline })
-        };
-        self.outlines.entry(typings.iter().map(Typing::key).collect()).or_insert_with(outline).clone()
     }
 }
 
@@ -139,7 +129,7 @@ impl<'s, 'd> Fields<'s, 'd> {
     }
 
     fn outline(&mut self, field: FieldId) -> Rc<Outline<'d>> {
-        self.outlines[field.0].get_or_insert_with(|| self.schemas.outline(&self.typings[field.0])).clone()
+        self.outlines[field.0].get_or_insert_with(|| self.schemas.outlines.of(&self.typings[field.0])).clone()
     }
 
     fn add(

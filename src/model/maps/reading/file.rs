@@ -40,8 +40,9 @@ impl MapFile {
 
 fn read_xml(source: &Source, sort: MapSort) -> (Module, Vec<(String, Span)>, Vec<Comment>) {
     // Oracle's designer may bind a prefix to this reserved namespace, and its parser lets that pass.
-    let text = source.text().replace("=\"http://www.w3.org/2000/xmlns/\"", "=\"http://www.w3.org/2000/xmlns#\"");
-    match Xml::with_doctype(if text == source.text() { source.clone() } else { Source::new(text) }).root() {
+    let (reserved, harmless) = ("=\"http://www.w3.org/2000/xmlns/\"", "=\"http://www.w3.org/2000/xmlns#\"");
+    let mended = source.text().contains(reserved).then(|| Source::new(source.text().replace(reserved, harmless)));
+    match Xml::with_doctype(mended.unwrap_or_else(|| source.clone())).root() {
         Ok(root) if sort == MapSort::Stylesheet => (stylesheet::read(root), Vec::new(), directives(root)),
         Ok(root) => {
             let (module, columns) = values::read(root);

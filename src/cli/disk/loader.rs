@@ -1,11 +1,10 @@
 //! Reads processes and their imports from the local file system, and from nowhere else.
 
-use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex};
 
+use super::paths::{absolute, canonical, canonical_file, folder_of, has_extension, repository_of, shown};
 use crate::model::{Entry, Home, Loader, as_path};
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
 
@@ -42,7 +41,7 @@ impl Loader for Disk {
     }
 
     fn file(&self, path: &Path) -> Option<PathBuf> {
-        path.is_file().then(|| canonical(path)).flatten()
+        canonical_file(path)
     }
 
     fn entries(&self, folder: &Path) -> Vec<Entry> {
@@ -79,57 +78,10 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
     syntax::decode(&read().map_err(|error| InputError::unreadable(&error))?)
 }
 
-/// As `fs::canonicalize`, which asks the system about each folder on the way each time. This remembers the folders.
-pub fn canonical(path: &Path) -> Option<PathBuf> {
-    static FOLDERS: LazyLock<Mutex<HashMap<PathBuf, PathBuf>>> = LazyLock::new(Mutex::default);
-    if let Some(known) = FOLDERS.lock().ok()?.get(path) {
-        return Some(known.clone());
-    }
-    let kind = path.symlink_metadata().ok()?;
-    let resolved = match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
-        Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
-            canonical(folder_of(path))?.join(name)
-        }
-        _ => path.canonicalize().ok()?,
-    };
-    if kind.is_dir() {
-        FOLDERS.lock().ok()?.insert(path.to_owned(), resolved.clone());
-    }
-    Some(resolved)
-}
-
-/// A path from the current folder, if it lies in that.
-pub fn shown(path: &Path) -> String {
-    static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
-    path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
-}
-
 /// The files of this extension in the folder of a file, by name.
 pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder_of(file)).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = entries.filter(|file| has_extension(file, extension) && file.is_file()).collect();
     files.sort();
     files
-}
-
-/// The root of the Git checkout that a path lies in.
-pub fn repository_of(path: &Path) -> Option<PathBuf> {
-    identity(path).ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
-}
-
-pub fn identity(path: &Path) -> PathBuf {
-    canonical(path).unwrap_or_else(|| path.to_owned())
-}
-
-/// The path with its folder made canonical. The file itself may be a link, or absent.
-pub fn absolute(file: &Path) -> PathBuf {
-    identity(folder_of(file)).join(file.file_name().unwrap_or_default())
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

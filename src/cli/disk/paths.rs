@@ -1,0 +1,81 @@
+//! What the file system says of a path. A run asks about the same paths many times, so each answer is kept.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+/// By the bytes of a path, which are far quicker to hash than its steps.
+struct Answers<T>(LazyLock<Mutex<FxHashMap<OsString, T>>>);
+
+impl<T: Clone> Answers<T> {
+    const fn new() -> Self {
+        Answers(LazyLock::new(Mutex::default))
+    }
+
+    fn get(&self, path: &Path, ask: impl FnOnce() -> T) -> T {
+        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = all().get(path.as_os_str()).cloned();
+        known.unwrap_or_else(|| {
+            let answer = ask();
+            all().insert(path.into(), answer.clone());
+            answer
+        })
+    }
+}
+
+/// The canonical path, and whether a file is there.
+fn resolved(path: &Path) -> Option<(PathBuf, bool)> {
+    static RESOLVED: Answers<Option<(PathBuf, bool)>> = Answers::new();
+    RESOLVED.get(path, || {
+        let kind = path.symlink_metadata().ok()?;
+        match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
+            Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
+                Some((canonical(folder_of(path))?.join(name), kind.is_file()))
+            }
+            _ => Some((path.canonicalize().ok()?, path.is_file())),
+        }
+    })
+}
+
+pub fn canonical(path: &Path) -> Option<PathBuf> {
+    resolved(path).map(|(canonical, _)| canonical)
+}
+
+/// None unless a file is there.
+pub fn canonical_file(path: &Path) -> Option<PathBuf> {
+    resolved(path).and_then(|(canonical, is_file)| is_file.then_some(canonical))
+}
+
+pub fn identity(path: &Path) -> PathBuf {
+    canonical(path).unwrap_or_else(|| path.to_owned())
+}
+
+/// The root of the Git checkout that a path lies in.
+pub fn repository_of(path: &Path) -> Option<PathBuf> {
+    fn around(folder: &Path) -> Option<PathBuf> {
+        static ROOTS: Answers<Option<PathBuf>> = Answers::new();
+        ROOTS.get(folder, || if folder.join(".git").exists() { Some(folder.into()) } else { around(folder.parent()?) })
+    }
+    around(&identity(path))
+}
+
+/// The path with its folder made canonical. The file itself may be a link, or absent.
+pub fn absolute(file: &Path) -> PathBuf {
+    identity(folder_of(file)).join(file.file_name().unwrap_or_default())
+}
+
+/// A path from the current folder, if it lies in that.
+pub fn shown(path: &Path) -> String {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
+    path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,43 @@
+//! Places whose steps have the same names. Two different constant indices never meet, so those are not compared.
+
+use rustc_hash::FxHashMap;
+
+use super::inputs::Path;
+use crate::model::{Place, Segment, Selector};
+
+/// The depth of a step with a constant selector, and the key that this tests, or None for a position.
+type Axis<'p> = (usize, Option<&'p str>);
+
+#[derive(Default)]
+pub struct Namesakes<'p> {
+    /// By their last constant selector.
+    selected: FxHashMap<Axis<'p>, FxHashMap<&'p Selector, Vec<(Path, &'p Place)>>>,
+    others: Vec<(Path, &'p Place)>,
+}
+
+impl<'p> Namesakes<'p> {
+    pub fn add(&mut self, path: Path, place: &'p Place) {
+        match (0..place.segments.len()).rev().find_map(|depth| constant_at(place, depth)) {
+            Some((axis, selector)) => self.selected.entry(axis).or_default().entry(selector).or_default(),
+            None => &mut self.others,
+        }
+        .push((path, place));
+    }
+
+    /// At least those that can meet the place.
+    pub fn near(&self, place: &'p Place) -> impl Iterator<Item = &(Path, &'p Place)> {
+        let groups = self.selected.iter().flat_map(move |(&axis, groups)| {
+            let own = constant_at(place, axis.0).filter(|(own, _)| *own == axis).map(|(_, selector)| selector);
+            own.and_then(|own| groups.get(own)).into_iter().chain(groups.values().take_while(move |_| own.is_none()))
+        });
+        groups.flatten().chain(&self.others)
+    }
+}
+
+fn constant_at(place: &Place, depth: usize) -> Option<(Axis<'_>, &Selector)> {
+    match place.segments.get(depth)? {
+        Segment::Child(_, selector @ Selector::Position(_)) => Some(((depth, None), selector)),
+        Segment::Child(_, selector @ Selector::Key(key, _)) => Some(((depth, Some(key)), selector)),
+        _ => None,
+    }
+}
