@@ -32,7 +32,9 @@ fn a_process_past_a_limit_is_refused_by_that_limit_and_the_next_is_audited() {
     );
     let catches: String = (0..800).map(|it| format!(r#"<catch faultName="p:f{it}"><compensate/></catch>"#)).collect();
     let steps = "<scope><compensationHandler><invoke/></compensationHandler><invoke/></scope>".repeat(800);
-    let saga = format!("<scope><faultHandlers>{catches}</faultHandlers><sequence>{steps}</sequence></scope>");
+    // Outside a flow, the catches would share their calls.
+    let saga =
+        format!("<flow><scope><faultHandlers>{catches}</faultHandlers><sequence>{steps}</sequence></scope></flow>");
     for (body, options, limit) in [
         (literal, "", "2,000,000 tags and attributes"),
         ("<empty/>".repeat(300_000), "", "200,000 activities"),

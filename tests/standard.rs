@@ -18,7 +18,8 @@ fn it_has_a_rule_for_each_number_of_the_standard() {
 fn no_rule_fires_on_the_quiet_process_of_another() {
     let files = audit("rules/standard", STANDARD);
     let quiet: Vec<_> = files.iter().filter(|file| file.path.ends_with("-quiet.bpel")).collect();
-    assert_eq!(quiet.len(), 95);
+    let rules = fs::read_dir("rules/standard").unwrap().flatten().filter(|it| it.path().extension().unwrap() == "dl");
+    assert_eq!(quiet.len(), rules.count());
     for file in quiet {
         assert!(file.findings.iter().all(|finding| finding.severity == "note"), "{file:?}");
     }

@@ -1,16 +1,20 @@
-//! The whole audit and each stage, beside parsing alone and the paper's algorithms. It measures the generated shapes, and
-//! `corpus/` or the folder in `BPEL_FOLDER`, and ends with a table of the least times and the peak memory.
+//! The whole audit and each stage, beside parsing alone and the paper's algorithms. It measures `corpus/` or the folder in
+//! `BPEL_FOLDER`, generated estates and generated shapes, and ends with a table of the least times and the peak memory.
+//!
+//! An argument chooses among them, as in `cargo bench --bench audit -- estate-1000/`.
 
 #[path = "../../tests/paper/algorithms.rs"]
 mod algorithms;
 #[path = "../common/mod.rs"]
 mod common;
+mod estates;
 #[allow(dead_code, reason = "only the tests name nodes")]
 #[path = "../../tests/paper/graph.rs"]
 mod graph;
 mod paper;
 mod shapes;
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -21,7 +25,11 @@ use std::{env, fs};
 use common::{BINARY, Usage};
 use criterion::{Criterion, SamplingMode};
 
-const STAGES: [&str; 5] = ["read", "lower", "facts", "rules", "findings"];
+const STAGES: [&str; 6] = ["read", "lower", "facts", "rules", "findings", "estate"];
+/// The extensions of the files that `xmllint` is given.
+const XML: &str = "bpel sbpel mplan wsdl xsd xml xsl xslt dvm jca componentType edl task decs proxy pipeline bix";
+/// So many paths fit in one command line.
+const FILES_PER_COMMAND: usize = 2_000;
 
 struct Bench {
     criterion: Criterion,
@@ -37,6 +45,14 @@ fn main() {
     bench.audit("fibre-provisioning/start-to-exit", Path::new("corpus/fibre-provisioning.bpel"), &[], |used| {
         used.elapsed
     });
+    for size in estates::SIZES {
+        let folder = LazyCell::new(|| {
+            let folder = scratch.path().join(format!("estate-{size}"));
+            estates::write(&folder, size).map(|()| folder).expect("room in the scratch folder")
+        });
+        bench.measure(&format!("estate-{size}/audit"), || cost(&check(&folder, &[])));
+        bench.xmllint(&format!("estate-{size}"), || &folder);
+    }
     for (name, shape, size) in shapes::SHAPES {
         for size in
             BTreeSet::from_iter([size, 10 * size, 2000].into_iter().chain((name == "sequence").then_some(100_000)))
@@ -61,20 +77,34 @@ impl Bench {
         for jobs in ["1", "2"] {
             self.audit(&format!("folder/start-to-exit-{jobs}-jobs"), folder, &["--jobs", jobs], |used| used.elapsed);
         }
-        let xmllint =
-            || common::run(Command::new("xmllint").arg("--noout").args(files(folder, &["bpel", "wsdl", "xsd"])));
-        if xmllint().is_some() {
-            self.measure("folder/xmllint", || {
-                xmllint().map_or_else(Default::default, |it| (it.cpu, Some(it.megabytes)))
-            });
+        self.xmllint("folder", || folder);
+        // Each run takes the next process, so criterion's mean is that over the folder, and the table has the best.
+        let processes = files(folder, "bpel");
+        let mut in_turn = processes.iter().cycle();
+        self.measure("folder/one-file-start-to-exit", || {
+            let used = check(in_turn.next().expect("the folder has a process"), &[]);
+            (used.elapsed, Some(used.megabytes))
+        });
+    }
+
+    /// Left out where `xmllint` is not installed.
+    fn xmllint<'a>(&mut self, subject: &str, folder: impl FnOnce() -> &'a Path) {
+        if common::run(Command::new("xmllint").arg("--version")).is_none() {
+            return;
         }
+        let files = LazyCell::new(|| files(folder(), XML));
+        self.measure(&format!("{subject}/xmllint"), || {
+            let parse = |some| common::run(Command::new("xmllint").arg("--noout").args(some));
+            let runs: Vec<_> = files.chunks(FILES_PER_COMMAND).filter_map(parse).collect();
+            (runs.iter().map(|it| it.cpu).sum(), runs.iter().map(|it| it.megabytes).max())
+        });
     }
 
     fn whole(&mut self, subject: &str, path: &Path) {
         self.audit(&format!("{subject}/audit"), path, &[], |used| used.cpu);
-        let texts = files(path, &["bpel", "wsdl", "xsd"]).into_iter().filter_map(|file| fs::read_to_string(file).ok());
-        let texts: Vec<_> = texts.collect();
+        let texts = LazyCell::new(|| Vec::from_iter(files(path, XML).iter().flat_map(fs::read_to_string)));
         self.measure(&format!("{subject}/roxmltree"), || {
+            let texts = &*texts;
             timed(|| texts.iter().flat_map(|it| roxmltree::Document::parse(it)).count())
         });
     }
@@ -85,9 +115,7 @@ impl Bench {
                 time_of(stage, &used.stderr)
             });
         }
-        let graphs = std::cell::LazyCell::new(|| {
-            Vec::from_iter(files(path, &["bpel"]).iter().filter_map(|it| paper::graph(it)))
-        });
+        let graphs = LazyCell::new(|| Vec::from_iter(files(path, "bpel").iter().filter_map(|it| paper::graph(it))));
         self.measure(&format!("{subject}/paper"), || {
             let fresh = graphs.clone();
             timed(|| fresh.iter().map(paper::run_to_completion).sum::<usize>())
@@ -96,8 +124,7 @@ impl Bench {
 
     fn audit(&mut self, name: &str, path: &Path, options: &[&str], time: impl Fn(&Usage) -> Duration) {
         self.measure(name, || {
-            let used =
-                common::run(Command::new(BINARY).arg("check").arg(path).args(options)).expect("cargo has built it");
+            let used = check(path, options);
             (time(&used), Some(used.megabytes).filter(|_| !options.contains(&"--timings")))
         });
     }
@@ -117,6 +144,14 @@ impl Bench {
     }
 }
 
+fn check(path: &Path, options: &[&str]) -> Usage {
+    common::run(Command::new(BINARY).arg("check").arg(path).args(options)).expect("cargo has built it")
+}
+
+fn cost(used: &Usage) -> (Duration, Option<u64>) {
+    (used.cpu, Some(used.megabytes))
+}
+
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, Option<u64>) {
     let started = Instant::now();
     black_box(work());
@@ -131,10 +166,12 @@ fn time_of(stage: &str, timings: &str) -> Duration {
     )
 }
 
-fn files(path: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    let all = walkdir::WalkDir::new(path).follow_links(true).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    all.filter(|file| {
-        file.is_file() && extensions.iter().any(|it| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
-    })
-    .collect()
+/// `extensions` has spaces between them.
+fn files(path: &Path, extensions: &str) -> Vec<PathBuf> {
+    let is_wanted = |file: &PathBuf| {
+        file.is_file()
+            && file.extension().is_some_and(|own| extensions.split(' ').any(|it| own.eq_ignore_ascii_case(it)))
+    };
+    let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(is_wanted).collect()
 }

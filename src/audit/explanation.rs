@@ -1,6 +1,7 @@
 //! The derivation of a tuple, as a tree down to the facts.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::subject::Subject;
 use crate::datalog::compiler::Span;
@@ -41,24 +42,32 @@ enum Premise {
     Leaf(Step),
 }
 
-/// Needs an analysis that remembered its derivations.
-pub fn explain(subject: &dyn Subject, relation: usize, tuple: &[u32]) -> Step {
-    let mut explainer = Explainer { subject, shown: FxHashSet::default(), rows: FxHashMap::default() };
-    let values: Vec<_> = tuple.iter().copied().map(Some).collect();
-    match explainer.row_of(relation, &values) {
-        Some(row) => explainer.tree(row, 0),
-        None => leaf(relation, values, Reason::Fact),
-    }
-}
-
-struct Explainer<'a> {
+pub struct Explainer<'a> {
     subject: &'a dyn Subject,
+    /// The rows of the tree that is being made.
     shown: FxHashSet<Row>,
     /// For each relation and choice of columns, the earliest row with each set of values there.
     rows: FxHashMap<(usize, Vec<bool>), FxHashMap<Vec<u32>, u32>>,
+    /// For a row whose recursion has been followed to its end: the number of steps, and the last row.
+    bases: FxHashMap<Row, (usize, Row)>,
 }
 
-impl Explainer<'_> {
+impl<'a> Explainer<'a> {
+    /// Needs an analysis that remembered its derivations.
+    pub fn new(subject: &'a dyn Subject) -> Self {
+        let (shown, rows, bases) = Default::default();
+        Explainer { subject, shown, rows, bases }
+    }
+
+    pub fn explain(&mut self, relation: usize, tuple: &[u32]) -> Step {
+        self.shown.clear();
+        let values: Vec<_> = tuple.iter().copied().map(Some).collect();
+        match self.row_of(relation, &values) {
+            Some(row) => self.tree(row, 0),
+            None => leaf(relation, values, Reason::Fact),
+        }
+    }
+
     /// `run` counts the recursive steps that have led here.
     fn tree(&mut self, row: Row, run: usize) -> Step {
         let values =
@@ -85,11 +94,20 @@ impl Explainer<'_> {
 
     /// Follows the last recursive premise of each step. Returns how many there are, and the row at which they end.
     fn base_of(&mut self, start: Row) -> Option<(usize, Row)> {
-        let (mut row, mut passed) = (start, FxHashSet::from_iter([start]));
-        while let Some(next) = self.last_recursive_premise(row).filter(|&next| passed.insert(next)) {
-            row = next;
-        }
-        (row != start).then_some((passed.len() - 1, row))
+        let (mut row, mut passed) = (start, IndexSet::<_, FxBuildHasher>::from_iter([start]));
+        let (rest, base) = loop {
+            if let Some(&known) = self.bases.get(&row) {
+                break known;
+            }
+            match self.last_recursive_premise(row) {
+                Some(next) if passed.insert(next) => row = next,
+                // The values of a lattice can rest on each other in a circle, which ends elsewhere from each start.
+                Some(_) => return (row != start).then_some((passed.len() - 1, row)),
+                None => break (0, row),
+            }
+        };
+        self.bases.extend(passed.iter().rev().zip(rest..).map(|(&row, steps)| (row, (steps, base))));
+        Some(self.bases[&start]).filter(|_| base != start)
     }
 
     fn last_recursive_premise(&mut self, row: Row) -> Option<Row> {

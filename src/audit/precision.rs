@@ -1,6 +1,6 @@
 //! Settles how many decisions are tracked at once, before any rule runs.
 //!
-//! The answer depends on the process alone. So set operations can be exact, and a finding is the same whichever rules
+//! The answer depends only on the process, and on whether it has a project. So set operations can be exact, and a finding is the same whichever rules
 //! and back end run.
 
 use std::rc::Rc;
@@ -48,7 +48,7 @@ fn choose(graph: &Xcfg<'_>, rules: &RuleSet) -> Rc<Tracking> {
 
 /// Tries every analysis under the built-in rules that tracks decisions, whether a chosen rule needs it or not.
 fn fits(graph: &Xcfg<'_>, rules: &RuleSet, tracking: &Rc<Tracking>, budget: usize) -> bool {
-    let needed = rules.program.schedule(rules.built_in_files());
+    let needed = rules.program.schedule(rules.built_in_files(graph.process));
     let tracking_files = needed.into_iter().filter(|&it| rules.program.files[it].inputs.contains(&facts::UNTRACKED));
     Set::can_afford(budget, || {
         let mut trial = Analysis::tracking(graph, rules, tracking_files, &[], || tracking.clone());

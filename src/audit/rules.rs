@@ -228,10 +228,11 @@ impl RuleSet {
         }
     }
 
-    /// Those of the built-in packs, even where a user's rule has replaced one.
-    pub(super) fn built_in_files(&self) -> impl Iterator<Item = usize> {
-        (0..self.program.files.len())
-            .filter(|&it| self.program.files[it].is_built_in && !self.program.files[it].is_library())
+    /// The files of the built-in packs that can need the process, even where a user's rule has replaced one.
+    pub(super) fn built_in_files(&self, process: &Process) -> impl Iterator<Item = usize> {
+        let is_in_estate = process.definitions.project.is_some();
+        let files = self.program.files.iter().enumerate().filter(|(_, file)| file.is_built_in && !file.is_library());
+        files.map(|(index, _)| index).filter(move |&index| is_in_estate || !self.levels[index])
     }
 
     pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {

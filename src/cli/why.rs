@@ -7,7 +7,7 @@ use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
 use super::surveying::Surveying;
-use crate::audit::explanation::explain;
+use crate::audit::explanation::Explainer;
 use crate::audit::{self, Analysis, Engine, Finding, Subject};
 use crate::report::derivation::Printer;
 use crate::report::{printable, short};
@@ -58,10 +58,10 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
 }
 
 fn derivations(subject: &dyn Subject, path: &str, findings: Vec<Finding>) -> io::Result<Vec<u8>> {
-    let mut text = Vec::new();
+    let (mut text, mut explainer) = (Vec::new(), Explainer::new(subject));
     for finding in findings {
         short::write_finding(&mut text, path, &finding, 0)?;
-        Printer { subject }.write(&mut text, &explain(subject, finding.claim.0, &finding.claim.1), "")?;
+        Printer { subject }.write(&mut text, &explainer.explain(finding.claim.0, &finding.claim.1), "")?;
         writeln!(text)?;
     }
     Ok(text)

@@ -19,6 +19,8 @@ pub struct Table {
     length: usize,
     /// The rows, end to end.
     values: Vec<u32>,
+    /// The least and the greatest value of the first column, each with the first row that has it.
+    extremes: [(u32, usize); 2],
     indexes: OnceCell<Box<Index>>,
     lease: Lease,
 }
@@ -35,7 +37,8 @@ struct Index {
 
 impl Table {
     pub fn new(arity: usize) -> Self {
-        Table { arity, length: 0, values: Vec::new(), indexes: OnceCell::new(), lease: Lease::default() }
+        let (values, extremes, indexes, lease) = Default::default();
+        Table { arity, length: 0, values, extremes, indexes, lease }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
@@ -77,6 +80,14 @@ impl Table {
         limits::require(self.length < MAX_ROWS, ROWS_LIMIT);
         self.lease.reserve(&mut self.values, row.len());
         self.values.extend_from_slice(row);
+        if let ([least, greatest], &[first, ..]) = (&mut self.extremes, row) {
+            if self.length == 0 || first < least.0 {
+                *least = (first, self.length);
+            }
+            if self.length == 0 || first > greatest.0 {
+                *greatest = (first, self.length);
+            }
+        }
         self.length += 1;
         let mut indexes = &mut self.indexes;
         while let Some(index) = indexes.get_mut() {
@@ -89,8 +100,21 @@ impl Table {
     /// The row that starts with these values.
     #[inline]
     pub fn find(&self, key: &[u32]) -> Option<usize> {
+        let starts_with_key = |&row: &usize| key.iter().zip(self.row(row)).all(|(one, other)| one == other);
+        // Rows mostly come in the order of their first column, and a table that is only filled so needs no index.
+        let [least, greatest] = self.extremes;
+        let earliest = match key.first() {
+            Some(&first) if first < least.0 || first > greatest.0 => self.length,
+            Some(&first) if first == least.0 => least.1,
+            Some(&first) if first == greatest.0 => greatest.1,
+            _ => 0,
+        };
+        if self.length.saturating_sub(earliest) <= SHORT {
+            limits::count_steps(1);
+            return (earliest..self.length).rev().find(starts_with_key);
+        }
         let columns = Columns::MAX.checked_shr(Columns::BITS.saturating_sub(key.len() as u32)).unwrap_or(0);
-        self.candidates(columns, key).find(|&row| key.iter().zip(self.row(row)).all(|(one, other)| one == other))
+        self.candidates(columns, key).find(starts_with_key)
     }
 
     /// The rows that agree with the key in these columns, the latest first.
@@ -194,5 +218,25 @@ impl<'t, const COLUMNS: Columns, const ARITY: usize> Iterator for Matches<'t, CO
     fn next(&mut self) -> Option<Self::Item> {
         let fits = |row: &Self::Item| (0..ARITY).all(|at| COLUMNS >> at & 1 == 0 || row[at] == self.key[at]);
         self.candidates.by_ref().filter_map(|row| self.values[row * ARITY..].first_chunk()).find(fits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::Table;
+
+    #[test]
+    fn a_row_is_new_only_once_in_whatever_order_rows_come() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for drift in [-1, 0, 1] {
+            let (mut table, mut model) = (Table::new(2), HashSet::new());
+            for step in 0..3_000i32 {
+                let first = 1_000 + drift * step / 10 + if random.u8(..50) == 0 { random.i32(-9..9) } else { 0 };
+                let row = [first as u32, random.u32(..12)];
+                assert_eq!(table.insert(&row, false).is_some(), model.insert(row));
+            }
+        }
     }
 }

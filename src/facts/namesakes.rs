@@ -7,12 +7,13 @@ use crate::model::{Place, Segment, Selector};
 
 /// The depth of a step with a constant selector, and the key that this tests, or None for a position.
 type Axis<'p> = (usize, Option<&'p str>);
+type Group<'p> = Vec<(Path, &'p Place)>;
 
 #[derive(Default)]
 pub struct Namesakes<'p> {
     /// By their last constant selector.
-    selected: FxHashMap<Axis<'p>, FxHashMap<&'p Selector, Vec<(Path, &'p Place)>>>,
-    others: Vec<(Path, &'p Place)>,
+    selected: FxHashMap<Axis<'p>, FxHashMap<&'p Selector, Group<'p>>>,
+    others: Group<'p>,
 }
 
 impl<'p> Namesakes<'p> {

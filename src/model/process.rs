@@ -375,6 +375,12 @@ impl Body {
 }
 
 impl Block {
+    /// Each activity, with whether it comes before the one that creates the instance. If none does, that is `inherited`.
+    pub fn around_start(&self, inherited: bool) -> impl Iterator<Item = (&Activity, bool)> {
+        let start = self.activities.iter().position(|activity| activity.starts);
+        self.activities.iter().zip((0..).map(move |position| start.map_or(inherited, |start| position < start)))
+    }
+
     pub fn starts(&self) -> bool {
         self.activities.iter().any(|activity| activity.starts)
     }

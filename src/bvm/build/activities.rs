@@ -14,9 +14,8 @@ use crate::model::{
 impl<'p> Builder<'p, '_> {
     pub(super) fn block(&mut self, block: &'p Block) {
         let inherited = self.before_start;
-        let start = block.activities.iter().position(|activity| activity.starts);
-        for (position, activity) in block.activities.iter().enumerate() {
-            self.before_start = start.map_or(inherited, |start| position < start);
+        for (activity, is_before_start) in block.around_start(inherited) {
+            self.before_start = is_before_start;
             self.activity(activity);
         }
         self.before_start = inherited;

@@ -62,7 +62,7 @@ impl<'p> Builder<'p, '_> {
         let may_skip = self.doubts(self.current()) && steps.iter().flat_map(|step| &step.accesses).any(is_guess);
         let ways = if may_skip { &[false, true][..] } else { &[false] };
         for (draft, skips_guesses) in start.drafts.iter().flat_map(|draft| ways.iter().map(move |&way| (draft, way))) {
-            let before = Tail { drafts: vec![draft.clone()], ..start.clone() };
+            let before = Tail { drafts: vec![draft.clone()], stage: start.stage, known: start.known.clone() };
             self.tail = before.clone();
             for step in steps {
                 step.accesses.iter().filter(|it| !it.is_write()).for_each(|read| self.read(step, read, &before));

@@ -74,6 +74,27 @@ impl<'p> Builder<'p, '_> {
         }
     }
 
+    /// One escape for each class of fault, from a location to which all of that class lead. The others stay as they are.
+    pub(super) fn pooled(&mut self, escapes: Vec<Escape<'p>>) -> Vec<Escape<'p>> {
+        let (faults, mut others): (Vec<_>, Vec<_>) =
+            escapes.into_iter().partition(|escape| matches!(escape.reason, Reason::Fault(_)));
+        let mut pools: Vec<Escape<'p>> = Vec::new();
+        for fault in faults {
+            let (reason, landed) = (fault.reason.clone(), self.land(fault));
+            match pools.iter_mut().find(|pool| pool.reason == reason) {
+                Some(pool) => pool.tail.merge(landed),
+                None => pools.push(Escape::new(landed, reason)),
+            }
+        }
+        for mut pool in pools {
+            std::mem::swap(&mut self.tail, &mut pool.tail);
+            self.step();
+            std::mem::swap(&mut self.tail, &mut pool.tail);
+            others.push(pool);
+        }
+        others
+    }
+
     /// Makes these paths the tail, and remembers which fault each brought.
     pub(super) fn gather(&mut self, arrivals: Vec<(FaultClass, Tail<'p>)>) -> Caught {
         let mut classes = Vec::new();

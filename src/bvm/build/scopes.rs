@@ -11,6 +11,9 @@ use crate::model::{Cause, catching};
 
 type Arrivals<'p> = Vec<(FaultClass, Tail<'p>)>;
 
+/// Past this many pairs of a fault and a catch, the faults of a class meet in a step of their own before they are caught.
+const MAX_DIRECT_CATCHES: usize = 2_000;
+
 impl<'p> Builder<'p, '_> {
     pub(super) fn scope(&mut self, activity: &'p Activity, scope: &'p Scope) {
         let start = self.survey.has_replay.then(|| self.step());
@@ -96,7 +99,8 @@ impl<'p> Builder<'p, '_> {
     /// Leaves the tail on the paths that have handled a fault.
     fn fault_handlers(&mut self, scope: &'p Scope, escapes: Vec<Escape<'p>>, known: &FixedBitSet) {
         let (mut arrivals, mut unhandled) = (vec![Arrivals::new(); scope.catches.len()], Arrivals::new());
-        for escape in escapes {
+        let are_many = escapes.len() * scope.catches.len() > MAX_DIRECT_CATCHES;
+        for escape in if are_many { self.pooled(escapes) } else { escapes } {
             self.dispatch(scope, escape, &mut arrivals, &mut unhandled);
         }
         let caught = self.gather(unhandled);

@@ -17,8 +17,8 @@ use model::Model;
 use reduction::{Preserve, Reduction};
 use space::Space;
 
-/// How many states are expanded between two reports of progress.
-const BATCH: usize = 1 << 12;
+/// How much work is done between two reports of progress, as `Space::work` counts it.
+const BATCH: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
@@ -68,13 +68,13 @@ pub fn check(automaton: &Automaton<'_>, formulas: &[Ctl], search: Search<'_>) ->
     };
     let mut next_look = BATCH;
     loop {
-        let batch_end = space.expanded() + BATCH;
-        space.explore(|space| space.expanded() == batch_end || limit_of(space).is_some());
+        let batch_end = space.work() + BATCH;
+        space.explore(|space| space.work() >= batch_end || limit_of(space).is_some());
         (search.progress)(space.len());
         let lacks_room = || (!limits::has_room_to_grow(space.bytes())).then_some(Limit::Memory);
         let limit = if space.is_complete() { Some(Limit::NotUnderstood) } else { limit_of(&space).or_else(lacks_room) };
-        if limit.is_some() || space.expanded() >= next_look {
-            next_look *= 4;
+        if limit.is_some() || space.work() >= next_look {
+            next_look = 4 * space.work();
             settle(&space, formulas, &mut answers, limit.unwrap_or(Limit::States));
             if limit.is_some() || answers.iter().all(|answer| answer.holds.is_ok()) {
                 return (answers, space.len());

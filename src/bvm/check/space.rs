@@ -54,6 +54,11 @@ impl<'a> Space<'a> {
         self.first_edge.len() - 1
     }
 
+    /// A measure of the time so far, since each step looks at each thread.
+    pub fn work(&self) -> usize {
+        self.edges.len() * self.model.automaton.threads.len()
+    }
+
     pub fn is_complete(&self) -> bool {
         self.expanded() == self.len()
     }
