@@ -1,7 +1,7 @@
 //! How much memory and work one process may take, so that no file ends a run or stalls it.
 //!
-//! The counts are of the analysis' own structures and steps, so they are the same on every machine. Passing a limit
-//! unwinds the stack to [`enforced`], since code that ascent generates has no other way out.
+//! The limits count the analysis' own allocations and steps, so they are the same on every machine. Exceeding one
+//! unwinds the stack to [`enforced`], since the code that ascent generates cannot return an error.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -20,7 +20,7 @@ thread_local! {
     static TURN: RefCell<Option<MutexGuard<'static, ()>>> = const { RefCell::new(None) };
 }
 
-/// The limit that was passed, as in "more than the limit of ...".
+/// The limit that was exceeded, worded to complete "more than the limit of ...".
 #[derive(Debug, thiserror::Error)]
 #[error("more than the limit of {0}")]
 pub struct Excess(pub &'static str);
@@ -29,7 +29,7 @@ pub struct Excess(pub &'static str);
 #[derive(Default)]
 pub struct Lease(usize);
 
-/// Does the work on one process.
+/// Runs the work for one process with a fresh step count. The outer error is a panic, and the inner an exceeded limit.
 pub fn enforced<T>(work: impl FnOnce() -> T) -> std::thread::Result<Result<T, Excess>> {
     STEPS.set(0);
     let outcome = catch_unwind(AssertUnwindSafe(|| caught(work)));
@@ -37,12 +37,12 @@ pub fn enforced<T>(work: impl FnOnce() -> T) -> std::thread::Result<Result<T, Ex
     outcome
 }
 
-/// Runs work that may be stopped by [`stop`] with an `E`. Any other unwinding goes on.
+/// Runs `work`, and catches a [`stop`] whose reason is an `E`. Any other unwinding continues.
 pub fn caught<T, E: 'static>(work: impl FnOnce() -> T) -> Result<T, E> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload| *payload.downcast().unwrap_or_else(|it| resume_unwind(it)))
 }
 
-/// Unlike a panic, this prints nothing.
+/// Unwinds to the nearest [`caught`] for `E`. Unlike a panic, this prints nothing.
 #[cold]
 pub fn stop<E: Send + 'static>(reason: E) -> ! {
     resume_unwind(Box::new(reason))
@@ -62,13 +62,13 @@ pub fn count_steps(steps: usize) {
     require(total <= MAX_STEPS, "500,000,000 steps");
 }
 
-/// Whether work with a limit of its own, which holds this much, could get as much again twice over.
+/// Whether the system could allocate twice `bytes` more, for work that holds `bytes` under a memory limit of its own.
 pub fn has_room_to_grow(bytes: usize) -> bool {
     await_turn_for(bytes);
     bytes <= MAX_SHARED_BYTES || Vec::<u8>::new().try_reserve_exact(2 * bytes).is_ok()
 }
 
-/// Waits until this thread may hold so much.
+/// If `bytes` exceeds `MAX_SHARED_BYTES`, waits for the lock that admits one large process at a time.
 pub fn await_turn_for(bytes: usize) {
     if bytes > MAX_SHARED_BYTES {
         let wait = || LARGE_PROCESS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -83,7 +83,7 @@ impl Lease {
         lease
     }
 
-    /// To call before allocating. It may wait for another thread to finish its process.
+    /// Call this before allocating. It may block until another thread has finished its process.
     pub fn grow(&mut self, bytes: usize) {
         self.0 += bytes;
         BYTES.set(BYTES.get() + bytes);
@@ -91,7 +91,7 @@ impl Lease {
         await_turn_for(BYTES.get());
     }
 
-    /// Makes room for more items, as a push would.
+    /// Reserves room for `more` items with amortised doubling, and charges the growth to this lease.
     #[inline]
     pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) {
         if items.len() + more > items.capacity() {

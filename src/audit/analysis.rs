@@ -15,7 +15,7 @@ pub struct Analysis<'g> {
     pub graph: &'g Xcfg<'g>,
     pub evaluation: Evaluation<'g>,
     pub numbering: Numbering<'g>,
-    /// Where the analyses first forget an outcome that may still matter.
+    /// The first node at which the analyses stop tracking a decision that is still live.
     pub first_loss: Option<NodeId>,
     pub(super) oracle: GraphOracle<'g>,
     pub(super) paths: Paths,
@@ -25,8 +25,8 @@ pub struct Analysis<'g> {
 }
 
 impl<'g> Analysis<'g> {
-    /// Extracts the facts that these rule files need, and these input relations too. `choose` is asked which
-    /// decisions to track, if any of the files tracks them.
+    /// Extracts the facts that `files` need, and the relations in `inputs`. `choose` picks the decisions to track,
+    /// and is called only if one of the files tracks decisions.
     pub(super) fn tracking(
         graph: &'g Xcfg<'g>,
         rules: &'g RuleSet,
@@ -45,7 +45,7 @@ impl<'g> Analysis<'g> {
         Analysis { graph, evaluation, numbering, first_loss, oracle, paths, secrets, by_start_tag, schedule }
     }
 
-    /// Runs the rule files, and tells of each when it is done.
+    /// Runs the scheduled rule files, and calls `done` after each.
     pub fn derive(&mut self, engine: Engine, done: impl FnMut(usize)) -> Result<(), InputError> {
         self.evaluation.run(&self.schedule, &self.oracle, engine, done)
     }

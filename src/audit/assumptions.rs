@@ -1,4 +1,4 @@
-//! Evaluates the files of the library that the model is built by, before any process is read.
+//! Evaluates the library files that configure how the model is built. They run before any process is read.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::model::{Assumptions, Profile};
 
 const FILES: [&str; 3] = ["engines", "faults", "functions"];
 
-/// For each profile, without and with `legacy`.
+/// The assumptions about each BPEL engine, indexed by profile and then by `legacy`.
 pub struct ByEngine([[Arc<Assumptions>; 2]; 3]);
 
 pub(super) struct NoProcess;

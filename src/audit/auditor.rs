@@ -1,4 +1,4 @@
-//! From a file to its audit and its summary.
+//! Audits one process: reads it, builds its graph, runs the rules and summarises it for the estate.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
@@ -16,15 +16,15 @@ use crate::model::{self, Library, Loader, Process, Profile};
 use crate::syntax::{InputError, Xml};
 use crate::xcfg::{self, Xcfg};
 
-/// Reads processes, and keeps the files around them for the next one.
+/// Reads and audits processes, and caches the files that they share.
 pub struct Auditor {
     pub(super) library: Library,
-    /// Without one, each process gets the profile that it seems to be written for.
+    /// If None, the profile is detected for each process.
     profile: Option<Profile>,
     pub engine: Engine,
 }
 
-/// Is shown each process of an estate before its rules run, so that it can add what is asked about.
+/// A hook that runs on each process of an estate before its rules do, to add the input facts of a query.
 pub type Prepare<'a> = &'a (dyn Fn(&mut Analysis<'_>) -> Result<(), InputError> + Sync);
 
 impl Auditor {
@@ -36,7 +36,7 @@ impl Auditor {
         self.library.loader.read(path).map(Xml::new)
     }
 
-    /// Audits a text as if it were the file at this path, without the rules on the estate. Those get its summary.
+    /// Audits `xml` as the file at `path`, without the estate rules. Also returns the summary, if those rules need one.
     pub fn audit_alone(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<(Audit, Option<Summary>), InputError> {
         let mut timings = Timings::start();
         self.with_process(path, xml, rules, |process| {

@@ -19,7 +19,7 @@ pub struct Baseline {
     pub files: BTreeMap<String, Vec<Entry>>,
 }
 
-/// It has no line, so that the file changes only when the findings do.
+/// One accepted finding. It stores no line number, so that the baseline changes only when the findings do.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Entry {
     rule: String,
@@ -27,7 +27,8 @@ pub struct Entry {
     variable: Option<String>,
     fingerprint: String,
     severity: Severity,
-    /// The name that the process had, which is part of each fingerprint. An entry without it lists no causes.
+    /// The process's name when the entry was written, which is hashed into each fingerprint. An entry without it lists
+    /// no causes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     process: Option<String>,
     /// The fingerprints of its repeats and its causes.
@@ -48,7 +49,7 @@ pub struct Changes {
 pub struct Accepted<'b> {
     entries: &'b [Entry],
     by_fingerprint: FxHashMap<&'b str, Vec<usize>>,
-    /// What the process may have been called when they were written.
+    /// The names that the process may have had when the entries were written.
     names: BTreeSet<&'b str>,
 }
 
@@ -73,7 +74,7 @@ impl Baseline {
 }
 
 impl<'b> Accepted<'b> {
-    /// `key` is their path. A process is mostly named after its file, so that stands in for a name not stored.
+    /// `key` is the process's path in the baseline. Its file stem is the process name of entries that store none.
     pub fn new(key: &'b str, entries: &'b [Entry]) -> Self {
         let file = key.rsplit('/').next().unwrap_or(key);
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
@@ -87,8 +88,8 @@ impl<'b> Accepted<'b> {
         accepted
     }
 
-    /// Takes out and counts the findings that are accepted at every place and for every cause. Any other moves to the
-    /// first that is new. What has become more severe is new.
+    /// Removes and counts the findings that are accepted at every place and for every cause. A partly accepted finding
+    /// moves to a place that is new. A finding that has become more severe counts as new.
     pub fn take_from(&self, audit: &mut Audit, least: Severity) {
         audit.findings.retain_mut(|finding| {
             let is_accepted = || {
@@ -104,7 +105,7 @@ impl<'b> Accepted<'b> {
         audit.sort();
     }
 
-    /// The entries for an audit's findings, and the old ones of the rules that `was_checked` denies.
+    /// New entries for the audit's findings, plus the old entries of rules that were not checked.
     pub fn updated(&self, audit: &Audit, was_checked: impl Fn(&str) -> bool) -> (Vec<Entry>, Changes) {
         let (mut entries, mut changes, found_again) = (Vec::new(), Changes::default(), self.found_again(audit));
         for finding in &audit.findings {
@@ -126,7 +127,7 @@ impl<'b> Accepted<'b> {
         (entries, changes)
     }
 
-    /// How many of the entries the audit has, if that is most of those that it could have.
+    /// How many entries match a finding of the audit. None unless that is over half of the checked rules' entries.
     pub fn likeness(&self, audit: &Audit, was_checked: impl Fn(&str) -> bool) -> Option<usize> {
         let comparable = self.entries.iter().filter(|entry| was_checked(&entry.rule)).count();
         Some(self.found_again(audit).len()).filter(|found| 2 * found > comparable)

@@ -9,7 +9,7 @@ use super::tuple::Tuple;
 use crate::datalog::compiler::roles::{Message, Role};
 
 pub struct Chain<'a> {
-    /// The steps out of each node, each with its message.
+    /// The outgoing edges of each node, each with its message.
     steps: FxHashMap<Spot, Vec<(&'a Message, Tuple<'a>)>>,
 }
 
@@ -24,7 +24,7 @@ impl<'a> Chain<'a> {
         Chain { steps }
     }
 
-    /// The steps from the node back to itself, or none.
+    /// The edges of a shortest cycle through `start`. Empty if there is no cycle.
     pub fn cycle_through(&self, start: Spot) -> Vec<(&'a Message, &Tuple<'a>)> {
         let mut arrived_by = FxHashMap::default();
         let mut queue = VecDeque::from([start]);

@@ -34,9 +34,9 @@ pub struct Counts {
 pub struct Comparison {
     pub processes: usize,
     pub findings: Vec<Entry>,
-    /// Findings, by rule.
+    /// Counts of findings, by rule id.
     pub rules: BTreeMap<String, Counts>,
-    /// Processes that fail the property, by its name.
+    /// Counts of the processes that violate a property, by property name.
     pub properties: BTreeMap<&'static str, Counts>,
 }
 
@@ -82,8 +82,8 @@ impl Comparison {
     }
 }
 
-/// A finding pairs first with one of its own rule. Failing that it pairs with one of a rule that its own side lacks,
-/// which is how two definitions of one anomaly meet.
+/// Pairs each finding with one of the same rule on the other side. Rules that run on one side only may also pair with
+/// each other, so that two definitions of one anomaly can be compared.
 fn paired(sets: [&RuleSet; 2], left: Vec<Finding>, mut right: Vec<Finding>) -> Vec<(Option<Finding>, Option<Finding>)> {
     let lacks = |set: &RuleSet, finding: &Finding| set.chosen().all(|rule| rule.id != finding.rule.id);
     let is_same =
@@ -106,7 +106,7 @@ fn paired(sets: [&RuleSet; 2], left: Vec<Finding>, mut right: Vec<Finding>) -> V
     pairs.into_iter().chain(right.into_iter().map(|finding| (None, Some(finding)))).collect()
 }
 
-/// Whether they have the same variable and the same property, as far as both have one.
+/// Whether two findings have the same variable and property. A missing variable or property matches any.
 fn agree(one: &Finding, other: &Finding) -> bool {
     let same_variable = one.variable.as_ref().zip(other.variable.as_ref()).is_none_or(|(one, other)| one == other);
     same_variable && one.rule.property.zip(other.rule.property).is_none_or(|(one, other)| one == other)

@@ -1,4 +1,4 @@
-//! What a rule claims about runs, and what came of testing that. The serialised fields are the JSON format.
+//! What a rule claims about runs, and the result of model checking it. The serialised fields are the JSON format.
 
 use serde::Serialize;
 
@@ -38,7 +38,7 @@ pub const CLAIMS: [(&str, Claim); 12] = [
 pub struct Confirmation {
     pub outcome: Outcome,
     pub rests_on_bound: bool,
-    /// The run that confirms or refutes the finding, where it is a run that does.
+    /// The run that confirms or refutes the finding. Empty if the outcome has no witness.
     #[serde(flatten)]
     pub trace: Trace,
 }
@@ -64,7 +64,7 @@ pub struct Trace {
 pub struct Moment {
     pub activity: Option<String>,
     pub element: String,
-    /// Which parallel pass, or which instance of an event handler, it happens in.
+    /// The parallel pass, or the instance of an event handler, in which the event happens.
     pub instance: Option<String>,
     pub event: &'static str,
     pub detail: Option<String>,
@@ -73,7 +73,7 @@ pub struct Moment {
 }
 
 impl Claim {
-    /// It says that no run does something. The others say that some run does.
+    /// Whether the claim is that no run does something. The other claims are that some run does.
     pub fn is_never(self) -> bool {
         matches!(self, Claim::NeverRuns | Claim::NeverRead)
     }
@@ -96,7 +96,7 @@ impl std::fmt::Display for Outcome {
     }
 }
 
-/// As one line says it.
+/// The outcome and its grounds, in one line.
 impl std::fmt::Display for Confirmation {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let how = match self.outcome {

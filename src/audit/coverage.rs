@@ -22,7 +22,7 @@ pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
     }
 }
 
-/// A tuple of an `#[unchecked]` relation stops the rules that depend on its file, unless they have found something.
+/// A tuple of an `#[unchecked]` relation marks as not checked each rule that depends on its file and found nothing.
 fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
     let (program, mut stopped) = (&analysis.evaluation.rules.program, Vec::new());
     for (index, relation) in program.relations.iter().enumerate() {

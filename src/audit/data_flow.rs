@@ -10,9 +10,9 @@ use crate::syntax::InputError;
 use crate::xcfg::{NodeId, Xcfg};
 
 pub struct DataFlow {
-    /// Those of one name, which several scopes may declare.
+    /// All variables with the requested name, which several scopes may declare.
     pub variables: Vec<VarId>,
-    /// From a write to a read.
+    /// Def-use pairs, as (write, read).
     pub reaches: Vec<(NodeId, NodeId)>,
 }
 

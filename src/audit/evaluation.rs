@@ -1,4 +1,4 @@
-//! Runs rule files on a database of facts, whatever those are of.
+//! Runs rule files on a database of facts, of either a process or an estate.
 
 use std::borrow::Cow;
 
@@ -9,10 +9,10 @@ use crate::datalog::{Database, Oracle, compiled};
 use crate::limits::{self, Excess};
 use crate::syntax::InputError;
 
-/// What runs the files that are compiled. The others are always interpreted.
+/// The Datalog back end for the files that were compiled to ascent. All other files are always interpreted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Engine {
-    /// ascent. Only public relations and findings are kept.
+    /// The code that ascent generates. Only public relations and findings are kept.
     Compiled,
     Interpreted,
     /// The interpreter, remembering how it derived each tuple.
@@ -22,7 +22,7 @@ pub enum Engine {
 pub struct Evaluation<'r> {
     pub rules: &'r RuleSet,
     pub database: Database<'r>,
-    /// How each tuple came about, where that was asked for.
+    /// How each tuple was derived. Filled only by [`Engine::Explaining`].
     pub derivations: Derivations,
 }
 
@@ -31,7 +31,7 @@ impl<'r> Evaluation<'r> {
         Evaluation { rules, database: Database::new(&rules.program), derivations: Derivations::default() }
     }
 
-    /// Runs the files in this order, and tells of each when it is done.
+    /// Runs the files in the given order, and calls `done` after each.
     pub(super) fn run(
         &mut self,
         files: &[usize],
@@ -65,7 +65,7 @@ impl<'r> Evaluation<'r> {
         Ok(())
     }
 
-    /// In the order of what they say.
+    /// Sorts rows by their values, so that the order does not depend on how symbols were interned.
     pub(super) fn sorted(&self, relation: usize, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
         let columns = &self.rules.program.relations[relation].columns;
         rows.sort_unstable_by(|one, other| self.database.compare(columns, one, other).then(one.cmp(other)));

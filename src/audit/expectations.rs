@@ -1,4 +1,4 @@
-//! Holds the findings on a test process against its `<!-- expect: ID -->` comments.
+//! Checks the findings on a test process against its `<!-- expect: ID -->` comments.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub struct Expectation {
     tags: Vec<Span>,
 }
 
-/// Those in a process, and in the files that it imports.
+/// The expectations in a process and in the files that it imports.
 pub fn expectations(audit: &Audit) -> Vec<Expectation> {
     let expectation = |(file, Comment { text, span, elements }): (Option<&Arc<Document>>, &Comment)| {
         let mut words = text.strip_prefix("expect:")?.split_whitespace().map(str::to_owned);
@@ -38,8 +38,8 @@ pub fn mentions(source: &Source, id: &str) -> bool {
     comments.filter_map(|it| it.trim().strip_prefix("expect:")).any(|it| it.split_whitespace().next() == Some(id))
 }
 
-/// What is wrong, each with its file and line. A place that was folded into a finding may meet an expectation, but
-/// needs none.
+/// The unexpected findings and unmet expectations, each with its file and line. A repeat folded into a finding may
+/// meet an expectation, but does not need one.
 pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectations: &[Expectation]) -> Vec<String> {
     let findings = || audit.findings.iter().filter(|finding| finding.rule.id == id);
     let mut mismatches = Vec::new();
@@ -63,7 +63,7 @@ pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectat
 
 impl Expectation {
     fn is_met(&self, finding: &Finding, place: &Place) -> bool {
-        // In a query, a comment stands before a line.
+        // In XQuery, a comment applies to the next line.
         let is_on_line = |tag: &Span| {
             matches!(place.spot, Some(Spot::Location(_))) && (tag.start..tag.end).contains(&place.mark.start)
         };

@@ -10,10 +10,10 @@ use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Literal};
 /// After this many steps, a recursion is folded down to its base.
 const MAX_CHAIN: usize = 2;
 
-/// One line of a derivation, and those that it rests on.
+/// A node of the derivation tree: one tuple, and its premises.
 pub struct Step {
     pub relation: usize,
-    /// None for a column that could be anything.
+    /// None for a wildcard column.
     pub values: Vec<Option<u32>>,
     pub reason: Reason,
     pub premises: Vec<Step>,
@@ -22,15 +22,15 @@ pub struct Step {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reason {
     Fact,
-    /// The clause that is written here.
+    /// Derived by the clause at this span.
     Clause(Span),
-    /// It has been derived further up.
+    /// Already derived higher up in the tree.
     Repeated,
-    /// No tuple fits.
+    /// A negated atom: no tuple matches.
     Absent,
-    /// Over the tuples that fit, the function has this value, of the type of that column.
+    /// An aggregate over the matching tuples: the function, its result, and the column that gives the result's type.
     Aggregate(Aggregator, u32, Option<usize>),
-    /// This many steps of a recursion are left out, down to its one premise.
+    /// This many recursive steps are omitted. The only premise is the base of the recursion.
     Folded(usize),
 }
 
@@ -44,16 +44,16 @@ enum Premise {
 
 pub struct Explainer<'a> {
     subject: &'a dyn Subject,
-    /// The rows of the tree that is being made.
+    /// The rows already shown in the current tree.
     shown: FxHashSet<Row>,
-    /// For each relation and choice of columns, the earliest row with each set of values there.
+    /// Indices, by relation and set of bound columns. Each maps the bound values to the earliest matching row.
     rows: FxHashMap<(usize, Vec<bool>), FxHashMap<Vec<u32>, u32>>,
-    /// For a row whose recursion has been followed to its end: the number of steps, and the last row.
+    /// Memoises `base_of`: for a row, the number of recursive steps to its base, and that base.
     bases: FxHashMap<Row, (usize, Row)>,
 }
 
 impl<'a> Explainer<'a> {
-    /// Needs an analysis that remembered its derivations.
+    /// The subject must have been evaluated with `Engine::Explaining`.
     pub fn new(subject: &'a dyn Subject) -> Self {
         let (shown, rows, bases) = Default::default();
         Explainer { subject, shown, rows, bases }
@@ -68,7 +68,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// `run` counts the recursive steps that have led here.
+    /// `run` counts the consecutive recursive steps above this row.
     fn tree(&mut self, row: Row, run: usize) -> Step {
         let values =
             self.subject.evaluation().database.table(row.0).row(row.1 as usize).iter().copied().map(Some).collect();
@@ -101,7 +101,7 @@ impl<'a> Explainer<'a> {
             }
             match self.last_recursive_premise(row) {
                 Some(next) if passed.insert(next) => row = next,
-                // The values of a lattice can rest on each other in a circle, which ends elsewhere from each start.
+                // Lattice values can be cyclic. The base then depends on `start`, so it is not cached.
                 Some(_) => return (row != start).then_some((passed.len() - 1, row)),
                 None => break (0, row),
             }
@@ -163,7 +163,7 @@ impl<'a> Explainer<'a> {
         premises
     }
 
-    /// The earliest row that fits, which cannot rest on a later one. A lattice is found by its key.
+    /// The earliest matching row, whose derivation cannot depend on a later one. A lattice is matched on its key only.
     fn row_of(&mut self, relation: usize, values: &[Option<u32>]) -> Option<Row> {
         let values =
             &values[..values.len() - usize::from(self.subject.evaluation().rules.program.relations[relation].lattice)];

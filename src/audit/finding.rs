@@ -25,18 +25,18 @@ pub struct Finding {
     pub aliases: Vec<Alias>,
     #[serde(skip)]
     pub causes: Vec<Cause>,
-    /// The places to edit, each of which gets a finding in place of this one.
+    /// The places that the rule marks as causes. `relocation` reports a finding at each, in place of this one.
     #[serde(skip)]
     pub(super) origins: Vec<Origin>,
-    /// The findings that it stands in place of.
+    /// The findings that this one replaces, if it is reported at their cause.
     #[serde(skip)]
     pub symptoms: Vec<Symptom>,
     #[serde(skip)]
     pub restates: Option<String>,
-    /// The relation and the tuple that it comes from.
+    /// The relation and the tuple that produced the finding.
     #[serde(skip)]
     pub claim: (usize, Vec<u32>),
-    /// The place of that tuple. It is not the finding's if that has moved on to a repeat or a cause.
+    /// The place of the tuple in `claim`. It differs from `place` if the finding has moved to a repeat or a cause.
     #[serde(skip)]
     pub claimed_at: Place,
     pub severity: Severity,
@@ -54,7 +54,7 @@ pub struct Finding {
     pub confirmation: Option<Confirmation>,
 }
 
-/// Equal for a finding that several files have: its file, its place in that, and its words.
+/// The key by which a finding is deduplicated across audits: its file, its underlined span and its text.
 pub type Sameness = (PathBuf, Span, String);
 
 /// What a finding can point at.
@@ -67,16 +67,16 @@ pub enum Spot {
 
 #[derive(Clone, Serialize)]
 pub struct Place {
-    /// The import that it lies in, if not the process.
+    /// The file that the place lies in. None for the audited file itself.
     #[serde(rename = "path", serialize_with = "by_name", skip_serializing_if = "Option::is_none")]
     pub file: Option<Arc<Document>>,
     pub activity: Option<String>,
     pub line: usize,
     pub column: usize,
-    /// Just past its last character.
+    /// The position just past the last character of `mark`.
     #[serde(skip)]
     pub end: Position,
-    /// What is underlined, which those positions are of. It may be one step or attribute of the span.
+    /// The underlined range, which `line`, `column` and `end` refer to. It may be one step or attribute of `span`.
     #[serde(skip)]
     pub mark: Span,
     #[serde(skip)]
@@ -92,10 +92,10 @@ pub struct Place {
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Related {
     pub kind: RelatedKind,
-    /// That of a repeat, which may be lower than the finding's.
+    /// The severity of a repeat, which may be lower than the finding's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub severity: Option<Severity>,
-    /// From 1, for a step of a path or a cycle.
+    /// The position in a path or a cycle, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<usize>,
     pub message: String,
@@ -130,7 +130,7 @@ pub(super) struct Origin {
     pub place: Place,
 }
 
-/// Where a defect shows that has its cause elsewhere.
+/// A place where a defect shows, when the finding is reported at its cause.
 #[derive(Clone)]
 pub struct Symptom {
     pub place: Place,
@@ -138,11 +138,11 @@ pub struct Symptom {
     pub fingerprint: Fingerprint,
 }
 
-/// One of several paths at a place that each bring a finding about, such as the parts that are unset. A baseline
-/// accepts each on its own.
+/// One of several data paths that each trigger a finding at the same place, such as the parts that are unset. A
+/// baseline accepts each separately.
 #[derive(Clone)]
 pub struct Cause {
-    /// What tells it from another cause at the same place.
+    /// The data path as text, which distinguishes the causes at one place.
     pub kind: String,
     pub severity: Severity,
     pub place: Place,
@@ -174,7 +174,7 @@ impl Spot {
     }
 }
 
-/// Several nodes can have one place.
+/// Ignores `spot`, since several nodes can share one place.
 impl PartialEq for Place {
     fn eq(&self, other: &Place) -> bool {
         (&self.file, self.span, self.element, &self.activity)
@@ -183,7 +183,7 @@ impl PartialEq for Place {
 }
 
 impl Place {
-    /// One that belongs to no activity.
+    /// A place that belongs to no activity.
     pub(super) fn new(file: Option<&Arc<Document>>, process: &Source, span: Span) -> Self {
         let source = file.map_or(process, |file| file.source());
         let (Position { line, column }, end) = (source.position(span.start), source.position(span.end));
@@ -200,7 +200,7 @@ impl Place {
         }
     }
 
-    /// The path of its file, given that of the process.
+    /// The path of the place's file, or `process` if it lies in the audited file.
     pub fn path<'a>(&'a self, process: &'a str) -> &'a str {
         self.file.as_ref().map_or(process, |file| &file.name)
     }
@@ -251,7 +251,7 @@ impl Finding {
         }
     }
 
-    /// That of the source.
+    /// The sort key for source order: file, offset, and then the most severe first.
     pub(super) fn order(&self) -> (String, usize, Reverse<Severity>) {
         (self.place.path("").to_owned(), self.place.span.start, Reverse(self.severity))
     }
@@ -290,7 +290,7 @@ impl Finding {
             .for_each(&mut visit);
     }
 
-    /// Moves it to the most severe and first of the repeats that are left. False if there is none.
+    /// Moves the finding to the first of its most severe remaining repeats. Returns false if it has no repeat.
     pub(super) fn move_to_a_repeat(&mut self) -> bool {
         self.related.retain(|related| related.alone.is_some());
         let next = (0..self.related.len()).min_by_key(|&at| Reverse(self.related[at].severity));
@@ -307,7 +307,7 @@ impl Finding {
         true
     }
 
-    /// Whether other files of the run may have it too.
+    /// Whether the finding has a place in another file, so that other audits of the run may report it too.
     pub fn may_be_shared(&self) -> bool {
         self.places().any(|place| place.file.is_some())
     }
@@ -317,7 +317,7 @@ impl Finding {
         (file.to_owned(), self.place.mark, self.heading() + &self.message)
     }
 
-    /// Whether it breaks the property of this index.
+    /// Whether the finding violates `PROPERTIES[property]`.
     pub fn breaks(&self, property: usize) -> bool {
         self.severity > Severity::Note && self.rule.property == Some(property)
     }

@@ -39,7 +39,7 @@ pub fn collect<'r>(subject: &dyn Subject, rules: impl Iterator<Item = &'r Arc<Ru
 /// A tuple of a `#[rule]` relation.
 type Claim<'a> = (&'a roles::Finding, Tuple<'a>);
 
-/// Every tuple of the rule's file whose relation has a role, with that role.
+/// The tuples of the rule's relations whose role satisfies `wanted`, each with that role.
 fn tuples<'a>(subject: &'a dyn Subject, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
     for (index, relation) in subject.evaluation().rules.program.relations_of(rule.file) {
@@ -52,7 +52,7 @@ fn tuples<'a>(subject: &'a dyn Subject, rule: &Rule, wanted: fn(&Role) -> bool) 
     tuples
 }
 
-/// The claims that make up each finding, the most severe and then the first place in front.
+/// Groups the rule's claims by their `fold` columns, one group per finding, sorted by severity and then by place.
 fn folded<'a>(subject: &'a dyn Subject, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
     let mut groups: BTreeMap<Vec<(String, u32)>, Vec<Claim>> = BTreeMap::new();
     let mut alone = Vec::new();
@@ -69,14 +69,14 @@ fn folded<'a>(subject: &'a dyn Subject, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
     }
     for group in groups.values_mut() {
         group.sort_by_cached_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.spots()[0]));
-        // What rests on a weak assumption is no repeat of a firm defect.
+        // A note rests on a weak assumption, so it is not listed as a repeat of an error or a warning.
         let is_firm = group[0].0.severity > Severity::Note;
         group.retain(|(metadata, _)| !is_firm || metadata.severity > Severity::Note);
     }
     groups.into_values().chain(alone).collect()
 }
 
-/// What a `#[related]` tuple has in common with its finding: the leading nodes, and the variable.
+/// The key that joins a `#[related]` tuple to its finding: the leading nodes, and the variable.
 type Anchor = (Vec<Spot>, Option<u32>);
 
 struct Writer<'a> {
@@ -161,7 +161,7 @@ impl<'a> Writer<'a> {
         repeats
     }
 
-    /// The paths that folding would lose: one place can have several.
+    /// One cause per `Path` column of a folded claim. Folding keeps one repeat per place, which would lose the paths.
     fn causes(&self, (metadata, tuple): &Claim) -> Vec<Cause> {
         let (own, place) = (self.fill(&metadata.message, tuple), self.place(tuple));
         let cause = |kind: String| Cause {
@@ -218,7 +218,7 @@ impl<'a> Writer<'a> {
         self.numbered(steps.into_iter())
     }
 
-    /// The steps that lead to the first key of a finding.
+    /// The `#[step]` path to the value in the finding's first `Key` column.
     fn path(&self, finding: &Tuple) -> Vec<Related> {
         let key = finding.relation.columns.iter().position(|column| column.kind == Type::Key);
         let steps = key.into_iter().flat_map(|at| self.steps.path_to(finding.row[at], self.subject));

@@ -8,19 +8,19 @@ use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-/// A hash of some words, the name of the process, the element's content and an ordinal.
+/// A hash of identifying words (such as rule and activity), the process's name, the element's content and an ordinal.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint {
     value: u64,
-    /// The hasher's state before the name of the process, if that name goes in.
+    /// The hasher's state just before the process's name. None if the name is not hashed.
     before_process: Option<u64>,
     signature: u64,
-    /// Counts the earlier findings that nothing else tells from this one.
+    /// The number of earlier findings that are otherwise indistinguishable from this one.
     ordinal: u64,
 }
 
 impl Fingerprint {
-    /// What it would be in a process of this name, which a baseline needs after a renaming.
+    /// The fingerprint under another process name, so that a baseline still matches after the process is renamed.
     pub fn under(self, process: &str) -> String {
         let Some(state) = self.before_process else { return self.to_string() };
         let mut hasher = FnvHasher::with_key(state);
@@ -43,7 +43,7 @@ impl Serialize for Fingerprint {
     }
 }
 
-/// Numbers the findings that nothing else tells apart, in the order given.
+/// Makes fingerprints, and gives indistinguishable findings consecutive ordinals.
 #[derive(Default)]
 pub(super) struct Counter(FxHashMap<u64, u64>);
 

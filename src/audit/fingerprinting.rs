@@ -1,4 +1,4 @@
-//! Gives each finding its fingerprint. Baselines store those, so what goes into one must not change.
+//! Chooses what is hashed into each finding's fingerprint. Baselines store fingerprints, so this must not change.
 
 use std::path::Path;
 
@@ -10,10 +10,10 @@ use crate::model::maps::Location;
 use crate::syntax::{Element, Node};
 use crate::xcfg::Class;
 
-/// Of the text of a place in a map.
+/// How many tokens of a map's text go into the fingerprint of a place in that map.
 const MAX_WORDS: usize = 32;
 
-/// A repeat gets the fingerprint that it would have as a finding. That of a path also has that path.
+/// A repeat gets the fingerprint that it would have as a finding. A cause's fingerprint also includes its data path.
 pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]) {
     let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
     let own = places.filter(|place| place.file.is_none());
@@ -40,7 +40,7 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]
     }
 }
 
-/// For those of the estate that one process or descriptor gets, while each of their places still has its file.
+/// Fingerprints the estate findings of one process or descriptor. Each place must still have its `file` set.
 pub fn in_estate(findings: &mut [Finding]) {
     let mut counter = Counter::default();
     let mut fingerprint = |rule: &str, place: &Place| {
@@ -58,7 +58,7 @@ pub fn in_estate(findings: &mut [Finding]) {
     }
 }
 
-/// For findings that lie on no element.
+/// Fingerprints findings that lie on no element, by rule and message.
 pub fn by_message(findings: &mut [Finding]) {
     let mut counter = Counter::default();
     findings.iter_mut().for_each(|it| it.fingerprint = counter.fingerprint(&[&it.rule.id, &it.message], None, 0));
@@ -78,7 +78,7 @@ fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
             });
             [graph.owner(node).kind].into_iter().chain(names).collect()
         }
-        // A designer numbers its prefixes anew each time that it saves a map.
+        // Namespace prefixes are skipped, since design tools renumber them each time that they save a map.
         Spot::Location(location) => {
             let Some(Location { map: Some(map), span }) = numbering.location(location) else { return Vec::new() };
             let document = &graph.process.maps.files[map].document;

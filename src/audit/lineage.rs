@@ -18,7 +18,7 @@ use crate::datalog::compiler::types::Type;
 use crate::model::estate::descriptors_around;
 use crate::syntax::InputError;
 
-/// Those of `rules/lib/asked_lineage.dl`, with the numbers of their columns.
+/// The relations of `rules/lib/asked_lineage.dl`, each with its arity.
 const RELATIONS: [(&str, usize); 7] = [
     ("asked.start", 1),
     ("asked.step", 9),
@@ -40,10 +40,10 @@ pub struct Question<'a> {
 /// The serialised fields are the JSON format.
 #[derive(Serialize)]
 pub struct Lineage {
-    /// Those that were asked about.
+    /// The fields that were asked about.
     pub fields: Vec<String>,
     pub direction: Direction,
-    /// The indices of the steps that are nearest to them.
+    /// The indices of the steps adjacent to `fields`.
     pub first: Vec<usize>,
     pub steps: Vec<Step>,
 }
@@ -55,7 +55,7 @@ pub enum Direction {
     Forward,
 }
 
-/// A move from one field to another. Where a way starts or ends, it lacks one of the two.
+/// A flow of data from one field to another. At a source `from` is None, and at a sink `to` is None.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Step {
     pub path: String,
@@ -66,28 +66,28 @@ pub struct Step {
     pub kind: String,
     pub from: Option<String>,
     pub to: Option<String>,
-    /// That of a message, as `partner.operation`.
+    /// The operation as `partner.operation`, if the step sends or receives a message.
     pub operation: Option<String>,
-    /// What an adapter works on for that message, such as `table:ORDERS`.
+    /// The resources that an adapter accesses for the message, such as `table:ORDERS`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub resources: Vec<String>,
-    /// The indices of the steps that go on from it, in the direction that was asked for.
+    /// The indices of the following steps, in the direction of the query.
     pub next: Vec<usize>,
 }
 
-/// A state of the query, or the end of a way at a node, from which it may go on in another process.
+/// A state of the query. With a node, it is the end of a path at that node, which may continue in another process.
 type State = (u32, Option<u32>);
 
-/// The steps, and between which states they lead.
+/// A graph of states, whose edges are steps and unlabelled links between a write and a read.
 #[derive(Default)]
 struct Ways {
-    /// Each with the states that it arrives at.
+    /// Each step, with its target states.
     steps: IndexMap<Step, Vec<State>>,
     leaving: FxHashMap<State, Vec<usize>>,
     links: FxHashMap<State, Vec<State>>,
 }
 
-/// Only the processes that a way comes to are analysed, so the query runs again until it meets no new one.
+/// Traces the field. Only processes that a path reaches are analysed, so the query reruns until it reaches no new one.
 pub fn of(
     Question { file, field, direction, folders }: Question<'_>,
     auditor: &Auditor,
@@ -112,7 +112,7 @@ pub fn of(
     }
 }
 
-/// Returns the titles of the fields that are meant.
+/// Adds an `asked_field` fact for each field that matches `field`, and returns their display names.
 fn ask(analysis: &mut Analysis<'_>, field: &str, direction: Direction) -> Result<Vec<String>, InputError> {
     let (process, mut titles) = (analysis.graph.process, Vec::new());
     for field in process.fields_named(field).map_err(InputError::new)? {
@@ -129,7 +129,7 @@ fn ask(analysis: &mut Analysis<'_>, field: &str, direction: Direction) -> Result
     Ok(titles)
 }
 
-/// As a path is shown elsewhere.
+/// The display name of a field, in the usual form `variable.part/child`.
 fn title(variable: &str, trail: &str) -> String {
     let trail = trail.strip_suffix("./").unwrap_or(trail).trim_end_matches('/');
     [variable, if trail.is_empty() || trail.starts_with('.') { "" } else { "/" }, trail].concat()
@@ -139,7 +139,7 @@ struct Reader<'a> {
     analysis: &'a EstateAnalysis<'a>,
     /// In the order of `RELATIONS`.
     rows: Vec<Vec<Vec<u32>>>,
-    /// The process that was asked about, and what to call its file.
+    /// The canonical path of the process that was asked about. `name` is its display path.
     own: &'a Path,
     name: &'a str,
 }
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         Reader { analysis, rows: relations.iter().map(|&it| analysis.rows(it)).collect(), own, name }
     }
 
-    /// Also gives the component and the partner link of each message at which a way ends.
+    /// Returns the lineage, and the component and partner link of each message at which a path ends.
     fn read(&self, direction: Direction) -> (Lineage, FxHashSet<(usize, String)>) {
         let ([starts, moves, links, ends, crossings], is_forward) =
             (std::array::from_fn(|it| &self.rows[it]), direction == Direction::Forward);
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
         (Lineage { fields: Vec::new(), direction, first, steps }, ends.iter().filter_map(port).collect())
     }
 
-    /// A variable of another process follows the name of that.
+    /// The display name of a field, prefixed with `process:` if it belongs to another process.
     fn field(&self, variable: u32, trail: u32) -> String {
         let component = self.analysis.component_of(variable).map(|it| &self.analysis.estate.components[it]);
         let owner = component.filter(|it| it.source.as_deref() != Some(self.own)).map(|it| format!("{}:", it.name));
@@ -228,7 +228,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The rows of one of the relations that start with the node.
+    /// The rows of `RELATIONS[relation]` whose first column is `node`.
     fn about(&self, relation: usize, node: u32) -> &[Vec<u32>] {
         let rows = &self.rows[relation];
         &rows[rows.partition_point(|row| row[0] < node)..rows.partition_point(|row| row[0] <= node)]

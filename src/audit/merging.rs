@@ -1,11 +1,11 @@
-//! Makes one finding of two, where a rule restates what another has found at the same place.
+//! Merges two findings where one rule `restates` what another has found at the same place.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Alias, Alone, Finding, Place, Related, Spot};
 use crate::syntax::Span;
 
-/// The more severe of the two stays, and has the other as evidence.
+/// Of each pair, the more severe finding is kept, with the other as evidence.
 pub fn merged(findings: Vec<Finding>) -> Vec<Finding> {
     let pairs = pairs(&findings);
     let mut slots: Vec<_> = findings.into_iter().map(Some).collect();
@@ -22,7 +22,8 @@ pub fn merged(findings: Vec<Finding>) -> Vec<Finding> {
     slots.into_iter().flatten().collect()
 }
 
-/// Each finding that restates another, with that other and the place of it where they meet. One place takes only one finding of each rule.
+/// The pairs to merge, as (restating finding, (restated finding, its span where they meet)). A place is merged with
+/// at most one finding of each rule.
 fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
     let mut at: FxHashMap<(&str, Span), Vec<(usize, Span)>> = FxHashMap::default();
     for (index, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.place.file.is_none()) {
@@ -37,7 +38,7 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
         let candidates = places.filter(|place| place.file.is_none()).flat_map(|place: &Place| {
             let mut there: Vec<_> = at.get(&(id, place.element)).into_iter().flatten().collect();
             there.sort_by_key(|(_, span)| *span != place.span);
-            // Two rules that both point at elements mean the same defect only at the same one.
+            // If both findings point at XML elements, they are the same defect only if it is the same element.
             let is_on_element = |place: &Place| matches!(place.spot, Some(Spot::Element(_)));
             there.retain(|(other, span)| {
                 *span == place.span || !(is_on_element(place) && is_on_element(&findings[*other].place))
@@ -52,7 +53,8 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
 }
 
 impl Finding {
-    /// `meeting` has the place of each that stands for the other's. A place that only the other has becomes a repeat.
+    /// Merges `other` into this finding. `meeting` holds the span of `self` and the span of `other` that count as one
+    /// place. A place that only `other` has becomes a repeat.
     fn absorb(&mut self, other: Finding, meeting: [Span; 2]) {
         self.related.push(Related::evidence(format!("{}: {}", other.rule, other.message), other.place.clone()));
         let alone = Alone {

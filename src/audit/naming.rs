@@ -1,4 +1,4 @@
-//! The values of one process, as its source names them.
+//! Implements [`Subject`] for one process: maps its ids to names and lines in the source.
 
 use super::analysis::Analysis;
 use super::evaluation::Evaluation;

@@ -12,21 +12,21 @@ use crate::model::{Document, Gap, Lack, directives};
 use crate::syntax::{Comment, Source, without_secrets};
 
 pub struct Audit {
-    /// How many other processes of the run are identical to it, and so are not shown.
+    /// The number of other processes in the run that are identical to this one, and so are not shown.
     pub copies: usize,
     pub sort: Sort,
-    /// The one path by which the estate knows its file.
+    /// The canonical path, which identifies the file in the estate.
     pub path: PathBuf,
-    /// Equal for two processes that get the same findings on their own.
+    /// A hash that is equal for two processes with the same findings, apart from those of estate rules.
     pub identity: u64,
-    /// That of the process, or `""`.
+    /// The name of the process or descriptor, or `""`.
     pub name: String,
     pub source: Source,
-    /// Its comments that speak to this tool.
+    /// The file's `bpel-audit:` and `expect:` comments.
     pub directives: Vec<Comment>,
-    /// The other files that it depends on, as far as those have such comments.
+    /// The other files that the audit depends on, but only those that contain directives.
     pub imports: Vec<Arc<Document>>,
-    /// In the order of `PROPERTIES`. None where too little of the pack ran to tell.
+    /// Whether each of `PROPERTIES` holds. None if the audit cannot tell, as when only part of the pack ran.
     pub properties: [Option<bool>; 3],
     pub coverage: Coverage,
     pub findings: Vec<Finding>,
@@ -34,19 +34,19 @@ pub struct Audit {
     pub timings: Timings,
 }
 
-/// What a file is.
+/// The kind of an audited file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Process,
     Mediator,
-    /// That of a project.
+    /// A project's descriptor, such as `composite.xml`.
     Descriptor,
 }
 
-/// How many findings have been taken out, in whole or in part, by reason.
+/// How many findings were withheld, wholly or partly, for each reason.
 #[derive(Default, Serialize)]
 pub struct Withheld {
-    /// They lie below the least severity that was asked for.
+    /// The findings below the minimum severity.
     #[serde(serialize_with = "as_count")]
     pub hidden: Vec<Hidden>,
     pub suppressed: usize,
@@ -64,7 +64,7 @@ pub struct Hidden {
 pub struct Coverage {
     pub profile: Option<&'static str>,
     pub not_understood: Vec<NotUnderstood>,
-    /// Those whose message, element or type has no definition, so that their parts and paths are not checked.
+    /// Variables whose message, element or type has no definition, so that their parts and paths are not checked.
     pub undefined_variables: Vec<String>,
     pub not_checked: Vec<NotChecked>,
     pub lost_precision: Option<LostPrecision>,
@@ -79,10 +79,10 @@ pub struct References {
     pub found: usize,
 }
 
-/// The analysis forgot outcomes of conditions or links that it would otherwise have followed.
+/// The analysis stopped tracking some conditions or links that were still live, to bound its cost.
 #[derive(Serialize)]
 pub struct LostPrecision {
-    /// Where it first forgot one.
+    /// The line at which that first happened.
     pub line: usize,
 }
 
@@ -97,7 +97,7 @@ pub struct NotChecked {
 pub struct NotUnderstood {
     pub what: String,
     pub line: usize,
-    /// For an import, the argument of `--import-map` that would settle it.
+    /// For a missing import, the argument of `--import-map` that would resolve it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mapping: Option<String>,
     #[serde(skip)]
@@ -126,14 +126,14 @@ impl Audit {
         rules.chosen().any(|rule| rule.id == id) && stopped.all(|rule| rule != id)
     }
 
-    /// Those of the process, and then those of each file that it imports.
+    /// The directives of the process, and then those of each file that it imports.
     pub(super) fn all_directives(&self) -> impl Iterator<Item = (Option<&Arc<Document>>, &Comment)> {
         let imported =
             self.imports.iter().flat_map(|file| file.directives(directives).iter().map(move |it| (Some(file), it)));
         self.directives.iter().map(|comment| (None, comment)).chain(imported)
     }
 
-    /// Says that the rules on the estate have not run.
+    /// Records that the estate rules did not run, so that their properties are no longer said to hold.
     pub fn miss_estate(&mut self, reason: &str, rules: &RuleSet) {
         let missed = Vec::from_iter(rules.chosen().filter(|rule| rule.is_for_estate));
         for property in missed.iter().filter_map(|rule| rule.property) {
@@ -143,7 +143,7 @@ impl Audit {
         self.coverage.not_checked.push(NotChecked { reason: reason.to_owned(), rules });
     }
 
-    /// Keeps a file for its comments, if it has any that speak to this tool.
+    /// Adds the file to `imports`, if it contains directives.
     pub(super) fn depend_on(&mut self, file: &Arc<Document>) {
         if !file.directives(directives).is_empty() && file.path != self.path && !self.imports.contains(file) {
             self.imports.push(file.clone());

@@ -37,7 +37,7 @@ pub fn in_order<'a, T: Sync, R: Send>(
     })
 }
 
-/// All the results at once.
+/// A parallel map that collects the results in the order of the inputs.
 pub fn map<T: Sync, R: Send>(
     inputs: &[T],
     jobs: Option<NonZero<usize>>,

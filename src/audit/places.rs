@@ -32,7 +32,7 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    /// Its span is the start tag that it lies in, which is what a comment stands before. A query has no tags.
+    /// The span starts at the enclosing tag, since directives apply to tags. In XQuery it is the location itself.
     fn of_location(&self, number: u32) -> Place {
         let process = self.graph.process;
         let Some(Location { map, span }) = self.numbering.location(number) else {

@@ -3,18 +3,18 @@
 use crate::datalog::compiler::{Program, RuleError};
 use crate::facts::estate::ON_CALL_CYCLE;
 
-/// The graph of the library whose cycles are facts.
+/// The library relation whose cycles are computed in Rust, and fed back as the facts `on_call_cycle`.
 pub const CALL_GRAPH: &str = "blocks_on";
 
 #[derive(Default)]
 pub struct Query {
-    /// The files that run on the estate, each after those that it reads.
+    /// The files that run on the estate, in dependency order.
     pub files: Vec<usize>,
-    /// Further relations that are wanted.
+    /// The relations that a command asks for, beyond the findings of rules.
     pub relations: Vec<usize>,
     /// The relations of a process that make up its summary.
     pub summary: Vec<usize>,
-    /// The built-in rules find nothing in a process that has no project, so that is mostly not summarised.
+    /// Whether to summarise processes that have no project. The built-in estate rules find nothing in them.
     pub takes_lone_processes: bool,
 }
 
@@ -36,7 +36,7 @@ impl Query {
     }
 }
 
-/// Makes the facts about cycles wait for their graph. Then says of each file whether it runs on the estate.
+/// Returns, for each file, whether it runs on the estate. Also makes `on_call_cycle` depend on [`CALL_GRAPH`].
 pub fn levels(program: &mut Program) -> Result<Vec<bool>, RuleError> {
     let graph = program.exported(CALL_GRAPH).filter(|&it| program.relations[it].columns_of("Node").eq([0, 1]));
     program.files[program.relations[ON_CALL_CYCLE].file].inputs.extend(graph);

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::finding::{Finding, Origin, Related, RelatedKind, Severity, Symptom};
 use super::subject::Subject;
 
-/// A finding stays too if it has a cause without a message.
+/// Replaces each finding with findings at its causes. The original is kept too if one of its causes has no message.
 pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec<Finding> {
     if findings.iter().all(|finding| finding.origins.is_empty()) {
         return findings;
@@ -46,7 +46,7 @@ fn at_origin(symptom: &Finding, origin: &Origin) -> Finding {
 
 impl Finding {
     fn add_symptom(&mut self, Finding { place, severity, fingerprint, label, message, .. }: &Finding) {
-        // What rests on a weak assumption is no symptom of a firm defect.
+        // A note rests on a weak assumption, so it is not listed as a symptom of an error or a warning.
         if *severity == Severity::Note && self.severity > Severity::Note {
             return;
         }

@@ -20,20 +20,20 @@ const LOADED: &str = "loaded";
 
 pub struct RuleSet {
     pub program: Program,
-    /// By pack, and then by file.
+    /// Ordered by pack, and then by file.
     pub all: Vec<Arc<Rule>>,
-    /// What a user has set, by the id of a rule or of a pack.
+    /// The user's severity overrides, by rule id or pack name.
     pub severities: BTreeMap<String, Severity>,
-    /// Some file of the library has been replaced, so the compiled files do not fit.
+    /// Whether a library file has been overridden, in which case the compiled ascent programs cannot be used.
     pub(super) has_overrides: bool,
     pub(super) assumptions: ByEngine,
     pub(super) recursion: Recursion,
-    /// What the chosen rules, and any other question, need of the estate.
+    /// What the chosen rules, and the relations passed to `asking`, need of the estate.
     pub(super) query: Query,
     is_chosen: Vec<bool>,
     /// By file: whether it runs on the estate.
     levels: Vec<bool>,
-    /// By file, for the interpreter.
+    /// The interpreter's plan for each file, built on first use.
     plans: Vec<OnceLock<Plan>>,
 }
 
@@ -42,19 +42,19 @@ pub struct Rule {
     pub pack: String,
     pub file: usize,
     pub is_loaded: bool,
-    /// The highest that it can report.
+    /// The highest severity that the rule can report.
     pub severity: Severity,
-    /// The first that its file states, which holds for each finding that states none.
+    /// The first consequence that the rule's file declares. It is the default for findings that declare none.
     pub consequence: Option<Consequence>,
     /// An index into `PROPERTIES`.
     pub property: Option<usize>,
-    /// By property: whether one of its errors or warnings keeps that from being said to hold.
+    /// By property: whether an error or warning of this rule prevents reporting that the property holds.
     pub obscures: [bool; 3],
     /// What `--confirm` tests of its findings.
     pub claim: Option<Claim>,
-    /// It runs on mediators as well as on processes.
+    /// Whether the rule runs on mediators as well as on processes.
     pub is_for_mediators: bool,
-    /// It runs once on the estate, and not on each process.
+    /// Whether the rule runs once on the estate, instead of on each process.
     pub is_for_estate: bool,
     pub docs: String,
 }
@@ -96,7 +96,7 @@ impl Preset {
 }
 
 impl RuleSet {
-    /// With the default preset chosen.
+    /// The built-in rules, with the default preset chosen.
     pub fn built_in() -> Self {
         RuleSet::with(Additions::default()).expect("the build has checked these files")
     }
@@ -105,7 +105,7 @@ impl RuleSet {
         RuleSet::of(sources::program(additions)?, !additions.overrides.is_empty())
     }
 
-    /// The program has its parameters set.
+    /// The parameters of `program` must already be set.
     pub fn of(mut program: Program, has_overrides: bool) -> Result<Self, RuleError> {
         program.check_patterns()?;
         let levels = query::levels(&mut program)?;
@@ -150,7 +150,7 @@ impl RuleSet {
         self.asking(Vec::new())
     }
 
-    /// Has the analysis of the estate derive these relations too.
+    /// Makes the estate analysis derive these relations too.
     pub fn asking(mut self, relations: Vec<usize>) -> Self {
         self.query = Query::new(&self.program, &self.levels, self.chosen().map(|rule| rule.file), relations);
         self
@@ -175,7 +175,7 @@ impl RuleSet {
         found.ok_or_else(|| InputError::new(format!("an override has changed `{name}`, which this needs")))
     }
 
-    /// By relation: whether these files read it, or it is one of these.
+    /// By relation: whether it is an input of one of `files`, or is among `relations`.
     pub(super) fn wanted_by(&self, files: &[usize], relations: &[usize]) -> Vec<bool> {
         let mut wanted = vec![false; self.program.relations.len()];
         files
@@ -203,20 +203,21 @@ impl RuleSet {
         known().find(|known| *known == name).map(drop).ok_or_else(unknown)
     }
 
-    /// The severity to report in place of the rule's own. What rests on a weak assumption stays a note.
+    /// The severity to report, after the user's overrides. A note stays a note, unless the rule reports only notes.
     pub(super) fn severity(&self, rule: &Rule, own: Severity) -> Severity {
         let set = self.severities.get(&rule.id).or(self.severities.get(&rule.pack));
         set.copied().filter(|_| own > Severity::Note || rule.severity == Severity::Note).unwrap_or(own)
     }
 
-    /// What the time of a file counts under: its pack, or else its path.
+    /// The stage under which `--timings` counts a file: the folder of its pack, or else its path.
     pub(super) fn stage_of(&self, file: usize) -> &str {
         let file = &self.program.files[file];
         let pack = file.path.rsplit_once('/').filter(|_| file.is_built_in && !file.is_library());
         pack.map_or(&file.path, |(folder, _)| folder)
     }
 
-    /// Advice for a file that has passed a limit, if only one of several chosen packs needs it.
+    /// A hint to `--ignore` the rule or pack that needs a file which exceeded a limit. Empty if several packs need the
+    /// file, or if no rule would be left.
     pub(super) fn way_round(&self, file: usize) -> String {
         let (needing, others): (Vec<_>, Vec<_>) =
             self.chosen().partition(|rule| self.program.schedule([rule.file]).contains(&file));
@@ -228,7 +229,7 @@ impl RuleSet {
         }
     }
 
-    /// The files of the built-in packs that can need the process, even where a user's rule has replaced one.
+    /// The built-in rule files that can apply to the process, including any that a user's rule has replaced.
     pub(super) fn built_in_files(&self, process: &Process) -> impl Iterator<Item = usize> {
         let is_in_estate = process.definitions.project.is_some();
         let files = self.program.files.iter().enumerate().filter(|(_, file)| file.is_built_in && !file.is_library());

@@ -2,11 +2,11 @@
 
 use crate::datalog::compiler::{Program, RuleError, Source, Span, compile};
 
-/// Each with its path.
+/// The built-in rule files, as (path, text).
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 /// The plain definitions, which run only as overrides.
 pub const REFERENCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/references.rs"));
-/// The built-in files as `build.rs` has checked them. Doing that anew would take longer than most audits.
+/// The built-in program, as checked and serialised by `build.rs`. Checking it again would take longer than most audits.
 const PROGRAM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/program.bin"));
 const LIBRARY: &str = "rules/lib/";
 
@@ -14,7 +14,7 @@ const LIBRARY: &str = "rules/lib/";
 #[derive(Clone, Copy, Default)]
 pub struct Additions<'a> {
     pub files: &'a [(&'a str, &'a str)],
-    /// Each replaces the library's file of its name. Of two with one name, the later counts.
+    /// Each replaces the library file of the same name. If two have the same name, the later wins.
     pub overrides: &'a [(&'a str, &'a str)],
 }
 
@@ -38,7 +38,7 @@ pub fn program(Additions { files, overrides }: Additions<'_>) -> Result<Program,
     compile(&sources).map_err(|error| blamed_on_override(error, &sources, &built_in()))
 }
 
-/// The index of the file of the library that has this file's name.
+/// The index in [`BUILT_IN`] of the library file with the same file name as `path`.
 pub fn library_file(path: &str) -> Option<usize> {
     BUILT_IN.iter().position(|(own, _)| own.strip_prefix(LIBRARY) == Some(file_name(path)))
 }
@@ -47,7 +47,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// A built-in file that no longer compiles reads something that an override has dropped or changed.
+/// Adds help to an error in an unchanged built-in file, which must be using something that an override has changed.
 fn blamed_on_override(error: RuleError, sources: &[Source<'_>], built_in: &Program) -> RuleError {
     let is_changed = |file: usize| sources[file].built_in != Some(sources[file].path);
     let Some(source) = sources.get(error.span.file).filter(|it| it.path == error.path && !is_changed(error.span.file))

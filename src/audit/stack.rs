@@ -8,7 +8,7 @@ use crate::datalog::Set;
 use crate::limits;
 use crate::syntax::InputError;
 
-/// Enough for the deepest nesting that the limits allow. All of it counts against a limit on data, for each job.
+/// Enough for the deepest nesting that the limits allow. Each job's whole stack counts against `ulimit -d`.
 const STACK_BYTES: usize = 24 << 20;
 
 thread_local! {
@@ -25,7 +25,7 @@ pub fn spawn<'s, T: Send + 's>(
     })
 }
 
-/// Does the work on one process, or on the estate, with a deep stack, within the limits, and keeps a bug from ending the run.
+/// Runs the analysis of a process or the estate on a large stack and within the limits. A panic becomes an error.
 pub(super) fn isolated<T: Send>(
     subject: &str,
     work: impl FnOnce() -> Result<T, InputError> + Send,

@@ -10,9 +10,9 @@ use crate::datalog::compiler::roles::{Message, Role};
 
 type Step<'a> = (&'a Message, Tuple<'a>);
 
-/// A step leads from the key in its first column to that in its second. A path starts with one from a key to itself.
+/// A step is an edge from the key in its first column to the key in its second. A self-loop marks the start of a path.
 pub struct Steps<'a> {
-    /// By key: how many steps lie before it, and the last step of each path to it that is as short.
+    /// By key: its distance from a start, and the last step of each shortest path to it.
     arrivals: FxHashMap<u32, (usize, Vec<Step<'a>>)>,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Steps<'a> {
         Steps { arrivals }
     }
 
-    /// Of several, it is the one whose steps come first in the source, whatever numbers the keys have.
+    /// A shortest path to `key`. Ties are broken by source order and message, so the numbering of keys does not matter.
     pub fn path_to(&self, key: u32, subject: &dyn Subject) -> Vec<&Step<'a>> {
         let wording = |(message, tuple): &Step<'_>| (tuple.spots(), subject.fill(message, tuple.relation, &tuple.row));
         let (mut path, mut keys) = (Vec::new(), vec![key]);

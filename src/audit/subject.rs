@@ -1,4 +1,4 @@
-//! What rules have run on, a process or an estate, and its values in the user's words.
+//! What rules have run on (a process or an estate), and how its values are shown to the user.
 
 use super::evaluation::Evaluation;
 use super::finding::{Finding, Place, Spot};
@@ -12,7 +12,7 @@ pub trait Subject {
     /// The tuples of a relation, sorted.
     fn rows(&self, relation: usize) -> Vec<Vec<u32>>;
 
-    /// What the source calls an id. None if ids of this kind have no names.
+    /// The name of an id in the source. None if ids of this kind have no names.
     fn name(&self, kind: &str, value: u32) -> Option<String>;
 
     /// The line of an id, in its own file.
@@ -24,12 +24,12 @@ pub trait Subject {
 
     fn place(&self, spot: Spot) -> Place;
 
-    /// The place, narrowed to an expression or to the attribute of a name.
+    /// Narrows a place to an expression or, if the mark is a text, to the attribute of that name.
     fn narrowed(&self, _place: &Place, _mark: &Type, _value: u32) -> Option<Place> {
         None
     }
 
-    /// `marker` tells these from the same rule's other findings at the same places.
+    /// `marker` is hashed in, to distinguish these findings from the same rule's others at the same places.
     fn assign_fingerprints(&self, findings: &mut [Finding], marker: &[&str]);
 
     /// A value as the source names it.
@@ -43,7 +43,7 @@ pub trait Subject {
         }
     }
 
-    /// A message with its gaps filled from the row.
+    /// The message, with its placeholders filled in from the row.
     fn fill(&self, message: &Message, relation: &Relation, row: &[u32]) -> String {
         let Evaluation { rules, database, .. } = self.evaluation();
         let piece = |piece: &Piece| match *piece {

@@ -1,4 +1,4 @@
-//! What the estate keeps of a process: the relations that its rules read, with their ids made to stand alone.
+//! The summary of a process: the relations that estate rules read, with each id resolved to a name and a place.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,9 +19,9 @@ pub struct Summary {
     pub name: String,
     pub root: Span,
     pub descriptor: Option<PathBuf>,
-    /// Ids of one kind are in the order that they have in the process.
+    /// The distinct values in `tables`. Ids of one kind keep the order that they have in the process.
     pub(super) values: Vec<Value>,
-    /// By relation, its rows, whose cells are indices of those.
+    /// Each relation with its rows. A cell is an index into `values`.
     pub(super) tables: Vec<(usize, Vec<Box<[u32]>>)>,
 }
 
@@ -34,7 +34,7 @@ pub(super) enum Value {
 
 pub(super) struct Id {
     pub name: Option<String>,
-    /// That of a node.
+    /// The role, if the id is a node.
     pub role: Option<&'static str>,
     pub place: Option<Place>,
 }
@@ -77,7 +77,7 @@ impl Summary {
     }
 }
 
-/// `texts` has each other file without its tree.
+/// `texts` caches the copies of other files without their XML trees, so that a summary keeps no tree alive.
 fn value(analysis: &Analysis<'_>, kind: &Type, cell: u32, texts: &mut FxHashMap<PathBuf, Arc<Document>>) -> Value {
     let kind = match kind {
         Type::Text => return Value::Text(analysis.show(kind, cell).into()),

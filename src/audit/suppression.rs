@@ -13,7 +13,7 @@ use crate::syntax::{Comment, Source, Span};
 const PREFIX: &str = "bpel-audit:";
 pub const UNUSED_ID: &str = "unused-suppression";
 
-/// It judges comments and no process, so it has no rule file.
+/// The rule `unused-suppression`. It checks comments and not the process, so it has no rule file.
 static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
     let docs = "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned();
     let (id, pack) = (UNUSED_ID.to_owned(), "comments".to_owned());
@@ -42,8 +42,8 @@ struct Suppression {
     is_used: bool,
 }
 
-/// Takes out and counts the findings that comments suppress, and adds a note for each comment that does nothing.
-/// Returns whether every comment could be judged, which takes its rule to have run.
+/// Removes and counts the findings that comments suppress, and adds a note for each unused comment.
+/// Returns whether every comment could be checked, which requires its rule to have run.
 pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
     let mut suppressions = read(audit);
     if suppressions.is_empty() {
@@ -56,7 +56,7 @@ pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
         remains
     });
 
-    // An import may serve other processes, which need its comments.
+    // Comments in imported files are never reported as unused, since other processes may need them.
     let idle = suppressions.iter().filter(|suppression| !suppression.is_used && suppression.file.is_none());
     let notes: Vec<_> = idle.map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
     let has_judged_all = notes.iter().all(Option::is_some);
@@ -81,7 +81,7 @@ fn read(audit: &Audit) -> Vec<Suppression> {
     suppressions
 }
 
-/// The list after `ignore` goes on while commas join it. The rest is the reason.
+/// Parses the comma-separated names after `ignore`. The text after them is the reason.
 fn names(order: &str) -> Vec<String> {
     let (mut words, mut list) = (order.split_whitespace(), String::new());
     if words.next() == Some("ignore") {
@@ -99,7 +99,7 @@ fn names(order: &str) -> Vec<String> {
         .collect()
 }
 
-/// Takes out the places of the finding that comments cover. Returns whether any is left.
+/// Removes the finding's places that comments cover. Returns whether any place is left.
 fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
     let names: Vec<_> = finding.rules().flat_map(|rule| [rule.id.clone(), rule.pack.clone()]).collect();
     let mut is_covered = |place: &Place| {
@@ -123,7 +123,7 @@ fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
     !is_covered(&finding.place) || finding.move_to_a_repeat()
 }
 
-/// Nothing, where its rule had no chance to fire.
+/// The message for an unused suppression. None if its rule did not run, so that nothing can be said.
 fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Option<String> {
     let Some(name) = &suppression.name else {
         return Some("this comment suppresses nothing, as it is not of the form `bpel-audit: ignore ID`".to_owned());

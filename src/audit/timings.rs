@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 pub struct Timings {
-    /// In the order in which they first ran.
+    /// The total time of each stage, in the order in which the stages first ran.
     pub stages: Vec<(String, Duration)>,
     since: Instant,
 }
@@ -13,7 +13,7 @@ impl Timings {
         Timings { stages: Vec::new(), since: Instant::now() }
     }
 
-    /// Gives this stage the time since the last lap.
+    /// Adds the time since the last lap to `stage`.
     pub fn lap(&mut self, stage: &str) {
         let now = Instant::now();
         self.add(stage, now - self.since);

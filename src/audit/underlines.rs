@@ -1,4 +1,4 @@
-//! The steps and attributes that a rule's `#[underline]` relations single out.
+//! Narrows a finding's place to the XPath step or attribute that its rule's `#[underline]` relations name.
 
 use rustc_hash::FxHashMap;
 
@@ -6,7 +6,7 @@ use super::finding::Place;
 use super::subject::Subject;
 use super::tuple::Tuple;
 
-/// By the values of their leading columns.
+/// The `#[underline]` tuples, keyed by all columns but the last.
 pub struct Underlines<'a>(FxHashMap<Vec<u32>, Vec<Tuple<'a>>>);
 
 impl<'a> Underlines<'a> {

@@ -31,7 +31,7 @@ impl Choosing {
         configured.try_for_each(|name| rules.check_name(name)).map_err(|cause| config.refusal(cause))?;
         rules.severities = config.severity.iter().map(|(name, level)| (name.clone(), level.0.severity())).collect();
 
-        // A flag wins: --select starts afresh, and --preset replaces the file's selection.
+        // Flags win: --select replaces the file's `select` and `ignore`, and --preset replaces only its `select`.
         let (only, ignored): (&[String], &[String]) = match (&self.select[..], self.preset) {
             ([], None) => (&config.select, &config.ignore),
             ([], Some(_)) => (&[], &config.ignore),

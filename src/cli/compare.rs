@@ -88,7 +88,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     Ok(Status::of(has_failed, !result.findings.is_empty()))
 }
 
-/// A parameter is set on each side that has it.
+/// Loads both rule sets. A parameter is set on each side that declares it.
 fn both_sides(
     sides: [(&String, &Vec<PathBuf>); 2],
     shared: &Overriding,
@@ -101,7 +101,7 @@ fn both_sides(
     let bare = [load(sides[0], Vec::new())?, load(sides[1], Vec::new())?];
     let parameters = |at: usize| {
         let has = |side: usize, name: &str| !bare[side].program.parameters_named(name).is_empty();
-        // One that neither side has is kept, and so refused.
+        // A parameter that neither side declares is kept, so that loading reports it.
         let flags = shared.parameters.iter().filter(|it| has(at, &it.0) || !has(1 - at, &it.0));
         configured.iter().filter(|it| has(at, &it.0)).chain(flags).cloned().collect()
     };

@@ -85,14 +85,14 @@ impl<'de, T: ValueEnum> Deserialize<'de> for Named<T> {
     }
 }
 
-/// The nearest one, in this folder or above it.
+/// The nearest configuration file, in this folder or an ancestor.
 pub fn find(folder: &Path) -> Option<PathBuf> {
     let folder = disk::canonical(folder)?;
     folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
 }
 
 impl Config {
-    /// The default, without a file.
+    /// Loads the file, or returns the default configuration if `path` is None.
     pub fn load(path: Option<&Path>) -> Result<Config, Failure> {
         let Some(path) = path else { return Ok(Config::default()) };
         let parsed = disk::read_text(path).and_then(|source| parse(&source));

@@ -37,7 +37,7 @@ pub fn processes_and_mediators(paths: &[PathBuf]) -> Found {
     sources(paths, &["bpel", "sbpel", "mplan"])
 }
 
-/// With the descriptors of their projects, and if asked the proxies of Service Bus.
+/// Finds processes, mediators and project descriptors, and with `has_proxies` also Service Bus proxies.
 pub fn estate(paths: &[PathBuf], has_proxies: bool) -> Found {
     let descriptors = ProjectKind::ALL.map(ProjectKind::file_name);
     let mut found =
@@ -46,7 +46,7 @@ pub fn estate(paths: &[PathBuf], has_proxies: bool) -> Found {
     found
 }
 
-/// Without the copies that a build has made.
+/// Like [`files`], but leaves out the copies in build folders.
 fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
     let Found { files, mut left_out } = files(paths, extensions);
     let is_copy = |(file, _): &Candidate| {
@@ -64,13 +64,13 @@ fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
     Found { files, left_out }
 }
 
-/// Whether a build has filled some folder on the way from `top` to the file.
+/// Whether some folder between `top` and the file is a build folder.
 pub fn is_build_copy(file: &Path, top: &Path) -> bool {
     file != top && file.ancestors().skip(1).take_while(|it| *it != top).any(|it| is_build_folder(it, Path::is_file))
 }
 
-/// An extension may also be a whole name. A file that is named counts whatever it is called.
-/// A folder without any is a problem, not a clean audit.
+/// Finds the files with these extensions or whole file names. A file named in `paths` is always included.
+/// A folder with no match is an error, so that it does not pass for a clean audit.
 pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
     let (mut files, mut ignored, mut tracked) = (Vec::new(), Vec::new(), Tracked::default());
     for path in paths {
@@ -99,7 +99,7 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
     Found { files, left_out: left_out.collect() }
 }
 
-/// The files of a folder, and apart from them those that a `.gitignore` matches and Git does not track.
+/// The matching files in a folder, split into those to use and the untracked ones that a `.gitignore` matches.
 fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -> (Vec<Candidate>, Vec<PathBuf>) {
     let all = walk(folder, extensions, None);
     let ways = all.iter().flat_map(|(path, _)| path.ancestors()).map(Path::to_owned).collect();
@@ -109,12 +109,12 @@ fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -
     (files, hidden.into_iter().map(|(path, _)| path).filter(|path| !path.is_dir()).collect())
 }
 
-/// Given the paths that lead to all there is, it keeps to those, and heeds `.gitignore`.
+/// Lists the matching files in a folder. Given `ways`, it visits only those paths, and honours `.gitignore`.
 fn walk(folder: &Path, extensions: &[&str], ways: Option<HashSet<PathBuf>>) -> Vec<Candidate> {
     let is_wanted = |path: &Path| {
         extensions.iter().any(|it| disk::has_extension(path, it) || (it.contains('.') && path.ends_with(it)))
     };
-    // Entering each folder once ends every loop of symbolic links.
+    // Each folder is entered only once, which breaks cycles of symbolic links.
     let entered = Mutex::new(HashSet::from([identity(folder)]));
     let is_new = move |folder: &Path| entered.lock().is_ok_and(|mut entered| entered.insert(identity(folder)));
     let mut walker = WalkBuilder::new(folder);

@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     Ok(status)
 }
 
-/// A name means the user's relation first, then a public one, and then a private one if there is only one.
+/// Resolves a relation's name, preferring the user's relations and then public ones. A tie is an error.
 fn find(program: &Program, name: &str) -> Result<usize, String> {
     let qualified = |relation: &Relation| {
         let file = &program.files[relation.file];

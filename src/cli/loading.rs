@@ -30,7 +30,7 @@ pub struct Loading {
     overriding: Overriding,
 }
 
-/// A rule file, with the path that the user knows it by.
+/// The text of a rule file, with its path as the user gave it.
 #[derive(Clone)]
 pub struct RuleText {
     pub path: String,
@@ -38,7 +38,7 @@ pub struct RuleText {
 }
 
 impl Loading {
-    /// For a command that reports findings.
+    /// Loads the rules for a command that reports findings. It fails if the user's files define no rule.
     pub fn rules(&self, config: &Config) -> Result<RuleSet, Failure> {
         let paths = [&config.rules[..], &self.paths].concat();
         with_some_rule(self.relations(config)?, &paths)
@@ -73,14 +73,14 @@ impl Overriding {
 }
 
 impl RuleText {
-    /// Whether it can only be meant as an override: no file outside a folder named lib may export a relation.
+    /// Whether the file must be an override: it is named like a library file, and exports relations outside `lib`.
     pub fn is_override(&self) -> bool {
         let is_in_library = self.path.rsplit(['/', '\\']).nth(1) == Some("lib");
         !is_in_library && library_file(&self.path).is_some() && exports_anything(self.source.text())
     }
 }
 
-/// Loading no rule by mistake would look like a clean audit.
+/// Fails if `paths` were given but define no rule, since that mistake would look like a clean audit.
 pub fn with_some_rule(rules: RuleSet, paths: &[PathBuf]) -> Result<RuleSet, Failure> {
     match paths.last().filter(|_| !rules.all.iter().any(|rule| rule.is_loaded)) {
         Some(path) => {
@@ -91,7 +91,7 @@ pub fn with_some_rule(rules: RuleSet, paths: &[PathBuf]) -> Result<RuleSet, Fail
     }
 }
 
-/// An override that lies in a folder of rules is left out.
+/// Reads rule files. An override among them is skipped with a note, or refused if it was named or is all there is.
 pub fn read_rules(paths: &[PathBuf]) -> Result<Vec<RuleText>, Failure> {
     let (overrides, files): (Vec<_>, Vec<_>) = read(paths)?.into_iter().partition(RuleText::is_override);
     for RuleText { path, .. } in overrides {
@@ -112,7 +112,7 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<RuleText>, Failure> {
     found.collect()
 }
 
-/// Someone who has loaded a changed copy of a library file expects the built-in rules to change.
+/// Warns about a library file loaded with `--rules`, since only `--override` changes what the built-in rules see.
 fn note_library_copies(program: &Program) {
     for (index, file) in program.files.iter().enumerate().filter(|(_, file)| !file.is_built_in) {
         let exported = program.relations_of(index).filter(|(_, it)| it.public).map(|(_, it)| &it.name);

@@ -9,7 +9,7 @@ use crate::report::automaton::smv::{self, Reader};
 
 const PROGRAMS: [&str; 2] = ["NuSMV", "nuXmv"];
 
-/// What watches one formula multiplies the work for the others, so a process with more activities gets a run for each.
+/// Each formula's observer variables multiply the work for the others, so a larger process gets one run per formula.
 const MAX_ACTIVITIES_FOR_ONE_RUN: usize = 150;
 
 pub fn verify(questions: &mut Questions<'_>, activities: usize) -> Result<Verdicts, String> {

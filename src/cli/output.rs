@@ -1,4 +1,4 @@
-//! Standard output, on which a reader that has had enough, such as `head`, is no error.
+//! Standard output, on which a broken pipe (as with `head`) is not an error.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,7 +9,7 @@ static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 struct Forgiving<W>(W);
 
-/// It has colours only in a terminal, and without `NO_COLOR`.
+/// Buffered standard output. Colours are kept only in a terminal, and only if `NO_COLOR` is unset.
 pub fn open() -> impl Write {
     let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(64 << 10, Forgiving(io::stdout().lock())));
     BufWriter::new(AutoStream::new(buffered, AutoStream::choice(&io::stdout())))

@@ -31,17 +31,17 @@ impl Reading {
         self.config.clone().or_else(|| if self.no_config { None } else { config::find(folder) })
     }
 
-    /// That of a file, or of a folder.
+    /// The configuration that applies to a file or a folder.
     pub fn config(&self, input: &Path) -> Result<Config, Failure> {
         Config::load(self.config_file(if input.is_dir() { input } else { disk::folder_of(input) }).as_deref())
     }
 
-    /// Outside a checkout, it searches the folders among these paths for what a process needs.
+    /// Outside a Git checkout, the auditor searches the folders in `paths` for the files that a process needs.
     pub fn auditor(&self, config: &Config, paths: &[PathBuf]) -> Auditor {
         self.auditor_at(config, paths, None)
     }
 
-    /// It names imports by their path from this folder, or else from the current one.
+    /// Like `auditor`, but shows the paths of imports relative to `base`, or else to the current folder.
     pub fn auditor_at(&self, config: &Config, paths: &[PathBuf], base: Option<PathBuf>) -> Auditor {
         let mappings = self.import_map.iter().cloned().chain(config.import_map.clone());
         let given = paths.iter().filter(|path| path.is_dir()).map(|path| disk::identity(path)).collect();
@@ -51,7 +51,7 @@ impl Reading {
         )
     }
 
-    /// Looks at the graph of one process.
+    /// Reads one process, builds its graph and passes that to `look`.
     pub fn inspect<T: Send>(
         &self,
         file: &Path,

@@ -45,7 +45,7 @@ pub struct Searching {
 }
 
 impl Asking {
-    /// The default checks, where no formula is given.
+    /// Parses the formulas of `--ctl` and `--ltl`. If there are none, it returns the default checks.
     pub fn questions<'p>(&self, process: &'p Process) -> Result<Questions<'p>, InputError> {
         let mut questions = Questions::new(process, self.bounding.bound);
         let (ctl, ltl) = (self.ctl.iter().map(|it| (it, Logic::Ctl)), self.ltl.iter().map(|it| (it, Logic::Ltl)));

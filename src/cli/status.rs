@@ -34,7 +34,7 @@ pub(super) enum Failure {
     Shown(String),
 }
 
-/// For one that is about no file.
+/// For an error that concerns no particular file.
 impl From<InputError> for Failure {
     fn from(error: InputError) -> Self {
         Failure::Refused(error.cause)

@@ -23,7 +23,7 @@ pub struct Surveying<'a> {
 }
 
 impl Surveying<'_> {
-    /// The status says whether each file that was given could be read. `look` also gets the paths of those.
+    /// Analyses the estate. `look` also gets the input paths, and the status is `Failed` if any is unreadable.
     pub fn run<T: Send>(
         &self,
         prepare: Prepare<'_>,
@@ -40,7 +40,7 @@ impl Surveying<'_> {
         Ok((seen, Status::of(has_failed, false)))
     }
 
-    /// `tell` gets each of the files that cannot be read.
+    /// Analyses the estate of the files in `found`, and calls `tell` for each that cannot be read.
     pub fn of<T: Send>(
         &self,
         found: Vec<Candidate>,

@@ -40,7 +40,7 @@ struct Tally {
 /// Rules that are loaded together.
 struct Suite {
     rules: RuleSet,
-    /// Those to test, by index, each with the file that its processes lie beside.
+    /// The rules to test, by index, each with the rule file or override that its test processes lie beside.
     subjects: Vec<(usize, String)>,
 }
 
@@ -66,7 +66,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     Ok(Status::of(is_incomplete, failed > 0))
 }
 
-/// One for the rule files, and one for each override among them, with the built-in rules that its processes expect.
+/// One suite for all rule files, and one for each override, which tests the built-in rules that its processes expect.
 fn suites(arguments: &Arguments) -> Result<Vec<Suite>, Failure> {
     let (overrides, mut files): (Vec<_>, Vec<_>) = read(&arguments.paths)?.into_iter().partition(RuleText::is_override);
     let (mut suites, config) = (Vec::new(), Config::default());
@@ -167,7 +167,7 @@ impl Tally {
             None,
             |_, _| (),
         )?;
-        // Each of the files is judged once, as its own.
+        // Check each file only through its own audit, and not again as another file's import.
         let paths: HashSet<_> = audits.iter().map(|(_, audit)| audit.path.clone()).collect();
         for (_, audit) in &mut audits {
             audit.imports.retain(|file| !paths.contains(&file.path));
@@ -185,7 +185,7 @@ impl Tally {
     }
 }
 
-/// A process belongs to the longest id, or name of a rule file, that its own name starts with.
+/// Whether the process is a test of the rule: the longest rule id or rule file name that prefixes its name wins.
 fn is_named_after(process: &Path, rule: &Rule, rules: &RuleSet) -> bool {
     let name = process.file_name().unwrap_or_default().to_string_lossy();
     let fit = |rule: &Rule| {

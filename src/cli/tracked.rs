@@ -6,12 +6,12 @@ use std::process::{Command, Stdio};
 
 use super::disk;
 
-/// By the root of each checkout that has been asked about.
+/// The tracked files of each checkout queried so far, by its root.
 #[derive(Default)]
 pub struct Tracked(HashMap<PathBuf, HashSet<PathBuf>>);
 
 impl Tracked {
-    /// False where Git is not installed, or will not say.
+    /// Whether Git tracks the file. False if Git is not installed, or fails.
     pub fn has(&mut self, file: &Path) -> bool {
         let folder = disk::identity(disk::folder_of(file));
         let Some(root) = disk::repository_of(&folder) else { return false };
@@ -24,7 +24,7 @@ fn listed(root: &Path) -> HashSet<PathBuf> {
     let mut git = Command::new("git");
     // A checkout's own configuration must not start a program, or a fetch.
     git.args(["-c", "core.fsmonitor=", "-C"]).arg(root).args(["ls-files", "-z"]).env("GIT_NO_LAZY_FETCH", "1");
-    // A hook has these set for the checkout that it runs in, which need not be this one.
+    // Git hooks set these variables for their own checkout, which need not be this one.
     git.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE").env_remove("GIT_INDEX_FILE");
     let names = git.stdin(Stdio::null()).output().map(|output| output.stdout).unwrap_or_default();
     String::from_utf8_lossy(&names).split_terminator('\0').map(|name| root.join(name)).collect()

@@ -1,4 +1,4 @@
-//! The kinds of defect, each with a sound twin that looks much like it.
+//! The kinds of defect to plant. Each has a twin: nearly the same edit, but without the defect.
 
 use crate::model::edit::Fragment::{self, *};
 
@@ -6,15 +6,15 @@ pub struct Kind {
     pub name: &'static str,
     /// An index into `PROPERTIES`.
     pub property: usize,
-    /// The rule of the default preset that must report it.
+    /// The rule of the default preset that must report the defect.
     pub rule: &'static str,
-    /// It cannot be planted without breaking def-use consistency too.
+    /// Whether planting the defect also breaks def-use consistency.
     pub leaves_reads_unset: bool,
-    /// Its fragments, which go into the host in this order: sound if the flag is true.
+    /// Builds the fragments to insert into the host, in order. If the flag is true, it builds the sound twin.
     pub build: fn(&Names, bool) -> Vec<Fragment>,
 }
 
-/// Gives everything in one plant a name that the host does not have.
+/// Prefixes the names in one planted defect, so that they do not clash with the host's.
 /// The defect is at the activities whose names end in `Here`.
 pub struct Names {
     pub prefix: String,
@@ -65,7 +65,7 @@ fn choice(then: Fragment, otherwise: Option<Fragment>) -> Fragment {
     If(None, then.into(), otherwise.map(Box::new))
 }
 
-/// After a wait, so that an engine with one thread can switch branches there.
+/// Puts a wait before the activity, so that a single-threaded engine can switch branches there.
 fn late(activity: Fragment) -> Fragment {
     Sequence(vec![Wait, activity])
 }

@@ -38,7 +38,7 @@ impl Experiment {
         }
     }
 
-    /// Audits an unchanged process.
+    /// Audits a process unchanged, and keeps it as a host if it is clean and has room for a defect.
     pub fn add(&mut self, path: &Path) -> Result<(), InputError> {
         let xml = self.auditor.read(path)?;
         let audits = self.audit(path, &xml)?;
@@ -63,7 +63,7 @@ impl Experiment {
         let mut uses = [0; KINDS.len()];
         let rows = TABLE.iter().flat_map(|&(properties, count)| std::iter::repeat_n(properties, count));
         for (number, properties) in rows.enumerate() {
-            // Each kind gets its turn.
+            // Pick the least used kind, so that all kinds are planted about equally often.
             let mut least_used = |&property: &usize| {
                 let fits = |&kind: &usize| {
                     KINDS[kind].property == property && (!KINDS[kind].leaves_reads_unset || properties.contains(&0))
@@ -82,7 +82,7 @@ impl Experiment {
         Ok(self.results)
     }
 
-    /// Makes and scores one instance. A twin gets the same places as its defect.
+    /// Builds and scores one instance. `places` seeds the insertion points, so that a twin gets the same as its defect.
     fn plant(&mut self, number: usize, kinds: &[usize], is_sound: bool, places: u64) -> Result<(), String> {
         let (host, editor) = &self.hosts[number % self.hosts.len()];
         let (mut random, mut variables, mut fragments) = (fastrand::Rng::with_seed(places), Vec::new(), Vec::new());
@@ -141,8 +141,8 @@ fn broken(audit: &Audit) -> impl Iterator<Item = usize> {
     (0..PROPERTIES.len()).filter(|&property| audit.findings.iter().any(|finding| finding.breaks(property)))
 }
 
-/// Whether the finding is one on this plant's property, in the plant. Where `is_exact`, it must also be of the very
-/// rule, at the very place.
+/// Whether the finding lies in the planted code and violates the kind's property. With `is_exact`, it must also come
+/// from the expected rule, at an activity whose name ends in `Here`.
 fn is_on(finding: &Finding, kind: usize, is_exact: bool) -> bool {
     let name = finding.place.activity.as_deref().unwrap_or_default();
     let is_there = !is_exact || (finding.rule.id == KINDS[kind].rule && name.ends_with(HERE));

@@ -1,4 +1,4 @@
-//! What the experiment records, and the figures that follow from it. Each pair is for the default and the paper preset.
+//! The experiment's records and scores. Each two-element array holds the default preset, and then the paper preset.
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ pub struct Results {
     presets: [&'static str; 2],
     pub seed: u64,
     pub unchanged: Alarms,
-    /// Those of the unchanged processes that defects are planted in.
+    /// The subset of the unchanged processes in which defects are planted.
     pub hosts: Alarms,
     pub instances: Vec<Instance>,
     pub timings: Vec<Timing>,
@@ -26,10 +26,10 @@ pub struct Alarms {
 pub struct Instance {
     pub file: String,
     pub host: String,
-    /// It is the twin of a defective one.
+    /// Whether the instance is the sound twin of a defective one.
     pub is_sound: bool,
     pub planted: Vec<Planted>,
-    /// The properties that each preset says it breaks.
+    /// For each preset, the properties that it reports as violated.
     pub failing: [Vec<&'static str>; 2],
     #[serde(skip)]
     pub text: String,
@@ -73,7 +73,7 @@ impl Results {
         KINDS.iter().map(|kind| kind.name)
     }
 
-    /// The paper's measure: of the instances that break the property, how many the preset fails on it, anywhere.
+    /// The paper's measure: (detected, total) for the instances that violate the property. Any place counts.
     pub fn effectiveness(&self, property: &str, preset: usize) -> (usize, usize) {
         let breaks_it =
             |instance: &&Instance| !instance.is_sound && instance.planted.iter().any(|it| it.property == property);
@@ -81,7 +81,7 @@ impl Results {
         (actual.clone().filter(|instance| instance.failing[preset].contains(&property)).count(), actual.count())
     }
 
-    /// For one kind, or for all.
+    /// The score for one kind of defect, or for all kinds if `kind` is None.
     pub fn score(&self, kind: Option<&str>, preset: usize) -> Score {
         let plants = |is_sound: bool| {
             let instances = self.instances.iter().filter(move |instance| instance.is_sound == is_sound);

@@ -26,7 +26,7 @@ pub struct CallGraph<'a> {
 #[derive(PartialEq, Eq, Hash, Serialize)]
 pub struct Node<'a> {
     pub name: &'a str,
-    /// That of a project or of a resource, or `outside`.
+    /// The kind of a project or of a resource, or `outside`.
     kind: &'a str,
     pub path: Option<&'a str>,
 }
@@ -43,19 +43,19 @@ struct Edge<'a> {
 }
 
 impl Edge<'_> {
-    /// A component that is not analysed may call any operation, so through a proxy it seems to reach all behind that.
+    /// Whether the edge is speculative: an unanalysed component may call any operation, and so anything behind a proxy.
     fn is_guess(&self) -> bool {
         self.kinds.iter().eq([&"may-call"]) && !self.through.is_empty()
     }
 }
 
 impl<'a> CallGraph<'a> {
-    /// Its nodes are the composites of the atlas, in their order.
+    /// The whole call graph. Its nodes are the composites of the atlas, in the same order.
     pub fn new(atlas: &'a Atlas) -> Self {
         CallGraph::of(atlas, &(0..atlas.composites.len()).collect())
     }
 
-    /// The composites of this name with what they use, and those up to `depth` calls before or after them.
+    /// The composites of this name with their resources, and their callers and callees up to `depth` calls away.
     pub fn around(atlas: &'a Atlas, name: &str, depth: usize) -> Result<Self, String> {
         let own: BTreeSet<_> = (0..atlas.composites.len()).filter(|&it| atlas.composites[it].name == name).collect();
         let names = atlas.composites.iter().map(|it| it.name.as_str());

@@ -76,7 +76,7 @@ pub fn write_csv(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
     table.flush()
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
+/// Escapes a cell that a spreadsheet would otherwise evaluate as a formula.
 fn inert(text: &str) -> String {
     format!("{}{}", if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" }, printable(text))
 }

@@ -6,7 +6,7 @@ use super::wording::printable;
 use crate::audit::Subject;
 use crate::datalog::compiler::types::Type;
 
-/// A relation whose values are spelt out.
+/// A relation with its values rendered as text.
 pub struct Listing {
     pub name: String,
     columns: Vec<Type>,

@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub Actions shows on the lines of a pull request.
 //!
-//! It shows ten of each level for a step. The rest are only in the log, which hides a command's properties, so each
-//! message starts with its own place and rule.
+//! GitHub shows ten annotations of each level per step. The rest appear only in the log, which hides a command's
+//! properties, so each message starts with its own place and rule.
 
 use std::io::{self, Write};
 

@@ -22,7 +22,7 @@ pub struct Node<'a> {
     pub role: &'static str,
     pub name: Option<&'a str>,
     pub line: usize,
-    /// The node that starts the activity, branch or handler around this node's own.
+    /// The start node of the activity, branch or handler that encloses this node's construct.
     parent: Option<u32>,
     pub join_condition: Option<String>,
     pub reads: Vec<String>,

@@ -21,7 +21,7 @@ pub struct File {
     #[serde(flatten)]
     withheld: Withheld,
     pub(super) findings: Vec<Finding>,
-    /// It is no BPEL process.
+    /// Whether the file is a mediator or a descriptor, and not a BPEL process.
     #[serde(skip)]
     is_artifact: bool,
 }

@@ -1,4 +1,4 @@
-//! The ways of a field's value: as a tree of text, as JSON, and as a picture.
+//! The lineage of a field: as an indented tree, as JSON, and as a picture.
 
 use std::io::{self, Write};
 
@@ -43,7 +43,7 @@ pub fn write_json(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
     write_document(out, &Document { version: 1, lineage })
 }
 
-/// A box for each field and for each end of a way, with arrows as the data flows.
+/// Draws a box for each field, source and sink, with arrows in the direction of data flow.
 pub fn write_picture(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
     let (mut vertices, mut edges) = (IndexMap::new(), Vec::new());
     let mut vertex = |lines: Vec<String>, class| {
@@ -66,7 +66,7 @@ pub fn write_picture(out: &mut dyn Write, lineage: &Lineage) -> io::Result<()> {
         edges.push(Edge { from, to, label: label.unwrap_or_default(), tooltip, is_dashed });
         ends.push(if step.from.is_none() { from } else { to });
     }
-    // A message joins the end of a way in one process to its start in the next.
+    // A message connects the end of a path in one process to its continuation in the next.
     let is_forward = lineage.direction == Direction::Forward;
     for (index, step) in
         lineage.steps.iter().enumerate().filter(|(_, it)| if is_forward { &it.to } else { &it.from }.is_none())

@@ -1,4 +1,4 @@
-//! Draws a directed graph in columns, from left to right, with its long edges led between the boxes.
+//! Draws a directed graph in layers from left to right, and routes long edges between the boxes.
 
 use html_escape::encode_text;
 use indexmap::IndexMap;
@@ -17,13 +17,13 @@ const LINE: f32 = 16.0;
 const PADDING: f32 = 8.0;
 const GAP: f32 = 44.0;
 const LEAST_ROW: f32 = 1100.0;
-/// A longer line loses its start, which the tooltip has.
+/// A longer line is clipped at its start. The tooltip has the full text.
 const MAX_CHARACTERS: usize = 60;
 const ORDERING_PASSES: usize = 6;
 
 pub struct Network {
     pub title: String,
-    /// Stands below the picture.
+    /// A note shown below the picture.
     pub remark: Option<String>,
     pub vertices: Vec<Vertex>,
     pub edges: Vec<Edge>,
@@ -32,7 +32,7 @@ pub struct Network {
 pub struct Vertex {
     pub lines: Vec<String>,
     pub tooltip: String,
-    /// Of the pictures' style sheet.
+    /// A CSS class of the pictures' style sheet.
     pub class: &'static str,
 }
 
@@ -44,18 +44,18 @@ pub struct Edge {
     pub is_dashed: bool,
 }
 
-/// Some vertices, each with its index, and the edges between them, each with the places of its ends among those.
+/// A connected component. Vertices carry their index in the network, and edges the indices of their ends in `vertices`.
 #[derive(Default)]
 struct Part<'n> {
     vertices: Vec<(usize, &'n Vertex)>,
     edges: Vec<(usize, usize, &'n Edge)>,
 }
 
-/// The room of a vertex, or that of an edge in a column which it crosses. The vertices come first.
+/// A slot in the layout: a vertex, or a dummy node where an edge crosses a column. The vertices' cells come first.
 #[derive(Clone, Default)]
 struct Cell {
     column: usize,
-    /// The cells that are joined to it.
+    /// The cells that an edge connects to this one.
     neighbours: Vec<usize>,
     x: f32,
     y: f32,
@@ -68,12 +68,12 @@ impl Network {
         self.drawn(&format!("<style>{STYLE}</style>"))
     }
 
-    /// For a page that has the style.
+    /// The SVG without a style sheet, for a page that already has it.
     pub fn embedded(&self) -> String {
         self.drawn("")
     }
 
-    /// The parts that no edge joins are drawn apart, the largest first, and fill rows.
+    /// Draws each connected component separately, and packs them into rows, largest first.
     fn drawn(&self, style: &str) -> String {
         let parts: Vec<_> = self.parts().iter().map(|part| part.draw()).collect();
         let area: f32 = parts.iter().map(|(_, width, height)| width * height).sum();
@@ -109,7 +109,7 @@ impl Network {
 }
 
 impl Part<'_> {
-    /// With its width and height.
+    /// Returns the SVG of the component, with its width and height.
     fn draw(&self) -> (String, f32, f32) {
         let (mut cells, routes) = self.cells();
         let (width, height) = arrange(&mut cells);
@@ -119,8 +119,8 @@ impl Part<'_> {
         (edges.chain(vertices).collect(), width - GAP, height - LINE)
     }
 
-    /// Vertices stand in the even columns, so that each edge has a cell for its label. Edges without one that go the
-    /// same way to one vertex share their cells. Also gives the cells of each edge.
+    /// Returns all cells, and the route of each edge through them. Vertices take the even columns, which leaves each
+    /// edge a cell for its label. Unlabelled edges with the same target and direction share cells.
     fn cells(&self) -> (Vec<Cell>, Vec<Vec<usize>>) {
         let sized = |(&(_, vertex), rank): (&(usize, &Vertex), usize)| Cell {
             column: 2 * rank,
@@ -159,8 +159,8 @@ impl Part<'_> {
         (cells, routes)
     }
 
-    /// The length of the longest path to each vertex, once the cycles are broken. One that nothing leads to moves up to
-    /// what it leads to.
+    /// Ranks each vertex by the longest path to it, after cycles are broken. A source then moves next to its nearest
+    /// successor.
     fn ranks(&self) -> Vec<usize> {
         let mut graph = DiGraph::<(), ()>::new();
         let nodes: Vec<_> = self.vertices.iter().map(|_| graph.add_node(())).collect();
@@ -185,7 +185,7 @@ impl Part<'_> {
     }
 }
 
-/// Orders each column by the mean height of its cells' neighbours, which spares crossings. Gives the size of it all.
+/// Positions the cells, ordering each column by the barycentre heuristic to reduce crossings. Returns the total size.
 fn arrange(cells: &mut [Cell]) -> (f32, f32) {
     let mut columns = vec![Vec::new(); cells.iter().map(|cell| cell.column + 1).max().unwrap_or_default()];
     cells.iter().enumerate().for_each(|(index, cell)| columns[cell.column].push(index));
@@ -218,7 +218,7 @@ fn arrange(cells: &mut [Cell]) -> (f32, f32) {
     (x, cells.iter().map(|cell| cell.y + cell.height / 2.0).fold(0.0, f32::max) + LINE)
 }
 
-/// Moves the cells up over each band that none of them lies in.
+/// Moves cells up to remove empty horizontal bands.
 fn close_gaps(cells: &mut [Cell]) {
     let top = |cell: &Cell| cell.y - cell.height / 2.0;
     let mut from_the_top = Vec::from_iter(cells);
@@ -231,7 +231,7 @@ fn close_gaps(cells: &mut [Cell]) {
     }
 }
 
-/// Puts the cells of a column one below another, and on average where they wish to be.
+/// Stacks the cells of a column without overlap, centred on the mean of their preferred positions.
 fn stack(cells: &mut [Cell], wishes: &[(f32, usize)]) {
     let (mut bottom, mut drift) = (f32::MIN, 0.0);
     for &(wish, index) in wishes {

@@ -61,7 +61,7 @@ fn remarks(relation: &Relation) -> String {
     remarks.into_iter().filter(|remark| remark.0).map(|remark| remark.1).collect()
 }
 
-/// Writes nothing without rows.
+/// Writes a Markdown table, or nothing if there are no rows.
 fn write_table<const COLUMNS: usize>(
     out: &mut dyn Write,
     head: &[&str; COLUMNS],

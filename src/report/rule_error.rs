@@ -1,4 +1,4 @@
-//! A mistake in a rule file, on its source.
+//! Renders an error in a rule file, with an excerpt of its source.
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 

@@ -21,7 +21,7 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b
 /// GitHub's code scanning shows this many results of a run, and refuses a run of 25,000.
 const SHOWN_RESULTS: usize = 5_000;
 const MAX_RESULTS: usize = 24_999;
-/// It shows this many places of one result, and refuses ten times as many.
+/// GitHub shows this many related locations of one result, and rejects ten times as many.
 const MAX_RELATED: usize = 100;
 
 pub fn write<'a>(
@@ -155,7 +155,7 @@ fn message(text: &str) -> Value {
     json!({"text": plain(text)})
 }
 
-/// Brackets would make a link of a user's text, and braces a placeholder.
+/// Escapes text for a SARIF message, where brackets would make a link and braces a placeholder.
 fn plain(text: &str) -> String {
     let linkless = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     linkless.replace('{', "{{").replace('}', "}}")

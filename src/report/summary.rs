@@ -9,12 +9,12 @@ use super::wording::{counted, printable};
 use super::worst::Worst;
 use crate::audit::{Audit, Outcome, PROPERTIES, References, Severity, Sort, Withheld};
 
-/// How many different things that were not understood are named.
+/// The most entries to print in each list of gaps.
 const MAX_GAPS: usize = 8;
-/// More rules than this are only counted.
+/// If more rules than this were not checked, only their number is printed.
 const MAX_RULES: usize = 40;
 
-/// A file that was found, and not read.
+/// A file that was found but not analysed.
 #[derive(Clone, Serialize)]
 pub struct LeftOut {
     pub path: String,
@@ -28,7 +28,7 @@ pub enum Exclusion {
     Exclude,
     /// A copy that a build has made.
     Build,
-    /// It was named, but is no process and serves none.
+    /// A file named on the command line that is not a process, and that no process uses.
     Unused,
 }
 
@@ -39,7 +39,7 @@ pub struct Summary {
     projects: usize,
     references: References,
     pub failed: usize,
-    /// How many of the analysed are identical to one that is shown.
+    /// How many analysed processes are identical to one that is shown.
     copies: usize,
     worst: Worst,
     left_out: Vec<LeftOut>,
@@ -52,18 +52,18 @@ pub struct Summary {
     verdicts: [(usize, usize); 3],
     guessed: Gaps,
     missing_imports: Gaps,
-    /// What would settle each of those.
+    /// For each missing import, the `--import-map` argument that would resolve it.
     mappings: BTreeMap<String, String>,
     lost_precision: Gaps,
     undefined_variables: usize,
-    /// For each reason, in how many processes it holds and which rules it stops.
+    /// For each reason that rules were not checked: the number of processes affected, and those rules.
     not_checked: BTreeMap<String, (usize, BTreeSet<String>)>,
 }
 
-/// Each thing that was lacking, with how often and where first.
+/// By the description of a gap in the analysis: how often it occurs, and where it first does.
 type Gaps = BTreeMap<String, (usize, String)>;
 
-/// How much was understood.
+/// The coverage figures and verdicts of a run.
 #[derive(Serialize)]
 pub struct Figures {
     analysed: usize,
@@ -268,7 +268,7 @@ impl Summary {
 }
 
 impl Exclusion {
-    /// Follows "left out".
+    /// The reason, worded to complete "Left out 3 files ...".
     pub fn clause(self) -> &'static str {
         match self {
             Exclusion::Gitignore => "that a .gitignore matches",

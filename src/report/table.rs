@@ -50,7 +50,7 @@ pub fn write_csv(out: &mut dyn Write, head: &[&str], rows: impl IntoIterator<Ite
     writer.write_record(head)?;
     rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(spelt)))?;
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;
-    // Without the mark, Excel takes the file to be in the code page of its machine.
+    // Without a byte order mark, Excel reads the file in the system's code page.
     out.write_all(if bytes.is_ascii() { "" } else { "\u{feff}" }.as_bytes())?;
     out.write_all(&bytes)
 }

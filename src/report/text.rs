@@ -1,4 +1,4 @@
-//! Findings on their source, drawn by ariadne.
+//! Renders findings on excerpts of their source, with ariadne.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -64,7 +64,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
     Ok(())
 }
 
-/// The finding's own place and then the related ones, each once, with how many more there are.
+/// The finding's own place and its distinct related places, up to a limit, and the number left out.
 fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
     let color = match finding.severity {
         Severity::Error => Color::Red,

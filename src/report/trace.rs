@@ -1,4 +1,4 @@
-//! A run, step by step.
+//! Prints a run of the automaton, such as a counterexample, step by step.
 
 use std::io::{self, Write};
 

@@ -1,11 +1,11 @@
-//! Counts in words, and a user's text made harmless.
+//! Plurals, and the escaping of a user's text for display.
 
 /// Whether a terminal or an editor would act on the character instead of showing it.
 pub(super) fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// A user's text as one harmless line.
+/// Escapes control and bidirectional characters, so that a user's text prints safely on one line.
 pub fn printable(text: &str) -> String {
     let shown = |character: char| {
         if is_active(character) { character.escape_default().collect() } else { String::from(character) }

@@ -8,7 +8,7 @@ use super::wording::printable;
 use crate::audit::{Consequence, Finding, Severity};
 
 const MOST: usize = 5;
-/// So that one common defect does not fill the list.
+/// The most findings to list for one rule, so that one common defect does not fill the list.
 const MOST_OF_ONE_RULE: usize = 2;
 
 #[derive(Default)]
@@ -17,10 +17,10 @@ pub struct Worst {
     seen: usize,
 }
 
-/// The worst consequence first, then the most severe, then the one at the most places.
+/// The sort key of findings: the worst consequence first, then the highest severity, then the most places.
 pub type Rank = (Consequence, Reverse<Severity>, Reverse<usize>);
 
-/// A rule that states no consequence is taken to find a fault.
+/// A finding with no declared consequence ranks as a fault.
 pub fn rank(finding: &Finding) -> Rank {
     (finding.consequence.unwrap_or(Consequence::Fault), Reverse(finding.severity), Reverse(finding.places().count()))
 }

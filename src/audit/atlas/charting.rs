@@ -1,4 +1,4 @@
-//! Makes the atlas from the descriptors and from the relations of `rules/lib/atlas.dl`.
+//! Builds the atlas from the descriptors and from the relations of `rules/lib/atlas.dl`.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::audit::subject::Subject;
 use crate::model::estate::{self, Destination, Estate, Holder, Mention};
 use crate::syntax::InputError;
 
-/// With the numbers of their columns.
+/// The relations that the atlas is built from, each with its arity.
 const RELATIONS: [(&str, usize); 11] = [
     ("accepts", 4),
     ("invokes", 4),
@@ -34,10 +34,10 @@ pub(super) struct Chart<'a> {
     pub atlas: Atlas,
     analysis: &'a EstateAnalysis<'a>,
     estate: &'a Estate,
-    /// By the node of a receive.
+    /// The index in `atlas.operations` of each receive node.
     pub operation_at: FxHashMap<u32, usize>,
     call_at: FxHashMap<u32, usize>,
-    /// By port.
+    /// Indexed by port.
     at_port: Vec<AtPort>,
     ways: BTreeMap<Departure, Vec<(usize, String)>>,
     arrivals: FxHashMap<Departure, Vec<usize>>,
@@ -46,14 +46,14 @@ pub(super) struct Chart<'a> {
 #[derive(Clone, Default)]
 struct AtPort {
     service: Option<usize>,
-    /// That of a component which is not analysed.
+    /// The wildcard operation of the port, if it is a service of a component that is not analysed.
     operation: Option<usize>,
     resources: Vec<usize>,
     outside: Vec<String>,
 }
 
 impl Atlas {
-    /// Those that the estate must be asked for.
+    /// The relations that the estate analysis must derive for [`Atlas::new`].
     pub fn relations(rules: &RuleSet) -> Result<Vec<usize>, InputError> {
         RELATIONS.iter().map(|&(name, columns)| rules.built_in_relation(name, columns)).collect()
     }
@@ -160,7 +160,7 @@ impl<'a> Chart<'a> {
         }
     }
 
-    /// The holder, if it is a component of a composite and has not been analysed.
+    /// The index of the holder, if it is a component of a composite and has not been analysed.
     fn opaque(&self, holder: Holder) -> Option<usize> {
         let Holder::Component(index) = holder else { return None };
         Some(index)
@@ -255,7 +255,7 @@ impl<'a> Chart<'a> {
         self.add_open_calls();
     }
 
-    /// Those of proxies, and of components that are not analysed.
+    /// Adds calls whose operation is unknown: those from proxies, and from components that are not analysed.
     fn add_open_calls(&mut self) {
         let mut made: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (index, port) in self.estate.ports.iter().enumerate() {

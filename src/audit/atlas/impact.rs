@@ -19,15 +19,15 @@ use crate::syntax::InputError;
 /// The serialised fields are the JSON format.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Use {
-    /// How many calls lie between it and the target.
+    /// The number of calls between this use and the target.
     pub distance: usize,
-    /// Or the project in Service Bus.
+    /// The name of the composite, or of the Service Bus project.
     pub composite: String,
     pub component: Option<String>,
     #[serde(flatten)]
     pub site: Site,
     pub kind: String,
-    /// That of a call, as `link.operation`.
+    /// The called operation as `link.operation`, if the use is a call.
     pub operation: Option<String>,
 }
 
@@ -36,14 +36,14 @@ struct Search<'a> {
     uses: Vec<Use>,
     /// By operation: the calls that reach it.
     callers: Vec<Vec<usize>>,
-    /// By call: the operations that lead to it.
+    /// By call: the operations that lead to that call.
     entries: Vec<Vec<usize>>,
     is_listed: Vec<bool>,
-    /// Operations whose callers are still to be listed, each with its distance. The nearest come first.
+    /// The queue of the breadth-first search: operations whose callers are not yet listed, each with its distance.
     pending: VecDeque<(usize, usize)>,
 }
 
-/// Those that the estate must be asked for.
+/// The relations that the estate analysis must derive for [`uses`].
 pub fn relations(target: &Target, rules: &RuleSet) -> Result<Vec<usize>, InputError> {
     let own = [("asked_use", 4), ("leads_to_use", 2), ("asked_import", 1)];
     let own = own.into_iter().filter(|_| matches!(target, Target::Field(_) | Target::File(_)));
@@ -52,7 +52,8 @@ pub fn relations(target: &Target, rules: &RuleSet) -> Result<Vec<usize>, InputEr
         .collect()
 }
 
-/// The nearest first. It fails if the estate does not have the target, since no uses would look like a safe change.
+/// The uses of the target, nearest first. An unknown target is an error, since an empty list would look like a safe
+/// change.
 pub fn uses(target: &Target, analysis: &EstateAnalysis<'_>, survey: &Survey<'_>) -> Result<Vec<Use>, String> {
     let chart = Chart::new(analysis, survey);
     let mut search = Search::new(&chart.atlas);
@@ -125,7 +126,7 @@ impl<'a> Search<'a> {
         Use { component: Some(component.name.clone()), ..in_project(&component.project, site, kind) }
     }
 
-    /// All that the component does depends on the target.
+    /// Records a use that affects the whole component, and queues all of its operations.
     fn add_whole(&mut self, component: usize, site: Site, kind: &str) {
         self.uses.push(self.in_component(component, site, kind));
         let operations = self.atlas.operations.iter().enumerate().filter(|(_, it)| it.component == component);
@@ -145,7 +146,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// `name` is what the atlas calls the file.
+    /// `name` is the file's path as it appears in the atlas.
     fn add_file(&mut self, chart: &Chart<'_>, file: &Path, estate: &Estate, name: &str) {
         for row in chart.rows("asked_import") {
             self.add_whole(chart.component_of(row[0]), chart.site_at(Spot::Element(row[0])), "import");
@@ -182,7 +183,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// A name in a database may have more or fewer qualifiers than the adapter gives it.
+    /// The name of a table or procedure may have more or fewer qualifiers than in the adapter's settings.
     fn add_resource(&mut self, kind: &str, name: &str) -> Result<(), String> {
         let is_in_database = matches!(kind, "table" | "procedure");
         let ends_so = |long: &str, short: &str| {

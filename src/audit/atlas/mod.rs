@@ -1,4 +1,4 @@
-//! Who calls whom and what they use, as plain data, and the questions that it answers.
+//! The atlas: an estate's components, calls and resources as plain data, and the impact queries on it.
 
 mod charting;
 pub mod impact;

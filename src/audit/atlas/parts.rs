@@ -26,7 +26,7 @@ pub struct Composite {
     pub name: String,
     /// A word of the enum `Packaging`.
     pub kind: &'static str,
-    /// That of its descriptor, or of the lone process.
+    /// The path of its descriptor, or of the process if no descriptor names that process.
     pub path: String,
 }
 
@@ -34,14 +34,14 @@ pub struct Composite {
 pub struct Component {
     pub name: String,
     pub kind: String,
-    /// None in Service Bus.
+    /// None for a Service Bus component.
     pub composite: Option<usize>,
     /// The name of its composite, or of its project in Service Bus.
     pub project: String,
-    /// Its own file, or else its place in a descriptor.
+    /// The component's own file, or else its declaration in a descriptor.
     #[serde(flatten)]
     pub site: Site,
-    /// That of a process or a mediator which has been analysed.
+    /// Present only for a process or a mediator that has been analysed.
     pub shape: Option<Shape>,
 }
 
@@ -49,11 +49,11 @@ pub struct Component {
 pub struct Shape {
     pub activities: usize,
     pub skeleton: String,
-    /// How often it has each word of the enum `Feature`.
+    /// How often each word of the enum `Feature` occurs in the process.
     pub features: BTreeMap<String, usize>,
 }
 
-/// What a component takes: a receive, or a service of one that is not analysed.
+/// An entry point of a component: a receive, or a service of a component that is not analysed.
 #[derive(Serialize)]
 pub struct Operation {
     pub component: usize,
@@ -61,7 +61,7 @@ pub struct Operation {
     /// `*` for any.
     pub name: String,
     pub creates_instance: bool,
-    /// The calls that an instance which it has created can make.
+    /// The calls that an instance created by this operation can make.
     pub leads_to: Vec<usize>,
     #[serde(flatten)]
     pub site: Site,
@@ -78,15 +78,15 @@ pub struct Call {
     pub kind: &'static str,
     #[serde(flatten)]
     pub site: Site,
-    /// The operations that it reaches.
+    /// The operations that the call reaches.
     pub targets: Vec<usize>,
-    /// The services that it passes, each with its operation there.
+    /// The services that the call passes through, each with the operation called there.
     pub services: Vec<(usize, String)>,
     pub resources: Vec<usize>,
-    /// The components of Service Bus that it passes.
+    /// The Service Bus components that the call passes through.
     #[serde(skip)]
     pub through: Vec<usize>,
-    /// The addresses outside the estate that it goes to.
+    /// The addresses outside the estate that the call goes to.
     #[serde(skip)]
     pub outside: Vec<String>,
 }
@@ -107,7 +107,7 @@ pub struct Resource {
     pub feeds: Vec<usize>,
 }
 
-/// One of a composite, or of a process of ODE or of Oracle's release 10g.
+/// A service of a composite, of an Apache ODE process or of an Oracle 10g process.
 #[derive(Serialize)]
 pub struct Service {
     pub composite: usize,
@@ -119,7 +119,7 @@ pub struct Service {
 #[derive(Serialize)]
 pub struct Unresolved {
     pub project: String,
-    /// That of a reference, or of a process.
+    /// The name of the unresolved reference, or of the process that could not be analysed.
     pub name: String,
     pub address: String,
     pub reason: String,
@@ -128,13 +128,13 @@ pub struct Unresolved {
 }
 
 impl Atlas {
-    /// The operations that take what the call sends, also by way of a queue.
+    /// The operations that receive the call's message, directly or through a queue.
     pub fn receivers<'a>(&'a self, call: &'a Call) -> impl Iterator<Item = usize> + 'a {
         let readers = call.resources.iter().flat_map(|&it| &self.resources[it].feeds);
         call.targets.iter().chain(readers.flat_map(|&it| &self.resources[it].starts)).copied()
     }
 
-    /// Each call that leaves its composite, with that and with one that it comes to.
+    /// Each call from one composite to another, as (calling composite, called composite, call).
     pub fn calls_between_composites(&self) -> impl Iterator<Item = (usize, usize, &Call)> {
         self.calls.iter().flat_map(move |call| {
             let receivers =

@@ -1,4 +1,4 @@
-//! What `impact` asks about, and the places in one process that name it.
+//! The target of `impact`, and how the rules are asked for its uses in one process.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -13,9 +13,9 @@ const RESOURCES: [&str; 4] = ["table", "procedure", "queue", "folder"];
 
 pub enum Target {
     Field(Field),
-    /// In its canonical form.
+    /// A canonical path.
     File(PathBuf),
-    /// A composite, and perhaps one of its services and an operation of that.
+    /// A composite, optionally followed by a service and an operation.
     Service(Vec<String>),
     Resource {
         kind: &'static str,
@@ -25,14 +25,14 @@ pub enum Target {
 
 pub struct Field {
     namespace: Option<String>,
-    /// An element or a type, and the names below it.
+    /// The name of an element or type, and then the path of child names below it.
     steps: Vec<String>,
-    /// The names of the declarations that this means, in any process so far.
+    /// The [`declaration_name`] of each declaration that the field has resolved to, over all processes so far.
     meant: Mutex<FxHashSet<String>>,
 }
 
 impl Target {
-    /// `file` is the file of this name, if there is one.
+    /// `file` is the file that `text` names, if one exists.
     pub fn parse(text: &str, file: Option<PathBuf>) -> Result<Self, String> {
         let (kind, name) = text.split_once(':').unwrap_or_default();
         if let Some(kind) = RESOURCES.into_iter().find(|it| *it == kind) {
@@ -82,8 +82,8 @@ impl Field {
         self.meant.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    /// A process may use a declaration without knowing the element that the user has reached it by. So each is asked
-    /// for all those of the last name, and what was meant is sorted out once all have been seen.
+    /// Asks for the uses of every declaration named like the last step, since a process may use it without importing
+    /// the root element. The uses are filtered by `meant` once all processes have been seen.
     fn ask(&self, analysis: &mut Analysis<'_>) {
         let definitions = &analysis.graph.process.definitions;
         let meant = self.declarations(definitions);
@@ -124,7 +124,7 @@ impl Field {
     }
 }
 
-/// The same in each copy of its schema: the namespace, and the names of the declarations around it.
+/// Identifies a declaration across copies of its schema, by its namespace and the enclosing declarations' names.
 fn declaration_name(declaration: Node<'_>) -> String {
     let mut names = Vec::new();
     for node in declaration.ancestors() {

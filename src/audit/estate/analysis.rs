@@ -1,6 +1,6 @@
 //! The facts of an estate, and what rules derive from them.
 //!
-//! The ids of all processes, and the places of all descriptors, are numbered in one series.
+//! The ids from all processes and the places in all descriptors share one numbering.
 
 use std::path::Path;
 
@@ -29,7 +29,7 @@ enum Thing<'s> {
 }
 
 impl Survey<'_> {
-    /// Runs the chosen rules on the estate, and whatever else is asked of it.
+    /// Runs the chosen estate rules and queries, and passes the result to `look`.
     pub fn analyse<T: Send>(
         &self,
         engine: Engine,
@@ -54,7 +54,7 @@ impl<'s> EstateAnalysis<'s> {
         let summary_of =
             |component: usize| survey.summaries.get(estate.components[component].source.as_ref()?)?.as_ref().ok();
         let mut analysed: Vec<_> = (0..estate.components.len()).filter_map(|it| Some((it, summary_of(it)?))).collect();
-        // So which of two nodes comes first does not depend on what was given.
+        // Sorted by path, so that the numbering of nodes does not depend on the order of the inputs.
         analysed.sort_by_key(|(_, summary)| &summary.file.path);
         analysed.into_iter().for_each(|(component, summary)| analysis.add(component, summary));
         analysis
@@ -95,7 +95,7 @@ impl<'s> EstateAnalysis<'s> {
         self.evaluation.run(after, &NoProcess, engine, |_| {})
     }
 
-    /// That of an id of a process.
+    /// The component that an id belongs to. None for a place in a descriptor.
     pub fn component_of(&self, value: u32) -> Option<usize> {
         if let Thing::OfProcess { component, .. } = self.things[value as usize] { Some(component) } else { None }
     }
@@ -108,7 +108,7 @@ impl<'s> EstateAnalysis<'s> {
         }
     }
 
-    /// What the spot is to its own process.
+    /// Translates a spot from the estate's numbering to that of its own process.
     pub(super) fn own_spot(&self, spot: Spot) -> Option<Spot> {
         self.id(spot.value())?.place.as_ref()?.spot
     }
@@ -148,12 +148,12 @@ impl Subject for EstateAnalysis<'_> {
         self.id(node).and_then(|id| id.role).unwrap_or_default()
     }
 
-    /// The facts of an estate are made without those of its files.
+    /// Only redacts by pattern, since the facts of an estate already lack the secrets of its files.
     fn without_secrets(&self, text: &str) -> String {
         without_secrets(text).into_owned()
     }
 
-    /// Each has its file.
+    /// In an estate, `file` is set in every place.
     fn place(&self, spot: Spot) -> Place {
         let place = match &self.things[spot.value() as usize] {
             Thing::Mention(Mention { file, span, .. }) => Place::new(Some(file), file.source(), *span),
@@ -165,6 +165,6 @@ impl Subject for EstateAnalysis<'_> {
         Place { spot: Some(spot), ..place }
     }
 
-    /// They are given once it is known which file gets a finding.
+    /// Does nothing: estate findings get their fingerprints when they are distributed to their files.
     fn assign_fingerprints(&self, _: &mut [Finding], _: &[&str]) {}
 }

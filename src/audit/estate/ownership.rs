@@ -1,4 +1,4 @@
-//! Gives the findings on an estate to the processes and descriptors that they lie in.
+//! Distributes the findings of estate rules to the processes and descriptors that they lie in.
 
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -20,11 +20,11 @@ use crate::model::estate::{Destination, Estate, Holder};
 use crate::model::{ProjectKind, directives};
 use crate::syntax::{Element, InputError, Xml};
 
-/// A finding that lies in several files shows each of them but the first only this many of its other places.
+/// When several files share a finding, all but the first keep at most this many of its related places.
 const MAX_SHARED_PLACES: usize = 50;
 
 impl Auditor {
-    /// All the findings of one process, with those that the estate gives it.
+    /// Audits one process with all chosen rules, including the estate rules.
     pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
         let (mut audit, summary) = self.audit_alone(path, xml, rules)?;
         if let Some(summary) = summary {
@@ -33,7 +33,7 @@ impl Auditor {
         Ok(audit)
     }
 
-    /// Gives the audits of processes and descriptors their findings on the estate, and goes on with that at hand.
+    /// Runs the estate rules and adds their findings to `audits`. Then calls `then` with the estate analysis.
     pub fn audit_together<T: Send>(
         &self,
         audits: Vec<&mut Audit>,
@@ -50,7 +50,7 @@ impl Auditor {
         })
     }
 
-    /// One without findings, until the estate gives it some. None for a file that only has a descriptor's name.
+    /// An empty audit of a descriptor, for the estate rules to fill. None if the file is only named like a descriptor.
     pub fn audit_descriptor(&self, path: &Path) -> Option<Result<Audit, InputError>> {
         let (kind, path) = (ProjectKind::of(path)?, self.library.identity(path));
         let file = match self.library.descriptor(&path)? {
@@ -77,7 +77,7 @@ impl Auditor {
 }
 
 impl EstateAnalysis<'_> {
-    /// Those of the chosen rules, with the processes and descriptors that each belongs to.
+    /// The findings of the chosen estate rules, each with the processes and descriptors that it belongs to.
     pub fn findings(&self) -> Vec<(Finding, IndexSet<&Path>)> {
         let findings = findings::collect(self, self.evaluation().rules.chosen().filter(|rule| rule.is_for_estate));
         let owners = |finding: &Finding| finding.places().filter_map(|place| self.owner_of(place.spot?)).collect();
@@ -85,7 +85,7 @@ impl EstateAnalysis<'_> {
         findings.into_iter().zip(owners).collect()
     }
 
-    /// What belongs to none of these was not asked for.
+    /// Adds each finding to the audits of its owners. A finding with no owner among `audits` is dropped.
     fn add_findings(&self, audits: Vec<&mut Audit>) {
         let mut shares: FxHashMap<PathBuf, Vec<Finding>> =
             audits.iter().map(|it| (it.path.clone(), Vec::new())).collect();
@@ -131,7 +131,7 @@ impl EstateAnalysis<'_> {
     }
 }
 
-/// By composite.
+/// For each composite, how many addresses it calls and how many of them resolve.
 fn references(estate: &Estate) -> Vec<References> {
     let mut counts = vec![References::default(); estate.composites.len()];
     for binding in estate.bindings.iter().filter(|it| !matches!(it.destination, Destination::Itself)) {

@@ -1,4 +1,4 @@
-//! Reads the estate around what was given, and summarises the processes that it calls.
+//! Discovers the estate around the input files, and summarises its processes.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
@@ -11,7 +11,7 @@ use crate::audit::summary::Summary;
 use crate::model::estate::{self, Estate, Roots};
 use crate::syntax::InputError;
 
-/// What was given.
+/// The inputs that a survey starts from.
 #[derive(Default)]
 pub struct Scope {
     /// Descriptors of projects, and proxies of Service Bus.
@@ -24,13 +24,13 @@ pub struct Survey<'a> {
     pub estate: Estate,
     pub(super) auditor: &'a Auditor,
     pub(super) rules: &'a RuleSet,
-    /// By path. Each process is tried once.
+    /// By the path of the process. Failures are kept, so that each process is tried only once.
     pub(super) summaries: BTreeMap<PathBuf, Result<Summary, InputError>>,
     jobs: Option<NonZero<usize>>,
 }
 
 impl<'a> Survey<'a> {
-    /// Reads the descriptors, but no further process.
+    /// Reads the descriptors, but summarises no further process.
     pub fn new(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries, jobs }: Scope) -> Self {
         let descriptors = summaries.iter().filter_map(|it| it.descriptor.clone());
         let files = files.iter().map(|file| auditor.library.identity(file)).chain(descriptors).collect();
@@ -40,7 +40,7 @@ impl<'a> Survey<'a> {
         Survey { estate, auditor, rules, summaries, jobs }
     }
 
-    /// With every process summarised.
+    /// Like [`Survey::new`], but also summarises every process of the estate.
     pub fn complete(
         auditor: &'a Auditor,
         rules: &'a RuleSet,
@@ -52,7 +52,7 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    /// Returns whether any of these components was new.
+    /// Summarises those of the components that have not been tried yet. Returns whether there were any.
     pub fn summarise(
         &mut self,
         components: impl IntoIterator<Item = usize>,
@@ -70,7 +70,7 @@ impl<'a> Survey<'a> {
         Ok(is_any_new)
     }
 
-    /// The processes that could not be analysed, each as the user knows it.
+    /// The processes that could not be analysed, each with its display path and its error.
     pub fn failures(&self) -> impl Iterator<Item = (String, &InputError)> {
         self.summaries.iter().filter_map(|(path, outcome)| Some((self.name_of(path), outcome.as_ref().err()?)))
     }

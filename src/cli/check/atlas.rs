@@ -1,4 +1,4 @@
-//! The estate of a run's inputs, for the HTML report.
+//! Builds the atlas of a run's inputs, for the HTML report.
 
 use super::inputs::Run;
 use crate::audit::Engine;
@@ -7,7 +7,7 @@ use crate::cli::status::Failure;
 use crate::cli::surveying::{Surveying, asking_for_atlas};
 use crate::cli::{discovery, disk};
 
-/// It is the one that `inventory` lists, whichever rules have run. What fails in it has been told of already.
+/// The atlas that `inventory` would list, whichever rules ran. Unreadable files have been reported already.
 pub fn atlas(run: &Run) -> Result<Atlas, String> {
     if run.inputs.iter().any(|it| it.is_piped) {
         return Err("a process on standard input has no place in one".to_owned());

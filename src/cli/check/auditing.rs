@@ -10,11 +10,11 @@ use crate::audit::{Audit, Summary, Timings, parallel};
 use crate::cli::status::Failure;
 use crate::syntax::InputError;
 
-/// A shorter run shows no progress.
+/// How long a run must last before it shows a progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Audits {
-    /// By input.
+    /// Indexed by input.
     pub all: Vec<Result<Audit, InputError>>,
     /// Why the rules on the estate could not run.
     pub failures: Vec<InputError>,
@@ -51,7 +51,7 @@ impl Audits {
         Ok(audits)
     }
 
-    /// That of the inputs which have these settings.
+    /// Runs the estate rules on the inputs that share `run.settings[settings]`.
     fn add_estate(&mut self, run: &Run, settings: usize, summaries: Vec<Summary>) {
         let Settings { auditor, rules, .. } = &run.settings[settings];
         let has_descriptors = run.inputs.iter().any(|it| it.settings == settings && it.is_descriptor());

@@ -16,7 +16,7 @@ use crate::report::{counted, json, printable};
 use crate::syntax::InputError;
 
 pub struct Baselines {
-    /// The one to write, or else those to read.
+    /// The baseline to write, or else the baselines to read.
     files: Vec<Opened>,
 }
 
@@ -32,7 +32,7 @@ pub type Stored = (PathBuf, Baseline, Vec<usize>);
 impl Baselines {
     pub fn read(run: &Run) -> Result<Vec<Stored>, Failure> {
         if let Some(path) = &run.arguments.write_baseline {
-            // A slip of the hand must not replace a process.
+            // Refuse to overwrite a file that is not a baseline, such as a process named by mistake.
             let is_occupied = fs::metadata(path).is_ok_and(|file| file.len() > 0);
             let old = is_occupied.then(|| read(path)).transpose();
             let old = old.map_err(|refusal| Failure::Refused(format!("{refusal}; remove it, or name another file")))?;
@@ -99,7 +99,7 @@ fn read(path: &Path) -> Result<Baseline, Failure> {
     Baseline::parse(source.text()).map_err(|cause| Failure::Refused(format!("{}: {cause}", path.display())))
 }
 
-/// A reader sees the old file or the new one, never a part.
+/// Replaces the file atomically, so that a reader never sees a partial baseline.
 fn replace(path: &Path, baseline: &Baseline) -> io::Result<()> {
     let path = disk::identity(path);
     let open = |path: &Path| fs::File::create_new(path);

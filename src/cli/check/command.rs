@@ -1,4 +1,4 @@
-//! Audits the inputs, and shows each as its turn comes.
+//! Runs `check`: audits all inputs, and then prints their results in order.
 
 use std::collections::HashMap;
 use std::io::Write;

@@ -1,4 +1,4 @@
-//! Finds the processes of a run that have the same audit, so that people read it once.
+//! Groups the processes of a run that have identical audits, so that each group is reported once.
 
 use indexmap::IndexMap;
 
@@ -7,7 +7,7 @@ use super::inputs::Run;
 use crate::audit::{Audit, Sort};
 use crate::syntax::InputError;
 
-/// The indices of the inputs, in order, with each group of identical ones at the place of its first.
+/// Groups the indices of identical inputs. The groups are ordered by their first member.
 pub fn groups(run: &Run, audits: &[Result<Audit, InputError>], baselines: &Baselines) -> Vec<Vec<usize>> {
     let folds = run.arguments.format.is_for_people() && run.arguments.write_baseline.is_none();
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();

@@ -20,12 +20,12 @@ pub enum Format {
 }
 
 impl Format {
-    /// The others name each file, for a program that maps findings back to it.
+    /// Whether the format is read by people. The other formats list every file, even identical ones, for programs.
     pub fn is_for_people(self) -> bool {
         matches!(self, Format::Text | Format::Short | Format::Html)
     }
 
-    /// Nothing, for a format that is one document.
+    /// Renders one audit. Empty for the formats that are written as one document at the end.
     pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
         let write = match self {
             Format::Text => text::write,

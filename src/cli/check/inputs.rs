@@ -23,7 +23,7 @@ pub struct Run {
 
 /// One configuration, with the flags applied.
 pub struct Settings {
-    /// The path of the configuration, or an empty one.
+    /// The path of the configuration file. Empty if there is none.
     file: PathBuf,
     pub auditor: Auditor,
     pub rules: RuleSet,
@@ -45,12 +45,12 @@ struct Loaded {
 
 pub struct Input {
     pub path: PathBuf,
-    /// What the output calls it.
+    /// The path as the output shows it.
     pub name: String,
     /// The path with its folder made canonical.
     pub absolute: PathBuf,
     pub is_piped: bool,
-    /// It was given as an argument, and not found in a folder.
+    /// Whether the file was named on the command line, instead of being found in a folder.
     pub is_named: bool,
     /// Why it cannot be analysed, if that is already known.
     pub problem: Option<InputError>,
@@ -76,14 +76,14 @@ impl Run {
             run.add_dependents(&supporting, &mut folders)?;
         }
         run.drop_idle_descriptors();
-        // A hook names just the files that changed, which may all be excluded.
+        // A Git hook names only the changed files, which may all be excluded.
         if run.inputs.iter().all(Input::is_descriptor) && !run.arguments.force_exclude {
             return Err(Failure::Refused("the configuration excludes every process".to_owned()));
         }
         Ok(run)
     }
 
-    /// Those that only have a descriptor's name, and unreadable ones that the processes around them will tell of.
+    /// Drops files that are only named like descriptors, and unreadable descriptors that a process will report anyway.
     fn drop_idle_descriptors(&mut self) {
         let processes = self.inputs.iter().filter(|it| !it.is_descriptor());
         let folders: HashSet<_> = processes.flat_map(|it| it.absolute.ancestors()).map(Path::to_owned).collect();
@@ -114,7 +114,7 @@ impl Run {
         let (folder, absolute, workspace) = (disk::folder_of(&path), disk::absolute(&path), arguments.workspace());
         let in_workspace = workspace.as_ref().and_then(|root| absolute.strip_prefix(root).ok());
         let name = in_workspace.unwrap_or(&path).display().to_string();
-        // A folder that the walk's own configuration excludes cannot bring itself back with another.
+        // A nested configuration cannot re-include what the configuration of the searched folder excludes.
         let walked = path.ancestors().skip(1).find(|it| named.contains(*it)).unwrap_or(folder);
         if (!is_named || arguments.force_exclude)
             && (folders.get(walked, arguments)?.exclusions.has(&absolute)
@@ -134,7 +134,7 @@ impl Run {
         Ok(Ok(Input { path, name, absolute, is_piped, is_named, problem: None, xml: None, settings }))
     }
 
-    /// Adds the processes that use each file, or failing that those of its project.
+    /// Adds the processes that use each supporting file or, if none does, the processes of its project.
     fn add_dependents(&mut self, files: &[Supporting], folders: &mut Folders) -> Result<(), Failure> {
         let mut tied = Vec::new();
         for path in supporting::candidates(files) {
@@ -171,12 +171,12 @@ impl Run {
         Ok(())
     }
 
-    /// Those of each configuration.
+    /// The chosen rules of every configuration. A rule may occur more than once.
     pub fn chosen_rules(&self) -> impl Iterator<Item = &Arc<Rule>> {
         self.settings.iter().flat_map(|settings| settings.rules.chosen())
     }
 
-    /// Without the findings on the estate.
+    /// Audits one input, without the estate rules.
     pub fn audit(&self, input: &Input) -> Result<(Audit, Option<Summary>), InputError> {
         let Settings { auditor, rules, .. } = &self.settings[input.settings];
         if let Some(audit) = input.is_descriptor().then(|| auditor.audit_descriptor(&input.path)).flatten() {
@@ -189,7 +189,7 @@ impl Run {
 }
 
 impl Input {
-    /// What the findings of other files call it.
+    /// The path by which the findings of other files refer to this one.
     pub fn name_in_estate(&self) -> String {
         if self.is_piped { self.name.clone() } else { disk::shown(&disk::identity(&self.path)) }
     }

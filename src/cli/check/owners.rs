@@ -1,4 +1,4 @@
-//! Finds the entries of each process in a baseline, wherever the checkout lies and after a move or a renaming.
+//! Matches each input to its entries in a baseline, even after the checkout or the file has been moved or renamed.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
@@ -11,16 +11,16 @@ use crate::cli::disk;
 use crate::syntax::InputError;
 
 pub struct Owners {
-    /// By input: its path from the root, and the path that its entries are stored under.
+    /// By input: its path relative to the root. `old_keys` has the path under which the baseline stores its entries.
     keys: HashMap<usize, String>,
     old_keys: HashMap<usize, String>,
-    /// The baseline's files that are not where its paths lead.
+    /// The paths in the baseline at which no file exists.
     gone: BTreeSet<String>,
-    /// Otherwise those may well be in another checkout, which is not in this run.
+    /// Whether the baseline's root was found. If not, the paths in `gone` may belong to another checkout.
     knows_its_root: bool,
 }
 
-/// The folders that the baseline's paths may start at, each with the paths that exist there.
+/// The candidate roots of the baseline's relative paths, each with the paths that exist under it.
 struct Roots<'b> {
     baseline: &'b Baseline,
     holdings: HashMap<PathBuf, Vec<&'b str>>,
@@ -64,15 +64,15 @@ impl Owners {
         self.knows_its_root && self.gone.contains(key)
     }
 
-    /// Each gone file with the inputs of its name.
+    /// Pairs each missing file with the unmatched inputs that have the same file name.
     fn namesakes(&self, run: &Run, strangers: &[usize]) -> Vec<Heir> {
         let pairs = self.gone.iter().flat_map(|key| strangers.iter().map(move |&input| (key, input)));
-        // All descriptors of a kind have one name.
+        // All descriptors of a kind share a file name, so two of their parent folders must match too.
         let is_alike = |heir: &Heir| heir.shared_steps > 2 * usize::from(run.inputs[heir.input].is_descriptor());
         pairs.map(|(key, input)| Heir::new(run, input, key, 0)).filter(is_alike).collect()
     }
 
-    /// Each gone file with the inputs that have most of its findings.
+    /// Pairs each missing file with the unmatched inputs that have most of its findings.
     fn lookalikes(
         &self,
         run: &Run,
@@ -90,7 +90,7 @@ impl Owners {
         heirs
     }
 
-    /// A file has one heir at most, so a copy of it is new.
+    /// Gives each missing file's entries to its best match only, so that the findings of a further copy count as new.
     fn hand_over(&mut self, mut heirs: Vec<Heir>) {
         heirs.sort_by_key(|heir| Reverse((heir.shared_steps, heir.shared_findings)));
         for Heir { input, key, .. } in heirs {
@@ -101,12 +101,12 @@ impl Owners {
     }
 }
 
-/// An input that may be what a gone file has become.
+/// An input that may be a moved or renamed version of the missing file `key`.
 #[derive(Clone)]
 struct Heir {
     input: usize,
     key: String,
-    /// How many of the last steps of their paths agree.
+    /// The number of trailing path components that the input and `key` share.
     shared_steps: usize,
     shared_findings: usize,
 }
@@ -124,8 +124,8 @@ impl Heir {
 }
 
 impl Roots<'_> {
-    /// The input's path from its checkout. Without one, it is from that of the `homes` around it which has more of the
-    /// baseline's files or is nearer, or else from the folder that was named.
+    /// The input's path relative to its Git checkout. Outside one, the root is the enclosing folder of `homes` with
+    /// the most baseline files (the nearest on a tie), or else the folder named on the command line.
     fn key(&mut self, input: &Input, homes: &[PathBuf; 2], run: &Run) -> String {
         let folder = disk::folder_of(&input.absolute);
         let candidates = disk::repository_of(folder).map(|root| vec![root]).unwrap_or_else(|| {

@@ -17,7 +17,7 @@ pub struct Printer {
     format: Format,
     summary: Summary,
     timings: Timings,
-    /// The findings that several files may have.
+    /// The findings already printed, among those that several files may share.
     shown: HashSet<Sameness>,
     /// For JSON and SARIF.
     files: Vec<json::File>,
@@ -31,7 +31,7 @@ impl Printer {
         Printer { format, summary, timings, shown: HashSet::new(), files: Vec::new(), page }
     }
 
-    /// `inputs` are identical, and the review is that of the first.
+    /// `inputs` is a group of identical inputs, and `review` belongs to the first.
     pub fn add(
         &mut self,
         out: &mut dyn Write,
@@ -52,7 +52,7 @@ impl Printer {
         if let Some(page) = &mut self.page {
             page.add(&Vec::from_iter(inputs.iter().map(|it| it.name_in_estate())), &audit, view);
         }
-        // JSON is a list of processes. Elsewhere a finding that several have is shown once.
+        // JSON lists the findings of each process. The other formats show a shared finding only once.
         if self.format != Format::Json {
             audit.findings.retain(|it| !it.may_be_shared() || self.shown.insert(it.sameness(&audit.path)));
         }
@@ -90,7 +90,7 @@ impl Printer {
         }
         if run.arguments.timings {
             let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());
-            // The estate is analysed last, but timed first.
+            // The estate's stage is recorded first but runs last, so print it last.
             let (estate, others) = self.timings.stages.split_at(1);
             for (stage, time) in others.iter().chain(estate).chain([&total]) {
                 tell(&format!("{:<32}{:>10.2} ms", printable(stage), time.as_secs_f64() * 1000.0));

@@ -1,4 +1,4 @@
-//! From the audit of one input to what is shown of it.
+//! Prepares one audit for output: applies suppressions, the baseline, the minimum severity and `--confirm`.
 
 use super::format::Format;
 use super::inputs::{Input, Run, Settings};
@@ -17,7 +17,7 @@ pub struct Review {
     pub audit: Audit,
     /// For the baseline that is to be written.
     pub update: Option<Update>,
-    /// Its part of the output, made on the thread that has audited it, unless that depends on earlier processes.
+    /// The output, rendered on a worker thread. None if it depends on which shared findings were printed earlier.
     pub text: Option<Vec<u8>>,
     pub view: Option<View>,
 }
@@ -44,7 +44,7 @@ impl Run {
         let confirms = arguments.confirm && !audit.findings.is_empty();
         let view = match (audit.sort, confirms || arguments.format == Format::Html) {
             (_, false) | (Sort::Descriptor, _) => None,
-            // No process is held while the estate is analysed, so this reads it again.
+            // Models and graphs are dropped before the estate is analysed, so the process is read again.
             (_, true) => auditor.with_graph(&input.path, &Xml::new(audit.source.clone()), rules, |graph| {
                 Ok(self.look_again(input, &mut audit, graph, confirms))
             })?,

@@ -12,16 +12,16 @@ pub struct Supporting {
     project: Option<PathBuf>,
 }
 
-/// How a process depends on such a file, from the loosest.
+/// How a process depends on a supporting file, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tie {
-    /// They only belong to one project, as with an adapter's settings.
+    /// The process and the file only belong to the same project, as with an adapter's settings.
     Project,
     Use,
 }
 
 impl Supporting {
-    /// None for a process, a folder, or what is not there.
+    /// None for a process, a folder, or a path that does not exist.
     pub fn new(path: &Path) -> Option<Self> {
         let root = || root_name(&disk::read_text(path).ok()?);
         let identity = disk::identity(Some(path).filter(|path| path.is_file() && is_supporting(path, root))?);
@@ -29,7 +29,7 @@ impl Supporting {
         Some(Supporting { path: path.to_owned(), identity, project })
     }
 
-    /// That of its project, if it is that, or one of its policies, plans or adapters.
+    /// The descriptors of the file's project, if the file is itself a descriptor, a policy, a plan or an adapter.
     pub fn descriptors(&self) -> Vec<PathBuf> {
         let is_deployment = ["xml", "jca", "componentType"].iter().any(|it| disk::has_extension(&self.path, it));
         let folders = self.project.iter().filter(|_| is_deployment);

@@ -9,7 +9,7 @@ use crate::model::{Entry, Home, Loader, as_path};
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
 
 pub struct Disk {
-    /// Prefixes of locations, each with the file or folder that stands for it.
+    /// The import map: location prefixes, each with the file or folder that replaces it.
     pub mappings: Vec<(String, PathBuf)>,
     /// The folders that the user has named, in their canonical form.
     pub given: Vec<PathBuf>,
@@ -21,7 +21,7 @@ impl Loader for Disk {
         read_text(path)
     }
 
-    /// The longest prefix that fits wins.
+    /// The longest matching prefix wins.
     fn mapped(&self, location: &str) -> Option<Result<PathBuf, String>> {
         let fitting =
             self.mappings.iter().filter_map(|(prefix, target)| Some((location.strip_prefix(prefix)?, target)));
@@ -78,7 +78,7 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
     syntax::decode(&read().map_err(|error| InputError::unreadable(&error))?)
 }
 
-/// The files of this extension in the folder of a file, by name.
+/// The files with this extension in the same folder as `file`, sorted by name.
 pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder_of(file)).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> = entries.filter(|file| has_extension(file, extension) && file.is_file()).collect();

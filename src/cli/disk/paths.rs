@@ -1,4 +1,4 @@
-//! What the file system says of a path. A run asks about the same paths many times, so each answer is kept.
+//! Path queries on the file system. They are cached, since a run asks about the same paths many times.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-/// By the bytes of a path, which are far quicker to hash than its steps.
+/// A cache keyed by the bytes of a path, which hash far faster than its components.
 struct Answers<T>(LazyLock<Mutex<FxHashMap<OsString, T>>>);
 
 impl<T: Clone> Answers<T> {
@@ -25,7 +25,7 @@ impl<T: Clone> Answers<T> {
     }
 }
 
-/// The canonical path, and whether a file is there.
+/// The canonical path, and whether it is a regular file.
 fn resolved(path: &Path) -> Option<(PathBuf, bool)> {
     static RESOLVED: Answers<Option<(PathBuf, bool)>> = Answers::new();
     RESOLVED.get(path, || {
@@ -43,7 +43,7 @@ pub fn canonical(path: &Path) -> Option<PathBuf> {
     resolved(path).map(|(canonical, _)| canonical)
 }
 
-/// None unless a file is there.
+/// The canonical path, or None if it is not a regular file.
 pub fn canonical_file(path: &Path) -> Option<PathBuf> {
     resolved(path).and_then(|(canonical, is_file)| is_file.then_some(canonical))
 }
@@ -66,7 +66,7 @@ pub fn absolute(file: &Path) -> PathBuf {
     identity(folder_of(file)).join(file.file_name().unwrap_or_default())
 }
 
-/// A path from the current folder, if it lies in that.
+/// The path for display: relative to the current folder, if it lies below that folder.
 pub fn shown(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
     path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()

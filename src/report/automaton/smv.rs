@@ -14,9 +14,9 @@ use crate::report::wording::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
-    /// Gets every variable, and a name for every atom.
+    /// The model has every variable, and a name for every atom.
     Person,
-    /// Gets only what the formulas depend on, and tags to tell its answers apart.
+    /// The model has only the variables that the formulas depend on, and tags that identify NuSMV's answers.
     Checker,
 }
 

@@ -50,7 +50,7 @@ pub fn write(out: &mut dyn Write, automaton: &Automaton<'_>) -> io::Result<()> {
     writeln!(out, "</svg>")
 }
 
-/// Returns its width and height.
+/// Draws one thread, and returns the width and height of its column.
 fn write_column(
     out: &mut Vec<u8>,
     title: &str,
@@ -94,7 +94,7 @@ fn write_column(
     Ok((width.max(text_x), y))
 }
 
-/// For each arrow, a vertical lane that it shares only with arrows to the same location, or far from it.
+/// Assigns each arrow a vertical lane. Arrows share a lane only if they have the same target, or do not overlap.
 fn lanes(rows: &[(usize, &Arrow)], centres: &[usize]) -> Vec<usize> {
     let mut spans: Vec<_> = centres.iter().zip(0..).map(|(&centre, location)| (centre, centre, location)).collect();
     for &(y, arrow) in rows {

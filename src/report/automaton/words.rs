@@ -1,4 +1,4 @@
-//! The words that all formats of the automaton share.
+//! The identifiers, predicates and labels that all formats of the automaton share.
 
 use rustc_hash::FxHashSet;
 
@@ -6,10 +6,10 @@ use crate::bvm::automaton::{Automaton, IDLE, Kind, Thread, Transition};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
 use crate::report::trace::phrase;
 
-/// The keywords of nuXmv that a name of ours could spell.
+/// The nuXmv keywords that a generated identifier could collide with.
 pub(super) const RESERVED: [&str; 2] = ["at_next", "at_last"];
 
-/// A name for each variable that is unique, and an identifier in SMV.
+/// Gives each variable a unique name that is a valid SMV identifier.
 pub(super) struct Words<'a> {
     pub(super) automaton: &'a Automaton<'a>,
     pub(super) names: Vec<String>,
@@ -24,7 +24,7 @@ impl<'a> Words<'a> {
         words
     }
 
-    /// The text starts with a word of ours, which rules out all other keywords. No other identifier has a `$`.
+    /// Makes a unique identifier, adding `$N` on a clash. `text` must start with a fixed prefix, which avoids keywords.
     pub(super) fn identifier(&mut self, text: &str) -> String {
         let pieces = text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty());
         let plain = pieces.take(12).map(|piece| &piece[..piece.len().min(60)]).collect::<Vec<_>>().join("_");
@@ -97,7 +97,7 @@ pub(super) fn events<'a>(transition: &'a Transition<'_>) -> impl Iterator<Item =
     })
 }
 
-/// The rows of locations from which termination leads to some code: the first, the last, and where that code is.
+/// The ranges of consecutive locations that jump to the same location when terminated, as (first, last, target).
 pub(super) fn terminations(thread: &Thread<'_>) -> Vec<(u32, u32, u32)> {
     let stops: Vec<_> = thread.locations.iter().zip(0..).map(|(location, here)| (here, location.on_stop)).collect();
     let rows = stops.chunk_by(|one, next| one.1 == next.1).map(|row| (row[0].0, row[row.len() - 1].0, row[0].1));

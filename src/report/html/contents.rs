@@ -1,4 +1,4 @@
-//! What the page holds of each file. It parses the contents of a file only when it shows that file.
+//! The data that the page holds for each file. The page parses a file's contents only when it shows that file.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,30 +12,30 @@ use crate::report::picture::Picture;
 use crate::syntax::{Source, Span};
 use crate::xcfg::Xcfg;
 
-/// What only the model of a process can tell. It is made while that is at hand.
+/// The parts of the report that need the process's model, built while that model is in memory.
 pub struct View {
     pub(super) picture: Picture,
-    /// By the path of each map that it calls.
+    /// The fields of each map that the process calls, by the map's path.
     pub(super) maps: BTreeMap<String, Fields>,
 }
 
 /// What a map writes. A field is an index into `names`.
 #[derive(Serialize)]
 pub struct Fields {
-    /// Each with its parent.
+    /// The name of each field, with the index of its parent.
     names: Vec<(String, Option<usize>)>,
-    /// The line, the field, whether each run that makes its parent writes it, and the fields that feed it.
+    /// For each write: its line, the field, whether it is written whenever its parent is, and its source fields.
     writes: Vec<(usize, usize, bool, BTreeSet<usize>)>,
 }
 
-/// The serialised fields are what the page knows without the contents.
+/// A file in the report. The serialised fields are the metadata that the page has without parsing `contents`.
 #[derive(Default, Serialize)]
 pub struct Document {
     pub path: String,
     pub kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// The identical process that has the contents.
+    /// The index of an identical process, whose contents this document shares.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub same_as: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,7 +51,7 @@ pub struct Document {
 }
 
 pub enum Text {
-    /// That of a file which was audited.
+    /// The full text, for a file that was audited.
     Whole(Source),
     Around(Source, Vec<Span>),
 }
@@ -75,7 +75,7 @@ impl View {
     }
 }
 
-/// Those that hold no others, or that something feeds.
+/// The fields that a map writes. Only leaves and fields that have a source are listed as writes.
 fn fields(process: &Process, call: &MapCall, map: usize) -> Fields {
     let (run, text) = (&call.run, process.maps.files[map].document.source());
     let mut sources: BTreeMap<FieldId, BTreeSet<usize>> = BTreeMap::new();

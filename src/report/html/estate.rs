@@ -12,7 +12,7 @@ use crate::report::inventory::Inventory;
 use crate::report::wording::counted;
 
 impl Report {
-    /// Tells each document which composite it belongs to, and lists those.
+    /// Assigns each document to its composite, and returns the list of composites.
     pub(super) fn place_in(&mut self, atlas: &Atlas) -> Vec<Value> {
         let mut composites = Vec::new();
         for (index, composite) in atlas.composites.iter().enumerate() {

@@ -14,7 +14,7 @@ const CONTEXT: usize = 3;
 pub struct Excerpt {
     /// Runs of lines, by the number of the first.
     lines: BTreeMap<usize, String>,
-    /// Those of which only pieces are there.
+    /// The numbers of the lines that are too long to include in full.
     clipped: Vec<usize>,
 }
 
@@ -22,7 +22,7 @@ pub fn whole(source: &Source) -> Excerpt {
     Excerpt { lines: [(1, defused(&source.without_secrets()))].into(), clipped: Vec::new() }
 }
 
-/// A file that was only imported may be someone else's, so the page gets no more of it than explains these places.
+/// Only the lines around `places`. An imported file may belong to someone else, so the page does not embed all of it.
 pub fn around(source: &Source, places: &[Span]) -> Excerpt {
     let (text, last_line) = (defused(&source.without_secrets()), source.line_of(source.text().len()));
     let mut lines: BTreeMap<usize, Vec<Span>> = BTreeMap::new();

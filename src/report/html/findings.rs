@@ -1,4 +1,4 @@
-//! A finding as the page has it, with each place in a document.
+//! A finding as the page stores it, with each place resolved to a document.
 
 use serde::Serialize;
 
@@ -9,7 +9,7 @@ use crate::syntax::Position;
 
 #[derive(Serialize)]
 pub struct Finding {
-    /// Names it in the address, and stays the same from one report to the next.
+    /// Identifies the finding in the page's URL, and is stable from one report to the next.
     pub id: String,
     rules: Vec<String>,
     pub severity: Severity,
@@ -19,7 +19,7 @@ pub struct Finding {
     help: Option<String>,
     activity: Option<String>,
     place: Place,
-    /// The documents whose audits have it.
+    /// The documents whose audits report the finding.
     pub owners: Vec<usize>,
     copies: usize,
     related: Vec<Remark>,
@@ -52,7 +52,7 @@ struct Run {
 }
 
 impl Finding {
-    /// `own` is the document of the process that has it.
+    /// `own` is the index of the document whose audit reports the finding.
     pub fn new(it: &audit::Finding, own: usize, copies: usize, mut locate: impl FnMut(&audit::Place) -> Place) -> Self {
         let place = locate(&it.place);
         let remark = |audit::Related { message, place, kind, step, .. }: &audit::Related| Remark {

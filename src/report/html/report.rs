@@ -12,9 +12,9 @@ use crate::syntax::{InputError, Position};
 
 #[derive(Default)]
 pub struct Report {
-    /// By path.
+    /// Keyed by path.
     pub(super) documents: IndexMap<String, Document>,
-    /// One that several files have is here once.
+    /// A finding that several files share is stored once.
     pub(super) findings: IndexMap<Sameness, Finding>,
     pub(super) rules: BTreeMap<String, Arc<Rule>>,
 }
@@ -24,7 +24,7 @@ impl Report {
         Report { rules: chosen.map(|rule| (rule.id.clone(), rule.clone())).collect(), ..Report::default() }
     }
 
-    /// `paths` has that of the file, and then those of its identical copies.
+    /// `paths` holds the path of the audited file, and then those of its identical copies.
     pub fn add(&mut self, paths: &[String], audit: &Audit, view: Option<View>) {
         let owners: Vec<_> = paths.iter().map(|path| self.document(path)).collect();
         let kind = match audit.sort {

@@ -18,7 +18,7 @@ macro_rules! joined {
 }
 
 const STYLES: &str = joined!("page.css" "overview.css" "panes.css");
-/// They share one scope, and each uses only those before it as the page loads.
+/// The scripts share one scope. While the page loads, each may use only the scripts before it.
 const SCRIPTS: &str = joined!(
     "types.js" "dom.js" "prose.js" "address.js" "data.js" "tallies.js" "table.js" "splitter.js" "picture.js" "drawing.js"
     "source.js" "fields.js" "panes.js" "filters.js" "list.js" "detail.js" "card.js" "findings.js" "overview.js" "impact.js" "estate.js"
@@ -26,12 +26,12 @@ const SCRIPTS: &str = joined!(
 );
 
 impl Report {
-    /// Without an atlas, the page gives the reason in place of the views that need it.
+    /// If `atlas` is an error, the page shows that error in place of the estate views.
     pub fn write(mut self, out: &mut dyn Write, summary: &Summary, atlas: Result<Atlas, String>) -> io::Result<()> {
         let (head, rest) = joined!("index.html").split_once("</head>").expect("the page has a head");
         let (body, end) = rest.split_once("</body>").expect("the page has a body");
         write!(out, "{head}<style>\n{}{STYLES}</style>\n</head>{body}", picture::STYLE)?;
-        // A browser draws no arrowhead that lies in a hidden view, so all pictures use those of this empty one.
+        // Browsers do not draw markers defined in a hidden view, so all pictures use the arrowheads of this empty SVG.
         writeln!(out, r#"<div id="arrowheads" aria-hidden="true">{}</div>"#, picture::document((0, 0), "", "", ""))?;
 
         self.order_findings();
@@ -57,7 +57,7 @@ impl Report {
         write!(out, "<script>\n{SCRIPTS}</script>\n</body>{end}")
     }
 
-    /// Gives each an id of its own, and puts the worst first.
+    /// Makes the ids of the findings unique, and sorts the worst first.
     fn order_findings(&mut self) {
         let mut uses = HashMap::<String, usize>::new();
         for finding in self.findings.values_mut() {
@@ -70,7 +70,7 @@ impl Report {
     }
 }
 
-/// Without a `<`, nothing in it can end the script element.
+/// Embeds JSON in a script element. Each `<` is escaped, so that the data cannot close the element.
 fn write_data(out: &mut dyn Write, id: &str, data: &impl Serialize) -> io::Result<()> {
     let mut json = String::new();
     for character in serde_json::to_string(data)?.chars() {

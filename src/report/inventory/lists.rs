@@ -13,11 +13,11 @@ pub struct Inventory<'a> {
     version: u32,
     pub composites: Vec<Composite<'a>>,
     pub processes: Vec<Process<'a>>,
-    /// Mediators, human tasks and all others that are no BPEL, with those of Service Bus.
+    /// The components that are not BPEL processes: mediators, human tasks, Service Bus components and so on.
     pub components: Vec<Component<'a>>,
     pub operations: Vec<Operation<'a>>,
     pub resources: Vec<Resource<'a>>,
-    /// Each has the paths of two or more processes with one skeleton, the largest group first.
+    /// Groups of two or more processes with the same skeleton, as paths. The largest group comes first.
     pub skeletons: Vec<Vec<&'a str>>,
     pub unresolved: Vec<&'a Unresolved>,
 }
@@ -52,7 +52,7 @@ pub struct Component<'a> {
     pub site: &'a Site,
 }
 
-/// One that creates an instance.
+/// An operation that creates a process instance.
 #[derive(Serialize)]
 pub struct Operation<'a> {
     pub name: &'a str,
@@ -62,7 +62,7 @@ pub struct Operation<'a> {
     #[serde(flatten)]
     pub site: &'a Site,
     pub called_by: Names<'a>,
-    /// The proxies and the inbound adapters that lead to it.
+    /// The proxies and the inbound adapters that lead to the operation.
     pub exposed_by: Names<'a>,
 }
 
@@ -71,7 +71,7 @@ pub struct Resource<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub access: Names<'a>,
-    /// The composites that use it, themselves or through Service Bus. Without any, the projects of Service Bus.
+    /// The composites that use the resource, directly or through Service Bus. If none does, the Service Bus projects.
     pub used_by: Names<'a>,
     pub adapters: BTreeSet<&'a Site>,
 }

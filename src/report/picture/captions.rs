@@ -9,23 +9,23 @@ use crate::report::wording::printable;
 use crate::syntax::{Position, Span};
 use crate::xcfg::{Class, Construct, ConstructId, Xcfg};
 
-/// In columns of the font.
+/// The width at which a caption wraps, in character columns.
 const MAX_WIDTH: usize = 30;
-/// Of one text. The tooltip has all of it.
+/// The most lines that one text may wrap to. The tooltip has the full text.
 const MAX_LINES: usize = 6;
 
 #[derive(Default)]
 pub struct Caption {
-    /// Each with its class in the style.
+    /// Each line of text, with its CSS class.
     pub lines: Vec<(&'static str, String)>,
     pub tooltip: Vec<String>,
     pub severity: Option<Severity>,
     pub touches_variable: bool,
-    /// Where its element starts and ends.
+    /// Where the construct's element starts and ends in the source.
     pub extent: [Position; 2],
 }
 
-/// By construct.
+/// The caption of each construct, indexed by its id.
 pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Vec<Caption> {
     let mut captions: Vec<_> = graph.constructs.iter().map(|construct| Caption::new(graph, construct)).collect();
     for (link, ends) in graph.process.links.iter().zip(&graph.links) {
@@ -45,7 +45,7 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
     captions
 }
 
-/// The innermost of the boxes, which are in the order of their starts.
+/// The innermost box that contains `offset`. `boxes` must be sorted by start offset.
 fn box_around(graph: &Xcfg<'_>, boxes: &[ConstructId], offset: usize) -> ConstructId {
     let span = |id: ConstructId| span_of(graph.construct(id));
     let last_before = boxes[..boxes.partition_point(|&id| span(id).start <= offset)].last();
@@ -53,19 +53,19 @@ fn box_around(graph: &Xcfg<'_>, boxes: &[ConstructId], offset: usize) -> Constru
     around.find(|&id| is_drawn(graph.construct(id)) && offset < span(id).end).unwrap_or(ConstructId(0))
 }
 
-/// The first branch of an `if` has no element of its own, and starts after that of the `if` has.
+/// A construct's span. The first branch of an `if` has no element, so it starts after the `if`'s start tag.
 fn span_of(Construct { class, extent, activity, .. }: &Construct<'_>) -> Span {
     let has_no_element = *class == Class::Branch && extent.start_tag == activity.extent.start_tag;
     Span { start: if has_no_element { extent.start_tag.end } else { extent.start_tag.start }, end: extent.end }
 }
 
-/// Whether it has a box. A pass of a forEach has none but that of its loop.
+/// Whether the construct has a box of its own. Implicit constructs and the passes of a forEach do not.
 pub fn is_drawn(construct: &Construct<'_>) -> bool {
     let is_pass = construct.class == Class::Branch && construct.kind == "forEach";
     !construct.implicit && !is_pass
 }
 
-/// The box that stands for a construct.
+/// The nearest construct that has a box: `id` itself, or an ancestor.
 pub fn drawn(graph: &Xcfg<'_>, id: ConstructId) -> ConstructId {
     graph.outward(id).find(|&id| is_drawn(graph.construct(id))).unwrap_or(ConstructId(0))
 }
@@ -108,13 +108,13 @@ impl Caption {
         }
     }
 
-    /// In columns of the font.
+    /// The width of the longest line, in character columns.
     pub fn width(&self) -> usize {
         self.lines.iter().map(|(_, line)| line.width()).max().unwrap_or_default()
     }
 }
 
-/// Its kind, its name, and what decides whether it runs.
+/// A construct's kind, its name, and the condition, operation or fault that triggers it.
 fn words<'a>(construct: &Construct<'a>) -> (&'a str, Option<&'a str>, Option<&'a str>) {
     let (activity, is_it) =
         (construct.activity, |extent: crate::syntax::Extent| extent.start_tag == construct.extent.start_tag);
@@ -144,7 +144,7 @@ fn words<'a>(construct: &Construct<'a>) -> (&'a str, Option<&'a str>, Option<&'a
     }
 }
 
-/// It breaks after a space or a sign where it can.
+/// Wraps text to `MAX_WIDTH`, breaking after a space or punctuation where possible.
 fn wrapped(text: &str) -> Vec<String> {
     let mut lines = vec![String::new()];
     for piece in text.split_inclusive([' ', '/', '(', ',', '_']) {

@@ -8,7 +8,7 @@ use crate::xcfg::{Class, ConstructId, Xcfg};
 
 pub const CELL: i32 = 8;
 pub const LINE: i32 = 16;
-/// No monospace font is wider at the style's size.
+/// An upper bound on the width of a monospace character at the style sheet's font size.
 const COLUMN: f32 = 7.4;
 const PADDING: i32 = 2 * CELL;
 const GAP: i32 = 3 * CELL;
@@ -35,9 +35,9 @@ pub struct Frame {
 pub struct Layout {
     pub width: i32,
     pub height: i32,
-    /// Each before those inside it.
+    /// The boxes in pre-order: each comes before those inside it.
     pub frames: Vec<Frame>,
-    /// The lines of control.
+    /// The control-flow lines, each as a list of corners.
     pub wires: Vec<Vec<Point>>,
 }
 
@@ -45,7 +45,7 @@ pub struct Layout {
 struct Block {
     frame: Frame,
     rows: Vec<Vec<Block>>,
-    /// Control goes from each row to the next.
+    /// Whether control flows from each row to the next, as in a sequence.
     is_chained: bool,
     handlers: Vec<Block>,
     body_width: i32,
@@ -54,7 +54,7 @@ struct Block {
 struct Sizer<'a> {
     graph: &'a Xcfg<'a>,
     captions: &'a [Caption],
-    /// For the target of links, their sources.
+    /// For each activity that is the target of links, the sources of those links.
     sources: FxHashMap<ConstructId, Vec<ConstructId>>,
 }
 
@@ -137,7 +137,7 @@ impl Sizer<'_> {
         self.graph.construct(id).children.iter().flat_map(member).collect()
     }
 
-    /// Branches side by side, except that one which waits for a link from another stands below that.
+    /// Arranges branches in rows: side by side, except that the target of a link goes below its source.
     fn tiers(&self, parent: ConstructId, branches: Vec<ConstructId>) -> Vec<Vec<ConstructId>> {
         let is_sibling = |source: &&ConstructId| self.graph.construct(**source).parent == Some(parent);
         let mut awaited = petgraph::graphmap::DiGraphMap::<ConstructId, ()>::new();
@@ -145,7 +145,7 @@ impl Sizer<'_> {
             awaited.add_node(branch);
             awaited.extend(self.sources.get(&branch).into_iter().flatten().filter(is_sibling).map(|&it| (branch, it)));
         }
-        // Those on a cycle share a tier.
+        // Branches on a cycle of links share a tier.
         let mut tier_of: FxHashMap<ConstructId, usize> = FxHashMap::default();
         for cycle in petgraph::algo::kosaraju_scc(&awaited) {
             let earlier = cycle.iter().flat_map(|&it| awaited.neighbors(it)).filter_map(|it| tier_of.get(&it));
@@ -158,7 +158,7 @@ impl Sizer<'_> {
     }
 }
 
-/// Up to a width whose half lies on the grid.
+/// Rounds a width up, so that half of it still lies on the grid.
 fn rounded(width: i32) -> i32 {
     (width + 2 * CELL - 1) / (2 * CELL) * (2 * CELL)
 }

@@ -1,4 +1,4 @@
-//! Finds for each arrow a way along the grid that passes through no text, and keeps clear of other lines where it can.
+//! Routes each arrow along the grid with A*, avoiding all text and, where possible, other lines.
 
 use std::cell::Cell;
 
@@ -12,7 +12,7 @@ use crate::xcfg::ConstructId;
 const STEP: i32 = 2;
 const BEND: i32 = 8;
 const SHARED: i32 = 5;
-/// For all arrows together. Past it they go straight, so that no picture takes long.
+/// The search budget for all arrows together. Once it is spent, the remaining arrows are drawn straight.
 const MAX_SEARCHED: usize = 6_000_000;
 
 /// A point of the grid, with the direction in which it was entered.
@@ -20,12 +20,12 @@ type State = (Point, Point);
 
 pub struct Router {
     size: Point,
-    /// Each box, and the part of it at the height of its caption.
+    /// For each construct, its whole box and the strip of that box beside the caption. Arrows attach to these.
     docks: FxHashMap<ConstructId, [Rectangle; 2]>,
     blocked: FxHashSet<Point>,
-    /// The points that a line passes, with true if it is horizontal there.
+    /// The grid points that lines pass through, each with true if the line is horizontal there.
     lines: FxHashSet<(Point, bool)>,
-    /// The ways that the data of each write has taken. Further arrows branch off from them.
+    /// The routes of the data arrows from each write so far. Further arrows from that write branch off them.
     trunks: FxHashMap<ConstructId, Vec<State>>,
     searched: Cell<usize>,
 }
@@ -47,11 +47,11 @@ impl Router {
         router
     }
 
-    /// The corners of an arrow.
+    /// Routes an arrow, and returns its corners.
     pub fn route(&mut self, arrow: &Arrow) -> Vec<Point> {
         let (from, to) = (arrow.from, arrow.to);
         let ([whole, head], [_, target]) = (self.docks[&from], self.docks[&to]);
-        // A link leaves when all of its source is done. Data leaves a condition or a handler's entry at once.
+        // A link may leave from the bottom of its source. Data leaves a structured activity only at its caption.
         let is_whole = arrow.class == "link" || whole.height == head.height;
         let exits: Vec<_> = side_ports(head).chain(edge_ports(whole, 1).filter(|_| is_whole)).collect();
         let entries: FxHashSet<_> = side_ports(target).chain(edge_ports(target, -1)).collect();
@@ -59,7 +59,7 @@ impl Router {
         let remaining = |state: &Option<State>| {
             state.map_or(0, |((x, y), _)| {
                 let across = (target.x - x).max(x - target.x - target.width).max(0);
-                // Overrating the distance a little finds a good way far sooner than the best.
+                // A slightly inadmissible heuristic finds a good route far sooner than the optimal one.
                 (across + (target.y - y).max(y - target.y - target.height).max(0)) / CELL * (STEP + 1)
             })
         };
@@ -121,7 +121,7 @@ fn side_ports(Rectangle { x, y, width, height }: Rectangle) -> impl Iterator<Ite
     (y + CELL..y + height).step_by(CELL as usize).flat_map(move |y| [((x + width, y), (1, 0)), ((x, y), (-1, 0))])
 }
 
-/// The same for its bottom (1) or its top (-1).
+/// Points on the bottom (`side` 1) or top (`side` -1) of a box, each with the direction that leads out.
 fn edge_ports(Rectangle { x, y, width, height }: Rectangle, side: i32) -> impl Iterator<Item = State> {
     let level = if side > 0 { y + height } else { y };
     (x + 2 * CELL..x + width - CELL).step_by(CELL as usize).map(move |x| ((x, level), (0, side)))

@@ -27,12 +27,12 @@ pub fn document((width, height): Point, title: &str, body: &str, style: &str) ->
 pub struct Shape {
     class: String,
     outline: Rectangle,
-    /// Where its texts are centred.
+    /// The x coordinate on which the caption is centred.
     middle: i32,
     caption: Caption,
 }
 
-/// Its class, the data of its path, and its tooltip.
+/// A wire or an arrow: its CSS class, its SVG path data and its tooltip.
 #[derive(Serialize)]
 pub struct Line(&'static str, String, String);
 
@@ -59,7 +59,7 @@ impl Shape {
     }
 }
 
-/// Without names, since a report has thousands.
+/// Serialised as a tuple without field names, since a report has thousands of shapes.
 impl Serialize for Shape {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Shape { class, outline: Rectangle { x, y, width, height }, middle, caption } = self;
