@@ -9,24 +9,24 @@ pub struct Access {
     pub purpose: Purpose,
     pub certainty: Certainty,
     pub manner: Manner,
-    /// What a write puts there, where that is known.
+    /// The value that a write stores, where that is known.
     pub value: Option<Value>,
-    /// The place that a write copies, if its source is just that.
+    /// The source of a write that copies exactly one place.
     pub copy_of: Option<Place>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Value {
     Constant(String),
-    /// All of another variable, with any gaps that it has.
+    /// The whole of another variable, including any parts of it that are unset.
     Variable(VarId),
     /// A literal element.
     Element(Tree),
-    /// An element that a function makes of a constant text.
+    /// An element that a function parses from a constant string.
     Parsed(Tree),
-    /// What is at the place, plus this.
+    /// The value at the place, plus a constant.
     Sum(Place, i64),
-    /// A whole number from the first to the second.
+    /// An integer in this inclusive range.
     Between(i64, i64),
     /// The result of a map.
     Mapped(CallId),
@@ -39,13 +39,13 @@ pub struct Tree(pub Vec<(Name, Tree)>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Manner {
     Plain,
-    /// It must select one node, as the whole source of a copy must, or the target of an insertion.
+    /// The path must select exactly one node: it is the whole source of a copy, or the target of an insertion.
     Sole,
-    /// A read whose path is itself a condition.
+    /// A read whose path is used as a boolean, in a condition.
     Truth,
     /// A write that creates any elements that are missing on its path.
     Creating,
-    /// A read of a message that goes out as a header, beside another.
+    /// A read of a variable that is sent as a header of another message.
     Header,
     /// A read whose result Java code casts to a string.
     Cast,
@@ -77,7 +77,7 @@ pub enum Purpose {
 pub enum Certainty {
     /// Code that is not understood names the variable.
     Guessed,
-    /// The step may complete without it: a short circuit, or a copy that ignores a missing source.
+    /// The step may complete without this access: a short circuit, or a copy that ignores a missing source.
     Conditional,
     Sure,
 }

@@ -1,4 +1,4 @@
-//! What the rule files assume of engines, functions and faults, as far as it shapes the model, its graph and its automaton.
+//! The rule files' assumptions about engines, functions and faults that shape the model, the graph and the automaton.
 
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ pub struct Assumptions {
     pub takes_first_catch: bool,
 }
 
-/// Gives those for an engine, and for a process that is older than WS-BPEL 2.0 or not.
+/// Gives the assumptions for an engine profile, and for whether the process is older than WS-BPEL 2.0.
 pub type Assume<'a> = &'a (dyn Fn(Profile, bool) -> Arc<Assumptions> + Sync);
 
 /// Whether something happens on an ordinary run, or only under a weak assumption.
@@ -52,7 +52,8 @@ pub enum FaultSource {
 }
 
 impl Assumptions {
-    /// Whether the lists of functions speak of this one. An undeclared prefix is a defect of its own.
+    /// Whether `pure` and `volatile` cover this function's namespace. An undeclared prefix counts as covered, since it
+    /// is reported separately.
     pub fn knows_namespace_of(&self, function: &Name) -> bool {
         let is_listed = |uri: &String| self.function_namespace.iter().any(|start| uri.starts_with(start));
         function.prefix.is_none() || function.namespace.as_ref().is_none_or(is_listed)

@@ -12,11 +12,11 @@ use crate::syntax::QName;
 #[derive(Clone, PartialEq)]
 pub enum FaultClass {
     Named(Fault),
-    /// Whatever a partner answers, declared or not, apart from the names that have been caught on the way.
+    /// Any fault from a partner, declared or not, except for these names, which were caught or held back earlier.
     AnyBut(Vec<QName>),
     /// A partner's fault of this name, with any data or none.
     Called(QName),
-    /// One that the engine raises on its own, such as selectionFailure.
+    /// A fault that the engine raises on its own, such as selectionFailure.
     Engine,
 }
 
@@ -24,8 +24,8 @@ impl FaultClass {
     pub const ANY: FaultClass = FaultClass::AnyBut(Vec::new());
 }
 
-/// What the handlers can get of an invoke's faults, each with whether it takes a weak assumption: that a policy which
-/// holds the fault back lets it go after all, as when an operator says so.
+/// The fault classes of an invoke that can reach the handlers. One that a fault policy holds back is weak: it gets
+/// through only if, say, an operator rethrows it.
 pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, Cause)> {
     let link = request.operation.as_ref().map(|it| &process.channels[it.partner_link.0 as usize]);
     let recoveries = link.map_or(&[][..], |link| &link.recoveries);
@@ -44,9 +44,10 @@ pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, C
 
 /// Where the faults of one class go in a scope.
 pub struct Dispatch {
-    /// Indices of catches, each with what it takes to get there.
+    /// The indices of the catches that may get the fault, each with whether that needs a weak assumption.
     pub catches: Vec<(usize, Cause)>,
-    /// The way to the default handler, if some get past every catch. With no way at all, the process exits.
+    /// Set if the fault can pass every catch and reach the default handler. If it is None and `catches` is empty, the
+    /// process exits.
     pub default: Option<Cause>,
 }
 
@@ -88,7 +89,7 @@ pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
     }
 }
 
-/// The class of what gets past the catches that name a fault.
+/// The class of the faults that are left once the catches that match by name alone have taken theirs.
 pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
     let FaultClass::AnyBut(caught) = class else { return class.clone() };
     let names = catches.iter().filter(|catch| catch.data.is_none()).filter_map(|catch| catch.name.as_ref());
@@ -101,14 +102,14 @@ pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
 struct Fit {
     /// The standard's order of preference.
     rank: u8,
-    /// Among equals, the type of the data itself comes first, then its element, and then each head of that.
+    /// Breaks ties of rank: the data's own type comes first, then its element, then each substitution group head.
     distance: usize,
     case: Case,
 }
 
 enum Case {
     Certain,
-    /// The catch may get the fault or not. This is a word of `CatchCase` in `rules/lib/faults.dl`.
+    /// The catch may or may not get the fault. The string is a value of `CatchCase` in `rules/lib/faults.dl`.
     Open(&'static str),
 }
 
@@ -121,7 +122,7 @@ fn fit(class: &FaultClass, catch: &Catch, assumptions: &Assumptions) -> Option<F
     };
     let mut distance = 0;
     let case = match class {
-        // In 1.1 a fault with data gets past a catch without.
+        // In 1.1 a fault with data gets past a catch that has no variable.
         FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
             catch.data.as_ref().map(|_| Case::Open("partner-again"))?
         }

@@ -11,9 +11,9 @@ pub struct Channel {
     pub kind: ChannelKind,
     /// The element that declares it.
     pub element: Option<roxmltree::NodeId>,
-    /// A subprocess uses it, so its state changes where the analysis does not look.
+    /// A subprocess uses the channel, so its state can change where the analysis does not look.
     pub is_shared: bool,
-    /// The process gives this partner link an address of its own choosing.
+    /// The process sets this partner link's endpoint address at run time.
     pub is_readdressed: bool,
     /// What fault policies do when an invoke on this partner link faults, in the order in which they are tried.
     pub recoveries: Vec<Recovery>,
@@ -22,7 +22,7 @@ pub struct Channel {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChannelKind {
     PartnerLink,
-    /// The requests of one operation on one partner link in one message exchange. Only a WSDL says if they get a response.
+    /// The requests of one operation, partner link and message exchange. Only a WSDL says if they get a response.
     Exchange {
         has_response: Option<bool>,
     },
@@ -52,7 +52,7 @@ pub struct Operation {
     pub partner_link: ChannelId,
     pub name: String,
     pub port_type: Option<Box<QName>>,
-    /// That of a reply.
+    /// The `faultName` of a reply.
     pub fault: Option<Box<QName>>,
 }
 

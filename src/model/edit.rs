@@ -10,17 +10,17 @@ pub struct Editor {
     is_legacy: bool,
     /// Just inside the process's `<variables>`.
     variables: usize,
-    /// Offsets between the activities of one sequence, from the start activity on, that nothing can keep a run from.
+    /// Offsets at which to insert an activity: those in the start activity's sequence that every run reaches.
     pub gaps: Vec<usize>,
 }
 
-/// An activity to add. A condition can go either way, and a wait blocks.
+/// An activity to add. A condition that is not given as a constant can go either way, and a wait blocks.
 pub enum Fragment {
     Empty(String),
     Wait,
     Write(String, String),
     Read(String, String),
-    /// An assign from the first variable to the second.
+    /// An assign: its name, the source variable and the destination variable.
     Copy(String, String, String),
     Throw,
     Sequence(Vec<Fragment>),
@@ -38,7 +38,7 @@ pub enum Fragment {
     },
 }
 
-/// An expression of which nothing is known beforehand.
+/// An expression whose value cannot be known statically.
 const UNKNOWN: &str = "string-length(string(current-dateTime()))";
 
 impl Editor {
@@ -171,7 +171,7 @@ impl Editor {
     }
 }
 
-/// The gaps after the start activity, up to the first sibling that could end the sequence for good.
+/// The offsets after the start activity and each sibling, up to the first one that might not complete normally.
 fn gaps_after<'a>(start: Node<'a>) -> Option<Vec<usize>> {
     let sequence = start.parent_element().filter(|parent| parent.local() == "sequence")?;
     let is_plain =

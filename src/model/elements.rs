@@ -26,8 +26,8 @@ pub fn attribute<'a>(node: Node<'a>, name: &str) -> Option<&'a str> {
     node.value(name).or_else(|| node.value(first_spelling(name)?))
 }
 
-/// Visits the elements in the order of the document, apart from those in data, expressions and remarks. `visit` says
-/// whether to go on into an element.
+/// Visits the elements in document order, skipping the content of literals, expressions and documentation. `visit`
+/// returns whether to descend into an element.
 pub fn walk<'a>(node: Node<'a>, visit: &mut impl FnMut(Node<'a>) -> bool) {
     if visit(node) {
         let (has_code, has_query) = (!is_leaf(node.local()), matches!(node.local(), "from" | "to"));

@@ -8,19 +8,19 @@ use crate::syntax::QName;
 pub struct Fault {
     pub name: QName,
     pub data: Option<Content>,
-    /// The element that the data is or wraps, and then each that it can stand in for. None if that is not known.
+    /// The element that the data is or wraps, followed by the heads of its substitution groups. None if unknown.
     pub elements: Option<Vec<QName>>,
     pub raiser: Raiser,
 }
 
-/// Whose namespace a fault's name is in.
+/// Who raises a fault, judging by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Raiser {
     Standard,
     Engine,
     /// The engine, but only for a receive that has a timeout.
     Timeout,
-    /// The process, to its own callers. No partner shares that namespace.
+    /// The process itself, in a reply to its callers. No partner that it calls uses the fault's namespace.
     OwnService,
     Application,
 }

@@ -8,7 +8,7 @@ use super::process::Process;
 use super::variable::Content;
 use crate::syntax::nearest;
 
-/// Recursive schemas have no end.
+/// Bounds the search, since a recursive schema has infinitely many fields.
 const MAX_DEPTH: usize = 12;
 const MAX_VISITS: usize = 200_000;
 
@@ -21,7 +21,7 @@ pub struct NamedField {
 }
 
 impl NamedField {
-    /// In the form of `rules/lib/trails.dl`.
+    /// The path from the variable to the field, in the notation of `rules/lib/trails.dl`.
     pub fn trail(&self) -> String {
         let steps = self.part.iter().map(|part| format!(".{part}")).chain(self.steps.iter().cloned());
         steps.map(|step| step + "/").collect()
@@ -29,7 +29,7 @@ impl NamedField {
 }
 
 impl Process {
-    /// A text that starts with no variable means each field whose names end so.
+    /// The fields that the text names. If it starts with no variable, these are all fields whose paths end in it.
     pub fn fields_named(&self, text: &str) -> Result<Vec<NamedField>, String> {
         let names = local_names(text);
         let (first, rest) = names.split_first().map_or(("", &names[..]), |(first, rest)| (first, rest));
@@ -131,7 +131,7 @@ impl Process {
     }
 }
 
-/// Without `$`, prefixes, namespaces and predicates.
+/// The local names of a path's steps, without `$`, prefixes, namespaces and predicates.
 fn local_names(text: &str) -> Vec<String> {
     let mut depth = 0usize;
     let is_outside = |character: &char| {

@@ -39,7 +39,7 @@ impl<Leaf> Formula<Leaf> {
         }
     }
 
-    /// None if some part of it is unknown.
+    /// Evaluates the formula with these values of its leaves. None if any part of it is unknown.
     pub fn value(&self, leaf: &impl Fn(&Leaf) -> Option<bool>) -> Option<bool> {
         match self {
             Formula::Constant(value) => Some(*value),

@@ -2,7 +2,7 @@
 
 use crate::syntax::{self, Comment, Element, Node};
 
-/// Each with the attributes that it takes beside those of every activity.
+/// The activity elements, each with the attributes that it takes besides `OF_EVERY_ACTIVITY`.
 const ACTIVITIES: [(&str, &str); 22] = [
     ("assign", "validate"),
     ("compensate", "scope"),
@@ -29,7 +29,7 @@ const ACTIVITIES: [(&str, &str); 22] = [
 ];
 const OF_EVERY_ACTIVITY: &str = "name suppressJoinFailure joinCondition";
 
-/// Those that can stand beside an activity.
+/// The elements that can be siblings of an activity without being one, each with its attributes.
 const COMPANIONS: [(&str, &str); 39] = [
     ("case", "condition"),
     ("catch", "faultName faultVariable faultContainer faultMessageType faultElement"),
@@ -125,17 +125,17 @@ pub fn holds_expression(element: &str) -> bool {
         || entry(&COMPANIONS, element).is_some_and(|(_, attributes)| attributes == EXPRESSION)
 }
 
-/// Whether what lies in such an element is data, an expression or a remark.
+/// Whether the content of such an element is a literal, an expression or documentation.
 pub fn is_leaf(element: &str) -> bool {
     element == "literal" || holds_expression(element) || is_remark(element)
 }
 
-/// Tools use these names for remarks and drawings, in any namespace.
+/// Whether the element holds documentation or diagram layout. Tools use these names in any namespace.
 pub fn is_remark(element: &str) -> bool {
     matches!(element, "annotation" | "documentation" | "description" | "comment")
 }
 
-/// None for an element that no version has.
+/// The attributes that the element takes. None if no version of BPEL has the element.
 pub fn attributes_of(element: &str) -> Option<impl Iterator<Item = &'static str> + Clone + use<>> {
     let (common, own) = match kind_of(element) {
         Some(kind) => (OF_EVERY_ACTIVITY, entry(&ACTIVITIES, kind)),
@@ -163,7 +163,7 @@ pub fn first_spelling(name: &str) -> Option<&'static str> {
     })
 }
 
-/// The comments that speak to this tool.
+/// The XML comments that start with `bpel-audit:` or `expect:`.
 pub fn directives(root: Node<'_>) -> Vec<Comment> {
     syntax::comments(root, &["bpel-audit:", "expect:"], |element| element.local() == "extensionActivity")
 }

@@ -7,7 +7,7 @@ use super::process::Process;
 
 pub struct LinkSources<'p> {
     process: &'p Process,
-    /// Each link with the number of an activity that is its source, in order.
+    /// Pairs of a source activity's number and its link, sorted.
     by_source: Vec<(u32, LinkId)>,
 }
 
@@ -29,7 +29,7 @@ impl<'p> LinkSources<'p> {
         !self.links_from(activities).is_empty()
     }
 
-    /// The links from these activities to others.
+    /// The links that have a source in this range of activities and a target outside it.
     pub fn links_out_of(&self, activities: &Range<u32>) -> Vec<LinkId> {
         let leaves = |link: &LinkId| self.process.link(*link).targets.iter().any(|target| !activities.contains(target));
         self.links_from(activities).iter().map(|&(_, link)| link).filter(leaves).collect()

@@ -29,7 +29,7 @@ const OUTSIDE: [&str; 9] = [
 #[derive(Default)]
 pub struct Names {
     pub declarations: Vec<Declaration>,
-    /// Indices of declarations. Of two of one name in one construct, the last counts.
+    /// Indices of declarations, by name and then by kind and holder. Of duplicates in one holder, the last wins.
     by_name: FxHashMap<String, FxHashMap<(&'static str, NodeId), usize>>,
     by_holder: FxHashMap<NodeId, Vec<usize>>,
 }
@@ -38,7 +38,7 @@ pub struct Declaration {
     pub kind: &'static str,
     pub name: String,
     pub element: NodeId,
-    /// The construct in which it is visible.
+    /// The construct in which the name is visible.
     pub holder: NodeId,
 }
 
@@ -56,7 +56,7 @@ impl Names {
         self.all_named(holders_around(at), kind, name).next()
     }
 
-    /// The same for an expression in an attribute of the element, which does not see what that element declares.
+    /// Like `find`, but skips the element's own declarations, which an expression in one of its attributes cannot see.
     pub fn find_outside(&self, at: Node<'_>, kind: &'static str, name: &str) -> Option<&Declaration> {
         self.all_named(holders_around(at).skip(1), kind, name).next()
     }
@@ -65,7 +65,7 @@ impl Names {
         self.all_named(holders_around(at), kind, name).last()
     }
 
-    /// With those that a nearer one hides.
+    /// All declarations of this kind around the element, from the innermost, including shadowed ones.
     pub fn around(&self, at: Node<'_>, kind: &'static str) -> impl Iterator<Item = &Declaration> {
         holders_around(at).flat_map(move |holder| self.held_by(holder, kind))
     }
@@ -116,12 +116,13 @@ impl Names {
     }
 
     fn add_listed(&mut self, holder: Node<'_>, kind: &'static str, items: Vec<Node<'_>>) {
-        // A link without a name is still one, and is reported as broken.
+        // A link without a name is still declared, so that it is reported as broken.
         let nameless = (kind == LINK).then_some("");
         items.into_iter().for_each(|item| self.declare(holder, kind, item.value("name").or(nameless), item));
     }
 
-    /// In 2.0 a handler declares the variable that it writes. Before that it takes an existing one, unless it gives a type.
+    /// In 2.0 a handler declares the variable that it writes. Earlier versions reuse a visible one, unless the handler
+    /// gives a type.
     fn add_written(&mut self, handler: Node<'_>, element: Node<'_>, name: Option<&str>, version: Version) {
         let keys = ["messageType", "element", "type", "faultMessageType", "faultElement"];
         let is_typed = keys.iter().any(|key| element.value(key).is_some());

@@ -58,7 +58,7 @@ pub fn is_engines(namespace: &str) -> bool {
     vendor_of(namespace).is_some_and(|vendor| vendor != Vendor::People)
 }
 
-/// Of XML Schema, or of one of its drafts.
+/// Whether this is the namespace of XML Schema, or of one of its drafts.
 pub fn is_xsd(namespace: &str) -> bool {
     namespace.starts_with("http://www.w3.org/") && namespace.ends_with("/XMLSchema")
 }

@@ -13,11 +13,11 @@ pub struct Oddity<'a> {
     /// `element`, `attribute`, or `namespace` for one of BPEL's elements in another namespace than the process.
     pub sort: &'static str,
     pub name: &'a str,
-    /// What it may be meant for.
+    /// The known name or namespace that was probably meant.
     pub nearest: Option<&'a str>,
 }
 
-/// Nothing inside an element that is not BPEL's counts, as its children often have BPEL's namespace only by default.
+/// Skips the content of a foreign element, whose children are often in BPEL's namespace only because it is the default.
 pub fn oddities<'a>(root: Node<'a>) -> Vec<Oddity<'a>> {
     let (own, mut found) = (if is_bpel(root) { root.namespace() } else { EXECUTABLE }, Vec::new());
     elements::walk(root, &mut |element| {

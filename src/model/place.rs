@@ -1,9 +1,9 @@
-//! Places inside a variable, and when two of them meet.
+//! Access paths into a variable, and whether two of them overlap.
 
 use super::ids::VarId;
 use crate::syntax::without_secrets;
 
-/// Each place above a place is kept too, so the cost of a path grows with the square of its steps.
+/// Every prefix of a place is stored too, so the cost of a path is quadratic in its steps.
 const MAX_STEPS: usize = 200;
 
 /// A variable, or something inside it.
@@ -17,9 +17,9 @@ pub struct Place {
 pub enum Segment {
     Part(String),
     Child(Name, Selector),
-    /// Somewhere below. It is always last.
+    /// An unknown node at or below the path so far. It is always the last segment.
     Any,
-    /// The node alone, without what it holds. It is always last.
+    /// The node alone, without its content. It is always the last segment.
     Itself,
 }
 
@@ -64,12 +64,12 @@ impl Place {
         if let Some(Segment::Part(part)) = self.segments.first() { Some(part) } else { None }
     }
 
-    /// Whether it names the same node each time.
+    /// Whether the place selects the same nodes each time: it has no unknown step and no computed predicate.
     pub fn is_exact(&self) -> bool {
         !self.segments.iter().any(|segment| matches!(segment, Segment::Any | Segment::Child(_, Selector::Computed)))
     }
 
-    /// Whether writing here leaves nothing of the other place. Text copied to an element leaves its attributes.
+    /// Whether a write here kills all of the other place. Text copied to an element leaves its attributes.
     pub fn replaces(&self, other: &Place) -> bool {
         let below = other.segments.strip_prefix(&self.segments[..]).filter(|_| self.variable == other.variable);
         self.is_exact() && below.is_some_and(|below| !matches!(below, [Segment::Child(name, _)] if name.is_attribute()))
@@ -79,7 +79,7 @@ impl Place {
         if self.variable == other.variable { self.overlap_in_one_value(other) } else { Overlap::Never }
     }
 
-    /// For places whose variables, whatever their ids, hold one and the same value.
+    /// Like `overlap`, but compares only the paths, for two variables that hold the same value.
     pub fn overlap_in_one_value(&self, other: &Place) -> Overlap {
         let pairs = self.segments.iter().zip(&other.segments);
         pairs.map(|(mine, theirs)| mine.overlap(theirs)).min().unwrap_or(Overlap::Surely)
@@ -106,7 +106,7 @@ impl Name {
         self.local.starts_with('@')
     }
 
-    /// Without the `@` of an attribute.
+    /// The local name without the `@` of an attribute.
     pub fn bare(&self) -> &str {
         self.local.trim_start_matches('@')
     }

@@ -9,7 +9,7 @@ use super::files::{Document, Locator, Project, ProjectKind, Whither};
 use super::namespaces::{EXECUTABLE, version_of};
 use crate::syntax::{Element, Node, QName};
 
-/// Actions name each other, and may do so in a circle.
+/// Bounds how many actions are followed from one condition. Actions can refer to each other.
 const MAX_ACTIONS: usize = 32;
 
 #[derive(Default)]
@@ -21,10 +21,10 @@ pub struct Policies {
 
 /// A file of policies or of bindings that could not be read.
 pub struct Unread {
-    /// The property that names it, or else the root of the composite.
+    /// The property that names the file, or else the root of the composite.
     pub node: NodeId,
     pub location: String,
-    /// None for a file that is there.
+    /// Where the missing file should be. None if it exists but cannot be read.
     pub whither: Option<Whither>,
     pub cause: String,
 }
@@ -35,7 +35,7 @@ pub struct Recovery {
     pub policy: String,
     /// None for any fault.
     pub fault: Option<QName>,
-    /// It has a test, so some faults go on to the next condition.
+    /// The condition has a test, so some faults go on to the next condition.
     pub is_tested: bool,
     pub outcomes: Vec<Outcome>,
 }
@@ -61,7 +61,8 @@ impl Policies {
         policies
     }
 
-    /// For an invoke on this partner link: those of its reference, then of its component, and then of the composite.
+    /// The recoveries for an invoke on this partner link: from the policies bound to its reference, then to its
+    /// component, then to the composite.
     pub fn recoveries(&self, project: &Project, process: &Path, link: &str) -> Vec<Recovery> {
         let composite = project.document.as_ref().ok().filter(|_| !self.bindings.is_empty());
         let Some(component) = composite.and_then(|it| project.component(it.root(), process)) else { return Vec::new() };
@@ -120,7 +121,7 @@ impl Policies {
 }
 
 impl Recovery {
-    /// Those that may get a fault of this name, or of one that none of them names.
+    /// The recoveries that may be tried for this fault, in order. `fault` is None for one that no recovery names.
     pub fn tried<'r>(all: &'r [Recovery], fault: Option<&QName>) -> Vec<&'r Recovery> {
         let mut tried: Vec<_> = all.iter().filter(|it| it.fault.is_none() || it.fault.as_ref() == fault).collect();
         tried.truncate(tried.iter().position(|it| !it.is_tested).map_or(usize::MAX, |last| last + 1));
@@ -136,7 +137,7 @@ impl Recovery {
     }
 }
 
-/// Each with its source and its target, which are `Name` or `Component/End`.
+/// The wires of a composite, each with its source and its target, which are `Name` or `Component/End`.
 pub fn wires(composite: Node<'_>) -> impl Iterator<Item = (Node<'_>, String, String)> {
     let end = |wire: Node<'_>, side: &str| {
         let element = wire.elements().find(|it| it.local().strip_suffix(".uri").unwrap_or(it.local()) == side);
@@ -154,7 +155,7 @@ pub fn entries(policy: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     policy.all("Conditions").flat_map(|list| list.all("faultName"))
 }
 
-/// The standard's faults get one namespace, as in a process.
+/// The fault that a `faultName` entry names. Standard faults of any version get the 2.0 namespace, as in a process.
 pub fn fault_of(entry: Node<'_>) -> Option<QName> {
     let name = entry.qname("name")?;
     let is_standard = !name.namespace.is_empty() && version_of(&name.namespace).is_some();

@@ -35,9 +35,9 @@ pub struct Process {
     pub definitions: Definitions,
     pub maps: Maps,
     pub profile: Profile,
-    /// It is in BPEL4WS 1.0 or 1.1.
+    /// The process is older than WS-BPEL 2.0: in BPEL4WS 1.0 or 1.1, in a draft of 2.0, or without a namespace.
     pub is_legacy: bool,
-    /// It is an Oracle mediator, and no BPEL.
+    /// The file is an Oracle mediator, and not BPEL.
     pub is_mediator: bool,
     pub assumptions: Arc<Assumptions>,
     pub not_understood: Vec<Gap>,
@@ -50,11 +50,11 @@ pub struct Gap {
     pub span: Span,
     pub what: String,
     pub lack: Lack,
-    /// For an import, the argument of `--import-map` that would settle it.
+    /// For an import, the argument of `--import-map` that would resolve it.
     pub mapping: Option<String>,
 }
 
-/// From the least harmful.
+/// What a gap leaves unknown, from the least harmful to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lack {
     Import,
@@ -71,21 +71,21 @@ pub struct Link {
     /// Where it is declared, if it is.
     pub declaration: Option<Span>,
     pub element: Option<NodeId>,
-    /// The numbers of the activities that name it. A proper link has one of each.
+    /// The numbers of the activities that name the link. A valid link has one source and one target.
     pub sources: Vec<u32>,
     pub targets: Vec<u32>,
-    /// The kind of construct whose boundary it crosses, among those that are closed to links.
+    /// The kind of construct, such as a loop, whose boundary the link crosses although the standard forbids it.
     pub crosses: Option<&'static str>,
 }
 
 pub struct Activity {
-    /// Its name in WS-BPEL 2.0, whatever the version.
+    /// The activity's element name in WS-BPEL 2.0, whatever the version.
     pub kind: &'static str,
-    /// The name of its element, as the user knows it.
+    /// The name of its element as written, such as `switch`.
     pub element: String,
     pub name: Option<String>,
     pub extent: Extent,
-    /// Activities are numbered from the outside in: this is its number, then those of all that it contains.
+    /// Activities are numbered in pre-order. The range starts with this one's number and covers its descendants.
     pub numbers: Range<u32>,
     /// Whether it is, or contains, an activity that creates the instance.
     pub starts: bool,
@@ -101,7 +101,7 @@ pub struct Activity {
 /// The faults of an activity's timeout and assertions.
 #[derive(Default)]
 pub struct Raises {
-    /// In place of doing its work.
+    /// The faults that it may raise instead of doing its work.
     pub before: Vec<Fault>,
     pub after: Vec<Fault>,
 }
@@ -138,7 +138,7 @@ pub struct Step {
     pub correlated: Vec<Place>,
     pub timers: Vec<Timer>,
     pub expressions: Vec<ExpressionId>,
-    /// With those that its maps make in turn.
+    /// The step's calls of maps, including the calls that those maps make.
     pub maps: Vec<CallId>,
 }
 
@@ -148,12 +148,12 @@ pub struct Timer {
     /// `for`, `until` or `repeatEvery`.
     pub clause: &'static str,
     pub written: String,
-    /// The type of XML Schema for time that accepts its value.
+    /// The XML Schema type (`duration`, `dateTime` or `date`) that accepts the value, if any does.
     pub valid_as: Option<&'static str>,
 }
 
 pub struct Condition {
-    /// To show: as written, on one line and without secrets.
+    /// The condition for display: as written, on one line and with secrets masked.
     pub text: String,
     pub step: Step,
     pub formula: Formula<Atom>,
@@ -212,14 +212,14 @@ pub enum Body {
 /// A call of a subprocess.
 pub struct Call {
     pub target: String,
-    /// Its index among the subprocesses of the process, unless it is in another file.
+    /// The target's index among the inline subprocesses. None if it is not one of them.
     pub routine: Option<usize>,
     pub arguments: Step,
-    /// The parameters that get just a place, each by its name, and whether that place gets its value back.
+    /// The parameters whose argument is a single place: the name, the place, and whether it is passed by reference.
     pub bindings: Vec<(String, Place, bool)>,
     /// The arguments, and a guess at what the subprocess does to the caller's variables.
     pub step: Step,
-    /// False where every way through the subprocess plainly ends in an exit or a fault.
+    /// False if every path through the subprocess plainly ends in an exit or a fault.
     pub returns: bool,
 }
 
@@ -234,11 +234,11 @@ pub struct ForEach {
     pub bounds: Step,
     /// The number of passes, where the bounds are constant.
     pub passes: Option<u64>,
-    /// Where they are not, what tells whether there is a pass at all.
+    /// The condition that there is at least one pass, where only the start value is constant.
     pub has_passes: Option<Condition>,
     pub parallel: bool,
     pub has_completion_condition: bool,
-    /// How many passes that needs, where it is a constant.
+    /// How many passes the completion condition needs, where that is a constant.
     pub needed: Option<u64>,
     /// One pass, which starts by writing the counter.
     pub pass: Handler,
@@ -276,7 +276,7 @@ pub struct EventHandler {
     pub handler: Handler,
 }
 
-/// With neither a name nor data, it is a `catchAll`.
+/// A fault handler. With neither a name nor data, it is a `catchAll`.
 pub struct Catch {
     pub name: Option<QName>,
     pub data: Option<Content>,
@@ -294,7 +294,7 @@ impl Gap {
 }
 
 impl Process {
-    /// Equal for two that have the same text, and get the same definitions and gaps from their surroundings.
+    /// A key that is equal for two processes with the same text, profile, imports, maps and fault policies.
     pub fn identity(&self) -> impl std::hash::Hash {
         let Definitions { files, loads, project, .. } = &self.definitions;
         let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();
@@ -308,7 +308,7 @@ impl Process {
         (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps, recoveries)
     }
 
-    /// The other files that it depends on.
+    /// The imported files, descriptors and maps that the process depends on.
     pub fn documents(&self) -> impl Iterator<Item = &Arc<Document>> {
         self.definitions
             .files
@@ -343,7 +343,7 @@ impl Process {
 }
 
 impl Activity {
-    /// One without links, conditions or faults of its own.
+    /// An activity without links, conditions or faults of its own.
     pub(super) fn bare(kind: &'static str, node: Node<'_>, numbers: Range<u32>, body: Body) -> Self {
         Activity {
             kind,
@@ -375,7 +375,7 @@ impl Body {
 }
 
 impl Block {
-    /// Each activity, with whether it comes before the one that creates the instance. If none does, that is `inherited`.
+    /// Each activity, with whether it precedes the start activity. In a block without one, all get `inherited`.
     pub fn around_start(&self, inherited: bool) -> impl Iterator<Item = (&Activity, bool)> {
         let start = self.activities.iter().position(|activity| activity.starts);
         self.activities.iter().zip((0..).map(move |position| start.map_or(inherited, |start| position < start)))

@@ -28,7 +28,7 @@ const DECLARED: [(&str, &str); 11] = [
     ("messageExchange", MESSAGE_EXCHANGE),
     ("linkName", LINK),
 ];
-/// Those that name a component of a WSDL or a schema.
+/// Attributes that name a component of a WSDL or a schema, with its kind.
 const DEFINED: [(&str, &str); 10] = [
     ("partnerLinkType", "partnerLinkType"),
     ("serviceLinkType", "partnerLinkType"),
@@ -50,10 +50,10 @@ pub struct Reference<'p> {
     pub element: NodeId,
     pub bearer: Bearer<'p>,
     pub kind: &'static str,
-    /// That of a component is `{namespace}local`.
+    /// The name referred to. For a WSDL or schema component it is `{namespace}local`.
     pub name: String,
     pub spelling: &'p str,
-    /// The name of what a role, an operation, a fault or a part is looked for in.
+    /// For a role, an operation, a fault or a part, the name of the definition that should contain it.
     pub owner: Option<String>,
     pub resolution: Resolution<'p>,
 }
@@ -61,14 +61,14 @@ pub struct Reference<'p> {
 #[derive(Clone, Copy)]
 pub enum Bearer<'p> {
     Attribute(&'p str),
-    /// By its number.
+    /// A term of an expression, by its number.
     Term(ExpressionId, u32),
 }
 
 pub enum Resolution<'p> {
-    /// None for what is built in, and several where definitions differ.
+    /// The definitions: none for a built-in name, and several where files define it differently.
     Found(Vec<Site>),
-    /// With a name that is spelt much like it, or else a namespace that has this one.
+    /// Not found. `similar` is a name spelt much like it. Failing that, `namespace` is one that has this local name.
     Missing { absence: Absence, similar: Option<&'p str>, namespace: Option<&'p str> },
     /// Its prefix is not declared.
     Unbound,
@@ -79,11 +79,11 @@ struct Collector<'p> {
     contents: FxHashMap<NodeId, &'p Content>,
     references: Vec<Reference<'p>>,
     suggestions: usize,
-    /// A subprocess has the names of its caller, and a lone process without partner links is a sketch.
+    /// Undeclared names may be declared elsewhere: the file is a subprocess, or has no project and no partner links.
     is_fragment: bool,
 }
 
-/// Where a name stands.
+/// The element, and the attribute or term in it, at which a name is used.
 #[derive(Clone, Copy)]
 struct Use<'p>(Node<'p>, Bearer<'p>);
 
@@ -236,14 +236,14 @@ impl<'p> Collector<'p> {
         }
     }
 
-    /// A member of a component, of which there may be several definitions or none.
+    /// Adds a reference to a member, such as a part, of a component. `holders` are that component's definitions.
     fn add_in(&mut self, at: Use<'p>, kind: &'static str, name: &'p str, holders: Vec<Component<'p>>) {
         let found = Definitions::members(&holders, kind, name);
         let resolution = match holders.first() {
             _ if !found.is_empty() => Resolution::Found(found.iter().map(|it| it.site()).collect()),
             None => self.missing(Absence::Unknown, || (None, None)),
             Some(holder) => {
-                // What stands in for an import that could not be read may be another version of it.
+                // A file that substitutes for an unread import or for a server's copy may be a different version.
                 let definitions = &self.process.definitions;
                 let is_unread = || definitions.absence("message", &holder.qualified_name()) == Absence::Unknown;
                 let is_stand_in = definitions.is_served(holder.file) || (holder.rank > Rank::Imported && is_unread());

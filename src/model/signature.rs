@@ -1,4 +1,4 @@
-//! What an element says, as a hash that its layout and its neighbours do not change.
+//! Hashes of an element's content that do not depend on its layout or on its neighbours.
 
 use std::hash::Hasher;
 
@@ -11,7 +11,7 @@ use crate::syntax::{Element, Node};
 /// Children that change when something is added nearby.
 const ASIDE: [&str; 6] = ["documentation", "annotation", "sources", "source", "targets", "target"];
 
-/// For the elements that start at these offsets. One that holds activities counts only with its own attributes.
+/// The signatures of the elements that start at these offsets. For one that holds activities, children are left out.
 pub fn signatures(root: Node<'_>, offsets: impl Iterator<Item = usize>) -> FxHashMap<usize, u64> {
     let mut signatures: FxHashMap<_, _> = offsets.map(|offset| (offset, 0)).collect();
     let has_any = !signatures.is_empty();
@@ -26,7 +26,7 @@ pub fn signatures(root: Node<'_>, offsets: impl Iterator<Item = usize>) -> FxHas
     signatures
 }
 
-/// Baselines store what comes of this, so it must not change.
+/// Baselines store these hashes, so the algorithm must not change.
 fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
     let mut attributes: Vec<_> = element.attributes().map(|attribute| [attribute.name(), attribute.value()]).collect();
     attributes.sort_unstable();
@@ -38,7 +38,7 @@ fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
     content.for_each(|child| write(child, true, hasher));
 }
 
-/// Equal for two processes whose activities, branches and handlers are of the same kinds and nest in the same way.
+/// A hash of the control structure: the kinds of the activities, branches and handlers, and how they nest.
 pub fn skeleton(root: Node<'_>) -> u64 {
     let mut hasher = FnvHasher::default();
     let is_part = |name: &str| name.starts_with("catch") || name.starts_with("on") || name.starts_with("else");

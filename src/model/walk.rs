@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::process::{Activity, Alternative, Block, Body, Condition, EventHandler, Handler, Scope, Step};
 
 impl Activity {
-    /// Tells it from all others, except that an invoke shares it with the scope of its inline handlers.
+    /// The offset of the start tag. It is unique, except that an invoke shares it with the scope of its inline
+    /// handlers.
     pub fn offset(&self) -> usize {
         self.extent.start_tag.start
     }
@@ -15,7 +16,7 @@ impl Activity {
         self.kind == "scope" && self.element == "invoke"
     }
 
-    /// Whether it has nothing to do in which the engine could fail.
+    /// Whether this is an `empty` without accesses, in which the engine cannot fault.
     pub fn is_idle(&self) -> bool {
         matches!(&self.body, Body::Basic(step) if self.kind == "empty" && step.accesses.is_empty())
     }
@@ -24,7 +25,7 @@ impl Activity {
         self.numbers.start + 1..self.numbers.end
     }
 
-    /// Visits it and all inside it, from the outside in.
+    /// Visits this activity and its descendants, in pre-order.
     pub fn walk<'p>(&'p self, visit: &mut impl FnMut(&'p Activity)) {
         visit(self);
         self.blocks().into_iter().flat_map(|block| &block.activities).for_each(|inner| inner.walk(visit));
@@ -96,7 +97,7 @@ impl Scope {
         self.catches.iter().map(|catch| &catch.handler).chain(&self.termination)
     }
 
-    /// The activities of the fault and termination handlers, except the one that runs.
+    /// The ranges of activity numbers of the fault and termination handlers, except the one that runs.
     pub fn unused_handlers(&self, running: Option<&Handler>) -> Vec<&Range<u32>> {
         let is_unused = |handler: &&Handler| running.is_none_or(|running| !std::ptr::eq(*handler, running));
         self.endings().filter(is_unused).map(|handler| &handler.body.numbers).collect()
@@ -104,7 +105,7 @@ impl Scope {
 }
 
 impl Activity {
-    /// Visits each step that can evaluate an expression, in it and inside it.
+    /// Visits each step that can evaluate an expression, in this activity and its descendants.
     pub(super) fn each_step(&mut self, visit: &mut impl FnMut(&mut Step)) {
         let (mut steps, mut blocks, mut handlers) = (Vec::new(), Vec::new(), Vec::new());
         match &mut self.body {

@@ -11,7 +11,7 @@ pub struct Comment {
     pub elements: Vec<Extent>,
 }
 
-/// Those that start with one of these words.
+/// The comments whose text starts with one of `openings`.
 pub fn comments<'a>(root: Node<'a>, openings: &[&str], is_wrapper: impl Fn(Node<'a>) -> bool) -> Vec<Comment> {
     let comment = |node: Node<'a>| {
         let text = node.text()?.trim();

@@ -42,7 +42,7 @@ pub trait Element<'a>: Copy {
     fn value(self, name: &str) -> Option<&'a str>;
     /// The text directly inside, across comments and CDATA sections.
     fn own_text(self) -> String;
-    /// A prefix that nothing declares stands in for its own namespace.
+    /// Expands a QName with the namespaces in scope. An undeclared prefix is itself used as the namespace.
     fn resolve(self, name: &str) -> QName;
     fn namespace_of(self, prefix: &str) -> Option<&'a str>;
     fn extent(self) -> Extent;

@@ -1,6 +1,6 @@
 //! Finds passwords and tokens in a text, so that no output repeats them.
 //!
-//! It goes by the text and not by the XML tree, since secrets also lie in comments, in Java and in error messages.
+//! The search is on the text and not the XML tree, since secrets also lie in comments, in Java and in error messages.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-/// How the name of a secret ends. The patterns below write it as `NAME`.
+/// Matches the end of a name that marks a secret. The patterns below refer to it as `NAME`.
 const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|token|(?:api|access|private|secret)[-_.]?key\
     |credentials?|\\bauthorization|contrase(?:n|ñ)a|senha)(?:[-_.]?(?:value|text|hash|[0-9]))?";
 /// A string in any kind of quotes. One of its groups has the content.
@@ -17,7 +17,7 @@ const QUOTED: &str = r#"(?:"([^"<\n]*)"|'([^'<\n]*)'|&quot;([^<\n]*?)&quot;|&apo
 const CONTENT: &str =
     r"(?:[^<>]*[^<>/])?>\s*(?:<(?:[\w.-]+:)?(?:value|from|literal|replace)>\s*)*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))";
 
-/// In each of these, the one group that matches is a secret.
+/// Patterns that need no further context. In each, the capture group that matches is the secret.
 const PLAIN: [&str; 7] = [
     // An attribute, a comparison, or Java or JSON.
     r#"xmlns:\w*NAME\s*=|NAME(?:["']?\s*:|\s*(?:==?|!=|\())\s*QUOTED"#,
@@ -57,15 +57,15 @@ struct Patterns {
     plain: [Regex; PLAIN.len()],
     /// A start tag that gives a secret's name in an attribute.
     property: Regex,
-    /// The elements whose text is then the value.
+    /// Matches the names of the elements whose text is the value of such a property.
     property_element: Regex,
-    /// A side of a copy.
+    /// The `from` or the `to` of a copy.
     copy: Regex,
     secret_destination: Regex,
     value_attribute: Regex,
     content: Regex,
     quoted: Regex,
-    /// An expression whose strings name where the secret is kept.
+    /// Matches an expression that fetches a secret, so that its string literals are keys and not secrets.
     reference: Regex,
 }
 
@@ -100,7 +100,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// With an asterisk for each byte of a secret, so that offsets and lines stay as they were.
+/// The text with an asterisk for each byte of a secret, so that offsets and lines stay as they were.
 pub fn masked<'t>(text: &'t str, secrets: &[Range<usize>]) -> Cow<'t, str> {
     if secrets.is_empty() {
         return Cow::Borrowed(text);
@@ -112,12 +112,12 @@ pub fn masked<'t>(text: &'t str, secrets: &[Range<usize>]) -> Cow<'t, str> {
     Cow::Owned(String::from_utf8(bytes).expect("a secret is made of whole characters"))
 }
 
-/// For a text that stands on its own, such as a condition or a location.
+/// Masks the secrets in a text that stands on its own, such as a condition or a location.
 pub fn without_secrets(text: &str) -> Cow<'_, str> {
     masked(text, &find(text))
 }
 
-/// For a text that may have been taken out of the setting that marked these as secrets.
+/// Also masks whole-word occurrences of known `secrets`, for a text cut from the context that marked them as such.
 pub fn without_any_of<'t>(text: &'t str, secrets: &[String]) -> Cow<'t, str> {
     let is_in_word = |neighbour: Option<char>| neighbour.is_some_and(char::is_alphanumeric);
     let occurrences = secrets.iter().flat_map(|it| text.match_indices(it)).map(|(at, it)| at..at + it.len());
@@ -137,7 +137,8 @@ fn groups(pattern: &Regex, text: &str, part: Range<usize>) -> Vec<Range<usize>> 
     matches.filter_map(|captures| captures.iter().skip(1).flatten().next().map(trimmed)).collect()
 }
 
-/// What an expression, or a literal in its place, spells out.
+/// The ranges of the string literals in an expression, or all of `code` if it is a plain value. Empty if the expression
+/// only fetches the secret.
 fn constants(text: &str, code: Range<usize>) -> Vec<Range<usize>> {
     let (strings, written) = (groups(&PATTERNS.quoted, text, code.clone()), &text[code.clone()]);
     match &strings[..] {

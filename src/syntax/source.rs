@@ -34,14 +34,14 @@ pub struct Source {
     text: Arc<String>,
     line_starts: Arc<OnceLock<Vec<usize>>>,
     secrets: Arc<OnceLock<Vec<Range<usize>>>>,
-    /// How many characters come before each block. A whole file can be one line, whose columns need this to be quick.
+    /// The number of characters before each block, which keeps column look-ups fast when a file is one long line.
     before_block: Arc<OnceLock<Vec<usize>>>,
 }
 
-/// In bytes.
+/// The size in bytes of the blocks that `before_block` counts by.
 const BLOCK: usize = 1024;
 
-/// How many start in these bytes of UTF-8.
+/// The number of characters that start in these UTF-8 bytes.
 fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
@@ -70,7 +70,7 @@ impl Source {
         xmloxide::encoding::decode_to_utf8(bytes).map(Source::new).map_err(|error| error.message)
     }
 
-    /// The same for any file. One of XQuery declares its encoding in a way of its own.
+    /// Decodes an XML or an XQuery file. XQuery states its encoding in its version declaration.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         static DECLARED: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?-u)^\s*xquery\s+version\s*["'][^"']*["']\s*encoding\s*["']([\w.-]+)"#).expect("it is valid")
@@ -87,12 +87,12 @@ impl Source {
         &self.text
     }
 
-    /// The text to show, with the same offsets.
+    /// The text with its secrets masked. Offsets are unchanged.
     pub fn without_secrets(&self) -> Cow<'_, str> {
         secrets::masked(&self.text, self.secret_spans())
     }
 
-    /// Its passwords and tokens, as XML means them.
+    /// The passwords and tokens in the text, with entity and character references decoded.
     pub fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.secret_spans().iter().map(|span| html_escape::decode_html_entities(&self.text[span.clone()]))
     }

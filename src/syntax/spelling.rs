@@ -1,11 +1,11 @@
 //! Finds the name that a misspelt one was meant to be.
 
-/// Whether two names differ in one letter at most, apart from case.
+/// Whether two names are at most one edit apart, ignoring case. A transposition is one edit.
 pub fn is_slip(name: &str, meant: &str) -> bool {
     strsim::osa_distance(&name.to_lowercase(), &meant.to_lowercase()) <= 1
 }
 
-/// The candidate that differs from the name only in case, or else in the fewest letters if those are few.
+/// The other candidate at the least edit distance, ignoring case, if that is at most 2 (1 for a short name).
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// Comparing takes time in proportion to the product of the lengths.
     const MAX_BYTES: usize = 200;

@@ -22,7 +22,7 @@ enum Form {
     Text,
     /// The text with the tags that lie in it.
     Markup,
-    /// By its index.
+    /// The value of the attribute with this index.
     Attribute(usize),
 }
 
@@ -46,7 +46,8 @@ impl<'a> Written<'a> {
         Some(Written { node, text: attribute.value().to_owned(), whereabouts }).filter(|it| !it.text.trim().is_empty())
     }
 
-    /// The same as [`Whereabouts::in_source`], for many ranges.
+    /// A function that maps ranges of the text to the source. For many ranges it is faster than
+    /// [`Whereabouts::in_source`].
     pub fn placer(&self) -> impl Fn(Span) -> Span + use<> {
         let whole = self.whereabouts.attribute(self.node).map_or(self.node.range(), |it| it.range_value());
         let is_verbatim = self.is_attribute() && whole.len() == self.text.len();
@@ -81,7 +82,7 @@ impl Whereabouts {
         Some(Span { start: first.start, end: inside.last().map_or(first.end, |(last, _)| last.end) })
     }
 
-    /// Each character of the text, with the bytes that spell it.
+    /// Each decoded character of the text, with its span in the source.
     fn characters<'a>(&self, element: Node<'a>) -> impl Iterator<Item = (Span, char)> + use<'a> {
         let (source, extent) = (element.document().input_text(), element.extent());
         let content = extent.start_tag.end..source[..extent.end].rfind('<').unwrap_or_default();

@@ -13,7 +13,7 @@ pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
 const MAX_MARKUP: usize = 2_000_000;
 const MAX_EXPANSION_BYTES: usize = 1 << 20;
-/// About what a tag or an attribute takes in the tree, and in what is built from it.
+/// The approximate memory for one tag or attribute, in the tree and in what is built from it.
 const BYTES_PER_TAG: usize = 200;
 
 /// A file that is parsed when its tree is first needed. Clones share that tree.
@@ -37,7 +37,7 @@ impl Xml {
         Xml { source, allows_doctype: false, tree: Arc::default() }
     }
 
-    /// The entities that its DOCTYPE spells out are expanded. No other is ever fetched.
+    /// Allows a DOCTYPE. Internal entities are expanded, and external ones are never fetched.
     pub fn with_doctype(source: Source) -> Self {
         Xml { allows_doctype: true, ..Xml::new(source) }
     }
@@ -47,7 +47,7 @@ impl Xml {
         self.tree.get_or_init(parsed).as_ref().map(|tree| tree.borrow_dependent().root_element()).map_err(Clone::clone)
     }
 
-    /// About how much memory it takes, once it has been read.
+    /// The approximate memory in bytes that the file takes once it is parsed.
     pub fn weight(&self) -> usize {
         self.source.text().len() + BYTES_PER_TAG * markup_count(&self.source).min(MAX_MARKUP)
     }
@@ -70,12 +70,12 @@ pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
     Source::decode(bytes).map_err(|cause| InputError::new(format!("cannot decode the file: {cause}")))
 }
 
-/// For a text that is already decoded, whatever encoding it declares.
+/// Makes a source of a text that is already decoded, ignoring any encoding that it declares.
 pub fn source_of(text: &str) -> Result<Source, InputError> {
     check_size(text.as_bytes()).map(|()| Source::new(unmarked(text).to_owned()))
 }
 
-/// Without its byte order mark.
+/// The text without its byte order mark.
 pub fn unmarked(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
@@ -126,14 +126,15 @@ fn check_entities(source: &Source) -> Result<(), InputError> {
     }
 }
 
-/// At least the number of tags and attributes. The parser sets memory aside by this same count.
+/// An upper bound on the number of tags and attributes. The parser preallocates by this same count.
 fn markup_count(source: &Source) -> usize {
     // Counts that fit a byte let the compiler test many bytes at once.
     let count = |block: &[u8]| block.iter().map(|byte| u8::from(matches!(byte, b'<' | b'='))).sum::<u8>();
     source.text().as_bytes().chunks(128).map(|block| usize::from(count(block))).sum()
 }
 
-/// This comes before the parser, whose work can grow with the square of the depth. Reporting malformed XML is left to that.
+/// Checks the depth before parsing, which can take time quadratic in it. Malformed XML is left for the parser to
+/// report.
 fn check_depth(source: &Source) -> Result<(), InputError> {
     let (mut reader, mut depth) = (quick_xml::Reader::from_str(source.text()), 0);
     reader.config_mut().check_end_names = false;

@@ -4,20 +4,20 @@ use roxmltree::NodeId;
 
 use crate::syntax::{Element, Node, QName};
 
-/// How near to the process a file is. Where files define one name differently, the nearest count.
+/// How directly a process depends on a file. Where files define one name differently, the lowest rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
-    /// The process imports it, at any depth.
+    /// The process imports the file, directly or transitively.
     Imported,
-    /// The project has it for one of the process's partner links.
+    /// The project names the file for one of the process's partner links.
     Wired,
     Project,
-    /// It merely lies beside the process.
+    /// The file merely lies in the process's folder.
     Beside,
     BuiltIn,
 }
 
-/// An element of the process, or of the file of this index.
+/// An element of the process (`file` is None), or of the file with this index in `Definitions::files`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Site {
     pub file: Option<usize>,
@@ -40,7 +40,7 @@ impl<'d> Component<'d> {
         Site { file: Some(self.file), node: self.node.id() }
     }
 
-    /// What tells it from all others.
+    /// A unique key. It has the namespace because a schema without one can be included into several.
     pub fn key(self) -> (Site, &'d str) {
         (self.site(), self.namespace)
     }
@@ -65,7 +65,7 @@ impl<'d> Component<'d> {
         self.all(local).next()
     }
 
-    /// The name in an attribute.
+    /// The QName in this attribute, resolved.
     pub fn reference(self, attribute: &str) -> Option<QName> {
         self.node.value(attribute).map(|name| self.resolve(name))
     }

@@ -15,7 +15,7 @@ use crate::model::files::{Document, Home, Import, Library, Located, Locator, Pro
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
 use crate::syntax::{Element, InputError, Node};
 
-/// About what a byte of an import takes, with its tree.
+/// The approximate memory for each byte of an imported file, including its tree.
 const BYTES_PER_BYTE: usize = 6;
 
 struct Gatherer<'g> {
@@ -26,9 +26,9 @@ struct Gatherer<'g> {
     lease: &'g mut Lease,
     definitions: Definitions,
     indices: FxHashMap<PathBuf, usize>,
-    /// The files whose sections are listed, each with the namespace that it has taken on.
+    /// The files whose sections have been indexed, each with the namespace that it has adopted from an includer.
     entered: FxHashSet<(usize, Option<String>)>,
-    /// What each import has led to. A schema without a namespace is followed once for each that it takes on.
+    /// The file that each import resolved to. A chameleon schema's imports recur for each namespace that it adopts.
     followed: FxHashMap<(Option<usize>, NodeId), Option<usize>>,
     pending: VecDeque<Pending>,
     rank: Rank,
@@ -38,9 +38,9 @@ struct Pending {
     importer: Option<usize>,
     import: Import,
     origin: NodeId,
-    /// That of the schema which includes it.
+    /// For an include, the including schema's namespace, which a schema without one adopts.
     adopts: Option<String>,
-    /// Only the designer uses it, so it is no loss if it leads nowhere.
+    /// The location is used only at design time, so a failure to resolve it is not recorded.
     is_hint: bool,
 }
 
@@ -137,7 +137,7 @@ impl Gatherer<'_> {
         file.is_some()
     }
 
-    /// Adds a file that no element asks for.
+    /// Adds a file that no import refers to.
     fn add_unasked(
         &mut self,
         path: &Path,
@@ -205,7 +205,7 @@ impl Gatherer<'_> {
         self.definitions.files.len() - 1
     }
 
-    /// Lists the sections of a file under their namespaces, and asks for what they import.
+    /// Indexes the sections of a file by namespace, and queues their imports.
     fn enter(&mut self, file: usize, adopts: Option<String>, origin: NodeId) {
         let document = self.definitions.files[file].document.clone();
         let adopts = adopts.filter(|_| document.sections.first().is_some_and(|section| section.namespace.is_none()));

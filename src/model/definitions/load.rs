@@ -9,11 +9,11 @@ use crate::model::files::{Import, Unresolved};
 use crate::syntax::InputError;
 
 pub struct Load {
-    /// The index of the file that asks, if it is not the process.
+    /// The index of the importing file. None for the process itself.
     pub importer: Option<usize>,
-    /// Its node is the root of the process for a file that no element asks for.
+    /// For a file that no import refers to, `import.node` is the root of the process.
     pub import: Import,
-    /// The element of the process that leads to it, or else its root.
+    /// The process's own import that leads to the file, or else the root of the process.
     pub origin: NodeId,
     pub rank: Rank,
     pub outcome: Outcome,
@@ -30,7 +30,7 @@ pub enum Outcome {
     },
     Unresolved(Unresolved),
     Unreadable(InputError),
-    /// It gives no location.
+    /// The import gives no location.
     Unlocated,
 }
 

@@ -12,22 +12,23 @@ use crate::syntax::{Element, QName, nearest};
 
 #[derive(Default)]
 pub struct Definitions {
-    /// By rank. Those that the process names come first, in its order.
+    /// The files in order of rank. The process's own imports come first, in document order.
     pub files: Vec<File>,
     pub loads: Vec<Load>,
     pub project: Option<(ProjectKind, std::path::PathBuf)>,
-    /// The engine may find definitions in files of which nothing is known.
+    /// The engine may find definitions in files that were not read.
     pub(super) is_open: bool,
     /// For each namespace, the indices of a file and of a section in it, by rank.
     pub(super) sections: FxHashMap<String, Vec<(usize, usize)>>,
-    /// Those of them that have heirs or aliases, which any namespace may supply.
+    /// The sections that have derived types, substitution group members or property aliases, each with its namespace.
+    /// These can apply to a name of any namespace.
     pub(super) additions: Vec<(String, usize, usize)>,
 }
 
 pub struct File {
     pub document: Arc<Document>,
     pub rank: Rank,
-    /// It describes the project, and defines nothing.
+    /// The file describes the project, and defines nothing.
     pub is_descriptor: bool,
 }
 
@@ -40,19 +41,19 @@ pub enum Absence {
     Unknown,
 }
 
-/// The value that all candidates have.
+/// The value on which all candidates agree. None if they differ or there are none.
 pub fn agreed<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T> {
     let mut candidates = candidates.into_iter();
     candidates.next().filter(|first| candidates.all(|other| other == *first))
 }
 
 impl Definitions {
-    /// What a name in the process means. With several, nothing says which an engine takes.
+    /// The definitions of a name that the process uses. If there are several, an engine may take any of them.
     pub fn find(&self, kind: &str, name: &QName) -> Vec<Component<'_>> {
         self.find_from(Rank::Imported, kind, name)
     }
 
-    /// The same for a name in a file of this rank, which may mean a definition as far away as itself.
+    /// Like `find`, for a name used in a file of this rank. Definitions up to that rank are equally good candidates.
     pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Vec<Component<'_>> {
         let mut found: Vec<(Component<'_>, &std::sync::OnceLock<u64>)> = Vec::new();
         let Some((namespace, sections)) = self.sections.get_key_value(&name.namespace) else { return Vec::new() };
@@ -86,7 +87,7 @@ impl Definitions {
         nearest(&name.local, components.map(Component::name))
     }
 
-    /// The first other namespace that has this local name.
+    /// The alphabetically first namespace that has a component of this kind and local name.
     pub fn namespace_with(&self, kind: &str, local: &str) -> Option<&str> {
         let has_it = |namespace: &&String| !self.find(kind, &QName::new(namespace, local)).is_empty();
         self.sections.keys().filter(has_it).min().map(String::as_str)
@@ -143,7 +144,7 @@ impl Definitions {
         heirs
     }
 
-    /// By rank.
+    /// The property aliases of all files, in order of rank.
     pub fn aliases(&self) -> impl Iterator<Item = Component<'_>> {
         let sections = self.additions.iter().map(|(namespace, file, index)| self.section(namespace, *file, *index));
         sections.flat_map(move |(place, section)| section.aliases.iter().map(move |&node| self.beside(place, node)))

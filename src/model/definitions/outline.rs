@@ -10,12 +10,12 @@ use crate::model::namespaces::is_xsd;
 use crate::model::place::Name;
 use crate::syntax::{Element, QName};
 
-/// Each takes a level of the stack.
+/// Bounds the types and groups followed for one outline, since each can add a level of recursion.
 const MAX_FOLLOWED: usize = 10_000;
 
 #[derive(Default)]
 pub struct Outline<'d> {
-    /// With those that a derived type or a substitution may bring, as optional ones.
+    /// The declared children and attributes. Those that a derived type or a substitution may bring are optional.
     pub members: Vec<Member<'d>>,
     /// The `any` and `anyAttribute` elements.
     pub wildcards: Vec<Component<'d>>,
@@ -29,17 +29,17 @@ pub struct Member<'d> {
     pub occurs: Occurs,
 }
 
-/// The least and the most times. `u32::MAX` stands for no bound.
+/// `minOccurs` and `maxOccurs`. `u32::MAX` stands for unbounded.
 #[derive(Clone, Copy)]
 pub struct Occurs(pub u32, pub u32);
 
 struct Outliner<'d> {
     definitions: &'d Definitions,
     outline: Outline<'d>,
-    /// The named definitions that are being added, and all that have been.
+    /// The named definitions that are being expanded. `added` has those that are finished.
     open: FxHashSet<(Site, &'d str)>,
     added: FxHashSet<(Site, &'d str)>,
-    /// A restriction lists its elements again, and inherits only attributes.
+    /// False in the base of a restriction, which restates its elements and inherits only attributes.
     takes_elements: bool,
 }
 
@@ -98,7 +98,7 @@ impl<'d> Outline<'d> {
 impl Occurs {
     const ONCE: Occurs = Occurs(1, 1);
 
-    /// Those of a particle that lies in something which occurs this often.
+    /// The bounds of a particle inside a group that has these bounds.
     fn times(self, particle: Component<'_>) -> Self {
         let bound = |key| particle.node.value(key).map_or(1, |text| text.parse().unwrap_or(u32::MAX));
         Occurs(self.0.saturating_mul(bound("minOccurs")), self.1.saturating_mul(bound("maxOccurs")))
@@ -110,7 +110,7 @@ impl Occurs {
 }
 
 impl<'d> Outliner<'d> {
-    /// With `xsi:type`, a value may be of any type that derives from the declared one.
+    /// Adds a type and all types derived from it, since `xsi:type` lets a value be of any of them.
     fn add_with_heirs(&mut self, name: QName, rank: Rank) {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
@@ -172,7 +172,7 @@ impl<'d> Outliner<'d> {
                 ("any", _) => self.outline.wildcards.push(child),
                 ("group", Some(name)) => self.add_named("group", &name, child.rank, occurs),
                 ("sequence" | "choice" | "all", None) => self.add_content(child, occurs),
-                // A reference is not allowed here, so nothing says what an engine makes of it.
+                // `ref` is not allowed on these, and `openContent` is not modelled, so the content is unknown.
                 ("sequence" | "choice" | "all" | "openContent", _) => self.outline.is_incomplete = true,
                 _ => {}
             }

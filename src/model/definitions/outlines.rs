@@ -13,7 +13,7 @@ use crate::syntax::QName;
 
 pub struct Outlines<'d> {
     pub definitions: &'d Definitions,
-    /// By the types of a place, and whether it is abstract.
+    /// The outlines, keyed by the types of a place and by whether its element is abstract.
     known: IndexMap<(Vec<TypeKey<'d>>, bool), Rc<Outline<'d>>, FxBuildHasher>,
 }
 
@@ -29,7 +29,8 @@ impl<'d> Outlines<'d> {
         Outlines { definitions, known: IndexMap::default() }
     }
 
-    /// The same for all places of one type. Outlines are numbered from 0, as they are first asked for.
+    /// The number of the outline for these typings, which all places of one type share. Outlines are numbered from 0,
+    /// in order of first use.
     pub fn number_of(&mut self, typings: &[Typing<'d>]) -> usize {
         let definitions = self.definitions;
         let key = |typing| match definitions.type_of(typing) {
@@ -46,7 +47,7 @@ impl<'d> Outlines<'d> {
         number
     }
 
-    /// None past the last.
+    /// The outline with this number, or None past the last.
     pub fn numbered(&self, number: usize) -> Option<Rc<Outline<'d>>> {
         self.known.get_index(number).map(|(_, outline)| outline.clone())
     }

@@ -11,15 +11,15 @@ pub const BUILT_IN_TYPES: &str = "\
     gDay gMonth hexBinary base64Binary anyURI QName NOTATION normalizedString token language NMTOKEN NMTOKENS Name \
     NCName ID IDREF IDREFS ENTITY ENTITIES integer nonPositiveInteger negativeInteger long int short byte \
     nonNegativeInteger unsignedLong unsignedInt unsignedShort unsignedByte positiveInteger";
-/// Restrictions are never stacked this high, unless they form a circle.
+/// Only a cyclic derivation is this long.
 const MAX_DERIVATIONS: usize = 100;
 
 /// What the text of an element or an attribute may be.
 #[derive(Default, PartialEq)]
 pub struct Simple<'d> {
-    /// None for a list or a union.
+    /// The built-in base type. None for a list or a union.
     pub built_in: Option<String>,
-    /// Each by the name of its element or attribute in the schema, with its value.
+    /// The facets as pairs of a name and a value. `fixed`, `default`, `list` and `union` are listed as facets too.
     pub facets: Vec<(&'d str, &'d str)>,
 }
 

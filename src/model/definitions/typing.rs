@@ -6,15 +6,15 @@ use crate::model::namespaces::is_xsd;
 use crate::model::variable::Content;
 use crate::syntax::{Element, QName};
 
-/// The heads of substitution groups may form a circle.
+/// Bounds a chain of substitution group heads, which may be cyclic.
 const MAX_HEADS: usize = 16;
 
-/// One thing that a place may be declared as. A place has several where definitions differ, or others can stand in.
+/// One possible declaration of a place. There are several where definitions differ, or with a substitution group.
 #[derive(Clone)]
 pub enum Typing<'d> {
     /// An element or an attribute.
     Declared(Component<'d>),
-    /// A value of a type, which a file of this rank names.
+    /// A value of a named type, with the rank of the file that names it.
     Value(QName, Rank),
     Unknown,
 }
@@ -25,13 +25,13 @@ pub(super) enum Type<'d> {
     Any,
 }
 
-/// Whether the place is only declared as an element that others must stand in for.
+/// Whether the only declaration is an abstract element, so that no known element can appear there.
 pub(super) fn is_abstract(typings: &[Typing<'_>]) -> bool {
     matches!(typings, [Typing::Declared(only)] if only.node.is_set("abstract"))
 }
 
 impl Definitions {
-    /// Of a variable, or of one part of its message. A whole message has none.
+    /// The typings of a variable, or of one part of its message. A whole message has none.
     pub fn typings(&self, content: &Content, part: Option<&str>) -> Vec<Typing<'_>> {
         match (content, part) {
             (Content::Element(name), None) => self.of_element(name, Rank::Imported),
@@ -83,7 +83,7 @@ impl Definitions {
         }
     }
 
-    /// A global element, then those that can stand in for it.
+    /// The typings of a global element, and then of the members of its substitution group, transitively.
     pub fn of_element(&self, name: &QName, rank: Rank) -> Vec<Typing<'_>> {
         let mut all = self.find_from(rank, "element", name);
         if all.is_empty() {
@@ -111,7 +111,7 @@ impl Definitions {
     }
 
     pub(super) fn type_of<'d>(&'d self, typing: &Typing<'d>) -> Type<'d> {
-        // An element without a type has that of its head.
+        // An element without a type has the type of its substitution group's head.
         let head = |it: &Component<'d>| match self.find_from(it.rank, "element", &it.reference("substitutionGroup")?)[..]
         {
             [only] => Some(only),
@@ -130,8 +130,8 @@ impl Definitions {
         }
     }
 
-    /// A redefinition replaces what it redefines, except where it names that itself. `is_open` is true of the
-    /// definitions that the name is being looked up from.
+    /// The definitions of a name, preferring those in a `redefine`. `is_open` excludes the ones being expanded, so that
+    /// a redefinition's reference to its own name finds the original.
     pub(super) fn in_force<'d>(
         &'d self,
         kind: &str,

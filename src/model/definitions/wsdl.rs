@@ -12,7 +12,7 @@ pub struct Alias {
 }
 
 impl Definitions {
-    /// The children of this element name and this `name`, in any of the candidates.
+    /// The children of any of `holders` whose element is `local` and whose `name` attribute is `name`.
     pub fn members<'d>(holders: &[Component<'d>], local: &str, name: &str) -> Vec<Component<'d>> {
         holders.iter().flat_map(|holder| holder.all(local)).filter(|member| member.name() == name).collect()
     }
@@ -31,7 +31,7 @@ impl Definitions {
         named.map(|(name, role)| Self::members(&self.find("partnerLinkType", &name), "role", role)).unwrap_or_default()
     }
 
-    /// The name of the port type that an activity works on: by its partner link, or else as it says itself.
+    /// The name of an activity's port type: from its partner link's role, or else from its own `portType`.
     pub fn port_type_name(&self, activity: Node<'_>, link: Option<Node<'_>>) -> Option<QName> {
         let side = if activity.local() == "invoke" { "partnerRole" } else { "myRole" };
         // Before 2.0 the port type is an element.

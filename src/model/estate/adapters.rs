@@ -9,7 +9,7 @@ use crate::syntax::{Element, Node};
 /// One operation of an adapter.
 struct Specification<'a> {
     node: Node<'a>,
-    /// The last name of its Java class.
+    /// The name of its Java class, without the package.
     class: &'a str,
     operation: &'a str,
     is_inbound: bool,
@@ -19,7 +19,8 @@ struct Specification<'a> {
 type Use<'a> = (&'static str, String, &'static str, Node<'a>);
 
 impl Reader<'_> {
-    /// The file is a `.jca`, or a WSDL of release 10g. `end` is the port's element in a composite, with its plans.
+    /// Reads the settings and resources of an adapter from a `.jca` file or a 10g WSDL. `end` is the port's element in
+    /// a composite, with that composite's plans.
     pub fn read_adapter(&mut self, port: usize, file: &Mention, end: Option<(Node<'_>, &Plans)>) {
         let root = file.file.root();
         let connections = root.descendants().filter(|it| matches!(it.local(), "connection-factory" | "address"));
@@ -41,7 +42,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Those in the file that maps tables to XML, which lies beside the adapter's.
+    /// The tables in a database adapter's mappings file, which is looked for from the adapter's folder and its parent.
     fn mapped_tables<'a>(&self, specification: &Specification<'a>, file: &Mention) -> Vec<Use<'a>> {
         let Some((node, location)) = specification.property("MappingsMetaDataURL") else { return Vec::new() };
         let loader = &self.library.loader;

@@ -19,7 +19,7 @@ const KINDS: [(&str, &str, &str); 4] = [
 ];
 
 impl Reader<'_> {
-    /// The one port of a file, which is read if it is new. `owner` is the composite that leads there.
+    /// The port of a Service Bus file, which is read on first use. `owner` is the composite whose call led to it.
     pub fn bus_port(&mut self, path: &Path, owner: Option<usize>) -> Option<usize> {
         if !self.bus_ports.contains_key(path) {
             let port = self.read_bus_file(path, owner);
@@ -48,7 +48,7 @@ impl Reader<'_> {
         };
         self.estate.components.push(component);
         let port = self.add_bare_port(holder, &name, true, place);
-        // It goes first, so that few trees are held at a time.
+        // Its routes are followed before other pending work, so that few XML trees are in memory at a time.
         self.pending.push_front(Pending::Routes(port, document));
         Some(port)
     }
@@ -94,7 +94,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The queue or the folder that a URI names.
+    /// Adds the queue or the folder that a transport's URI names, as a resource.
     fn add_transported(&mut self, port: usize, provider: &str, uri: &str, is_inbound: bool, place: Mention) {
         let path = uri.split_once("://").and_then(|(_, rest)| Some(&rest[rest.find('/')?..])).unwrap_or_default();
         let (kind, name) = match provider {
@@ -108,8 +108,8 @@ impl Reader<'_> {
     }
 }
 
-/// The files that a message can pass from this one on, each by its content. Copies of a proxy lead the same way if
-/// these are the same.
+/// The text, without server names, of each file that a message can reach from this one. Two copies of a proxy route
+/// alike if these lists are equal.
 pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String>> {
     let (mut files, mut contents) = (vec![start.to_owned()], Vec::new());
     while let Some(path) = files.get(contents.len()) {
@@ -144,7 +144,8 @@ fn adapter_file(around: Node<'_>, file: &Path, locator: &Locator<'_>) -> Option<
     locator.bus_file(file, &format!("{reference}.jca"))
 }
 
-/// A reference starts with the name of a project, so the one that names a folder around the file is its own.
+/// The name of a file's Service Bus project. Each `ref` starts with a project's name, so this is the one that names a
+/// folder around the file.
 fn project_of(path: &Path, root: Node<'_>) -> String {
     let projects = root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next());
     let own = projects.filter_map(|name| path.ancestors().find(|it| it.ends_with(name))).max();
@@ -161,7 +162,7 @@ fn changes_the_body(node: Node<'_>) -> bool {
     is_edit && node.value("varName") == Some("body") && !is_disabled(node) && !is_for_faults()
 }
 
-/// The operations for which an action runs. One in a pipeline runs for those of each node that uses the pipeline.
+/// The operations for which an action runs. An action in a pipeline runs for those of each node that uses the pipeline.
 fn operations_at(action: Node<'_>) -> Vec<Option<String>> {
     let operation = |node: Node<'_>| {
         let is_by_operation =

@@ -122,7 +122,7 @@ impl Reader<'_> {
         component
     }
 
-    /// A component's type may be out of date or absent, so the wire alone makes a port of one.
+    /// The port at one end of a wire. A `componentType` may be stale or absent, so a port that it lacks is created.
     fn wired_port(
         &mut self,
         uri: &str,

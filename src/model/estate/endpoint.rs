@@ -1,16 +1,16 @@
-//! What an address is that of, by its form alone.
+//! Classifies an endpoint's address by its syntax alone.
 
 use crate::model::files::{as_path, steps};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Endpoint {
-    /// Without a service, the address is that of some file of the composite.
+    /// A composite's service. If `service` is None, the address is that of some file of the composite.
     Composite {
         name: String,
         service: Option<String>,
     },
     Suitcase(String),
-    /// The path of a URL, or `sb:` and a name.
+    /// A Service Bus proxy, by the path of its URL, or by `sb:` and a name.
     Proxy(String),
     /// The qualified name of a service of ODE.
     Service(String),
@@ -20,7 +20,7 @@ pub enum Endpoint {
 }
 
 impl Endpoint {
-    /// That of a web service, or of its WSDL.
+    /// Classifies the URL of a web service, or the location of its WSDL.
     pub fn of_url(location: &str) -> Self {
         let text = as_path(location.trim());
         let text = text.split('?').next().unwrap_or_default();
@@ -41,7 +41,7 @@ impl Endpoint {
         }
     }
 
-    /// That of a direct binding. `is_for_bus` says what a bare name means.
+    /// Classifies the address of a direct binding. With `is_for_bus`, it names a proxy even without `sb:`.
     pub fn of_direct(address: &str, is_for_bus: bool) -> Self {
         let address = address.trim();
         let (scheme, rest) = address.split_once(':').unwrap_or_default();
@@ -58,12 +58,12 @@ impl Endpoint {
         }
     }
 
-    /// Whether a server answers there.
+    /// Whether the location is the URL of a deployed composite or 10g process.
     pub fn is_served(location: &str) -> bool {
         matches!(Endpoint::of_url(location), Endpoint::Composite { .. } | Endpoint::Suitcase(_))
     }
 
-    /// Without the revision and the label.
+    /// The endpoint of a composite, with the revision and the label stripped from its name.
     fn composite(name: &str, service: Option<&&str>) -> Self {
         let name = name.split(['!', '*']).next().unwrap_or(name).to_owned();
         Endpoint::Composite { name, service: service.map(|it| (*it).to_owned()) }

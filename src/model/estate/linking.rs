@@ -1,4 +1,4 @@
-//! Leads each address, event and queue to the ports and components that it reaches, reading those as it goes.
+//! Resolves each address, event and queue to the ports and components that it reaches, reading those on demand.
 
 use std::path::{Path, PathBuf};
 
@@ -35,7 +35,8 @@ impl<'l> Reader<'l> {
         }
     }
 
-    /// A proxy often has the path of the service behind it, on another host. That service does not call the proxy.
+    /// Removes links from a service back to the proxy that routes to it. They arise because hosts are ignored, and a
+    /// proxy often has the same URL path as its service.
     pub fn unlink_mirrors(&mut self) {
         let mut earlier: FxHashMap<_, Vec<_>> = FxHashMap::default();
         self.estate.forwards.iter().for_each(|it| earlier.entry(it.to).or_default().push(it.from));
@@ -48,7 +49,7 @@ impl<'l> Reader<'l> {
         }
     }
 
-    /// Joins those that write and read one queue, over one connection.
+    /// Pairs the ports that write and read the same queue, unless they state different connections.
     pub fn join_queues(&mut self) {
         let queues = || self.estate.resources.iter().filter(|it| it.kind == "queue");
         let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -105,7 +106,7 @@ impl<'l> Reader<'l> {
         Some(index)
     }
 
-    /// `named` is the service that the binding's port names.
+    /// Resolves a binding's endpoint. `named` is the service that the binding's `port` attribute names.
     fn destination(&mut self, binding: usize, endpoint: Endpoint, named: Option<String>) -> Destination {
         let Mention { file, owner, .. } = self.estate.bindings[binding].place.clone();
         let locator = self.locator(&file.path, self.project(&file.path).as_ref());
@@ -182,7 +183,7 @@ impl<'l> Reader<'l> {
     }
 }
 
-/// That of the service in a WSDL, or else that of the one WSDL which it wraps.
+/// The endpoint of a service in a WSDL file, or else the location of the WSDL that this file imports.
 fn address_in(descriptor: &Path, location: &str, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
     let wsdl = locator.locate(descriptor, location).ok().and_then(|it| locator.library.load(&it.file).ok());
     let address = wsdl.as_ref().and_then(|wsdl| {

@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use super::parts::{Destination, Estate, Holder};
 
 impl Estate {
-    /// Those that these ports, each a component and a name, lead to or are reached from. An empty name means its events.
+    /// The components that the `wanted` ports call or are called by. A port is given as its component and its name, and
+    /// an empty name stands for the component's events.
     pub fn partners(&self, wanted: &FxHashSet<(usize, String)>) -> Vec<usize> {
         let mut graph: DiGraphMap<usize, ()> = self.forwards.iter().map(|it| (it.from, it.to)).collect();
         graph.extend(self.wires.iter().filter_map(|it| Some((*it.ends[0].as_ref().ok()?, *it.ends[1].as_ref().ok()?))));

@@ -29,11 +29,11 @@ pub struct Estate {
 pub struct Mention {
     pub file: Arc<Document>,
     pub span: Span,
-    /// The composite whose file it is. For one of Service Bus, the first that leads there.
+    /// The composite that the file belongs to. For a Service Bus file, the first composite that leads to it.
     pub owner: Option<usize>,
 }
 
-/// What is deployed as one.
+/// A unit of deployment: an Oracle composite or suitcase, an ODE unit, or a lone process.
 pub struct Composite {
     pub name: String,
     /// None for a lone process.
@@ -48,7 +48,7 @@ pub struct Composite {
 
 pub struct Import {
     pub location: String,
-    /// It names a running service, whichever plan is used.
+    /// The location is the URL of a running service, whichever plan is applied.
     pub is_served: bool,
     pub place: Mention,
 }
@@ -63,7 +63,7 @@ pub struct Component {
     pub project: String,
     /// The file of a process or a mediator.
     pub source: Option<PathBuf>,
-    /// A pipeline changes the body of the message.
+    /// The component is a split-join, or a Service Bus pipeline that changes the body of the message.
     pub reshapes: bool,
     pub place: Mention,
 }
@@ -86,7 +86,7 @@ pub struct Port {
 }
 
 pub struct Wire {
-    /// Its source and its target, or the name that stands for no port.
+    /// The source and the target port. An end that matches no port is an `Err` with its name.
     pub ends: [Result<usize, String>; 2],
     pub place: Mention,
 }
@@ -95,9 +95,9 @@ pub struct Wire {
 pub struct Binding {
     pub port: usize,
     pub kind: String,
-    /// Without secrets. It may be empty.
+    /// The address with its secrets masked. It may be empty.
     pub address: String,
-    /// A plan gives it another.
+    /// A plan replaces the address.
     pub is_replaced: bool,
     pub destination: Destination,
     pub place: Mention,
@@ -105,17 +105,17 @@ pub struct Binding {
 
 pub enum Destination {
     Ports(Vec<usize>),
-    /// It takes calls, or is an adapter.
+    /// There is nothing to resolve: the binding is inbound, or is an adapter.
     Itself,
     /// Nothing in the searched folders has the address.
     Elsewhere,
-    /// Several that are equally near have it.
+    /// Several equally near projects or proxies have the address.
     Tie,
     /// A plan sends the calls to something else.
     Replaced,
-    /// What has the address cannot be read.
+    /// The project or proxy that has the address cannot be read.
     Unreadable,
-    /// This composite has the name, and lacks a service of this one.
+    /// The address names this composite, which has no service of this name.
     NoService(usize, String),
 }
 
@@ -123,9 +123,9 @@ pub enum Destination {
 pub struct Forward {
     pub from: usize,
     pub to: usize,
-    /// The operation that it is for, `Some("")` for those without a branch of their own, or None for all.
+    /// The incoming operation that it applies to: `Some("")` for the default branch, or None for all.
     pub operation: Option<String>,
-    /// None if that stays the same.
+    /// The operation that is called on `to`. None if it is the incoming one.
     pub sent: Option<String>,
     /// The message is a new one, as in a callout.
     pub is_aside: bool,
@@ -135,7 +135,7 @@ pub struct Forward {
 /// A table, a procedure, a queue or a folder that an adapter works on.
 pub struct Resource {
     pub port: usize,
-    /// Empty for all.
+    /// The operation that uses the resource. Empty for all operations.
     pub operation: String,
     pub kind: &'static str,
     pub name: String,
@@ -148,9 +148,9 @@ pub struct Resource {
 pub struct Setting {
     pub holder: Holder,
     pub name: String,
-    /// Without secrets.
+    /// The value, masked if it holds a secret.
     pub value: String,
-    /// A plan gives it another.
+    /// A plan replaces the value.
     pub is_replaced: bool,
     pub place: Mention,
 }

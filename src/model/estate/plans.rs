@@ -12,7 +12,7 @@ const ROOT: &str = "SOAConfigPlan";
 pub struct Plans(pub Vec<Arc<Document>>);
 
 impl Reader<'_> {
-    /// Those in the composite's project, and those around it that name the composite.
+    /// The plans in the composite's project, and those in the application's folder that name the composite.
     pub fn plans_for(&mut self, descriptor: &Path, composite: &str) -> Plans {
         let (library, project) = (self.library, project_root(descriptor));
         let read = |file: &Path| {
@@ -53,20 +53,20 @@ impl Reader<'_> {
 }
 
 impl Plans {
-    /// What the plans make of a `property` or an `attribute` of an element of the composite, where that differs.
+    /// The new values that plans give a `property` or an `attribute` of an element of the composite.
     pub fn replacements(&self, holder: Node<'_>, sort: &str, name: &str, value: &str) -> Vec<String> {
         let holders = self.0.iter().flat_map(|plan| counterparts(plan.root(), holder));
         let items = holders.flat_map(|it| it.all(sort)).filter(|it| fits(*it, Some(name)));
         items.map(|item| rewritten(item, value)).filter(|it| it != value).collect()
     }
 
-    /// The same for the location of one of its imports.
+    /// The new locations that plans give an import of the composite.
     pub fn relocations(&self, composite: Node<'_>, location: &str) -> Vec<String> {
         let rules = self.0.iter().flat_map(|plan| counterparts(plan.root(), composite)).flat_map(|it| it.all("import"));
         rules.map(|rules| rewritten(rules, location)).filter(|it| it != location).collect()
     }
 
-    /// Whether one changes this property of an adapter.
+    /// Whether any plan changes this property of an adapter.
     pub fn change_adapter(&self, file: &Path, name: &str, value: &str) -> bool {
         let file = file.file_name().unwrap_or_default().to_string_lossy();
         let lists_it = |it: &Node<'_>| it.value("name").is_some_and(|all| all.contains(&*file) || all.contains('*'));
@@ -84,7 +84,7 @@ fn counterparts<'p>(plan: Node<'p>, node: Node<'_>) -> Vec<Node<'p>> {
     around.into_iter().flat_map(|it| it.all(kind)).filter(|it| fits(*it, name)).collect()
 }
 
-/// Its name is a list of patterns, in which `*` stands for anything.
+/// Whether a plan's element applies to a name. Its own `name` is a list of patterns, in which `*` matches anything.
 fn fits(rule: Node<'_>, name: Option<&str>) -> bool {
     let Some((patterns, name)) = rule.value("name").zip(name) else { return true };
     patterns.split('|').map(str::trim).any(|pattern| match (pattern.split_once('*'), pattern.rsplit_once('*')) {

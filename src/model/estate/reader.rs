@@ -14,14 +14,14 @@ use crate::syntax::{Element, Node, Span};
 pub struct Reader<'l> {
     pub library: &'l Library,
     pub estate: Estate,
-    /// By its descriptor, each composite that has been read. None if that has failed.
+    /// The index of each composite that has been read, by its descriptor. None if reading failed.
     pub composites: FxHashMap<PathBuf, Option<usize>>,
-    /// The same for the port of each file of Service Bus.
+    /// The port of each Service Bus file that has been read. None if reading failed.
     pub bus_ports: FxHashMap<PathBuf, Option<usize>>,
     pub ports_of: FxHashMap<Holder, Vec<usize>>,
-    /// By composite.
+    /// The range of each composite's bindings in `Estate::bindings`.
     pub bindings_of: FxHashMap<usize, std::ops::Range<usize>>,
-    /// The plans that each folder around a project has for all of them.
+    /// The plans that the projects of an application share, by the application's folder.
     pub shared_plans: FxHashMap<PathBuf, Vec<Arc<Document>>>,
     /// What is still to be looked up. A queue keeps a long chain of calls off the stack.
     pub pending: VecDeque<Pending>,
@@ -32,7 +32,7 @@ pub enum Pending {
     Address(usize, Endpoint, Option<String>),
     /// The index of an event that is published.
     Event(usize),
-    /// What a file of Service Bus sends on.
+    /// The port and the document of a Service Bus file whose routes are still to be followed.
     Routes(usize, Arc<Document>),
 }
 
@@ -56,7 +56,7 @@ impl Reader<'_> {
         self.estate.ports.len() - 1
     }
 
-    /// One whose port types are not stated.
+    /// Adds a port whose port types are not stated.
     pub fn add_bare_port(&mut self, holder: Holder, name: &str, is_service: bool, place: Mention) -> usize {
         self.add_port(holder, End { name: name.to_owned(), is_service, interface: None, callback: None }, place)
     }
@@ -69,7 +69,7 @@ impl Reader<'_> {
         self.ports(holder).find(|(_, it)| it.name == name && it.is_service == is_service).map(|(index, _)| index)
     }
 
-    /// With an endpoint, it is looked up later.
+    /// Adds a binding. If it has an endpoint, that is queued to be resolved later.
     pub fn add_binding(
         &mut self,
         port: usize,
@@ -86,7 +86,7 @@ impl Reader<'_> {
         index
     }
 
-    /// An element with a `name`, and a `value` or a text.
+    /// Adds a setting from an element with a `name`, and a `value` or a text.
     pub fn add_setting(&mut self, holder: Holder, node: Node<'_>, is_replaced: bool, file: &Mention) {
         let name = node.value("name").unwrap_or(node.local()).to_owned();
         let value = match file.file.source().has_secret_in(Span::from(node.range())) {

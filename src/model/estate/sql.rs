@@ -16,12 +16,12 @@ static TOKEN: LazyLock<Regex> =
 /// What lies between a pair of parentheses, or outside all of them.
 #[derive(Default)]
 struct Level {
-    /// So a FROM here is a clause, and not part of a function such as EXTRACT.
+    /// A SELECT or a DELETE has been seen, so a FROM here is a clause and not part of a function such as EXTRACT.
     is_query: bool,
     lists_tables: bool,
 }
 
-/// Each with its kind and how it is used.
+/// The tables and procedures that a statement names, each as its kind, its name and how it is used.
 pub fn names_in(statement: &str) -> Vec<(&'static str, String, &'static str)> {
     let tokens = TOKEN.find_iter(statement).map(|it| it.as_str().to_uppercase());
     let tokens: Vec<_> = tokens.filter(|it| !it.starts_with("--") && !it.starts_with("/*")).collect();
@@ -64,7 +64,7 @@ pub fn names_in(statement: &str) -> Vec<(&'static str, String, &'static str)> {
     names
 }
 
-/// In capitals, without its schema, its quotes or a database link.
+/// The name in upper case, without its schema, its quotes or a database link.
 pub fn plain_name(name: &str) -> String {
     last_steps(name, 1)
 }

@@ -22,7 +22,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Nothing says which way it is used, so it is a service and a reference.
+    /// `bpel.xml` does not say which way a partner link is used, so it becomes both a service and a reference.
     fn read_partner_link(&mut self, process: Holder, link: Node<'_>, file: &Mention, locator: &Locator<'_>) {
         let name = link.value("name").unwrap_or_default();
         let [service, reference] = [true, false].map(|it| self.add_bare_port(process, name, it, file.at(link)));

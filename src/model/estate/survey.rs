@@ -15,11 +15,11 @@ use crate::syntax::Span;
 pub struct Roots {
     /// Descriptors of projects, and files of Service Bus.
     pub files: Vec<PathBuf>,
-    /// Each with its name and the span of its root. One that no descriptor names is a project of its own.
+    /// The given processes, each with its name and its root's span. One that no descriptor names is its own project.
     pub processes: Vec<(Arc<Document>, String, Span)>,
 }
 
-/// The descriptors in these folders, or without any in the checkout of the file, as far as they are of its branch.
+/// The descriptors in these folders, or in the file's checkout if none is given, except those of other branches.
 pub fn descriptors_around(file: &Path, folders: &[PathBuf], library: &Library) -> Vec<PathBuf> {
     let home = library.loader.home(file);
     let folders = folders.iter().chain(home.checkout.iter().filter(|_| folders.is_empty()));

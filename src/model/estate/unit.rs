@@ -47,7 +47,7 @@ impl Reader<'_> {
             ))
         };
         let mut files = self.library.files_in(folder_of(&descriptor.file.path), "*.bpel");
-        // Of two with one name, the one that lies nearest is taken.
+        // Of two processes with one name, the one in the shallower folder wins.
         files.sort_by_key(|file| std::cmp::Reverse(file.iter().count()));
         files.into_iter().filter_map(named).collect()
     }

@@ -1,4 +1,4 @@
-//! A test with no `and`, `or` or `not` at its top, and what its outcome depends on.
+//! Atomic conditions: tests with no `and`, `or` or `not` at the top, and what their outcomes depend on.
 
 use super::constant::{Sort, Template, is_read};
 use super::environment::Environment;
@@ -12,13 +12,13 @@ pub struct Atom {
     /// Equal for two tests that must agree while their variables keep their values.
     pub key: String,
     pub reads: Vec<Place>,
-    /// It stands for the opposite of a comparison, such as `a < b` for `a >= b`, and both can be false: if a path
-    /// selects nothing, or a text is no number.
+    /// The test was normalised by negation, as `a >= b` to `not(a < b)`, and yet both comparisons can be false: if a
+    /// path selects nothing, or a text is not a number.
     pub loose: bool,
-    /// It agrees only with itself, among the conditions of one activity.
+    /// The outcome is shared only among the conditions of one activity, and not between activities.
     pub is_local: bool,
     pub subject: Option<Subject>,
-    /// It is true when the first place holds a smaller number than the second.
+    /// Set if the atom is `first < second`, for two exact places.
     pub order: Option<[Place; 2]>,
 }
 
@@ -26,18 +26,18 @@ pub struct Atom {
 #[derive(Clone)]
 pub struct Subject {
     pub place: Place,
-    /// Equal for two that select the same nodes at one time.
+    /// Equal for two subjects that select the same nodes in the same state.
     pub key: String,
-    /// What it is compared with, if the test does no more than that.
+    /// The literal that the value is compared with, if the test is just that comparison.
     pub literal: Option<String>,
     pub sort: Sort,
-    /// The test as it is written, and whether the atom is its opposite.
+    /// The test as written. `is_negated` says whether the atom is its negation.
     template: Template,
     is_negated: bool,
 }
 
 impl Atom {
-    /// The outcome of the condition at this offset, of which nothing else is known.
+    /// An opaque atom for the outcome of the condition at this offset.
     pub fn outcome_at(offset: usize) -> Self {
         Atom { key: offset.to_string(), is_local: true, ..Atom::default() }
     }
@@ -78,7 +78,7 @@ pub(super) fn formula_of(written: &Expr, environment: &mut dyn Environment) -> F
     if is_negated { atom.negated() } else { atom }
 }
 
-/// Writes every comparison with `=` or `<`, and says whether that took a negation.
+/// Rewrites a comparison to use `=` or `<`, and returns whether the result is the negation of the test.
 fn normal_form(test: &Expr) -> (Expr, bool) {
     let Some((left, operator, right)) = test.binary() else { return (test.clone(), false) };
     let (normal, is_swapped, is_negated) = match operator {
@@ -133,7 +133,8 @@ fn selected(term: &Expr, environment: &mut dyn Environment) -> Option<Place> {
     is_read(term.bare()).then(|| Walker::new(environment).select(term.bare(), None))?
 }
 
-/// WS-BPEL 2.0 says what `$name` is for each type. Engines differ on what an accessor function returns.
+/// The XPath type that reading the place gives. WS-BPEL 2.0 defines it for `$name`, but engines differ on
+/// `getVariableData` and the like.
 fn sort_of(place: &Place, test: &Expr, environment: &dyn Environment) -> Sort {
     if is_element(place) {
         return Sort::Node;
@@ -148,7 +149,7 @@ fn sort_of(place: &Place, test: &Expr, environment: &dyn Environment) -> Sort {
     }
 }
 
-/// Whether the term is surely never NaN, nor an empty list.
+/// Whether the term is certainly a number: never NaN, nor an empty node set.
 fn is_whole_number(term: &Expr, environment: &mut dyn Environment) -> bool {
     if let Some((left, "+" | "-" | "*", right)) = term.binary() {
         return is_whole_number(left, environment) && is_whole_number(right, environment);

@@ -21,14 +21,14 @@ pub fn constant(expression: &Expr) -> Option<Constant> {
     Template::of(expression).filter(|template| template.holes == 0)?.evaluate(Value::Boolean(false))
 }
 
-/// What XPath gets when it reads a place.
+/// The type of the XPath value that reading a place gives.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Node,
     Boolean,
     Number,
     Text,
-    /// A simple value, which is taken for a boolean or a number unless it is compared with a string.
+    /// A simple value of unknown type. It is read as a boolean or a number unless the expression has a string literal.
     Unknown,
 }
 
@@ -68,7 +68,7 @@ impl Template {
         Some(Constant { truth: value.to_boolean(), number: value.to_number(), text: value.to_xpath_string() })
     }
 
-    /// The term in the evaluator's own form.
+    /// Converts the term to `xpath_eval`'s tree, with a hole for each read. None if it cannot be evaluated.
     fn replace_reads(&mut self, term: &Expr) -> Option<Evaluable> {
         if is_read(term) {
             self.holes += 1;
@@ -82,7 +82,8 @@ impl Template {
                 self.has_string = true;
                 Some(primary(PrimaryExpr::Literal(text.clone())))
             }
-            // Without arguments, the others work on the context node. A hole has no name.
+            // Other calls without arguments use the context node. `name()` and its like are left out too: a hole has no
+            // name.
             (Kind::Call(name), []) if !matches!(name.local.as_str(), "true" | "false") => None,
             (Kind::Call(name), arguments) if name.is_core() && !name.local.ends_with("name") => {
                 let args = arguments.iter().map(|argument| self.replace_reads(argument)).collect::<Option<_>>()?;

@@ -14,12 +14,12 @@ pub trait Environment {
     /// The part and the query at which a variable holds a property.
     fn alias(&self, variable: VarId, property: &str) -> Option<Alias>;
 
-    /// None where only the places matter, and not what a function does.
+    /// The assumptions about functions. None where only the places matter, and not what a function does.
     fn assumptions(&self) -> Option<&Assumptions> {
         None
     }
 
-    /// The namespace of a prefix in a query that some other code spells out, if that is known.
+    /// The namespace of a prefix in a query that is embedded in other code, such as Java, if it is known.
     fn namespace(&self, _prefix: &str) -> Option<&str> {
         None
     }
@@ -29,7 +29,7 @@ pub trait Environment {
         None
     }
 
-    /// The built-in type of XML Schema that a variable or a part is declared with, or with a restriction of.
+    /// The built-in XML Schema type that a variable or a part has, directly or through restrictions.
     fn simple_type(&self, _unit: &Place) -> Option<String> {
         None
     }

@@ -1,6 +1,6 @@
 //! The functions that name a variable, by local name: their prefixes vary from file to file.
 
-/// Their first argument is a string that names a variable. A part and a query may follow.
+/// Functions whose first argument is a variable's name, as a string. A part and a query may follow.
 const NAME_A_VARIABLE: [&str; 7] =
     ["getVariableData", "getContainerData", "countNodes", "getNodes", "getElement", "copyList", "getAttachmentContent"];
 
@@ -8,7 +8,7 @@ pub fn names_a_variable(function: &str) -> bool {
     NAME_A_VARIABLE.contains(&function)
 }
 
-/// Whether the argument after the variable's name is a query, and no part.
+/// Whether the argument after the variable's name is a query rather than the name of a part.
 pub fn is_query(argument: &str) -> bool {
     argument.contains(['/', ':', '['])
 }

@@ -8,7 +8,7 @@ pub struct Mention<'e> {
     pub term: u32,
     pub variable: &'e str,
     pub part: Option<&'e str>,
-    /// For a variable without parts, the same argument is a query.
+    /// The part was given as a function's argument, which is a query instead if the variable has no parts.
     pub may_be_query: bool,
 }
 

@@ -91,7 +91,8 @@ pub fn accessor_calls(code: &str, environment: &mut dyn Environment) -> Vec<Acce
     accesses
 }
 
-/// Whether `(String)` applies to the call itself, whose arguments are this many tokens, and name no function.
+/// Whether `(String)` casts the call's own result, and its query calls no function. `length` is the number of tokens
+/// from the first argument to the end of the call.
 fn is_cast(before: &[Token<'_>], from_arguments: &[Token<'_>], length: usize) -> bool {
     let (arguments, after) = from_arguments.split_at(length);
     matches!(before, [.., Token::Other('(' | '.'), Token::Word("String"), Token::Other(')')])
@@ -99,8 +100,8 @@ fn is_cast(before: &[Token<'_>], from_arguments: &[Token<'_>], length: usize) ->
         && arguments.iter().all(|token| !matches!(token, Token::Text(text) if text.contains('(')))
 }
 
-/// The place that a call's arguments name: a variable, a part and a query, before any `trailing` others. With it comes
-/// the number of tokens up to the end of the call.
+/// The place that a call's arguments name (a variable, a part and a query), ignoring the last `trailing` ones. Also
+/// returns the number of tokens up to the end of the call.
 fn accessed(tokens: &[Token<'_>], trailing: usize, environment: &mut dyn Environment) -> (Place, usize) {
     let (mut arguments, mut depth, mut start) = (Vec::new(), 0, 0);
     for (at, token) in tokens.iter().enumerate() {

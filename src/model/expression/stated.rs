@@ -19,11 +19,11 @@ pub const PREDECLARED: [(&str, &str); 4] = [
 pub struct Expression {
     pub whereabouts: Whereabouts,
     pub language: Language,
-    /// With a flaw, it is one malformed term.
+    /// The parsed expression, or a single `Malformed` term if there is a flaw.
     pub tree: Rc<Expr>,
     pub terms: u32,
     pub flaw: Option<Flaw>,
-    /// It has something that XPath 1.0 lacks.
+    /// The expression uses a construct that XPath 1.0 lacks.
     pub is_newer: bool,
     /// The place that each term selects, by its number, where that is known.
     pub selections: Vec<(u32, Place)>,
@@ -42,7 +42,7 @@ pub enum Language {
 pub enum Flaw {
     Empty,
     Syntax(String),
-    /// It is in XPath 1.0, which lacks this.
+    /// The language is XPath 1.0, which lacks this construct.
     Newer(String),
     Excess(String),
 }
@@ -96,7 +96,7 @@ impl Expression {
     }
 }
 
-/// Gives the query of `getVariableData('variable', 'part', '/query')` its tree.
+/// Parses the query in `getVariableData('variable', 'part', '/query')`, and makes it the operand of its string.
 fn parse_queries(call: &mut Expr) {
     let Kind::Call(name) = &call.kind else { return };
     let (takes_query, position) = (functions::names_a_variable(&name.local), call.operands.len());

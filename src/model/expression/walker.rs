@@ -36,14 +36,14 @@ impl<'a> Walker<'a> {
         self.read_as(expression, context, Manner::Plain);
     }
 
-    /// The same, where the expression is used in this manner if it is a path. Returns the place that it selects.
+    /// Like `read`, with the manner in which the selected place is used. Returns that place, if there is one.
     pub fn read_as(&mut self, expression: &Expr, context: Option<&Place>, manner: Manner) -> Option<Place> {
         match (manner, expression.binary(), expression.core_call()) {
             (Manner::Truth, Some((left, "or" | "and", right)), _) => self.short_circuit(left, right, context, manner),
             (Manner::Truth, _, Some(("not" | "boolean", [inner]))) => _ = self.read_as(inner, context, manner),
             _ => {
                 let place = self.select(expression, context)?;
-                // What it starts from was read on the way here, so it cannot be the read that faults.
+                // The start of a relative path has already been read, so this read cannot be the one that faults.
                 let purpose = if is_relative(expression) { Purpose::Inspect } else { Purpose::Evaluate };
                 self.reads.push(Access { manner, ..Access::new(place.clone(), purpose).at_most(self.certainty) });
                 return Some(place);
@@ -101,7 +101,7 @@ impl<'a> Walker<'a> {
         self.note(term, place)
     }
 
-    /// A binding holds for the operands after it.
+    /// Reads the operands in order. A binding is in scope for the operands after it.
     fn read_in_turn(&mut self, operands: &[Expr], context: Option<&Place>) {
         let outer = self.locals.len();
         for operand in operands {
@@ -262,7 +262,7 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Whether it starts from the context, or from a variable that the expression binds itself.
+/// Whether the expression starts from the context, or from a variable that it binds itself.
 fn is_relative(expression: &Expr) -> bool {
     match &expression.bare().kind {
         Kind::Path(Start::Operand) => matches!(expression.bare().operands[0].kind, Kind::Local(_)),
@@ -280,7 +280,7 @@ fn name_in(step: &Expr) -> Option<Name> {
     Some(Name { local: [marker, &name.local].concat(), namespace: name.namespace.clone() })
 }
 
-/// Where a path may lead once it has gone up or sideways.
+/// Widens a place to anywhere in its part or variable, as after a step on an upward or sibling axis.
 fn anywhere_in_part(mut place: Place) -> Place {
     place.segments.truncate(usize::from(place.part().is_some()));
     place.then(Segment::Any)

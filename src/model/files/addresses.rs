@@ -1,4 +1,4 @@
-//! What a location says, by its form alone.
+//! Classifies an import's location by its syntax alone.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -9,13 +9,13 @@ use super::layout::{as_path, steps};
 
 #[derive(Debug, PartialEq)]
 pub enum Address {
-    /// A path on this machine, or from the importer.
+    /// A file path, absolute or relative to the importer.
     Local(String),
     /// A file that Oracle's server has.
     BuiltIn,
     /// A path below `oramds:/apps`.
     Shared(String),
-    /// A file of a composite, by its path in that.
+    /// A file of a deployed composite, by its path inside the composite.
     InComposite {
         composite: String,
         path: String,
@@ -95,7 +95,7 @@ impl Address {
         }
     }
 
-    /// The server also shows the shared files below each composite.
+    /// The address of a path below a deployed composite, where the server also serves the shared files.
     fn within(composite: &str, path: &[&str]) -> Self {
         match path {
             ["apps", rest @ ..] => Address::Shared(rest.join("/")),
@@ -109,7 +109,7 @@ fn has_extension(name: &str) -> bool {
     [".wsdl", ".xsd"].iter().any(|extension| name.to_lowercase().ends_with(extension))
 }
 
-/// The text of a WSDL or of a file of Service Bus, without the servers in its addresses. No look-up goes by those.
+/// The text of a WSDL or a Service Bus file, without the scheme and host of its addresses. No look-up uses those.
 pub fn without_servers(text: &str) -> Cow<'_, str> {
     static SERVER: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"([lL]ocation="|:value[^<>]*>)\w+://[^/<"]*"#).expect("it is valid"));

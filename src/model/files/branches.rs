@@ -5,17 +5,17 @@ use std::path::{Path, PathBuf};
 use super::library::{Deployable, Library};
 use super::locations::Locator;
 
-/// Those by whose names two branches are known to be versions of each other.
+/// The kinds of deployment whose names are compared to tell whether two folders are versions of each other.
 const NAMED: [Deployable; 4] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service, Deployable::Proxy];
 
 impl Locator<'_> {
-    /// The descriptors of the nearest that are deployed under this name. Several are a tie.
+    /// The descriptors of the nearest projects that are deployed under this name. More than one is a tie.
     pub fn nearest_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
         let mut rings = self.rings(caller).map(|ring| self.in_branch(ring, caller, what, name));
         rings.find(|found| !found.is_empty()).unwrap_or_default()
     }
 
-    /// All of them, at any distance.
+    /// The descriptors of all projects that are deployed under this name, at any distance.
     pub fn all_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
         let mut all: Vec<_> = self.rings(caller).flat_map(|ring| self.in_branch(ring, caller, what, name)).collect();
         all.sort();
@@ -39,8 +39,8 @@ impl Locator<'_> {
 }
 
 impl Library {
-    /// Whether the two folders at which the paths part are versions of each other: at least half of what the smaller
-    /// one deploys has a namesake in the other.
+    /// Whether the folders at which the two paths diverge are versions of each other: at least half of the names that
+    /// the smaller one deploys are also deployed by the other.
     pub fn lie_in_rival_branches(&self, one: &Path, other: &Path) -> bool {
         let shared = one.iter().zip(other).take_while(|(one, other)| one == other).count();
         let mut sides = [one, other].map(|path| PathBuf::from_iter(path.iter().take(shared + 1)));

@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-/// A file is kept until this much other text has been imported twice over without it, so that memory does not grow with
-/// the number of processes.
+/// A new generation starts once this much text has been read. A file is dropped after a whole generation without use,
+/// so memory does not grow with the number of processes.
 const GENERATION_BYTES: usize = 16 << 20;
-/// What a small or unreadable file counts as.
+/// The size that a small or unreadable file counts as.
 const LEAST_BYTES: usize = 4 << 10;
 
 type Generation<Key, File> = FxHashMap<Key, Arc<OnceLock<File>>>;
@@ -18,7 +18,7 @@ pub struct Cache<Key, File>(Mutex<Generations<Key, File>>);
 struct Generations<Key, File> {
     current: Generation<Key, File>,
     previous: Generation<Key, File>,
-    /// Of the files that were read during the current generation.
+    /// The total size of the files that were read during the current generation.
     bytes: usize,
 }
 
@@ -42,7 +42,7 @@ impl<Key: Eq + Hash, File: Clone> Cache<Key, File> {
         slot.get_or_init(counted).clone()
     }
 
-    /// To call between processes, so that none outgrows the cache by itself.
+    /// Starts a new generation if this one is full. Call it only between processes, so that none evicts its own files.
     pub fn age(&self) {
         self.with(|generations| {
             if generations.bytes > GENERATION_BYTES {

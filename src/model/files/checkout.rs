@@ -16,12 +16,12 @@ const LISTED: [&str; 5] = ["wsdl", "xsd", "proxy", "xml", "bpel"];
 #[derive(Default)]
 pub struct Checkout(Mutex<Index>);
 
-/// It holds paths as bytes, which are far quicker to hash and to compare than their steps.
+/// Paths are kept as `OsString`, which is far quicker to hash and to compare than `PathBuf`.
 #[derive(Default)]
 struct Index {
     walked: FxHashSet<OsString>,
     passed_over: FxHashSet<OsString>,
-    /// By name in lower case. The files of one folder, at any depth, are a range of the set.
+    /// Paths by lower-case file name. Those below one folder are a contiguous range of the set.
     files: FxHashMap<String, BTreeSet<OsString>>,
 }
 
@@ -33,7 +33,7 @@ impl Checkout {
         let prefix = folder.join("").into_os_string();
         let namesakes = index.files.get(&name.to_lowercase()).into_iter().flat_map(|all| all.range(prefix.clone()..));
         let inside = namesakes.take_while(|file| file.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()));
-        // A folder that is passed over may have been walked for a process inside it, which must change nothing here.
+        // A skipped folder may have been indexed for a process inside it. Its files must still be left out here.
         let is_source = |file: &PathBuf| {
             let between = file.ancestors().skip(1).map(Path::as_os_str).take_while(|it| it.len() > prefix.len());
             !{ between }.any(|it| index.passed_over.contains(it))

@@ -15,9 +15,9 @@ pub struct Section {
     pub sort: Sort,
     pub namespace: Option<String>,
     pub imports: Vec<Import>,
-    /// By local name, each with its digest once that is needed.
+    /// The top-level components by local name, each with its digest, which is computed on demand.
     pub components: FxHashMap<String, Vec<(NodeId, OnceLock<u64>)>>,
-    /// The types that derive from a type of this local name, and the elements that can stand in for such an element.
+    /// Derived types by the local name of their base, and substitution group members by that of their head.
     pub heirs: FxHashMap<String, Vec<NodeId>>,
     pub aliases: Vec<NodeId>,
 }
@@ -30,12 +30,12 @@ pub enum Sort {
     Other,
 }
 
-/// An element that asks for a file.
+/// An import, an include, or another element that refers to a file.
 #[derive(Clone)]
 pub struct Import {
     pub node: NodeId,
     pub location: Option<String>,
-    /// What it says of the file.
+    /// The namespace that the importer expects the file to have.
     pub namespace: Option<String>,
     pub sort: Sort,
     /// The file becomes part of the importer, and takes its namespace if it has none.
@@ -51,7 +51,7 @@ impl Import {
 }
 
 impl Section {
-    /// That of the root comes first.
+    /// The sections of a document: its root, and then the schemas in its `types`.
     pub fn all_in(root: Node<'_>) -> Vec<Section> {
         let embedded = root.all("types").flat_map(|types| types.all("schema"));
         let is_section = matches!(root.local(), "definitions" | "schema");
@@ -92,7 +92,7 @@ impl Section {
     }
 }
 
-/// The name of its element, except that all types of a schema share one space of names.
+/// A component's symbol space: the name of its element, except that simple and complex types share `type`.
 pub fn kind_of_component<'a>(component: Node<'a>) -> &'a str {
     match component.local() {
         "simpleType" | "complexType" => "type",
@@ -101,7 +101,7 @@ pub fn kind_of_component<'a>(component: Node<'a>) -> &'a str {
     }
 }
 
-/// The same for two elements that differ only in layout, prefixes and documentation.
+/// A hash that is equal for two elements that differ only in layout, prefixes and documentation.
 pub fn digest(node: Node<'_>) -> u64 {
     let is_name = |key: &str| {
         matches!(

@@ -14,7 +14,7 @@ pub type Loaded = Result<Arc<Document>, InputError>;
 
 pub struct Document {
     pub path: PathBuf,
-    /// Its path, as the user is told it.
+    /// The path as it is shown to the user.
     pub name: String,
     pub sections: Vec<Section>,
     xml: Xml,
@@ -34,13 +34,13 @@ impl Document {
         Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest }))
     }
 
-    /// One that need not be XML, and that is parsed only if its tree is asked for.
+    /// A document that need not be XML, and that is parsed only if its tree is asked for.
     pub fn of_text(path: &Path, name: String, source: Source, directives: Vec<Comment>) -> Arc<Self> {
         let (xml, directives, (sections, digest)) = (Xml::new(source), directives.into(), Default::default());
         Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest })
     }
 
-    /// A copy that takes less memory. `find` is as for [`Document::directives`].
+    /// A copy without the parsed tree, to save memory. `find` is as for [`Document::directives`].
     pub fn without_tree(&self, find: fn(Node<'_>) -> Vec<Comment>) -> Arc<Self> {
         Document::of_text(&self.path, self.name.clone(), self.source().clone(), self.directives(find).to_vec())
     }
@@ -58,7 +58,7 @@ impl Document {
         self.xml.root().expect("a document has been parsed")
     }
 
-    /// None unless it is XML.
+    /// The root element, or None if the text is not well-formed XML.
     pub fn tree(&self) -> Option<Node<'_>> {
         self.xml.root().ok()
     }
@@ -67,7 +67,7 @@ impl Document {
         self.root().document().get_node(id).expect("the id is of this tree")
     }
 
-    /// The comments that `find` picks, which must be the same each time.
+    /// The comments that `find` picks. The result is cached, so every call must pass the same `find`.
     pub fn directives(&self, find: fn(Node<'_>) -> Vec<Comment>) -> &[Comment] {
         self.directives.get_or_init(|| find(self.root()))
     }

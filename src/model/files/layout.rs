@@ -31,7 +31,7 @@ pub fn project_folder(file: &Path, has_file: impl Fn(&Path) -> bool) -> Option<&
     file.ancestors().skip(1).find(|folder| [COMPOSITE, SUITCASE, UNIT].iter().any(|name| has_file(&folder.join(name))))
 }
 
-/// The folder that a designer shows as the project. From 12c on, that is the one around `SOA`.
+/// The folder that JDeveloper shows as the project. From 12c on, that is the parent of `SOA`.
 pub fn project_root(descriptor: &Path) -> &Path {
     let folder = folder_of(descriptor);
     if folder.ends_with("SOA") { folder_of(folder) } else { folder }
@@ -49,12 +49,12 @@ pub fn is_build_folder(folder: &Path, has_file: impl Fn(&Path) -> bool) -> bool 
     }
 }
 
-/// Without the escapes of a URL, and with forward slashes.
+/// The location with its percent escapes decoded, and with forward slashes.
 pub fn as_path(location: &str) -> String {
     percent_encoding::percent_decode_str(location).decode_utf8_lossy().replace('\\', "/")
 }
 
-/// The names along a path, once each `..` has undone one.
+/// The segments of a path, with `.` dropped and each `..` cancelling the segment before it.
 pub fn steps(path: &str) -> Vec<&str> {
     let mut steps = Vec::new();
     for step in path.split('/').filter(|step| !matches!(*step, "" | ".")) {

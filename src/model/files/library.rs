@@ -15,12 +15,12 @@ use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
 use crate::syntax::{Element, InputError, Node, Source};
 
-/// Its tables go by the bytes of a path, which are far quicker to hash than its steps.
+/// The caches are keyed by `OsString`, which is far quicker to hash than `PathBuf`.
 pub struct Library {
     pub loader: Box<dyn Loader>,
     imports: Cache<OsString, Loaded>,
     maps: Cache<(OsString, MapSort), Result<Arc<MapFile>, InputError>>,
-    /// Descriptors are small and often asked for, so they stay.
+    /// Descriptors are small and often asked for, so they are never evicted.
     descriptors: Memo<OsString, Option<Loaded>>,
     checkout: Checkout,
     proxies: Memo<OsString, Option<Proxy>>,
@@ -32,7 +32,7 @@ pub struct Library {
 /// Descriptors, by the names that they are deployed under.
 pub type Directory = FxHashMap<String, Vec<PathBuf>>;
 
-/// What has an address on a server.
+/// The kinds of thing that can be looked up by a deployed name or address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Deployable {
     Composite,
@@ -49,7 +49,7 @@ pub enum Deployable {
 pub struct Proxy {
     /// The path of its URL, or `sb:` and its name.
     uri: String,
-    /// A path from the root of its Service Bus configuration, without the extension.
+    /// The path of the proxy's WSDL from the root of its Service Bus configuration, without the extension.
     pub wsdl: Option<String>,
 }
 
@@ -59,7 +59,7 @@ impl Library {
         Library { loader, imports, maps, descriptors, checkout, proxies, endings, directories, branches }
     }
 
-    /// To call before each process.
+    /// Lets the caches drop old files. Call it before each process.
     pub fn age(&self) {
         self.imports.age();
         self.maps.age();
@@ -73,7 +73,7 @@ impl Library {
         })
     }
 
-    /// Fails only for a file that has no text.
+    /// Reads a map. This fails only if the file cannot be read or decoded: syntax errors become flaws of the map.
     pub fn map(&self, file: &Path, sort: MapSort) -> Result<Arc<MapFile>, InputError> {
         self.maps.get_or_read((file.into(), sort), || {
             let source = self.loader.read(file);
@@ -82,7 +82,7 @@ impl Library {
         })
     }
 
-    /// The one path of a file, or where it would be.
+    /// The canonical path of a file, or the path that it would have if it existed.
     pub fn identity(&self, file: &Path) -> PathBuf {
         self.loader.file(file).unwrap_or_else(|| self.loader.home(file).process)
     }
@@ -148,7 +148,7 @@ impl Library {
         })
     }
 
-    /// A composite that cannot be read is most likely named after its project's folder.
+    /// The names that a descriptor deploys. An unreadable composite is taken to be named after its project's folder.
     pub fn deployed_names(&self, file: &Path, what: Deployable) -> Vec<String> {
         if what == Deployable::Proxy {
             return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri));

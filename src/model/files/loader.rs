@@ -7,10 +7,10 @@ use crate::syntax::{InputError, Source};
 pub trait Loader: Send + Sync {
     fn read(&self, file: &Path) -> Result<Source, InputError>;
 
-    /// The file that the user has put in place of a location, or why that is not there.
+    /// The file that the user has mapped a location to, or why that file is missing. None if no mapping applies.
     fn mapped(&self, location: &str) -> Option<Result<PathBuf, String>>;
 
-    /// The WSDL files beside a process, for one that does not say where its definitions are. Its namesake comes first.
+    /// The WSDL files beside a process that does not locate its definitions. One with the process's name comes first.
     fn beside(&self, process: &Path) -> Vec<PathBuf>;
 
     /// What to call a file in a finding.
@@ -18,7 +18,7 @@ pub trait Loader: Send + Sync {
         file.display().to_string()
     }
 
-    /// None unless a file is there. One file must always get the same path, or cyclic imports would not end.
+    /// The canonical path of a file, or None if there is none. Without one path per file, cyclic imports would not end.
     fn file(&self, _path: &Path) -> Option<PathBuf> {
         None
     }
@@ -34,7 +34,7 @@ pub trait Loader: Send + Sync {
 
 pub struct Entry {
     pub name: String,
-    /// False for a link to one, which may lead out of the checkout.
+    /// False for a symbolic link to a folder, which may lead out of the checkout.
     pub is_folder: bool,
 }
 
@@ -45,6 +45,6 @@ pub struct Home {
     pub checkout: Option<PathBuf>,
     /// The folders that the user has named.
     pub given: Vec<PathBuf>,
-    /// It came as a text, so a file that is not found from here may well exist.
+    /// The process was given as text and its path is assumed, so a file that is not found from here may well exist.
     pub is_assumed: bool,
 }

@@ -23,22 +23,22 @@ pub struct Located {
     pub file: PathBuf,
     /// The location names the file itself, and not something that a server makes of it.
     pub is_exact: bool,
-    /// It has the file's name, or a folder's, in another letter case.
+    /// The location matches the file's name, or a folder's, only if letter case is ignored.
     pub is_miscased: bool,
-    /// The descriptors that lead to it.
+    /// The descriptors through which the location was resolved.
     pub through: Vec<PathBuf>,
 }
 
 pub struct Unresolved {
     pub whither: Whither,
     pub cause: String,
-    /// The argument of `--import-map` that would settle it.
+    /// The argument of `--import-map` that would resolve the location.
     pub mapping: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Whither {
-    /// It would have to be here.
+    /// The file should be in the checkout, so it is truly missing.
     Local,
     Elsewhere,
     Engine,
@@ -92,7 +92,7 @@ impl<'l> Locator<'l> {
         })
     }
 
-    /// Oracle also finds a file by its path from the project's folder.
+    /// Resolves a path from the importer's folder, or else, as Oracle does, from the project's folder.
     fn local(&self, importer: &Path, path: &str) -> Outcome {
         let is_absolute = path.starts_with('/') || path.chars().nth(1) == Some(':');
         // Two leading slashes would name a network share on Windows.
@@ -106,7 +106,7 @@ impl<'l> Locator<'l> {
         })
     }
 
-    /// As Windows finds it, whatever the letter case.
+    /// Resolves a path from a folder. If no file matches exactly, letter case is ignored, as on Windows.
     fn below(&self, folder: &Path, path: &str) -> Option<Located> {
         let loader = &self.library.loader;
         if let Some(file) = loader.file(&folder.join(path)) {
@@ -168,7 +168,7 @@ impl<'l> Locator<'l> {
         found.ok_or_else(|| remote(&format!("the project of that name has no WSDL for a service `{service}`")))
     }
 
-    /// Looks into the nearest projects that are deployed under this name.
+    /// Resolves a location by calling `inside` on the descriptors of the nearest projects deployed under this name.
     fn deployed(&self, importer: &Path, what: Deployable, name: &str, inside: impl Fn(&Path) -> Outcome) -> Outcome {
         let mut rings = self.rings(importer).map(|ring| self.library.deployed_in(ring, what, name));
         let (mut found, mut failure) = (Vec::new(), None);
@@ -193,7 +193,7 @@ impl<'l> Locator<'l> {
         })
     }
 
-    /// Copies of one text are no tie, also if they are for different servers.
+    /// Picks the one candidate, and fails if several differ. Copies that differ only in server names count as one.
     fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Outcome {
         let Some((first, others)) = candidates.split_first() else { return Err(none()) };
         let text = |Located { file, .. }: &Located| {
@@ -212,7 +212,7 @@ impl<'l> Locator<'l> {
         }
     }
 
-    /// The folders to search, from the nearest.
+    /// The folders to search, from the nearest: the file's ancestors within the search area, then the other roots.
     pub(super) fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
         let (holding, apart): (Vec<_>, Vec<_>) = self.area.iter().partition(|root| file.starts_with(root));
         let shortest = holding.iter().map(|root| root.as_os_str().len()).min().unwrap_or(usize::MAX);
@@ -237,7 +237,7 @@ fn remote(why: &str) -> Unresolved {
     Unresolved::new(Whither::Elsewhere, format!("not a local file, and {why}"))
 }
 
-/// The widest prefix that one folder is likely to stand for.
+/// Suggests an `--import-map` argument: the shortest prefix of the location that is likely to be one folder.
 fn mapping_for(location: &str) -> String {
     let shared = location.find("/apps/").filter(|_| location.starts_with("oramds:")).map(|at| at + "/apps".len());
     match shared.or(location.rfind(['/', '\\']).filter(|_| !location.contains('?'))) {

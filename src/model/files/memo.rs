@@ -1,4 +1,4 @@
-//! Answers that a run works out once, for all its threads.
+//! A memo table that the threads of a run share. Each value is computed once.
 
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

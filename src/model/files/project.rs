@@ -27,7 +27,7 @@ pub enum ProjectKind {
 pub struct End {
     pub name: String,
     pub is_service: bool,
-    /// Its port types.
+    /// The port type of the interface. `callback` is the port type of the callback interface.
     pub interface: Option<QName>,
     pub callback: Option<QName>,
 }
@@ -35,7 +35,7 @@ pub struct End {
 impl ProjectKind {
     pub const ALL: [ProjectKind; 3] = [ProjectKind::Composite, ProjectKind::Suitcase, ProjectKind::Unit];
 
-    /// That of its descriptor.
+    /// The file name of the project's descriptor.
     pub fn file_name(self) -> &'static str {
         [COMPOSITE, SUITCASE, UNIT][self as usize]
     }
@@ -59,7 +59,7 @@ impl End {
         holder.elements().filter_map(End::of).collect()
     }
 
-    /// None for any other element.
+    /// None unless the element is a `service` or a `reference`.
     pub fn of(node: Node<'_>) -> Option<End> {
         let port_type = |attribute: &str| {
             let (namespace, name) = node.child("interface.wsdl")?.value(attribute)?.rsplit_once("#wsdl.interface(")?;
@@ -75,7 +75,7 @@ impl End {
 }
 
 impl Project {
-    /// The nearest that names the process.
+    /// The nearest enclosing project whose descriptor names the process.
     pub fn of(process: Node<'_>, home: &Home, library: &Library) -> Option<Project> {
         let is_in_checkout = |folder: &&Path| home.checkout.as_ref().is_none_or(|root| folder.starts_with(root));
         let folders = home.process.ancestors().skip(1).take_while(is_in_checkout);
@@ -103,7 +103,7 @@ impl Project {
         imports.chain(bound.filter(|_| self.kind == ProjectKind::Suitcase)).collect()
     }
 
-    /// The `componentType` of the process, where it lies in the composite, as from 12c on.
+    /// The process's `componentType` element, if it is inline in `composite.xml`, as it is from 12c on.
     pub fn component_type<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
         self.component(root, process)?.child("componentType")
     }
@@ -120,7 +120,7 @@ impl Project {
         inline.or(apart.as_ref().map(|it| it.root())).map(End::all_in).unwrap_or_default()
     }
 
-    /// The WSDL that the designer has for each end of a composite or of a `componentType`.
+    /// The design-time `wsdlLocation` of each service and reference of a composite or of a `componentType`.
     pub fn hints(holder: Node<'_>) -> Vec<Import> {
         holder.elements().filter_map(|end| Some(Import::new(end, Some(wsdl_location(end)?), Sort::Wsdl))).collect()
     }

@@ -19,17 +19,17 @@ pub struct MapCall {
     pub sort: MapSort,
     /// The local name of the function, or `include`.
     pub function: String,
-    /// None if it is computed.
+    /// The location of the map's file. None if it is computed at run time.
     pub location: Option<String>,
     pub place: Location,
-    /// The expression of the process that makes it, and the number of its term.
+    /// The expression of the process that makes the call, and the number of the call's term.
     pub term: Option<(ExpressionId, u32)>,
     /// The call whose map makes this one.
     pub caller: Option<CallId>,
-    /// The index of its file.
+    /// The index of the map in `Maps::files`, or why it was not found.
     pub map: Result<usize, Unfound>,
     pub arguments: Vec<Argument>,
-    /// Those that a look-up names.
+    /// The columns that a look-up in a value map names.
     pub columns: Vec<(String, Location)>,
     /// The place that its result is copied to.
     pub destination: Option<Place>,
@@ -37,7 +37,7 @@ pub struct MapCall {
 }
 
 pub struct Unfound {
-    /// None for a file that is there, and cannot be read.
+    /// Where the missing file should be. None if it exists but cannot be read.
     pub whither: Option<Whither>,
     pub cause: String,
     /// A location that may have been meant.
@@ -48,19 +48,19 @@ pub struct Argument {
     /// Empty for the source of a stylesheet.
     pub name: String,
     pub place: Location,
-    /// What it selects, if it is just that.
+    /// The place that the argument selects, if it is a plain path.
     pub value: Option<Place>,
     pub term: Option<u32>,
 }
 
 impl MapCall {
-    /// That of its element or attribute, or else of the parameter that it is.
+    /// The name of a field's element or attribute, or else the name of the parameter that it is bound to.
     pub fn name(&self, field: FieldId) -> &str {
         let parameter = || self.run.parameters.iter().find(|it| it.field == Some(field)).map(|it| it.name.as_str());
         self.run.fields[field.0].name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*")
     }
 
-    /// Such as `order/line/@id`.
+    /// The path of a field for display, such as `order/line/@id`.
     pub fn title(&self, field: FieldId) -> String {
         let mut names = Vec::new();
         for id in std::iter::successors(Some(field), |field| self.run.fields[field.0].parent) {

@@ -7,7 +7,7 @@ use crate::syntax::expression::{Expr, Kind, Name};
 use crate::syntax::nearest;
 
 const LOCAL_FUNCTIONS: &str = "http://www.w3.org/2005/xquery-local-functions";
-/// Looking for a similar name takes time.
+/// Bounds the spelling suggestions for one map, since each is a search.
 const MAX_SUGGESTIONS: usize = 50;
 
 /// A definition, with the index of its file.
@@ -15,20 +15,20 @@ pub type In<'m, T> = (usize, &'m T);
 
 pub struct Linked<'m> {
     pub main: In<'m, MapFile>,
-    /// By local name.
+    /// The global variables and parameters, by local name.
     pub globals: FxHashMap<&'m str, In<'m, Global>>,
-    /// By namespace, local name and number of parameters.
+    /// The functions, by namespace, local name and arity.
     pub functions: FxHashMap<(Option<&'m str>, &'m str, usize), In<'m, Expr>>,
     pub named: FxHashMap<&'m str, In<'m, Template>>,
     /// Each pattern with its template, in the order in which they are tried.
     pub rules: Vec<(&'m Expr, In<'m, Template>)>,
-    /// Some file of it is missing or does not parse.
+    /// One of the map's files is missing or does not parse.
     pub is_incomplete: bool,
     modules: Vec<In<'m, Module>>,
 }
 
 impl<'m> Linked<'m> {
-    /// `parts` has each file's index and the number of imports that lead to it, from the main one.
+    /// `parts` has the index and the import depth of each file, the main one first.
     pub fn new(files: &'m [std::sync::Arc<MapFile>], parts: &[(usize, usize)], lacks_a_part: bool) -> Self {
         let mut parts = parts.to_vec();
         let main = (parts[0].0, &*files[parts[0].0]);
@@ -95,7 +95,7 @@ impl<'m> Linked<'m> {
         }
     }
 
-    /// They replace those that are there.
+    /// Adds a module's globals, named templates and functions, which override earlier ones of the same name.
     fn add_names(&mut self, file: usize, module: &'m Module) {
         self.globals.extend(module.globals.iter().filter_map(|it| Some((&*it.binding.name()?.local, (file, it)))));
         self.named.extend(module.templates.iter().filter_map(|it| Some((it.name.as_deref()?, (file, it)))));

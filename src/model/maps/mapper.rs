@@ -21,7 +21,7 @@ use crate::model::place::{Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Variable};
 
-/// About what a term of a map takes, and a field of a run with its steps and feeds.
+/// The approximate memory for one term of a map, and below for one field, step or feed of a run.
 const BYTES_PER_TERM: usize = 300;
 const BYTES_PER_ENTRY: usize = 150;
 
@@ -55,12 +55,12 @@ impl<'m> Mapper<'m> {
         }
     }
 
-    /// To call for every step, before any is given its calls.
+    /// Records the places that a step writes. Call it for every step before the first call of `add`.
     pub fn note_writes(&mut self, step: &Step) {
         step.accesses.iter().filter(|access| access.is_write()).for_each(|write| self.divided.add(&write.place));
     }
 
-    /// With `is_copied`, the result is what the step writes.
+    /// Finds and runs the map of a call, and attaches it to the step. `is_copied` says that the step writes its result.
     pub fn add(&mut self, step: &mut Step, Request { mut call, convention }: Request, is_copied: bool) {
         let (id, caller) = (CallId(self.maps.calls.len() as u32), self.search.home.process.clone());
         let write =
@@ -132,7 +132,7 @@ impl<'m> Mapper<'m> {
         }
     }
 
-    /// The files of a stylesheet, each with the number of imports that lead to it, and whether one is missing.
+    /// The files of a stylesheet, each with its import depth, and whether any is missing.
     fn include_all(&mut self, id: CallId, main: usize) -> (Vec<(usize, usize)>, bool) {
         let (mut parts, mut lacks_a_part, mut next) = (vec![(main, 0)], false, 0);
         while let Some(&(index, imports)) = parts.get(next) {

@@ -7,7 +7,7 @@ use super::run::{FieldId, Listing};
 use crate::model::access::{Access, Manner};
 use crate::model::place::{Place, Segment, Selector};
 
-/// The places above those that a process writes, with every selector taken off.
+/// The proper prefixes of the places that a process writes, without selectors and namespaces.
 #[derive(Default)]
 pub struct Divided(FxHashSet<Place>);
 
@@ -17,7 +17,8 @@ impl Divided {
         while place.segments.pop().is_some() && self.0.insert(place.clone()) {}
     }
 
-    /// Reads stop where the process writes nothing finer, since going deeper could tell no two writes apart.
+    /// Narrows the reads of a call's arguments, but only as deep as the process writes: a deeper read could tell no two
+    /// writes apart.
     pub fn narrow(&self, call: &MapCall, accesses: &mut Vec<Access>) {
         for (index, argument) in call.arguments.iter().enumerate().filter(|_| call.run.result.is_some()) {
             let (root, Some(place)) = (&call.run.fields[index], &argument.value) else { continue };
@@ -50,7 +51,7 @@ impl Divided {
     }
 }
 
-/// Paths meet whatever their namespaces.
+/// The place without selectors and namespaces. Overlap ignores namespaces too.
 fn unselected(place: &Place) -> Place {
     let mut place = place.clone();
     for segment in &mut place.segments {

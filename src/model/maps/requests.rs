@@ -26,7 +26,7 @@ pub enum Convention {
 }
 
 impl Request {
-    /// `element` holds the expression.
+    /// The calls of maps and the look-ups in an expression, which `element` holds.
     pub fn all_in(expression: &Expression, id: ExpressionId, element: Node<'_>) -> Vec<Request> {
         let place = |term: &Expr| {
             let span = expression.whereabouts.in_source(element, term.span);
@@ -81,7 +81,7 @@ fn with_arguments(
 ) -> Request {
     let argument = |name: &str, term: &Expr| {
         let value = expression.selections.iter().rfind(|it| it.0 == term.number).map(|it| it.1.clone());
-        // Oracle's functions of this kind take a variable's name, and only some of them give what it holds.
+        // Of the functions that take a variable's name, only `getVariableData` and its like return the place itself.
         let is_selection = term.call().is_none_or(|(function, _)| function.ends_with("Data"));
         Argument {
             name: name.to_owned(),

@@ -5,7 +5,7 @@ use crate::model::definitions::{Occurs, Site};
 use crate::model::place::{Name, Segment, Selector};
 use crate::syntax::{QName, Span};
 
-/// A place in the process, or in the map of this index.
+/// A span in the process (`map` is None), or in the map with this index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     pub map: Option<usize>,
@@ -17,12 +17,12 @@ pub struct FieldId(pub usize);
 
 #[derive(Default)]
 pub struct Run {
-    /// Each after its parent. The first ones are the arguments, in their order.
+    /// The fields of the input and of the result, each after its parent. The first are the arguments, in order.
     pub fields: Vec<Field>,
     pub parameters: Vec<Parameter>,
     /// Each step that names a field of the input.
     pub steps: Vec<(FieldId, Location)>,
-    /// None unless the map was followed to its end.
+    /// The root field of the result. None unless the whole map could be evaluated.
     pub result: Option<FieldId>,
     /// The element that the result is copied to.
     pub destination: Option<Name>,
@@ -31,14 +31,14 @@ pub struct Run {
     pub feeds: Vec<(Source, FieldId)>,
     /// The fields that can repeat and that a loop goes over.
     pub loops: Vec<(FieldId, Location)>,
-    /// The optional fields that go, untested, to a parameter of this name which needs an item.
+    /// The optional fields that are passed, untested, to a parameter whose type requires an item, with its name.
     pub demands: Vec<(FieldId, Location, String)>,
     pub lookups: Vec<Lookup>,
-    /// The calls of functions and the declarations of those, each with its local name.
+    /// Each call of a function, and the declaration of each of the map's own that is called, with the local name.
     pub functions: Vec<(String, Location)>,
-    /// Those that show only once the files are put together, or run. Each is in the map of this index.
+    /// The flaws that only linking or evaluation finds, each with the index of its map.
     pub flaws: Vec<(usize, MapFlaw)>,
-    /// What is not understood.
+    /// The constructs that the evaluation does not model.
     pub gaps: Vec<(Location, &'static str)>,
     /// Some template of the stylesheet matches.
     pub has_match: bool,
@@ -51,12 +51,12 @@ pub struct Field {
     pub name: Option<Name>,
     pub listing: Listing,
     pub declaration: Option<Site>,
-    /// Of the input: the map depends on all that is in it, or only on whether it is there.
+    /// For an input field: the map depends on its whole content. `is_tested`: the map depends on whether it exists.
     pub is_read: bool,
     pub is_tested: bool,
-    /// Of the result: each parent that the map builds has one.
+    /// For a result field: every instance of its parent has one.
     pub is_certain: bool,
-    /// Of the result: it may hold more than its children, at any depth. Of an argument: its name is only a guess.
+    /// For a result field: it may hold more than `children`, at any depth. For an argument: its name is a guess.
     pub is_open: bool,
 }
 
@@ -65,21 +65,21 @@ pub enum Listing {
     Unknown,
     Declared(Occurs),
     Undeclared(Hint),
-    /// It is asked for as the root of an argument, or is that of the result, and another name is declared for that.
+    /// The field is used as the root of an argument or of the result, but that root is declared with another name.
     OtherRoot(Hint),
 }
 
 pub enum Hint {
     None,
     Similar(String),
-    /// That in which the schema has the same local name.
+    /// The namespace in which the schema has the same local name.
     Namespace(String),
 }
 
 pub struct Parameter {
     pub name: String,
     pub place: Location,
-    /// None if it has its default, or if it is not known what it gets.
+    /// The field that the parameter is bound to. None if it takes its default, or if its value is unknown.
     pub field: Option<FieldId>,
     pub needs_an_item: bool,
     pub element: Option<QName>,
@@ -91,11 +91,11 @@ pub struct Source {
     pub field: FieldId,
     pub influence: Influence,
     pub place: Location,
-    /// The index of a loop around the path, if that goes through all the rows of the loop's list.
+    /// The index of an enclosing loop whose current item the path bypasses, by selecting the loop's whole list again.
     pub bypassed: Option<usize>,
 }
 
-/// From the strongest.
+/// How an input field bears on a value, from the strongest: it is passed on as it is, computed with, or only tested.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Influence {
     Passes,
@@ -105,7 +105,7 @@ pub enum Influence {
 
 pub struct Lookup {
     pub function: String,
-    /// None if it is computed.
+    /// The location of the value map. None if it is computed at run time.
     pub location: Option<String>,
     pub place: Location,
     pub columns: Vec<(String, Location)>,
@@ -159,7 +159,7 @@ impl Lookup {
         matches!(function, "lookupValue" | "lookupValue1M")
     }
 
-    /// `arguments` has each one's text, if it is constant. None if there are too few.
+    /// `arguments` has the text of each argument that is constant. Returns None if there are too few arguments.
     pub fn new(function: &str, arguments: &[(Option<&str>, Location)]) -> Option<Self> {
         let names_a_column = |index: usize| index % 2 == 1 || (index > 3 && function == "lookupValue1M");
         let columns = arguments.iter().enumerate().filter(|&(index, _)| names_a_column(index));

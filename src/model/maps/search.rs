@@ -13,7 +13,7 @@ pub struct Search<'s> {
 }
 
 impl Search<'_> {
-    /// `caller` is the file that has the location.
+    /// Finds the file of a map. `caller` is the file in which the location is written.
     pub fn find(&self, caller: &Path, location: &str, sort: MapSort) -> Result<PathBuf, Unfound> {
         // The path of a value map starts at its composite, wherever the look-up stands.
         let composite = self.locator.project.as_ref().filter(|_| sort == MapSort::ValueMap);
@@ -31,7 +31,8 @@ impl Search<'_> {
         Err(Unfound { whither: Some(whither), cause: unresolved.cause, similar: self.similar(&base, location) })
     }
 
-    /// A file in the folder that is named, with much the same name, or else a namesake elsewhere in the project.
+    /// Suggests a location: a similarly named file in the same folder, or else one of that name elsewhere in the
+    /// project.
     fn similar(&self, base: &Path, location: &str) -> Option<String> {
         let (Address::Local(_), path) = (Address::of(location), as_path(location)) else { return None };
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));

@@ -183,7 +183,8 @@ impl<'a> Reader<'a> {
             reads.extend(self.scan(&written));
             return Some(base.then(Segment::Any));
         };
-        // Engines disagree on where such a query starts.
+        // Engines disagree on where a query starts if it names no part of a message, or is a relative path in an
+        // attribute.
         let is_absolute = self.expressions.all[id.0 as usize].tree.kind == Kind::Path(Start::Root);
         let lacks_part = base.segments.is_empty() && matches!(self.content_of(base.variable), Content::Message { .. });
         let base = if lacks_part || (written.node == node && !is_absolute) { base.then(Segment::Any) } else { base };
@@ -201,7 +202,7 @@ impl From {
     }
 }
 
-/// Vendors put the options of a copy in their own namespaces, and on the assign as well.
+/// Whether an option of a copy is set. Vendors put options in their own namespaces, and on the assign as well.
 pub(super) fn has_option(copy: Node<'_>, name: &str) -> bool {
     let mut attributes = copy.ancestors().take(2).flat_map(|holder| holder.attributes());
     attributes.any(|attribute| attribute.name() == name && matches!(attribute.value(), "yes" | "true"))

@@ -42,7 +42,8 @@ impl Conversations<'_> {
 }
 
 impl<'a> Reader<'a> {
-    /// Opens the channels that a construct holds. `instances` says whether several of it run at once.
+    /// Enters a construct and creates the channels that it declares. `instances` says whether several instances of it
+    /// can run at once.
     pub(super) fn open_channels(&mut self, node: Node<'a>, instances: bool) {
         let defaults = if instances { self.default_exchanges(node) } else { Default::default() };
         let (depth, all) = (self.conversations.open.len(), &mut self.conversations);
@@ -55,7 +56,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Closes them, and returns what the start of their construct does.
+    /// Leaves the innermost construct, and returns the signals that reset its channels when it starts.
     pub(super) fn close_channels(&mut self) -> Vec<Signal> {
         let channels = self.conversations.open.pop().into_iter().flat_map(|owner| owner.channels);
         channels.map(|channel| Signal { channel, action: Action::Reset }).collect()
@@ -104,7 +105,7 @@ impl<'a> Reader<'a> {
         step.signals.push(all.signal(channel, action));
     }
 
-    /// Adds the correlations of an activity to its step, or those for a response to that.
+    /// Adds the correlations of an activity to `step`, or to `response` if their pattern is for the response.
     pub(super) fn correlate(&mut self, node: Node<'a>, step: &mut Step, mut response: Option<&mut Step>) {
         for correlation in elements::listed(node, "correlations", "correlation") {
             let declaration = correlation.value("set").and_then(|name| self.names.find(node, CORRELATION_SET, name));

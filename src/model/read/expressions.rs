@@ -18,13 +18,13 @@ use crate::model::process::Condition;
 use crate::syntax::expression::Expr;
 use crate::syntax::{Element, Node, Written, without_secrets};
 
-/// About what a term takes, with the place that it selects.
+/// The approximate memory for one term, with the place that it selects.
 const BYTES_PER_TERM: usize = 400;
 
 /// What evaluating an expression involves.
 #[derive(Default)]
 pub struct Evaluation {
-    /// None unless it parses.
+    /// None unless the expression parses.
     pub tree: Option<Rc<Expr>>,
     pub reads: Vec<Access>,
     pub calls_out: bool,
@@ -36,7 +36,8 @@ impl<'a> Reader<'a> {
         elements::child(parent, name).map(Written::inside).or_else(|| Written::attribute(parent, None, name))
     }
 
-    /// Keeps the expression on the model. None unless it has a tree, and what should have one is then not understood.
+    /// Parses an expression and adds it to the model. Returns None for an opaque expression or a script, and also,
+    /// after recording a gap, for an unknown language or a flaw.
     pub(super) fn parse(&mut self, written: &Written<'a>) -> Option<ExpressionId> {
         let (language, name) = self.language(written.node);
         if abstract_process::is_opaque(written.node) || language == Language::Script {
@@ -95,7 +96,7 @@ impl<'a> Reader<'a> {
         let (tree, is_newer) = (expression.tree.clone(), expression.is_newer);
         let mut visible = self.around(written);
         let mut walker = Walker::new(&mut visible);
-        // It may also be there to raise an error, as a cast or a `treat as` can.
+        // Such an expression may also be there for a side effect: a cast or a `treat as` can raise an error.
         (walker.certainty, walker.calls_out) = (certainty, is_newer);
         let result = work(&mut walker, &tree);
         let Walker { reads, calls_out, selections, .. } = walker;
@@ -114,7 +115,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// What an expression without a tree seems to read.
+    /// Guesses the reads of an expression that could not be parsed, from its text.
     pub(super) fn scan(&mut self, written: &Written<'a>) -> Vec<Access> {
         if abstract_process::is_opaque(written.node) {
             return abstract_process::any_variable(self, written.node, false);

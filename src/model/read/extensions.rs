@@ -11,7 +11,7 @@ use crate::model::process::{Body, Gap, Lack, Step};
 use crate::syntax::{Element, Node};
 
 impl<'a> Reader<'a> {
-    /// Whether the element is a vendor's, and more than a remark.
+    /// Whether the element is outside BPEL's namespaces, and is not just documentation.
     fn is_extension(&self, node: Node<'a>) -> bool {
         !is_bpel(node) && !is_remark(node.local())
     }

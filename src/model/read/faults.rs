@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
         Body::Throw { step: Step::new(node.span(), reads), fault: Fault { name, data, elements, raiser } }
     }
 
-    /// The standard's faults get one namespace, whatever the version.
+    /// The element's `faultName`, and who raises that fault. Standard faults of any version get the 2.0 namespace.
     pub(super) fn fault_name(&self, node: Node<'_>) -> Option<(QName, Raiser)> {
         let name = node.qname("faultName")?;
         Some(if !name.namespace.is_empty() && version_of(&name.namespace).is_some() {
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The namespaces of the faults that the process replies with, apart from any that a service which it calls has too.
+/// The namespaces of the faults that the process replies with, except any that a service it calls also uses.
 pub fn own_fault_namespaces(root: Node<'_>) -> Vec<String> {
     let (mut own, mut called) = (Vec::new(), Vec::new());
     for node in root.descendants().filter(Node::is_element) {

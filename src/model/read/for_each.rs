@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         evaluation.tree
     }
 
-    /// The activities in the element, once for each value of a counter that each pass has to itself.
+    /// Reads the element's activities as the body of a loop, in which each pass has its own counter variable.
     pub(super) fn passes(&mut self, node: Node<'a>, counting: Counting<'a>, parallel: bool) -> ForEach {
         let (first, last) = (counting.first, number(&counting.last));
         let bounds = self.step(node.span(), counting.reads);

@@ -61,7 +61,8 @@ impl<'a> Reader<'a> {
         read
     }
 
-    /// An extension that is not understood may declare links of its own, and even let them loop.
+    /// The `source` or `target` elements of an activity. Inside an unknown extension, those of undeclared links are
+    /// left out: the extension may declare links of its own, even cyclic ones.
     fn ends(&self, holders: &[Node<'a>], wrapper: &str, item: &str) -> Vec<Node<'a>> {
         let is_ours = |end: &Node<'a>| !self.progress.is_in_unknown || self.declaration_of(*end).is_some();
         holders.iter().flat_map(|&holder| elements::listed(holder, wrapper, item)).filter(is_ours).collect()

@@ -1,4 +1,4 @@
-//! Gives the steps of a process their calls of maps, once all its writes are known.
+//! Attaches the calls of maps to the steps of a process, once all its writes are known.
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +9,7 @@ use crate::model::maps::{Mapper, Maps, Request};
 use crate::model::process::{Activity, Gap, Lack};
 use crate::syntax::{Element, Node};
 
-/// `transforms` are the calls that stand in no expression, each with the offset of its step.
+/// `transforms` are a mediator's calls, which are in no expression, each with the offset of its step.
 pub fn add_calls(
     process: &mut Activity,
     expressions: &[Expression],
@@ -41,7 +41,7 @@ pub fn add_calls(
     });
 }
 
-/// What is not understood in the maps, at the calls of those.
+/// The gaps in the maps, each placed at the process's call of that map.
 pub fn gaps(maps: &Maps) -> Vec<Gap> {
     let mut gaps = Vec::new();
     for call in maps.calls.iter().filter(|call| call.caller.is_none()) {

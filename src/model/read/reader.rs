@@ -1,4 +1,4 @@
-//! What is known while a process is being read.
+//! The state of the reader that builds the model of a process.
 
 use roxmltree::NodeId;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,11 +25,11 @@ pub struct Reader<'a> {
     pub lease: &'a mut Lease,
     pub own_fault_namespaces: Vec<String>,
     pub asserted_faults: Vec<QName>,
-    /// Every destination gets its path created.
+    /// The engine creates any missing elements on the path of every destination.
     pub creates_paths: bool,
 
     pub variables: Entities<Variable, VarId>,
-    /// In a subprocess, what stands for each of the process's variables.
+    /// While a subprocess is read, maps each variable of the process to the external variable that stands for it.
     pub borrowed: FxHashMap<VarId, VarId>,
     pub links: Entities<Link, LinkId>,
     pub conversations: Conversations<'a>,
@@ -41,7 +41,7 @@ pub struct Reader<'a> {
 /// The variables, the links or the channels of the model.
 pub struct Entities<Item, Id> {
     pub all: Vec<Item>,
-    /// By the element that declares each.
+    /// The ids, by declaring element.
     pub declared: FxHashMap<NodeId, Id>,
     /// Names that are used without a declaration, so that each gets one id.
     pub undeclared: FxHashMap<String, Id>,
@@ -53,7 +53,7 @@ pub struct Conversations<'a> {
     /// Set while a subprocess is read.
     pub is_detached: bool,
     pub open: Vec<Owner<'a>>,
-    /// By partner link, operation, and the element that declares the message exchange.
+    /// The exchange channels, by partner link, operation, and the element that declares the message exchange.
     pub exchanges: FxHashMap<(ChannelId, &'a str, Option<NodeId>), ChannelId>,
 }
 
@@ -69,18 +69,18 @@ pub struct Owner<'a> {
 pub struct Expressions {
     pub all: Vec<Expression>,
     pub by_whereabouts: FxHashMap<Whereabouts, ExpressionId>,
-    /// Those that have been read since the last step was made.
+    /// The expressions that have been read since the last step was made.
     pub pending: Vec<ExpressionId>,
     pub timers: Vec<Timer>,
 }
 
-/// Where the reader is.
+/// The counters, and the settings inherited from enclosing constructs, at the current element.
 #[derive(Default)]
 pub struct Progress {
     pub activity_count: u32,
     pub start_count: usize,
     pub open_flows: Vec<NodeId>,
-    /// The enclosing constructs that are closed to links.
+    /// The enclosing constructs whose boundaries links must not cross.
     pub link_barriers: Vec<Barrier>,
     pub suppresses_join_failure: bool,
     pub exits_on_standard_fault: bool,
@@ -97,7 +97,7 @@ pub struct Barrier {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Closed {
     BothWays,
-    /// Links may leave it.
+    /// Links may leave the construct, but not enter it.
     Inward,
 }
 

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A handler with names of its own, which `entry` declares and writes.
+    /// Reads a handler. `entry` declares the handler's own variables, and returns them with the step that writes them.
     pub(super) fn handler(
         &mut self,
         kind: &'static str,
@@ -104,7 +104,7 @@ impl<'a> Reader<'a> {
         names.into_iter().filter_map(|(it, name, content)| self.handler_variable(node, it, name, content)).collect()
     }
 
-    /// None where the handler writes a variable of an enclosing scope.
+    /// Declares the variable that a handler writes. None if that is a variable of an enclosing scope.
     pub(super) fn handler_variable(
         &mut self,
         handler: Node<'a>,

@@ -24,7 +24,7 @@ impl<'a> Reader<'a> {
         clauses.into_iter().flatten().flat_map(|(clause, written)| self.timer(clause, &written)).collect()
     }
 
-    /// Returns what it reads. The next step gets its value, if that is a constant.
+    /// Returns the reads of a duration or a deadline. If it is constant, the next step that is made gets it as a timer.
     pub(super) fn timer(&mut self, clause: &'static str, written: &Written<'a>) -> Vec<Access> {
         let evaluation = self.evaluate(written);
         let value = match evaluation.tree.as_deref() {
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The type of XML Schema for time, if any, of which the text is a lexical form.
+/// The XML Schema type (`duration`, `dateTime` or `date`), if any, of which the text is a lexical form.
 fn valid_as(text: &str) -> Option<&'static str> {
     // The parsers let a bare `T` pass, and a time without seconds.
     let time = text.split_once('T').map(|(_, time)| time);

@@ -1,4 +1,4 @@
-//! Finds the elements that may order activities, and that the reader has passed over.
+//! Finds the elements that the reader skipped and that may affect control flow.
 
 use rustc_hash::FxHashSet;
 

@@ -8,7 +8,7 @@ use crate::model::place::Name;
 use crate::syntax::expression::Expr;
 use crate::syntax::{Element, Node, Source, Xml};
 
-/// None for several elements.
+/// The value of a literal from-spec. None if it has several elements, or a text that looks like XML.
 pub fn of_literal(holder: Node<'_>) -> Option<Value> {
     match holder.elements().collect::<Vec<_>>()[..] {
         // Some engines parse text that looks like XML.

@@ -19,7 +19,7 @@ use crate::syntax::{Element, Node, Written};
 pub struct Visible<'r, 'a> {
     reader: &'r mut Reader<'a>,
     node: Node<'a>,
-    /// What the element itself declares is not among them.
+    /// The element's own declarations are not visible.
     is_outside: bool,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
         VarId(self.variables.all.len() as u32 - 1)
     }
 
-    /// The type that an element gives a variable, by the attributes that it uses for a message and an element.
+    /// The type that an element gives a variable. `message` and `element` name the attributes that may state it.
     pub(super) fn content(&self, node: Node<'a>, message: &str, element: &str) -> Content {
         if let Some(name) = node.qname(message) {
             return Content::Message { parts: self.definitions.parts(&name), name };

@@ -35,7 +35,7 @@ struct Parts {
     transforms: Vec<(usize, Request)>,
 }
 
-/// Without a profile, it is detected.
+/// Reads a BPEL process or a mediator into the model. If `profile` is None, it is detected.
 pub fn read_process(
     xml: &Xml,
     path: &Path,
@@ -147,7 +147,7 @@ fn version(root: Node<'_>) -> Result<Version, String> {
     Ok(version)
 }
 
-/// What the engine supplies is never missing.
+/// The gap for an import that failed. A file that the engine supplies is not a gap.
 fn gap(load: &Load, root: Node<'_>) -> Option<Gap> {
     let mapping = match &load.outcome {
         Outcome::Unresolved(unresolved) if unresolved.whither == Whither::Engine => return None,

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::tree::{Axis, Expr, Kind, Name, Test};
 
 impl Expr {
-    /// `outer` has the prefixes that are declared around the expression. Returns the number of terms.
+    /// Numbers the terms and resolves their names. `outer` looks up the prefixes that are in scope around the
+    /// expression. Returns the number of terms.
     pub fn bind<'n>(&mut self, outer: &dyn Fn(&str) -> Option<&'n str>) -> u32 {
         let mut binder = Binder { outer, prefixes: FxHashMap::default(), locals: FxHashMap::default(), count: 0 };
         binder.visit(self);
@@ -17,7 +18,7 @@ struct Binder<'o, 'n> {
     outer: &'o dyn Fn(&str) -> Option<&'n str>,
     /// The namespaces of each prefix, the innermost last.
     prefixes: FxHashMap<String, Vec<String>>,
-    /// How many bindings of each name are in force.
+    /// How many bindings of each variable name are in scope.
     locals: FxHashMap<String, usize>,
     count: u32,
 }

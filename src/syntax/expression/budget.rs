@@ -1,4 +1,4 @@
-//! What one parse has used of the limits, which keep every walk over its tree within the stack.
+//! Counts the depth, operators and terms of one parse against limits, so that no walk of its tree overflows the stack.
 
 use std::cell::{Cell, RefCell};
 
@@ -6,25 +6,25 @@ const MAX_DEPTH: usize = 200;
 /// Bounds chains of operators, which nest without brackets.
 const MAX_OPERATORS: usize = 2_000;
 
-/// How many terms a text may have, and the words for passing that.
+/// The most terms that a text may have, and the error message for exceeding that.
 pub type TermLimit = (usize, &'static str);
 
 pub struct Budget {
-    /// From the outermost.
+    /// The open nesting levels, the outermost first.
     levels: RefCell<Vec<Level>>,
     terms: Cell<usize>,
     most_terms: TermLimit,
-    /// The first limit that was passed, after which every rule fails.
+    /// The message of the first limit that was exceeded. Once it is set, every further check fails.
     pub excess: Cell<Option<&'static str>>,
     /// The first comment, exponent or doubled quote, which XPath 1.0 lacks and the tree does not show.
     pub newer_token: Cell<Option<(usize, &'static str)>>,
 }
 
-/// The operators inside one pair of brackets.
+/// The operator counts of one nesting level, such as a pair of brackets.
 #[derive(Clone, Copy, Default)]
 struct Level {
     own: usize,
-    /// The most that any level inside it has.
+    /// The highest operator count of any level nested in this one.
     inner: usize,
 }
 
@@ -60,7 +60,7 @@ impl Budget {
         self.newer_token.update(|first| first.or(Some((offset, what))));
     }
 
-    /// A text that fails is parsed a second time, to find the place.
+    /// Resets the counts, since `peg` parses a failing text a second time to locate the error.
     pub fn start_afresh(&self) {
         self.levels.borrow_mut().clear();
         self.terms.set(0);

@@ -11,7 +11,7 @@ pub use rules::{module, whole};
 /// What the parser expects where a string does not end.
 pub const CLOSING_QUOTE: &str = "a closing quote";
 
-/// From the loosest binding.
+/// The binary operators by precedence, the lowest first.
 const OPERATORS: [&[&str]; 9] = [
     &["or"],
     &["and"],
@@ -209,7 +209,7 @@ peg::parser! {
         rule step() -> Expr = it:term(<plain_step() / primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
             Expr { predicates, ..it }
         }
-        // Most steps are like this, and would otherwise be tried as each keyword first.
+        // Fast path for a bare child name, the commonest step, which would otherwise be tried as each keyword first.
         rule plain_step() -> Parts = quiet!{
             first:ncname() second:(":" it:ncname() { it })? (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_]) {
                 (Kind::Step(Axis::CHILD, Test::Name(qualified(first, second))), Vec::new())
@@ -326,7 +326,7 @@ fn characters(text: &str) -> Parts {
     (Kind::Text(text.to_owned()), Vec::new())
 }
 
-/// A function that is declared to give values casts any nodes to those.
+/// Wraps a function's body in a cast if its return type is atomic, since XQuery then atomises the result.
 fn converted(body: Expr, declared: Option<&str>) -> Expr {
     let (span, Some(declared)) = (body.span, declared.filter(|it| is_atomic(it))) else { return body };
     Expr::new(Kind::Typed("cast as", declared.to_owned()), vec![body], span)
@@ -341,7 +341,7 @@ fn with(mut first: Vec<Expr>, more: impl IntoIterator<Item = Expr>) -> Vec<Expr>
     first
 }
 
-/// Each further step may follow the one that `//` stands for.
+/// Flattens the steps of a path. Each of `further` may be preceded by the `descendant-or-self` step of a `//`.
 fn chained(first: Option<Expr>, further: Vec<(Option<Expr>, Expr)>) -> Vec<Expr> {
     let mut steps = Vec::with_capacity(1 + further.len());
     steps.extend(first);
@@ -358,7 +358,7 @@ fn listed(kind: Kind, items: Vec<Expr>) -> Expr {
     Expr::new(kind, items, span)
 }
 
-/// Takes in the operators of this level and of tighter ones, from the left.
+/// Precedence climbing: folds in the operators of level `loosest` and above, associating to the left.
 fn by_precedence(
     mut left: Expr,
     rest: &mut std::iter::Peekable<std::vec::IntoIter<(&'static str, Expr)>>,

@@ -9,9 +9,9 @@ use super::tree::{Expr, Kind, Start, Test};
 use crate::syntax::source::Span;
 
 pub struct Parsed {
-    /// Its names are resolved by [`Expr::bind`].
+    /// The names in the tree are unresolved until [`Expr::bind`] is called.
     pub tree: Expr,
-    /// The first thing in it that XPath 1.0 lacks.
+    /// The span and a description of the first construct that XPath 1.0 lacks.
     pub newer: Option<(Span, String)>,
 }
 
@@ -19,11 +19,11 @@ pub struct Parsed {
 pub struct SyntaxError {
     pub cause: String,
     pub span: Span,
-    /// The text may well be valid, but has passed a limit.
+    /// The text exceeded a size or depth limit, and may well be valid.
     pub is_excess: bool,
 }
 
-/// The most that one map may have.
+/// The most terms that one XQuery file or stylesheet may have.
 pub const MAX_MODULE_TERMS: TermLimit = (1_000_000, "it has more than the limit of 1,000,000 terms");
 
 pub fn parse(text: &str) -> Result<Parsed, SyntaxError> {
@@ -49,7 +49,7 @@ fn explained(outcome: Result<Expr, ParseError<LineCol>>, text: &str, budget: &Bu
 
 fn explain(text: &str, offset: usize, expected: &[&str]) -> SyntaxError {
     let is_in_name = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-' | '.');
-    // The parser gives up after a word that turns out to be no keyword.
+    // Where a keyword was expected, the parser reports the end of the wrong word. Move back to its start.
     let is_after_word = expected.iter().all(|it| matches!(*it, "an operator" | "a keyword") || is_in_name_only(it));
     let start = if is_after_word { text[..offset].trim_end_matches(is_in_name).len() } else { offset };
     let rest = &text[start..];

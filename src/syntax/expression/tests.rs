@@ -101,7 +101,7 @@ fn no_way_to_nest_gets_past_the_limits() {
     std::thread::Builder::new().stack_size(24 << 20).spawn(check).unwrap().join().unwrap();
 }
 
-/// Strings of XPath's tokens, of which some are valid.
+/// Compares with `xpath_eval` on random sequences of XPath tokens, of which some are valid.
 #[test]
 fn random_texts_are_xpath1_just_when_another_parser_says_so() {
     let tokens = [

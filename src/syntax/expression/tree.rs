@@ -7,40 +7,40 @@ pub struct Expr {
     pub kind: Kind,
     pub operands: Vec<Expr>,
     pub predicates: Vec<Expr>,
-    /// In the text of the expression, without its predicates.
+    /// The term's range in the text of the expression, without its predicates.
     pub span: Span,
-    /// Terms are numbered from the outside in, from 0.
+    /// The term's index in pre-order, from 0. [`Expr::bind`] sets it.
     pub number: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number(f64),
-    /// A string that holds an expression in turn has that as its operand.
+    /// A string literal. If it holds a query, as in `getVariableData`, the parsed query is its operand.
     Text(String),
-    /// One that the expression does not bind itself.
+    /// A free variable. One that the expression binds itself is a `Local`.
     Variable(Name),
     Local(Name),
     Call(Name),
     /// Parentheses, around one operand or none.
     Group,
-    /// As it is written: `and`, `!=`, `div`, `eq`, `,` and so on. A sign has one operand.
+    /// An operator as written: `and`, `!=`, `div`, `eq`, `,` and so on. Unary `+` and `-` have one operand.
     Operator(&'static str),
     /// An operator such as `cast as`, with its type.
     Typed(&'static str, String),
     /// Its operands are its steps.
     Path(Start),
     Step(Axis, Test),
-    /// A construct or a clause, such as `if`, `some`, `where` or `typeswitch`. That of `for` and `let` is `flwor`.
+    /// A construct or a clause, such as `if`, `some`, `where` or `typeswitch`. `for` and `let` make a `flwor`.
     Keyword(&'static str),
-    /// Gives a name to its operand, for the terms that follow it in its construct. An `external` one binds nothing.
-    /// Its declared type comes with the comments that follow it.
+    /// Binds a name to its operand for the sibling terms after it, unless the keyword is `external`. The last field is
+    /// the source text of the declared type, with any comments that follow it.
     Binding(&'static str, Name, Option<Box<str>>),
     /// The declaration of a function: its parameters, then its body.
     Function(Name),
     /// Builds an `element`, an `attribute` or another node. A computed name is the first operand.
     Constructor(&'static str, Option<Name>),
-    /// Binds a prefix, or with `""` the default namespace of elements, in all of its construct.
+    /// Binds a prefix (`""` for the default element namespace) to a URI, throughout the parent term.
     Namespace(String, String),
     /// Stands for a text that does not parse, at the place where it goes wrong.
     Malformed,
@@ -58,7 +58,7 @@ pub struct Name {
 pub enum Start {
     Root,
     Context,
-    /// The first operand, which is no step.
+    /// The path starts at the value of its first operand, which is not an axis step.
     Operand,
 }
 
@@ -90,7 +90,7 @@ impl Expr {
         Expr { kind, operands, predicates: Vec::new(), span, number: 0 }
     }
 
-    /// Visits it and all inside it, in the order of their numbers.
+    /// Visits this term and its descendants in pre-order, which is the order of their numbers.
     pub fn walk<'e>(&'e self, visit: &mut impl FnMut(&'e Expr)) {
         visit(self);
         self.operands.iter().chain(&self.predicates).for_each(|inner| inner.walk(visit));
@@ -101,7 +101,7 @@ impl Expr {
         visit(self);
     }
 
-    /// Without the parentheses around it.
+    /// The term inside any enclosing parentheses that have no predicates.
     pub fn bare(&self) -> &Expr {
         match (&self.kind, &self.operands[..]) {
             (Kind::Group, [inner]) if self.predicates.is_empty() => inner.bare(),
@@ -109,7 +109,7 @@ impl Expr {
         }
     }
 
-    /// Its kind and operands, looking through parentheses, unless predicates filter it.
+    /// The kind and operands of the term, looking through parentheses. None if it has predicates.
     pub fn plain(&self) -> Option<(&Kind, &[Expr])> {
         Some(self.bare()).filter(|it| it.predicates.is_empty()).map(|it| (&it.kind, &it.operands[..]))
     }
@@ -118,7 +118,7 @@ impl Expr {
         if let (Kind::Text(text), _) = self.plain()? { Some(text) } else { None }
     }
 
-    /// The same as `call`, for one of XPath's own functions.
+    /// Like `call`, but only for a function of XPath's standard library.
     pub fn core_call(&self) -> Option<(&str, &[Expr])> {
         self.call().filter(|_| self.bare().name().is_some_and(Name::is_core))
     }
@@ -140,7 +140,7 @@ impl Expr {
         if let (Kind::Operator(operator), [left, right]) = self.plain()? { Some((left, operator, right)) } else { None }
     }
 
-    /// The name that it uses, which may have a prefix.
+    /// The name of the term's variable, function, node test or constructed node.
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
             Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => Some(name),
@@ -150,7 +150,7 @@ impl Expr {
         }
     }
 
-    /// The same for two expressions that differ only in layout.
+    /// A key that is equal for two expressions that differ only in layout.
     pub fn key(&self) -> String {
         let mut key = String::new();
         self.walk(&mut |it| key += &format!("{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
@@ -173,7 +173,7 @@ impl std::fmt::Display for Name {
     }
 }
 
-/// Whether a declared type is one of values, such as `xs:string?`, and not of nodes or items.
+/// Whether a sequence type is atomic, such as `xs:string?`, and not a node or item type.
 pub fn is_atomic(declared: &str) -> bool {
     !declared.split("(:").next().unwrap_or(declared).contains('(')
 }

@@ -8,7 +8,7 @@ use crate::model::place::Name;
 use crate::syntax::Span;
 use crate::syntax::expression::{self, Expr};
 
-/// A variable can wrap the one before it, and so on without the text nesting.
+/// Bounds the height of a constructed tree, which a chain of variables can raise without any nesting in the text.
 const MAX_HEIGHT: usize = 1_000;
 
 impl<'m> Evaluator<'m, '_, '_> {
@@ -23,7 +23,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         content.retain(|piece| !matches!(&piece.item, Item::Atom(Some(text)) if text.trim().is_empty()));
         let named =
             |marker: &str| name.map(|it| Name { local: [marker, &it.local].concat(), namespace: it.namespace.clone() });
-        // Only the name of a direct constructor is shown, and not all that it holds.
+        // The span of a direct constructor covers only its name, and not its content.
         let length = name.filter(|_| is_query).map(|name| 1 + name.to_string().len());
         let span =
             Span { end: length.map_or(term.span.end, |it| term.span.end.min(term.span.start + it)), ..term.span };
@@ -77,7 +77,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         Piece::sure(Item::Built(Built { name, place: self.place(span), content, is_copy, is_fragment, height }.into()))
     }
 
-    /// With what a document holds in place of that document. A node of the input is copied, and so read.
+    /// Turns pieces into element content: a document is replaced by its children, and an input node is marked as read.
     pub fn as_content(&mut self, pieces: Vec<Piece>) -> Vec<Piece> {
         let mut content = Vec::with_capacity(pieces.len());
         for piece in pieces {

@@ -13,7 +13,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         self.presences(&pieces, Influence::Tests)
     }
 
-    /// Each test stands before its branch. A last branch without one is taken if none holds.
+    /// Evaluates an `if` or a `choose`. The operands alternate between test and branch. An odd last one is the `else`.
     pub fn branches(&mut self, operands: &'m [Expr], focus: &Piece) -> Vec<Piece> {
         let (outer, mut tests, mut alternatives) = (self.guards.len(), Vec::new(), Vec::new());
         for branch in operands.chunks(2) {
@@ -39,7 +39,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         let mut alternatives = Vec::new();
         for (result, bindings) in cases.iter().filter_map(|case| case.operands.split_last()) {
             let outer = self.frame.locals.len();
-            // The case says what its value is, which the schema of the subject need not show.
+            // The case narrows the type in a way that the subject's schema need not show, so the value is unknown.
             let narrowed = vec![self.unknown(&value)];
             bindings.iter().for_each(|binding| self.bind(binding, narrowed.clone()));
             alternatives.push(self.evaluate(result, focus).into_iter().map(|it| it.within(&decision)).collect());
@@ -48,7 +48,8 @@ impl<'m> Evaluator<'m, '_, '_> {
         self.one_of(alternatives)
     }
 
-    /// The value where each run takes just one of the alternatives.
+    /// The join of alternatives, of which each run takes one. A piece is certain only if every alternative has its
+    /// name.
     pub fn one_of(&mut self, mut alternatives: Vec<Vec<Piece>>) -> Vec<Piece> {
         if alternatives.len() == 1 {
             return alternatives.remove(0);
@@ -70,7 +71,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         pieces
     }
 
-    /// That of an element or an attribute.
+    /// The name of a piece that is an element or an attribute.
     pub fn name_of<'p>(&'p self, piece: &'p Piece) -> Option<&'p Name> {
         match &piece.item {
             Item::Input(selected) => self.fields.all[selected.field.0].name.as_ref(),
@@ -79,7 +80,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    /// Runs the body once for each piece, which it gets as one item that is there.
+    /// Evaluates a loop's body once for each piece, which it gets as a single item that is certainly present.
     pub fn each(
         &mut self,
         mut list: Vec<Piece>,
@@ -125,7 +126,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         })
     }
 
-    /// A piece that is there, and depends on the keys of a sort.
+    /// A placeholder piece that only carries the dependencies of the sort keys.
     pub fn order(&mut self, keys: &'m Expr, focus: &Piece) -> Piece {
         let pieces = self.sequence(&keys.operands, focus);
         Piece { sources: self.values(&pieces, Influence::Tests), ..Piece::sure(Item::Unknown) }

@@ -14,24 +14,24 @@ use crate::syntax::expression::{Expr, Kind, Name, is_atomic};
 
 /// Inlining can take exponential time. The largest real maps take a fiftieth of this.
 const MAX_WORK: usize = 3_000_000;
-/// Of terms inside terms, across calls. Each takes a few frames of the stack.
+/// Bounds the nesting of terms, across calls. Each level takes a few stack frames.
 const MAX_DEPTH: usize = 1_200;
 
 pub struct Evaluator<'m, 's, 'd> {
     pub linked: &'m Linked<'m>,
     pub fields: Fields<'s, 'd>,
     pub run: Run,
-    /// How many of the first fields are arguments.
+    /// The number of arguments, which are the first fields.
     pub arguments: usize,
-    /// The context of a global variable, and the root of an absolute path where that has no other.
+    /// The source document: the context of global variables, and the default root of an absolute path.
     pub source: Piece,
-    /// None while a variable is being evaluated.
+    /// The values of the global variables. None while one is being evaluated, which cuts a circular definition.
     pub globals: FxHashMap<&'m str, Option<Rc<[Piece]>>>,
     pub frame: Frame<'m>,
-    /// The indices of the loops around the term, and the fields that the conditions around it look at.
+    /// The enclosing loops, as indices into `Run::loops`. `guards` has the fields that enclosing conditions test.
     pub loops: Vec<usize>,
     pub guards: Vec<FieldId>,
-    /// The bodies that have been entered, each with the field that it was applied to.
+    /// The call stack: the body of each open template or function, with the field that it was applied to.
     pub active: Vec<(&'m Expr, Option<FieldId>)>,
     /// The templates that have been applied to an unknown node.
     pub explored: FxHashSet<*const Expr>,
@@ -39,7 +39,7 @@ pub struct Evaluator<'m, 's, 'd> {
     pub work: usize,
 }
 
-/// What a template or a function has of its own.
+/// The local state of one call of a template or a function.
 pub struct Frame<'m> {
     pub file: usize,
     pub locals: Vec<(&'m str, Rc<[Piece]>)>,
@@ -48,7 +48,7 @@ pub struct Frame<'m> {
 }
 
 impl<'m> Evaluator<'m, '_, '_> {
-    /// False once the work is used up, after which nothing is evaluated.
+    /// Charges work to the budget. Returns false once that is used up, after which nothing is evaluated.
     pub fn spend(&mut self, work: usize) -> bool {
         limits::count_steps(work);
         self.work += work;
@@ -86,7 +86,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         vec![self.unknown(&arguments)]
     }
 
-    /// A value of which it is only known that it depends on these.
+    /// An unknown value that depends on these pieces.
     pub fn unknown(&mut self, pieces: &[Piece]) -> Piece {
         Piece::maybe(Item::Unknown, self.values(pieces, Influence::Computes))
     }
@@ -105,7 +105,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         pieces
     }
 
-    /// None for one that is not declared, or that is defined by itself.
+    /// The value of a global variable. None if it is undeclared, or defined in terms of itself.
     pub fn global(&mut self, name: &'m str) -> Option<Rc<[Piece]>> {
         if let Some(known) = self.globals.get(name) {
             return known.clone();
@@ -128,7 +128,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         result
     }
 
-    /// One without a value is the empty string.
+    /// The value of a binding. A binding without an operand is the empty string.
     pub fn bound_value(&mut self, binding: &'m Expr, focus: &Piece) -> Vec<Piece> {
         match binding.operands.first() {
             Some(value) => self.evaluate(value, focus),
@@ -141,7 +141,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         self.frame.locals.extend(binding.name().map(|name| (name.local.as_str(), value.into())));
     }
 
-    /// A node that is bound with an atomic type gives just its value. A parameter that is not passed has none.
+    /// Atomises a value that is bound with an atomic type, unless it stands for a parameter that was not passed.
     pub fn converted(&mut self, binding: &Expr, value: Vec<Piece>) -> Vec<Piece> {
         let is_unpassed = |piece: &Piece| matches!(&piece.item, Item::Input(it) if it.field.0 >= self.arguments && self.fields.all[it.field.0].parent.is_none());
         match &binding.kind {
@@ -152,7 +152,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    /// What the text of these depends on. Nodes count with this influence.
+    /// The input fields that the text of these pieces depends on, none with a stronger influence than `influence`.
     pub fn values(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
         let (mut sources, mut pending) = (Vec::new(), vec![pieces]);
         while let Some(pieces) = pending.pop().filter(|pieces| self.spend(pieces.len())) {
@@ -172,7 +172,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         sources
     }
 
-    /// What it depends on whether these are there, or are true.
+    /// The input fields that decide whether these pieces exist, or are true.
     pub fn presences(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
         let mut sources = Vec::new();
         for piece in pieces {
@@ -185,7 +185,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         sources
     }
 
-    /// The text of these, as one value. With `is_first`, only the first of them counts.
+    /// The string value of these pieces, as one atom. `is_first` says that only the first item of a sequence is used.
     pub fn text_of(&mut self, pieces: &[Piece], influence: Influence, is_first: bool) -> Piece {
         if let ([only @ Piece { item: Item::Atom(_), .. }], Influence::Passes) = (pieces, influence) {
             return only.clone();

@@ -34,7 +34,7 @@ impl<'d> Schemas<'d> {
         Schemas { definitions, outlines: Outlines::new(definitions) }
     }
 
-    /// Of a place in a variable with this content.
+    /// The declarations and the element name of a place in a variable with this content.
     pub fn of_place(&mut self, content: &Content, place: &Place) -> Typed<'d> {
         let name = self.definitions.root_element(content, place.part()).map(name_of);
         let typings = self.definitions.typings(content, place.part());
@@ -53,7 +53,7 @@ impl<'d> Schemas<'d> {
         name.map(|name| self.definitions.of_element(&name, Rank::Imported)).unwrap_or_default()
     }
 
-    /// Whether nothing is known of what it holds.
+    /// Whether the schemas say nothing of the content of an element with these typings.
     pub fn is_untyped(&mut self, typings: &[Typing<'d>]) -> bool {
         let outline = self.outlines.of(typings);
         typings.is_empty() || (outline.is_incomplete && outline.members.is_empty())
@@ -69,7 +69,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.add(None, name, Listing::Unknown, typings)
     }
 
-    /// Takes an argument of which too little is known to be the element of this name.
+    /// Assumes that an argument of unknown name is the element `name`, and types it as that if it has no type yet.
     pub fn adopt(&mut self, root: FieldId, name: &Name) {
         self.all[root.0].name = Some(name.clone());
         if self.all[root.0].children.is_empty() && self.schemas.is_untyped(&self.typings[root.0]) {
@@ -86,7 +86,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         })
     }
 
-    /// What a path selects that asks for this name where the argument has another.
+    /// The placeholder field for a path whose first step is `name`, although the argument's root has another name.
     pub fn other_root(&mut self, root: FieldId, name: &Name, is_lenient: bool) -> FieldId {
         self.named(root, name, true).unwrap_or_else(|| {
             let outline = self.outline(root);
@@ -110,13 +110,13 @@ impl<'s, 'd> Fields<'s, 'd> {
         (names, !outline.is_incomplete && outline.wildcards.is_empty())
     }
 
-    /// Whether a schema lets the field hold another like itself, so that going down would never end.
+    /// Whether an ancestor of the field has the same declaration: the schema is recursive, so descent would not end.
     pub fn recurs(&self, field: FieldId) -> bool {
         let own = self.all[field.0].declaration;
         own.is_some() && self.ancestors(field).skip(1).any(|it| self.all[it.0].declaration == own)
     }
 
-    /// From the field itself.
+    /// The field itself, and then its ancestors.
     pub fn ancestors(&self, field: FieldId) -> impl Iterator<Item = FieldId> {
         std::iter::successors(Some(field), |field| self.all[field.0].parent)
     }
@@ -162,7 +162,7 @@ fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing
             let is_assured = parent.len() == 1 && !may_be_nil(&parent[0]);
             Listing::Declared(Occurs(if is_assured { least } else { 0 }, most))
         }
-        // Any element may have `xsi:nil` and its kin, and an undeclared prefix is a defect of its own.
+        // Any element may have `xsi:nil` and the like, and an undeclared prefix is reported separately.
         None if name.namespace.as_deref().is_none_or(|it| it == XSI) => Listing::Unknown,
         None if outline.is_incomplete || outline.admitting(name).is_some() => Listing::Unknown,
         None => Listing::Undeclared(hint(name, outline.members.iter().map(|member| &member.name))),

@@ -23,7 +23,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                 vec![self.text_of(&arguments.concat(), Influence::Passes, true)]
             }
             "node-set" | "nodeset" => arguments.concat().into_iter().map(as_nodes).collect(),
-            // Such a function may well take a whole list.
+            // An extension function may use every item of a sequence, and not just the first.
             _ => vec![Piece { item: Item::Unknown, ..self.text_of(&arguments.concat(), Influence::Computes, false) }],
         }
     }
@@ -74,7 +74,8 @@ impl<'m> Evaluator<'m, '_, '_> {
         result
     }
 
-    /// The value of a body that is entered again. Besides these, it reads only what it has read the first time.
+    /// The result of a recursive call, which is not inlined: an unknown value that depends on its arguments. The outer
+    /// call records whatever else the body reads.
     pub fn recursion(&mut self, given: &[Piece]) -> Vec<Piece> {
         vec![self.unknown(given)]
     }

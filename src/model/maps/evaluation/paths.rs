@@ -182,7 +182,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                 self.fields.all[root.field.0].is_open = true;
                 vec![Piece::maybe(itself.item, Vec::new())]
             }
-            // Its name was only taken from an earlier path, or it may lie inside a larger document.
+            // The argument's name was only guessed from an earlier path, or it may lie inside a larger document.
             Some(_) if self.fields.all[root.field.0].is_open || (is_lenient && self.is_source(root.field)) => {
                 vec![self.unknown(&[itself])]
             }
@@ -209,7 +209,7 @@ impl<'m> Evaluator<'m, '_, '_> {
             (_, name) => name.is_none_or(|name| passes(name, axis, test)),
         };
         let selected = built.content.iter().filter(is_selected);
-        // Of a piece without a name, it is not known whether it passes the test.
+        // A piece without a name may or may not pass the test.
         let vague = |piece: &Piece| Piece { sureness: Sureness::Maybe, ..piece.clone() };
         selected.map(|piece| if self.name_of(piece).is_some() { piece.clone() } else { vague(piece) }).collect()
     }

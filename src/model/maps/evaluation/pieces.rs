@@ -9,14 +9,14 @@ use crate::model::place::Name;
 pub struct Piece {
     pub item: Item,
     pub sureness: Sureness,
-    /// For a node, what decides whether it is there. For anything else, also what it is made of.
+    /// The input fields that decide whether a node exists. For any other item, also those that its value comes from.
     pub sources: Vec<Source>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sureness {
     Maybe,
-    /// On every run, it or another piece of its name is there.
+    /// On every run, this piece or another of the same name exists.
     ByName,
     Sure,
 }
@@ -39,19 +39,19 @@ pub struct Selected {
     pub may_repeat: bool,
     /// A predicate has picked among the nodes on the way here.
     pub is_filtered: bool,
-    /// The last step on the way here that the schema lets be absent.
+    /// The last field on the path that the schema allows to be absent.
     pub optional: Option<FieldId>,
     pub bypassed: Option<usize>,
 }
 
-/// An element or an attribute that the map makes, or without a name a document.
+/// An element or an attribute that the map constructs. Without a name, it is a document node.
 pub struct Built {
     pub name: Option<Name>,
     pub place: Location,
     pub content: Vec<Piece>,
-    /// It has its name from the input.
+    /// The node is a shallow copy, so its name comes from the input.
     pub is_copy: bool,
-    /// It is a result tree fragment of XSLT 1.0, into which no path can lead.
+    /// The node is a result tree fragment of XSLT 1.0, into which no path can lead.
     pub is_fragment: bool,
     pub height: usize,
 }
@@ -67,7 +67,7 @@ impl Piece {
         Piece { item, sureness: Sureness::Maybe, sources }
     }
 
-    /// The same, where it is there only if `outer` is.
+    /// Makes the piece conditional on `outer`, whose uncertainty and dependencies it takes on.
     pub fn within(mut self, outer: &Piece) -> Self {
         if outer.sureness != Sureness::Sure {
             self.sureness = Sureness::Maybe;
@@ -76,7 +76,7 @@ impl Piece {
         self
     }
 
-    /// Whether it is the same node of the input, reached in the same way.
+    /// Whether both pieces are the same input node, reached in the same way.
     pub fn repeats(&self, other: &Piece) -> bool {
         matches!((&self.item, &other.item), (Item::Input(one), Item::Input(another)) if one == another)
             && (self.sureness, &self.sources) == (other.sureness, &other.sources)

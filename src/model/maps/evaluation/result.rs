@@ -10,7 +10,7 @@ use crate::model::definitions::agreed;
 use crate::model::maps::run::{FieldId, Influence, Listing, Source};
 use crate::model::place::Name;
 
-/// The pieces of one name in some parents, and in how many of those it is certain.
+/// The children of one name across the instances of a field, and how many instances certainly have one.
 #[derive(Default)]
 struct Namesakes<'p> {
     pieces: Vec<&'p Piece>,
@@ -19,7 +19,8 @@ struct Namesakes<'p> {
 }
 
 impl<'d> Evaluator<'_, '_, 'd> {
-    /// A copy keeps the name of its destination, so that says what the root may hold, whatever it is called.
+    /// Builds the tree of the result. A BPEL copy keeps the name of its destination, so the destination's type applies
+    /// to the root, whatever the map calls it.
     pub fn set_result(&mut self, pieces: &[Piece], destination: Typed<'d>) {
         let pieces = self.as_content(pieces.to_vec());
         let name = agreed(pieces.iter().filter_map(|piece| self.name_of(piece))).cloned();
@@ -33,7 +34,7 @@ impl<'d> Evaluator<'_, '_, 'd> {
         let root = self.fields.root(Typed { name, typings });
         self.fields.all[root.0].listing = listing;
         self.run.destination = destination.name;
-        // White space beside the root is no further instance of it.
+        // Constant text beside the root, such as white space, is not an instance of the root.
         let is_text = |piece: &&Piece| matches!(piece.item, Item::Atom(_)) && piece.sources.is_empty();
         let mut pending = vec![(root, Vec::from_iter(pieces.iter().filter(|piece| !is_text(piece))))];
         let is_made = pieces.iter().any(|piece| piece.sureness != Sureness::Maybe);
@@ -84,7 +85,7 @@ impl<'d> Evaluator<'_, '_, 'd> {
         children
     }
 
-    /// For a text, a copy from the input, or something unknown.
+    /// Adds a piece that the map did not construct to a result field: a text, a copy from the input, or an unknown.
     fn add_unbuilt(&mut self, field: FieldId, piece: &Piece, influence: Influence) {
         self.feed(field, &piece.sources, influence);
         self.fields.all[field.0].is_open |= !matches!(piece.item, Item::Atom(_));

@@ -12,9 +12,9 @@ use crate::syntax::expression::Kind;
 
 /// What a caller passes, and where it puts the result.
 pub struct Given<'g, 'd> {
-    /// Each with its name, which is empty for the source.
+    /// The arguments, each with its name, which is empty for the source.
     pub arguments: Vec<(&'g str, Typed<'d>)>,
-    /// The source may be seen inside its own document, and not as the root of a new one.
+    /// The source is an inner element, which the map may see in its own document and not as the root of a new one.
     pub has_inner_source: bool,
     /// There may be arguments besides these.
     pub is_open: bool,

@@ -7,7 +7,7 @@ use crate::model::maps::reading::Template;
 use crate::model::maps::run::{FieldId, Influence, Location};
 use crate::syntax::expression::{Axis, Expr, Kind, Start, Test};
 
-/// Each with its name.
+/// The arguments of a template, each with its name.
 type Arguments<'m> = [(&'m str, Vec<Piece>)];
 
 impl<'m> Evaluator<'m, '_, '_> {
@@ -63,7 +63,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         })
     }
 
-    /// It goes on to the children, and copies text.
+    /// XSLT's built-in template rule: it applies templates to the children, and copies text.
     fn built_in_template(&mut self, item: Piece, mode: &str, arguments: &Arguments<'m>, place: Location) -> Vec<Piece> {
         match &item.item {
             Item::Atom(_) | Item::Unknown => vec![item],
@@ -111,7 +111,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         result
     }
 
-    /// None if it never does.
+    /// How surely the pattern matches the piece. None if it never does.
     fn matches(&self, pattern: &Expr, piece: &Piece) -> Option<Sureness> {
         let (Kind::Path(start @ (Start::Root | Start::Context)), steps) = (&pattern.kind, &pattern.operands[..]) else {
             return Some(Sureness::Maybe);
@@ -133,7 +133,8 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    /// From the last step back. `field` is None at the document.
+    /// Matches the steps of a pattern against a field and its ancestors, last step first. `field` is None at the
+    /// document node.
     fn matches_steps(&self, steps: &[Expr], mut field: Option<FieldId>, is_absolute: bool) -> Option<Sureness> {
         let mut sureness = Sureness::Sure;
         for (index, step) in steps.iter().enumerate().rev() {

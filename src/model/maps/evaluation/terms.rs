@@ -14,7 +14,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         })
     }
 
-    /// A binding holds for the terms after it.
+    /// Evaluates the terms in order, and concatenates their values. A binding is in scope for the terms after it.
     pub fn sequence(&mut self, terms: &'m [Expr], focus: &Piece) -> Vec<Piece> {
         let (outer, mut pieces) = (self.frame.locals.len(), Vec::new());
         for term in terms {
@@ -52,7 +52,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                 vec![self.text_of(&pieces, influence, true)]
             }
             Kind::Namespace(..) => Vec::new(),
-            // Its flaw is reported.
+            // The syntax error is already recorded as a flaw, so this adds no gap.
             Kind::Malformed => self.anything(term.span),
             Kind::Step(..) | Kind::Binding(..) | Kind::Function(_) => self.give_up(term, "a term that stands alone"),
         }
@@ -79,7 +79,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    /// What is changed no longer keeps to its schema.
+    /// An XQuery Update expression. Its result is unknown, since updated nodes need not keep to their schema.
     fn update(&mut self, operands: &'m [Expr], focus: &Piece) -> Vec<Piece> {
         let (outer, mut pieces) = (self.frame.locals.len(), Vec::new());
         for operand in operands {

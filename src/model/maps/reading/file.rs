@@ -20,7 +20,7 @@ pub struct MapFile {
     pub document: Arc<Document>,
     pub sort: MapSort,
     pub module: Module,
-    /// Those of a value map.
+    /// The columns of a value map.
     pub columns: Vec<(String, Span)>,
 }
 

@@ -136,7 +136,7 @@ impl Lowering {
         }
     }
 
-    /// A later version may have such an element.
+    /// Handles an element that XSLT does not allow here. It is no flaw if the stylesheet's version is later than 2.0.
     pub fn misplaced(&mut self, node: Node<'_>) -> Expr {
         if self.version <= 2.0 {
             let parent = node.parent_element().map_or("", Element::local);
@@ -178,7 +178,7 @@ impl Lowering {
         node.all("with-param").map(|argument| self.binding(argument, "argument")).collect()
     }
 
-    /// Its `select`, or else all the nodes on this axis.
+    /// The element's `select`, or else a path to all the nodes on this axis.
     fn selection_or(&mut self, node: Node<'_>, axis: Axis) -> Expr {
         if node.has_attribute("select") {
             return self.expression(node, "select");
@@ -226,7 +226,7 @@ impl Lowering {
         Expr::new(Kind::Constructor(sort, Some(name)), vec![content], node.span())
     }
 
-    /// The one in its attribute `name`.
+    /// The QName in the element's `name` attribute, which is required.
     pub fn name(&mut self, node: Node<'_>) -> Name {
         let text = self.required(node, "name").map(|it| it.text).unwrap_or_default();
         let (prefix, local) = text.trim().split_once(':').map_or((None, text.trim()), |it| (Some(it.0), it.1));
@@ -252,7 +252,7 @@ impl Lowering {
         }
     }
 
-    /// The texts of an attribute, and the values of the expressions in its braces.
+    /// Lowers an attribute value template to the expressions in its braces, and its literal text.
     fn value_template(&mut self, written: &Written<'_>) -> Vec<Expr> {
         let (text, mut pieces, mut at) = (&written.text, Vec::new(), 0);
         while let Some(open) = text[at..].find('{').map(|offset| at + offset + 1) {
@@ -309,7 +309,7 @@ fn expanded(namespace: &str, local: &str) -> Name {
     Name { prefix: None, local: local.to_owned(), namespace: Some(namespace.trim().to_owned()) }
 }
 
-/// The first that is not inside a string.
+/// The offset of the first `}` that is not inside a string.
 fn closing_brace(text: &str) -> Option<usize> {
     let mut quote = None;
     text.find(|character: char| {

@@ -10,11 +10,11 @@ pub struct Module {
     pub functions: Vec<Expr>,
     pub templates: Vec<Template>,
     pub includes: Vec<Include>,
-    /// That of a query.
+    /// The body of a query. None for a stylesheet.
     pub body: Option<Expr>,
-    /// It is a stylesheet that keeps to XSLT 1.0.
+    /// The file is a stylesheet that declares version 1.0.
     pub is_xslt1: bool,
-    /// Its result is no XML tree, or does not have the names that are written.
+    /// The result cannot be analysed: the output method is not XML, or a `namespace-alias` changes its names.
     pub hides_result: bool,
     /// Some of its definitions are not known.
     pub is_incomplete: bool,
@@ -26,7 +26,7 @@ pub struct Module {
 pub struct Global {
     /// A [`Kind::Binding`], whose operand is its value or its default.
     pub binding: Expr,
-    /// The element that its type, or the designer's comment on that, names.
+    /// The element named by the declared type, or by the comment that Oracle's designer puts after that type.
     pub element: Option<QName>,
 }
 
@@ -41,14 +41,14 @@ pub struct Template {
 pub struct Include {
     pub location: String,
     pub span: Span,
-    /// The definitions of an import give way to those of the importer.
+    /// True for `xsl:import`, whose definitions have lower precedence than the importer's.
     pub is_import: bool,
 }
 
 /// Something that does not parse, or that the language forbids.
 #[derive(Clone)]
 pub struct MapFlaw {
-    /// A word of the enum `MapFlaw` in `rules/schema/maps.dl`.
+    /// A value of the enum `MapFlaw` in `rules/schema/maps.dl`.
     pub kind: &'static str,
     pub span: Span,
     pub cause: String,
@@ -59,7 +59,7 @@ impl Module {
         self.flaws.push(MapFlaw { kind, span, cause: cause.into() });
     }
 
-    /// One of which nothing is known.
+    /// A module that could not be read, with the flaw that says why.
     pub fn failed(kind: &'static str, span: Span, cause: impl Into<String>) -> Self {
         Module { is_incomplete: true, flaws: vec![MapFlaw { kind, span, cause: cause.into() }], ..Module::default() }
     }

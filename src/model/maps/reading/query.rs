@@ -56,7 +56,7 @@ fn named_element(declared: &str, namespaces: &[(String, String)]) -> Option<QNam
     Some(QName::new(namespace.or(prefix.is_empty().then_some(""))?, &found[2]))
 }
 
-/// The comments that speak to this tool. Each covers the next line, and all of a term that starts that line.
+/// The `bpel-audit:` and `expect:` comments. Each covers the next line, and all of a term that starts that line.
 pub fn directives(source: &Source, module: &Module) -> Vec<Comment> {
     let text = source.text();
     let found = (text.contains("bpel-audit:") || text.contains("expect:")).then(|| DIRECTIVE.captures_iter(text));

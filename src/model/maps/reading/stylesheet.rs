@@ -5,7 +5,7 @@ use super::module::{Global, Include, Module, Template};
 use crate::syntax::expression::{Expr, Kind, MAX_MODULE_TERMS, Start, Test};
 use crate::syntax::{Element, Node, Written};
 
-/// Those that change nothing of what is read or made.
+/// The top-level elements that are skipped, since by themselves they read and construct nothing.
 const SETTINGS: [&str; 7] =
     ["strip-space", "preserve-space", "key", "decimal-format", "attribute-set", "character-map", "import-schema"];
 

@@ -3,7 +3,7 @@
 use super::module::Module;
 use crate::syntax::{Element, Node, Span};
 
-/// The module has only its flaws.
+/// Returns the columns of a value map, and a module that is empty apart from any flaw.
 pub fn read(root: Node<'_>) -> (Module, Vec<(String, Span)>) {
     if root.local() != "dvm" {
         return (Module::failed("foreign", root.span(), "it is no value map"), Vec::new());

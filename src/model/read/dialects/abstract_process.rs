@@ -22,7 +22,7 @@ pub fn is_opaque(node: Node<'_>) -> bool {
     node.is_set("opaque") || node.local() == "opaqueFrom" || node.value("variable") == Some(OPAQUE)
 }
 
-/// What a token may do that stands for a read, or for a write.
+/// A guessed read, or a guessed write, of every visible variable: the effect of an opaque token.
 pub fn any_variable<'a>(reader: &Reader<'a>, node: Node<'a>, is_write: bool) -> Vec<Access> {
     let purpose = if is_write { Purpose::Extension } else { Purpose::Inspect };
     reader.visible_variables(node).into_iter().map(|variable| guess(variable, purpose)).collect()

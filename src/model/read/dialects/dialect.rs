@@ -7,7 +7,7 @@ use crate::syntax::Node;
 
 /// Each method returns None for what the dialect does not know, which is then guessed at.
 pub trait Dialect {
-    /// Whether the element belongs to the one around it, and so is no activity even where one could stand.
+    /// Whether the element configures its parent, and so is not an activity even where one could stand.
     fn is_companion(&self, _node: Node<'_>) -> bool {
         false
     }

@@ -17,7 +17,7 @@ use crate::syntax::{Element, Node, Span, Written, without_secrets};
 pub struct Data {
     pub variables: Vec<Variable>,
     pub expressions: Vec<Expression>,
-    /// Each with the offset of its step.
+    /// The calls of maps, each with the offset of its step.
     pub transforms: Vec<(usize, Request)>,
     pub gaps: Vec<Gap>,
     /// What `$in`, `$out` and `$initial` stand for, the innermost last.
@@ -61,7 +61,7 @@ impl Data {
         is_alike.then(|| Step::new(action.span(), vec![Access::new(from, Purpose::Evaluate), write]))
     }
 
-    /// Such as `xslt(a.xsl, $in.payload)`, whose path has no quotes.
+    /// Reads a transform such as `xslt(a.xsl, $in.payload)`. The file's path has no quotes, so this is not XPath.
     fn transform(&mut self, part: Node<'_>) -> Option<Step> {
         let (written, destination) = (Written::attribute(part, None, "function")?, part.value("name")?);
         let (text, placer) = (&written.text, written.placer());
@@ -132,7 +132,7 @@ impl Data {
     }
 }
 
-/// To a mediator a part is a document, so a path starts with the name of the part's own element.
+/// Drops the first step after a variable. To a mediator a part is a document, so that step names the part's element.
 fn drop_root_step(term: &mut Expr) {
     if let (Kind::Path(Start::Operand), [variable, root, ..]) = (&term.kind, &term.operands[..])
         && matches!((&variable.kind, &root.kind), (Kind::Variable(_), Kind::Step(Axis::CHILD, _)))

@@ -1,4 +1,4 @@
-//! The messages that a mediator takes and sends, by the ends of its component.
+//! The types of the messages that a mediator receives and sends, from its component's service and references.
 
 use crate::model::definitions::{Component, Definitions, agreed};
 use crate::model::files::End;
@@ -34,7 +34,7 @@ impl Interfaces<'_> {
         self.content(self.operations(side, operation, true).into_iter().filter_map(|it| it.child("input")))
     }
 
-    /// That of the fault which the element names.
+    /// The message of the fault that the element names.
     pub fn fault(&self, side: Side<'_>, operation: &str, node: Node<'_>) -> Content {
         let name = node.qname("name").map(|name| name.local).unwrap_or_default();
         self.content(Definitions::members(&self.operations(side, operation, false), "fault", &name).into_iter())

@@ -123,7 +123,7 @@ impl<'a> Mediator<'a> {
         activities
     }
 
-    /// An invoke, in a scope with what is done about its answers.
+    /// An invoke, in a scope with the routes for its reply, callbacks and faults.
     fn call(&mut self, node: Node<'a>, side: Side<'a>, operation: &'a str, request: Step) -> Body {
         let link = self.interfaces.name_of(side).to_owned();
         let body = self.block(|this| {

@@ -7,11 +7,12 @@ use crate::model::process::Raises;
 use crate::model::read::reader::Reader;
 use crate::syntax::{Element, Node, QName, Written};
 
-/// What its test and its message read. Any but a `preAssert` may look at what its own activity has just written.
+/// The reads of an assertion's test and message. Only those of a `preAssert` count as faulting on an unset variable,
+/// since the others may read what their activity has just written.
 pub fn reads<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Vec<Access> {
     let written = |name| node.child(name).map(Written::inside).or_else(|| Written::attribute(node, None, name));
     let mut reads = reader.evaluate(&written("expression").unwrap_or_else(|| Written::inside(node))).reads;
-    // Designers also put plain words there.
+    // The message may be plain text rather than an expression.
     for message in written("message").filter(|it| it.text.contains(['$', '('])).iter() {
         reads.extend(reader.evaluate(message).reads.into_iter().map(|read| read.at_most(Certainty::Conditional)));
     }

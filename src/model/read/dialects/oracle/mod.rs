@@ -54,7 +54,7 @@ impl Dialect for Oracle {
         Some(Body::Basic(reader.step(node.span(), accesses)))
     }
 
-    /// Each of these but `assert` changes its destination in place.
+    /// The `bpelx` operations of an assign. All but `assert` change their destination in place.
     fn operation<'a>(&self, reader: &mut Reader<'a>, node: Node<'a>) -> Option<Vec<Access>> {
         let changes_siblings = match node.local() {
             "append" | "copyList" | "remove" => false,
@@ -150,7 +150,7 @@ fn property<'a>(reader: &mut Reader<'a>, node: Node<'a>, arrival: Option<Purpose
     accesses
 }
 
-/// A parallel forEach. Each branch sees an index of its own under the name of a declared variable.
+/// Reads a `flowN` as a parallel forEach. Each branch has its own index, which shadows the declared variable.
 fn flow_n<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
     let (counter, mut reads) = (node.value("indexVariable"), Vec::new());
     let last = reader.tree_of(reader.written(node, "N"), &mut reads);

@@ -1,7 +1,7 @@
 //! Subprocesses, inline or in an `.sbpel` file.
 //!
-//! The rules see each once, apart from its callers. What it shares with them is external to it, and a call may touch
-//! whichever of the process's variables it names.
+//! Each subprocess is analysed once, independently of its callers. Inside it, shared variables are external. A call may
+//! read and write any variable of the process that the subprocess names.
 
 use crate::model::access::{Access, Purpose};
 use crate::model::elements;
@@ -86,7 +86,7 @@ pub fn call<'a>(reader: &mut Reader<'a>, node: Node<'a>) -> Body {
     }))
 }
 
-/// False where every way through the element plainly ends in an exit or a fault.
+/// False if every path through the element plainly ends in an exit or a fault.
 fn can_complete<'a>(reader: &Reader<'a>, node: Node<'a>) -> bool {
     let body_can = |holder: Node<'a>| reader.activity_elements(holder).into_iter().all(|it| can_complete(reader, it));
     match node.local() {
