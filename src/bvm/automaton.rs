@@ -10,11 +10,11 @@ use crate::syntax::Span;
 pub const IDLE: u32 = 0;
 pub const FIRST: u32 = 1;
 
-/// At first the first thread is at `FIRST`, and all other variables are 0.
+/// In the initial state, thread 0 is at `FIRST` and all other variables are 0.
 #[derive(Clone)]
 pub struct Automaton<'p> {
     pub variables: Vec<Variable>,
-    /// Each comes before those that it starts, and these follow it without a gap.
+    /// The threads in preorder, so the descendants of each follow it contiguously.
     pub threads: Vec<Thread<'p>>,
     pub transitions: Vec<Transition<'p>>,
     /// Set by the step that a state takes when no transition is enabled and the process has not ended.
@@ -23,7 +23,7 @@ pub struct Automaton<'p> {
     pub success: Var,
     /// The links with one source and one target, in a place where the standard allows them.
     pub orderly_links: Vec<Var>,
-    /// An atom is true where any of these is.
+    /// Each atom of a formula is the disjunction of its predicates here.
     pub meanings: FxHashMap<Atom, Vec<Predicate>>,
 }
 
@@ -38,7 +38,7 @@ pub struct Variable {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// Where the thread of this index is.
+    /// The program counter of the thread with this index.
     Location(usize),
     /// Faults in flight, termination, event handlers and isolation.
     Control,
@@ -47,7 +47,7 @@ pub enum Kind {
     Condition,
     /// Which scopes are completed children of their parent, and in which order.
     Parentage,
-    /// There only for formulas to look at.
+    /// An observer variable, which only formulas read.
     Status,
 }
 
@@ -56,39 +56,39 @@ pub enum Kind {
 pub struct Thread<'p> {
     pub at: Var,
     pub parent: Option<usize>,
-    /// Its parent started it inside a handler that is left to finish, so only that parent can terminate it.
+    /// The thread was started inside a handler that termination waits for, so only its parent can terminate it.
     pub is_shielded: bool,
-    /// Which of several alike it is or lies in, such as `pass 2`.
+    /// The label of the instance that the thread is or lies in, such as `pass 2`.
     pub instance: Option<String>,
     pub locations: Vec<Location<'p>>,
 }
 
 #[derive(Clone)]
 pub struct Location<'p> {
-    /// The innermost one of this thread that is running.
+    /// The innermost activity of this thread that is running here.
     pub activity: Option<&'p Activity>,
     /// Where the thread goes from here when it is terminated.
     pub on_stop: u32,
 }
 
-/// The guard and each assignment look at the state before the transition.
+/// A guarded command. The guard and the condition of each assignment are evaluated in the source state.
 #[derive(Clone)]
 pub struct Transition<'p> {
     pub thread: usize,
     pub from: u32,
     pub to: u32,
     pub guard: Predicate,
-    /// Of those for one variable, the last that applies wins.
+    /// If several assignments to one variable apply, the last wins.
     pub assignments: Vec<Assignment>,
     pub events: Vec<Event<'p>>,
-    /// Each with how many of the events come before it.
+    /// Each mark, with the number of `events` that precede it.
     pub marks: Vec<(Mark<'p>, usize)>,
     pub bound: Bound,
-    /// A fault that leaves a thread sets a flag. It takes effect when the parent takes it, and terminates the others.
+    /// A fault that leaves a thread `posts` a flag. A transition of the parent `takes` it, and terminates the siblings.
     pub posts: Option<Var>,
     pub takes: Option<Var>,
     pub exits: bool,
-    /// It is enabled only where no other transition is.
+    /// The transition is enabled only in states where no ordinary transition is.
     pub is_last_resort: bool,
 }
 
@@ -102,15 +102,15 @@ pub struct Assignment {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bound {
     Within,
-    /// It starts the last instance that the bound allows, so a real process could do more from here.
+    /// The transition starts the last instance that the bound allows, so a real process could do more from here.
     Reached,
-    /// It stands in for instances past the bound, so it may be no step of a real process.
+    /// The transition stands in for instances past the bound, so it may be spurious.
     Exceeded,
-    /// It stands for code that is not understood, after which anything may happen.
+    /// The transition stands for code that is not understood, after which anything may happen.
     Unknown,
 }
 
-/// What a reader of a run is told.
+/// An entry of the trace that users see.
 #[derive(Clone)]
 pub struct Event<'p> {
     pub activity: &'p Activity,
@@ -126,9 +126,9 @@ pub struct Instance(pub usize);
 /// What a transition does in terms of the source, in order.
 #[derive(Clone)]
 pub enum Mark<'p> {
-    /// It starts the activity, branch or handler at this offset.
+    /// The transition starts the activity, branch or handler at this offset.
     Enters(usize),
-    /// It ends the wait of an activity for links.
+    /// The transition ends an activity's wait for links or for isolation.
     Awaits(&'p Activity),
     Joins {
         activity: &'p Activity,
@@ -164,7 +164,7 @@ pub enum Atom {
     End,
     Success,
     Deadlock,
-    /// With the offset of an activity, or the index of a variable or a link.
+    /// An aspect of a subject, which is the offset of an activity or the index of a variable or a link.
     Of(Aspect, usize),
 }
 
@@ -234,12 +234,12 @@ impl Automaton<'_> {
         if var == self.threads[0].at { FIRST } else { 0 }
     }
 
-    /// The state in which the transition's thread is ready for it.
+    /// The predicate that the transition's thread is at its source location.
     pub fn is_ready(&self, transition: &Transition<'_>) -> Predicate {
         self.threads[transition.thread].at.is(transition.from)
     }
 
-    /// For each variable, whether these predicates can depend on it, now or later.
+    /// The cone of influence: for each variable, whether it can affect a guard, a location or an `observed` predicate.
     pub fn cone<'a>(&'a self, observed: impl IntoIterator<Item = &'a Predicate>) -> Vec<bool> {
         let mut inputs = vec![Vec::new(); self.variables.len()];
         for assignment in self.transitions.iter().flat_map(|transition| &transition.assignments) {
@@ -275,7 +275,7 @@ impl<'p> Transition<'p> {
         }
     }
 
-    /// A measure of the memory that it takes.
+    /// An estimate of the transition's memory, in the units of the builder's `MAX_SIZE`.
     pub fn size(&self) -> usize {
         4 + self.assignments.len() + 2 * (self.events.len() + self.marks.len()) + self.guard.variables().len()
     }
@@ -288,7 +288,7 @@ impl<'p> Transition<'p> {
         self.marks.iter().map(|(mark, _)| mark)
     }
 
-    /// What must hold before the transition, for this to hold after its assignments so far.
+    /// The weakest precondition of `predicate` under the transition's assignments so far.
     pub fn precondition(&self, predicate: &Predicate) -> Predicate {
         predicate.replacing_leaves(&|var, least, most| {
             let assignments = self.assignments.iter().filter(|assignment| assignment.var == var);
@@ -298,13 +298,13 @@ impl<'p> Transition<'p> {
         })
     }
 
-    /// Goes on to require this.
+    /// Strengthens the guard, so that `predicate` holds after the assignments so far.
     pub fn assume(&mut self, predicate: &Predicate) {
         let required = self.precondition(predicate);
         self.guard = std::mem::replace(&mut self.guard, TRUE).and(required);
     }
 
-    /// Goes on to assign this.
+    /// Appends an assignment that applies if `when` holds after the assignments so far.
     pub fn assign_if(&mut self, when: &Predicate, var: Var, value: u32) {
         let when = self.precondition(when);
         if when == TRUE {
@@ -319,12 +319,12 @@ impl<'p> Transition<'p> {
         self.assign_if(&TRUE, var, value);
     }
 
-    /// Assigns by the state before the transition, whatever else it has assigned.
+    /// Appends an assignment that applies if `when` holds in the source state, whatever has been assigned since.
     pub fn assign_at_once(&mut self, when: Predicate, var: Var, value: u32) {
         self.assignments.push(Assignment { var, when, value });
     }
 
-    /// Goes on to set all of these to 0.
+    /// Appends an assignment of 0 to each of the variables.
     pub fn reset(&mut self, variables: impl IntoIterator<Item = Var>) {
         self.assignments.extend(variables.into_iter().map(|var| Assignment { var, when: TRUE, value: 0 }));
     }

@@ -27,7 +27,8 @@ pub fn confirm(process: &Process, findings: &mut [Finding], bound: u32, search: 
     }
 }
 
-/// The rules go on past other defects, and a claim that something never happens must hold under weak causes too.
+/// The semantics under which to test a claim. Like the rules, it continues past other defects, and a claim that
+/// something never happens must also hold under weak assumptions.
 fn assumptions(claim: Claim, bound: u32) -> Semantics {
     Semantics {
         bound,
@@ -47,7 +48,7 @@ fn test<'p>(
     search: Search<'_>,
 ) -> Confirmation {
     let watch = watch(&mut automaton, process, finding, claim);
-    // That such an engine switches anywhere else is a weak assumption.
+    // On such an engine, a switch of threads anywhere but at a blocking step needs a weak assumption.
     if process.assumptions.switches_when_blocked && automaton.threads.len() > 1 && !claim.is_never() {
         let pauses = watch.sightings.iter().flat_map(|sighting| sighting.pauses.iter().copied());
         switch_only_when_blocked(&mut automaton, process, pauses.collect());
@@ -67,7 +68,7 @@ fn test<'p>(
     Confirmation { outcome, rests_on_bound, trace }
 }
 
-/// The run as far as the event that was watched for, which is told last.
+/// The trace of the run, cut off at the monitored event, which is its last entry.
 fn story(mut run: Run, watch: &Watch<'_>, automaton: &Automaton<'_>, process: &Process) -> Option<Trace> {
     let hits_of = |step: Option<usize>| watch.hits.iter().filter(move |hit| Some(hit.transition) == step);
     let last = run.steps.pop_if(|step| hits_of(*step).next().is_some()).flatten();

@@ -1,4 +1,4 @@
-//! Turns the claim of a finding into a state to look for, adding variables that watch the run where that needs them.
+//! Turns the claim of a finding into a reachability question, adding monitor variables where it depends on history.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use crate::audit::{Claim, Finding, Place};
 use crate::model::{Access, Action, Activity, Certainty, Overlap, Process};
 use crate::syntax::Span;
 
-/// The values of a variable that watches a channel.
+/// The values of the monitor variable of a channel.
 const CLOSED: u32 = 0;
 const OPEN: u32 = 1;
 const OPEN_FROM_HERE: u32 = 2;
@@ -18,11 +18,11 @@ pub struct Watch<'p> {
     pub hits: Vec<Hit<'p>>,
 }
 
-/// One way in which a state can show the event, with what to tell of which threads at the end of the run.
+/// A set of states that witnesses the event. `closing` has the entries that end its trace, each with its thread.
 pub struct Sighting<'p> {
     pub state: Predicate,
     pub closing: Vec<(usize, Event<'p>)>,
-    /// The threads that must be at a location together, each with its own.
+    /// The (thread, location) pairs that must hold at once, so the scheduler must be able to switch there.
     pub pauses: Vec<(usize, u32)>,
 }
 
@@ -32,17 +32,17 @@ impl Sighting<'_> {
     }
 }
 
-/// One way in which the event happens within a transition.
+/// An occurrence of the monitored event within a transition.
 pub struct Hit<'p> {
     pub transition: usize,
-    /// About the state before it.
+    /// The condition for the event, on the transition's source state.
     pub when: Predicate,
-    /// How many of its events are told before this one.
+    /// How many of the transition's trace entries come before `event`.
     pub events_before: usize,
     pub event: Option<Event<'p>>,
 }
 
-/// When a mark is the event, by the state before its transition, and how to tell that.
+/// If a mark can be the monitored event: the condition on its transition's source state, and the entry for the trace.
 type Struck<'p> = Option<(Predicate, Option<Event<'p>>)>;
 
 struct Monitor<'a, 'p> {
@@ -54,7 +54,7 @@ struct Monitor<'a, 'p> {
     hits: Vec<Hit<'p>>,
 }
 
-/// The states in which what the claim is about has happened.
+/// Instruments the automaton for the claim, and returns the states in which the claimed event has happened.
 pub fn watch<'p>(automaton: &mut Automaton<'p>, process: &'p Process, finding: &Finding, claim: Claim) -> Watch<'p> {
     let hit = automaton.add_variable(Kind::Status, "hit".to_owned(), 2);
     let (span, element) = (finding.claimed_at.span, finding.claimed_at.element.start);
@@ -93,7 +93,7 @@ fn event<'p>(activity: &'p Activity, offset: usize, what: &'static str, detail: 
     Some(Event { activity, offset, what, detail: Some(detail) })
 }
 
-/// The states of a channel in which the action does what is claimed, with the fault that it then raises.
+/// The states of a channel in which `action` causes the claimed violation, and the fault that it then raises.
 fn breach(claim: Claim, action: Action, state: Var) -> Option<(Predicate, &'static str)> {
     Some(match (claim, action) {
         (Claim::MissingRequest, Action::Close) => (state.is(CLOSED), "missingRequest, as no request is open"),
@@ -108,7 +108,7 @@ fn breach(claim: Claim, action: Action, state: Var) -> Option<(Predicate, &'stat
     })
 }
 
-/// The access, if it is one to the finding's variable at the finding's place.
+/// The mark's access, if it is to the finding's variable at the finding's place.
 fn own_access<'p>(process: &Process, finding: &Finding, mark: &Mark<'p>) -> Option<(Instance, &'p Access)> {
     let Mark::Accesses { span, instance, access, .. } = *mark else { return None };
     let name = &process.variable(access.place.variable).name;
@@ -121,7 +121,7 @@ impl<'p> Monitor<'_, 'p> {
         self.automaton.transitions.iter().flat_map(|transition| transition.marks().map(move |it| (transition, it)))
     }
 
-    /// Calls `extend` for each mark of each transition, in order.
+    /// Calls `extend` for each mark of each transition, in order, and sets `hit` where it reports the event.
     fn instrument(&mut self, extend: impl Fn(&mut Transition<'p>, &Mark<'p>) -> Struck<'p>) {
         for (index, transition) in self.automaton.transitions.iter_mut().enumerate() {
             for (mark, told) in std::mem::take(&mut transition.marks) {
@@ -135,7 +135,7 @@ impl<'p> Monitor<'_, 'p> {
         }
     }
 
-    /// Where the finding lies at a cause or a repeat of what is claimed, the run must go through that.
+    /// The place that the run must go through, if the finding is reported at a cause or a repeat of the claimed defect.
     fn narrowed_to(&self) -> Option<&Place> {
         Some(&self.finding.place).filter(|place| **place != self.finding.claimed_at)
     }
@@ -238,7 +238,8 @@ impl<'p> Monitor<'_, 'p> {
         });
     }
 
-    /// Other waits that never end are got past, so that they do not hide this one.
+    /// Looks for a deadlock in one of the finding's waits. Only other waits may assume an unset link, so that they do
+    /// not hide it.
     fn deadlock(&mut self) -> Vec<Sighting<'p>> {
         let places = || self.finding.related.iter().map(|it| &it.place).chain([&self.finding.place]);
         let is_involved = |mark: &Mark<'_>| {

@@ -9,9 +9,9 @@ use super::verify::{Questions, Verdict, Verdicts};
 
 /// The input that picks a transition: its index plus one, or 0 where none is enabled.
 pub const STEP: &str = "step";
-/// NuSMV reorders and rewrites formulas, so each is tagged with this and its index. No other name has a `#`.
+/// NuSMV reorders and rewrites formulas, so each is tagged with this prefix and its index. No other name has a `#`.
 pub const TAG: &str = "formula#";
-/// Further formulas, each by its index, which say that no run takes a transition of these kinds.
+/// Extra formulas, each with its tag, which state that no run takes a transition with one of these bounds.
 pub const SIDE_QUESTIONS: [(&str, &[Bound]); 2] =
     [("bound", &[Bound::Reached, Bound::Exceeded]), ("unknown", &[Bound::Unknown])];
 
@@ -44,7 +44,7 @@ pub fn verdicts(output: &str, questions: &Questions<'_>, automaton: &Automaton<'
     Ok(Verdicts { states, bound: questions.bound, results, ..Verdicts::default() })
 }
 
-/// A trace lists an input before each state but the first, and only the values that change.
+/// Parses a NuSMV trace, which lists the inputs before each state but the first, and only the values that change.
 fn run(trace: &str) -> Run {
     let (mut run, mut step, mut states, mut starts_loop) = (Run::default(), None, 0, false);
     for line in trace.lines().map(str::trim) {

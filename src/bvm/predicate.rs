@@ -1,4 +1,4 @@
-//! What can be asked of one state.
+//! Predicates over one state of the automaton.
 
 /// A variable of the automaton. Its values count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -6,7 +6,7 @@ pub struct Var(pub usize);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predicate {
-    /// The value lies between these two, inclusive.
+    /// The variable's value lies between the two bounds, inclusive.
     Within(Var, u32, u32),
     Not(Box<Predicate>),
     All(Vec<Predicate>),

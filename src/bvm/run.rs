@@ -1,4 +1,4 @@
-//! A run of the automaton, and its story in the source's names and lines.
+//! A run of the automaton, and its translation to a trace with the source's names and lines.
 
 use rustc_hash::FxHashMap;
 
@@ -15,18 +15,19 @@ pub struct Run {
     pub repeats_from: Option<usize>,
 }
 
-/// Follows a run.
+/// Replays a run, and builds the trace that users see.
 pub struct Narrator<'a> {
     automaton: &'a Automaton<'a>,
     source: &'a Source,
     values: Vec<u32>,
-    /// A fault is told when it takes effect, and so not at all if another gets there first.
+    /// The trace entries of posted faults, by flag. They are added when the fault is taken, and dropped if another
+    /// wins.
     in_flight: FxHashMap<Var, (usize, &'a [Event<'a>])>,
     pub trace: Trace,
 }
 
 impl<'a> Narrator<'a> {
-    /// None if a step is not enabled, which only another checker's run can cause.
+    /// Replays the run. None if a step is not enabled, which only a run from an external checker can cause.
     pub fn after(run: &Run, automaton: &'a Automaton<'a>, source: &'a Source) -> Option<Self> {
         let values = (0..automaton.variables.len()).map(|var| automaton.initial_value(Var(var))).collect();
         let mut narrator =
@@ -62,7 +63,7 @@ impl<'a> Narrator<'a> {
         });
     }
 
-    /// Takes a last step, and tells only the first of its events.
+    /// Takes a last transition, and keeps only its first `told` events in the trace.
     pub fn follow_in_part(&mut self, transition: &'a Transition<'a>, told: usize) -> Option<()> {
         self.follow(transition, true)?;
         self.trace.moments.truncate(self.trace.moments.len() + told - transition.events.len());

@@ -1,4 +1,4 @@
-//! An engine that runs all parallel branches in one thread, and leaves a branch only where it blocks.
+//! Cooperative scheduling, for an engine that switches between parallel branches only where one blocks.
 
 use rustc_hash::FxHashSet;
 
@@ -6,7 +6,7 @@ use super::automaton::{Automaton, FIRST, IDLE, Kind, Mark, Transition};
 use super::predicate::Var;
 use crate::model::{Process, Purpose};
 
-/// Lets each thread run on undisturbed until it blocks, or comes to one of these threads and locations.
+/// Restricts the automaton so that a thread runs until it may block, or reaches a (thread, location) in `switches`.
 pub fn switch_only_when_blocked(
     automaton: &mut Automaton<'_>,
     process: &Process,
@@ -30,7 +30,7 @@ pub fn switch_only_when_blocked(
     };
     switches.extend(automaton.transitions.iter().filter(may_wait).map(|it| (it.thread, it.from)));
 
-    // It is 0 between turns, and otherwise one more than the thread whose turn it is.
+    // `turn` is 0 when any thread may run, and otherwise the index of the running thread plus one.
     let turn = automaton.add_variable(Kind::Control, "turn".to_owned(), automaton.threads.len() as u32 + 1);
     for transition in &mut automaton.transitions {
         let own = transition.thread as u32 + 1;

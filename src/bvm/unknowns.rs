@@ -7,7 +7,7 @@ use crate::model::{Activity, Body, Call, Gap, Lack, Process};
 pub struct Unknowns {
     /// In the order of the source.
     pub gaps: Vec<Gap>,
-    /// By the offset of an activity: the most that is lacking in it, outside the activities that it contains.
+    /// By the offset of an activity: the worst `Lack` in it, not counting nested activities.
     by_activity: FxHashMap<usize, Lack>,
 }
 

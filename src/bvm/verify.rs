@@ -29,7 +29,7 @@ pub struct Questions<'p> {
 
 #[derive(Default, Serialize)]
 pub struct Verdicts {
-    /// Over all explorations. None where another checker does not say.
+    /// The number of states, summed over all explorations. None if an external checker does not report it.
     pub states: Option<u64>,
     pub bound: u32,
     pub results: Vec<Verdict>,
@@ -72,14 +72,14 @@ impl<'p> Questions<'p> {
         Ok(())
     }
 
-    /// With a variable for the status of everything, or only for what the formulas name. None if it is too large.
+    /// Builds the automaton, with observers for everything or only for the formulas' atoms. None if it is too large.
     pub fn automaton(&self, with_everything: bool) -> Option<Automaton<'p>> {
         let mut observed = Observed { everything: with_everything, ..Observed::default() };
         self.queries.iter().for_each(|query| query.formula.visit_atoms(&mut |atom| _ = observed.atoms.insert(atom)));
         build(self.process, Semantics::of_engine(self.bound, self.guessing), &observed)
     }
 
-    /// Runs a checker. A verdict is unknown if it depends on what is made of code that is not understood.
+    /// Runs a checker. A verdict is unknown if it depends on how code that is not understood is modelled.
     pub fn answer<E>(mut self, check: impl Fn(&mut Self) -> Result<Verdicts, E>) -> Result<Verdicts, E> {
         let gaps = Unknowns::new(self.process).gaps;
         self.guessing = Guessing::AboutData;
@@ -100,7 +100,7 @@ impl<'p> Questions<'p> {
         Ok(verdicts)
     }
 
-    /// By the built-in checker, which takes CTL. Each formula has its own exploration, but the defaults share one.
+    /// Runs the built-in CTL checker. Each formula has its own exploration, but the default checks share one.
     pub fn verify(&self, search: Search<'_>) -> Verdicts {
         let Some(automaton) = self.automaton(false) else { return self.too_large() };
         let (mut states, mut results) = (0, Vec::new());

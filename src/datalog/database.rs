@@ -10,7 +10,8 @@ use super::table::{MAX_ROWS, ROWS_LIMIT, Table};
 use crate::limits;
 
 pub struct Database<'p> {
-    /// By relation. ascent shares the finished ones while it runs, and the empty ones are all one.
+    /// The table of each relation. ascent shares the finished ones while it runs, and untouched ones share an empty
+    /// table.
     pub(super) tables: Vec<Rc<Table>>,
     pub symbols: Symbols<'p>,
     program: &'p Program,
@@ -49,7 +50,8 @@ impl<'p> Database<'p> {
         }
     }
 
-    /// Orders two rows by what they say. The cell of a text, a key or a set depends on the order of evaluation.
+    /// Orders two rows by their values, since the cell of a text depends on the order of evaluation. Keys and sets have
+    /// no stable order, and compare equal.
     pub fn compare(&self, columns: &[Column], one: &[u32], other: &[u32]) -> Ordering {
         let differing = columns.iter().zip(one.iter().zip(other)).filter(|(_, (one, other))| one != other);
         let mut orders = differing.map(|(column, (&one, &other))| match column.kind {
@@ -70,7 +72,7 @@ pub trait Oracle {
     /// Everything that `first` is related to, if that is quicker than trying each id.
     fn lookup(&self, relation: usize, first: u32) -> Option<Vec<u32>>;
 
-    /// The pairs that have the known values, and two equal ones if `repeats`.
+    /// The pairs of the relation that match the `known` columns. With `repeats`, both columns must be equal.
     fn pairs(&self, relation: usize, known: [Option<u32>; 2], repeats: bool) -> Vec<[u32; 2]> {
         let candidates = |value: Option<u32>| value.map_or(0..self.size(), |value| value..value + 1);
         let mut pairs = Vec::new();

@@ -15,14 +15,14 @@ use crate::limits;
 /// Bounds what one call can allocate.
 const MAX_TEXT_BYTES: usize = 64 << 20;
 
-/// It ignores the operands that it has no parameter for.
+/// The implementation of a function. It always gets three operands, and ignores any past its arity.
 pub type Operation = fn(&Symbols<'_>, [u32; 3]) -> u32;
 
 thread_local! {
     static PATTERNS: RefCell<FxHashMap<String, Regex>> = RefCell::default();
 }
 
-/// For a function that is known at compile time, by its index.
+/// Calls the function at index `FUNCTION` of `SIGNATURES`, with the dispatch done at compile time.
 #[inline(always)]
 pub fn apply<const FUNCTION: usize>(symbols: &Symbols<'_>, operands: [u32; 3]) -> u32 {
     (const { operation(SIGNATURES[FUNCTION].function) })(symbols, operands)

@@ -5,7 +5,7 @@ use super::compiler::types::Constant;
 use super::compiler::{Program, RuleError, suggestion};
 
 impl Program {
-    /// Every parameter of this name, or with `FILE.NAME` that of one file.
+    /// The parameters called `name` in any file or, for `FILE.NAME`, in that file.
     pub fn parameters_named(&self, name: &str) -> Vec<usize> {
         let is_named = |it: &Relation| it.name == name || self.full_name(it) == name;
         (0..self.relations.len())

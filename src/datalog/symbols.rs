@@ -9,12 +9,12 @@ use rustc_hash::FxBuildHasher;
 use super::compiler::types::{Constant, Constants, FIRST_LISTED_NUMBER, NO_VALUE, as_itself};
 use crate::limits::{self, Lease};
 
-/// About what an entry takes, apart from its text.
+/// The approximate size of an interned value, without the bytes of its text.
 const ENTRY_BYTES: usize = 48;
 
 pub struct Symbols<'p> {
     constants: &'p Constants,
-    /// Rules add to these while they read the tables. Their indices follow those of the constants.
+    /// The values interned at run time, even while tables are borrowed. Their indices follow those of the constants.
     made: RefCell<Made>,
 }
 
@@ -69,7 +69,7 @@ impl<'p> Symbols<'p> {
         index as u32
     }
 
-    /// None for what a function gives in place of a value.
+    /// The text of a cell. None for `NO_VALUE`.
     pub fn text(&self, cell: u32) -> Option<Cow<'p, str>> {
         let (constants, index) = (&self.constants.texts, cell as usize);
         let made = || Some(Cow::Owned(self.made.borrow().values.texts.get_index(index - constants.len())?.clone()));
@@ -78,7 +78,7 @@ impl<'p> Symbols<'p> {
         Some(text)
     }
 
-    /// An id counts as its number.
+    /// The number of a cell, where an id counts as its own number. None for `NO_VALUE`.
     #[inline]
     pub fn number(&self, cell: u32) -> Option<i64> {
         let Some(index) = cell.checked_sub(FIRST_LISTED_NUMBER) else { return Some(cell.into()) };

@@ -27,10 +27,10 @@ pub struct Table {
 
 struct Index {
     columns: Columns,
-    /// The latest row in each bucket, and for each row the one before it there.
+    /// Hash chains: `latest` has the newest row of each bucket, and `earlier` each row's predecessor in its bucket.
     latest: Vec<u32>,
     earlier: Vec<u32>,
-    /// The indexes are a list, which can grow while others are being read.
+    /// The indexes form a linked list, so that one can be added while others are borrowed.
     next: OnceCell<Box<Index>>,
     lease: Lease,
 }
@@ -60,8 +60,8 @@ impl Table {
         (self.length, self.indexes) = (0, OnceCell::new());
     }
 
-    /// Adds a row, and returns its number unless that changes nothing. In a lattice, a row that differs from another
-    /// only in its set is joined to that.
+    /// Adds a row, and returns its number unless the table is unchanged. In a lattice, the row's set is joined into any
+    /// existing row with the same key.
     #[inline]
     pub fn insert(&mut self, row: &[u32], is_lattice: bool) -> Option<usize> {
         let Some(known) = self.find(&row[..row.len() - usize::from(is_lattice)]) else { return Some(self.push(row)) };
@@ -101,7 +101,7 @@ impl Table {
     #[inline]
     pub fn find(&self, key: &[u32]) -> Option<usize> {
         let starts_with_key = |&row: &usize| key.iter().zip(self.row(row)).all(|(one, other)| one == other);
-        // Rows mostly come in the order of their first column, and a table that is only filled so needs no index.
+        // Rows mostly arrive sorted by their first column. Then scanning the last few is enough, with no index.
         let [least, greatest] = self.extremes;
         let earliest = match key.first() {
             Some(&first) if first < least.0 || first > greatest.0 => self.length,
@@ -126,7 +126,7 @@ impl Table {
         Matches { values: &self.values, candidates: self.candidates(COLUMNS, &key), key }
     }
 
-    /// At least the rows that agree with the key in these columns, the latest first.
+    /// A superset of the rows that agree with the key in these columns, the latest first.
     #[inline]
     pub fn candidates(&self, columns: Columns, key: &[u32]) -> Candidates<'_> {
         limits::count_steps(if columns == 0 { self.length } else { 1 });

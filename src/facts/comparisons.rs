@@ -1,4 +1,4 @@
-//! What each test compares, and its outcome for the values that matter to it.
+//! What each test compares, and its outcome for representative values.
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use super::paths::Paths;
 use crate::model::{self, Atom, Formula, Place, Value, ValueSort};
 use crate::xcfg::{NodeId, TermId};
 
-/// Each leaf is tried on each value, so longer tests and further constants are left unknown.
+/// Each leaf is evaluated on each value, so larger tests and further constants are left unknown.
 const MAX_LEAVES: usize = 32;
 const MAX_CONSTANTS: usize = 32;
 
@@ -103,7 +103,7 @@ impl<'a> Inputs<'a, '_> {
     }
 }
 
-/// Values such that any other compares with each literal as one of them does.
+/// Representative values: any other value compares with all the literals in the same way as one of these.
 pub(super) fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort: ValueSort) -> IndexSet<String> {
     if sort == ValueSort::Boolean {
         return ["false", "true"].map(str::to_owned).into();

@@ -1,4 +1,4 @@
-//! What the WSDL and the schemas define, and how the process comes by it.
+//! The components that the WSDL and the schemas define, and how the process imports each.
 
 use rustc_hash::FxHashSet;
 
@@ -31,7 +31,7 @@ impl Inputs<'_, '_> {
     }
 }
 
-/// The files that the process names, and those that they include.
+/// The files that the process imports itself, and the files that those include.
 fn imported_directly(definitions: &Definitions) -> FxHashSet<usize> {
     let (mut files, mut pending) = (FxHashSet::default(), vec![None]);
     while let Some(importer) = pending.pop() {

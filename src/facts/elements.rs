@@ -44,7 +44,7 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// An element of the process.
+    /// The id of an element in the process's own file.
     pub(super) fn own(&self, node: NodeId) -> Element {
         self.element_at(Site { file: None, node })
     }

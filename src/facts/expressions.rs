@@ -1,4 +1,4 @@
-//! The trees of expressions, and what evaluates and selects what.
+//! The syntax trees of expressions, the nodes that evaluate them, and the paths that they select.
 
 use super::inputs::{Element, Expression, Inputs};
 use super::paths::Paths;
@@ -135,7 +135,7 @@ impl Inputs<'_, '_> {
     }
 }
 
-/// The kind and the text, as `xpath_term` lists them.
+/// The `kind` and `text` columns of `xpath_term` for this term.
 fn describe(term: &Expr) -> (&'static str, String) {
     let (kind, text) = match &term.kind {
         Kind::Number(number) => return ("number", number.to_string()),

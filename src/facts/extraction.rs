@@ -6,10 +6,10 @@ use super::paths::Paths;
 use crate::datalog::Database;
 use crate::xcfg::{Order, Tracking, Xcfg};
 
-/// The relation that every analysis reads which tracks decisions.
+/// The index of `untracked`, which every analysis that tracks decisions reads.
 pub const UNTRACKED: usize = Inputs::UNTRACKED;
 
-/// Fills those for which `wanted` is true, and returns the paths and the elements that they speak of.
+/// Fills the input relations for which `wanted` is true. Returns the tables that explain the ids in them.
 pub fn extract<'g>(
     graph: &'g Xcfg<'g>,
     order: &Order<'_>,

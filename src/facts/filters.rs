@@ -7,7 +7,7 @@ use super::inputs::Inputs;
 use crate::model::{Atom, Body, Formula, Handler, Place, Process, Segment, Subject};
 use crate::syntax::without_secrets;
 
-/// With more combinations of values than this, only the first are tried.
+/// The limit on the combinations of values that are tried for one operation.
 const MAX_TRIALS: usize = 10_000;
 
 impl Inputs<'_, '_> {
@@ -26,7 +26,7 @@ impl Inputs<'_, '_> {
     }
 }
 
-/// None if some case has none, or if there is no case.
+/// The filter of each case of the operation. None if it has no case, or a case without a filter.
 fn filters(entry: &Handler) -> Option<Vec<&Formula<Atom>>> {
     let filters = entry.body.activities.iter().map(|case| match &case.body {
         Body::If(alternatives) => Some(&alternatives.first()?.condition.as_ref()?.formula),
@@ -35,7 +35,8 @@ fn filters(entry: &Handler) -> Option<Vec<&Formula<Atom>>> {
     filters.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
 }
 
-/// A test that compares no value with a literal is tried with both outcomes.
+/// Describes a message that passes no filter, if one is found. An atom that is not a comparison with a literal is tried
+/// with both outcomes.
 fn unrouted(filters: &[&Formula<Atom>], process: &Process) -> Option<String> {
     let mut atoms: IndexMap<_, Vec<_>> = IndexMap::new();
     for filter in filters {
@@ -72,7 +73,7 @@ fn key_of(atom: &Atom) -> &str {
     compared(atom).map_or(&atom.key, |subject| &subject.key)
 }
 
-/// Those that its schema allows, as far as that is a list, a truth value or a number.
+/// The values to try for a subject: its enumeration, both booleans, or else samples around the literals in `tests`.
 fn values(subject: &Subject, tests: &[Option<&Subject>], process: &Process) -> Vec<String> {
     let literals = tests.iter().flatten().filter_map(|it| it.literal.as_deref());
     let (built_in, mut listed) = simple_type(&subject.place, process);
@@ -89,7 +90,7 @@ fn values(subject: &Subject, tests: &[Option<&Subject>], process: &Process) -> V
     samples(literals, subject.sort).into_iter().filter(fits).collect()
 }
 
-/// The built-in type of the place, and the values that it lists.
+/// The built-in type of the place, and the values of its enumeration.
 fn simple_type(place: &Place, process: &Process) -> (String, Vec<String>) {
     let definitions = &process.definitions;
     let mut typings = definitions.typings(&process.variable(place.variable).content, place.part());

@@ -1,4 +1,4 @@
-//! The project, and each request for a file.
+//! The kind of the project, and each attempt to load a file.
 
 use super::inputs::{Import, Inputs};
 use crate::model::{Load, Outcome, Rank, Sort, Whither};
@@ -63,7 +63,7 @@ fn sort_name(sort: Sort) -> &'static str {
     }
 }
 
-/// None is for a file that is there.
+/// The name of a failure to load a file. None stands for a file that exists but cannot be read.
 pub fn failure_name(whither: Option<Whither>) -> &'static str {
     match whither {
         Some(Whither::Local) => "absent",

@@ -61,7 +61,7 @@ impl Inputs<'_, '_> {
         Element(self.numbering.element_number(site))
     }
 
-    /// Rules know a node by its rank, so that nodes compare in document order.
+    /// Rules identify a node by its rank, so that nodes compare in document order.
     fn rank(&self, node: Node) -> u32 {
         self.graph.node(node).rank
     }

@@ -1,4 +1,4 @@
-//! The operations of the process as their WSDL has them, the names of its faults, and its fault policies.
+//! The WSDL definitions of the process's operations, the names of its faults, and its fault policies.
 
 use super::inputs::Inputs;
 use crate::model::policies::{Outcome, Recovery};

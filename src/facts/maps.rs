@@ -1,4 +1,4 @@
-//! The calls of maps, and the fields that each reads and makes.
+//! The calls of maps, and the fields that each reads and writes.
 
 use super::imports::failure_name;
 use super::inputs::{Access, Expression, Field, Inputs, Location, Map, Path};

@@ -43,7 +43,7 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// Before 2.0, all that a `from` holds is a literal.
+    /// Emits the texts inside literals. Before BPEL 2.0, the whole content of a `from` is a literal.
     fn add_literals(&mut self) {
         let process = self.graph.process;
         let is_literal = |it: &Node<'_>| match it.local() {
@@ -84,7 +84,7 @@ impl Inputs<'_, '_> {
         node.elements().take_while(|_| levels > 0).for_each(|child| self.add_tree(file, child, levels - 1));
     }
 
-    /// For one that may lie deeper than the trees go.
+    /// Emits one element without its children, for a declaration that may lie deeper than `add_tree` goes.
     pub(super) fn add_lone_element(&mut self, element: Element, node: Node<'_>) {
         if self.wants_any(Self::ALL_MARKUP) {
             self.xml(element, vocabulary(node.namespace()), node.local());

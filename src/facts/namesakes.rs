@@ -1,17 +1,18 @@
-//! Places whose steps have the same names. Two different constant indices never meet, so those are not compared.
+//! An index of places whose steps have the same names. It avoids comparing two places with different constant
+//! selectors, which cannot overlap.
 
 use rustc_hash::FxHashMap;
 
 use super::inputs::Path;
 use crate::model::{Place, Segment, Selector};
 
-/// The depth of a step with a constant selector, and the key that this tests, or None for a position.
+/// The depth of a step with a constant selector, and the key that the selector tests (None for a position).
 type Axis<'p> = (usize, Option<&'p str>);
 type Group<'p> = Vec<(Path, &'p Place)>;
 
 #[derive(Default)]
 pub struct Namesakes<'p> {
-    /// By their last constant selector.
+    /// The places that have a constant selector, grouped by their last one.
     selected: FxHashMap<Axis<'p>, FxHashMap<&'p Selector, Group<'p>>>,
     others: Group<'p>,
 }
@@ -25,7 +26,7 @@ impl<'p> Namesakes<'p> {
         .push((path, place));
     }
 
-    /// At least those that can meet the place.
+    /// A superset of the places that can overlap `place`.
     pub fn near(&self, place: &'p Place) -> impl Iterator<Item = &(Path, &'p Place)> {
         let groups = self.selected.iter().flat_map(move |(&axis, groups)| {
             let own = constant_at(place, axis.0).filter(|(own, _)| *own == axis).map(|(_, selector)| selector);

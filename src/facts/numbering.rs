@@ -1,5 +1,4 @@
-//! Numbers the elements of a process and of its files, the terms of its expressions, and the places and fields of its
-//! maps, each in one series.
+//! Assigns the ids that facts use for XML elements, terms of expressions, and the locations and fields of maps.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -14,13 +13,13 @@ use crate::syntax::{Node, Span};
 
 pub struct Numbering<'p> {
     process: &'p Process,
-    /// The number of the first node of each file. Those of the process start at 0.
+    /// The id of the first XML node of each imported file. The ids of the process's own file start at 0.
     files: Vec<u32>,
-    /// The number of the first term of each expression, and then the next free one.
+    /// The id of the first term of each expression, followed by the next free id.
     expressions: Vec<u32>,
-    /// The same for the fields of each call of a map.
+    /// The id of the first field of each map call, followed by the next free id.
     fields: Vec<u32>,
-    /// The first locations are those of the nodes. The others are numbered as facts name them.
+    /// The number of visible nodes. Location ids below it are ranks of nodes, and the others index `locations`.
     nodes: usize,
     locations: RefCell<IndexSet<Location, FxBuildHasher>>,
 }
@@ -40,7 +39,7 @@ impl<'p> Numbering<'p> {
         self.fields[call.0 as usize] + field.0 as u32
     }
 
-    /// The names from its argument, or from the result.
+    /// The path of the field within its argument or result, such as `order/line/@id`.
     pub fn field_title(&self, field: u32) -> String {
         let call = self.fields.partition_point(|&first| first <= field) - 1;
         self.process.maps.calls[call].title(FieldId((field - self.fields[call]) as usize))
@@ -50,7 +49,7 @@ impl<'p> Numbering<'p> {
         (self.nodes + self.locations.borrow_mut().insert_full(location).0) as u32
     }
 
-    /// None for that of a node, which has the same number.
+    /// The map location with this id. None if the id is the rank of a node.
     pub fn location(&self, location: u32) -> Option<Location> {
         Some(self.locations.borrow()[(location as usize).checked_sub(self.nodes)?])
     }
@@ -94,7 +93,7 @@ impl<'p> Numbering<'p> {
     }
 }
 
-/// Where each of these lengths starts, and where the last one ends.
+/// The prefix sums of `lengths`, starting at `first` and including the total.
 fn starts(first: u32, lengths: impl Iterator<Item = u32>) -> Vec<u32> {
     let mut starts = vec![first];
     lengths.for_each(|length| starts.push(starts[starts.len() - 1] + length));

@@ -1,4 +1,4 @@
-//! What runs side by side.
+//! Parallel constructs: the branches that each node runs in, and what it waits for.
 
 use super::inputs::Inputs;
 use crate::xcfg::{Lane, NodeId, Order, Role};

@@ -1,4 +1,4 @@
-//! The places that a process touches, and which of them meet.
+//! The places (access paths) that a process touches, and which of them overlap.
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use crate::model::{Content, Name, Overlap, Place, Segment, Selector, Tree, VarId
 use crate::syntax::QName;
 use crate::xcfg::Xcfg;
 
-/// Each place once, after the places above it. The first ones are the whole variables, in their order.
+/// The interned places, each after its ancestors. The whole variables come first, in the order of `VarId`.
 #[derive(Default)]
 pub struct Paths {
     places: Vec<Place>,
@@ -34,7 +34,7 @@ impl Paths {
                 (place.part(), &process.variable(place.variable).content)
             {
                 let known = named_parts.entry(name).or_default();
-                // A property is named in parentheses, and is no part of the definition.
+                // A name in parentheses is a property, not a part of the message.
                 let is_new = !part.starts_with('(') && !known.iter().any(|it| it == part);
                 known.extend(is_new.then(|| part.to_owned()));
             }
@@ -91,13 +91,13 @@ impl Paths {
         self.parents[path.0 as usize]
     }
 
-    /// The paths below this one at which the tree has a node.
+    /// The descendants of `path` at which the literal `tree` has a node.
     pub(super) fn within(&self, path: Path, tree: &Tree) -> Vec<Path> {
         let depth = self.place(path.0).segments.len();
         self.below(path).into_iter().filter(|it| tree.has(&self.place(it.0).segments[depth..])).collect()
     }
 
-    /// All those below this one.
+    /// All the descendants of `path`.
     pub(super) fn below(&self, path: Path) -> Vec<Path> {
         let (mut found, mut next) = (self.children[path.0 as usize].clone(), 0);
         while let Some(&parent) = found.get(next) {
@@ -111,7 +111,7 @@ impl Paths {
         (0..).map(Path).zip(&self.places)
     }
 
-    /// The names on the way to a place. Two places can meet only if those of one start with those of the other.
+    /// The names of the steps to a place. Two places can overlap only if the names of one are a prefix of the other's.
     fn trail<'a>(&self, place: &'a Place) -> Vec<&'a str> {
         let name = |segment: &'a Segment| match segment {
             Segment::Part(name) => Some(name.as_str()),

@@ -20,7 +20,7 @@ impl Inputs<'_, '_> {
         }
         let process = self.graph.process;
         let definitions = &process.definitions;
-        // By path. A path comes after its parent.
+        // The outline of each path. A parent's is ready first, since a path comes after its parent.
         let mut outlines = Vec::<Option<Rc<Outline<'_>>>>::new();
         let (mut shared, mut listed) = (Outlines::new(definitions), FxHashMap::default());
         for (id, place) in paths.all() {
@@ -56,7 +56,8 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// A content has the number of its outline. Those of the paths lead to all the others.
+    /// Emits the members of each outline, whose number is its `Content` id. The types of members are numbered on the
+    /// way, so this covers every type that a path can lead to.
     fn add_contents(&mut self, mut outlines: Outlines<'_>) {
         for content in (0..).map(Content) {
             let Some(outline) = outlines.numbered(content.0 as usize) else { return };
@@ -83,7 +84,7 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// Returns the rows that it has added to each of `MEMBERS`.
+    /// Emits the children and attributes of the path. Returns the rows added to each relation of `MEMBERS`.
     fn add_members(&mut self, path: Path, outline: &Outline<'_>) -> [Range<usize>; 2] {
         let first = MEMBERS.map(|relation| self.database.table(relation).len());
         for member in &outline.members {
@@ -96,7 +97,7 @@ impl Inputs<'_, '_> {
         [0, 1].map(|at| first[at]..self.database.table(MEMBERS[at]).len())
     }
 
-    /// Copying the rows of an earlier path of the same type saves looking their names up again.
+    /// Copies the member rows of an earlier path of the same type, which saves interning their names again.
     fn repeat_members(&mut self, path: Path, rows: &[Range<usize>; 2]) {
         for (relation, rows) in MEMBERS.into_iter().zip(rows) {
             for row in rows.clone() {

@@ -93,7 +93,7 @@ impl Inputs<'_, '_> {
         self.last_branch(choice.start, Branch(last.0));
         children.windows(2).for_each(|pair| self.next_branch(Branch(pair[0].0), Branch(pair[1].0)));
         for &child in children {
-            // An activity with links is entered at its join, and left where a skip comes back.
+            // An activity with links is entered at its join, and left where its skip path rejoins.
             let (nodes, branch) = (graph.within(child), Branch(child.0));
             let resume = nodes.last().filter(|&&last| graph.node(last).role == Role::Resume);
             self.branch_start(nodes[0], branch);

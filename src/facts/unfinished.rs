@@ -1,4 +1,4 @@
-//! What one thread may not know of the others, as sets of accesses and as sets of nodes.
+//! What other threads may have done at a join or when a fault terminates them, as sets of accesses and of nodes.
 
 use std::ops::Range;
 
@@ -9,8 +9,8 @@ use crate::datalog::Set;
 use crate::model::{Access, Action};
 use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Node, NodeId, Order, Pending, Role, Xcfg};
 
-/// In a flow with links, how many pairs of a fault and a watched node are put in order. In a larger one, a fault may
-/// seem to find an activity under way that in truth waits for the one that faults.
+/// The limit on (fault, watched node) pairs whose order is computed in one flow with links. Past it, an activity that
+/// really waits for the faulting one may seem to be running at the fault.
 const MAX_PAIRS: usize = 500_000;
 
 impl Inputs<'_, '_> {
@@ -41,21 +41,21 @@ impl Inputs<'_, '_> {
     }
 }
 
-/// A node that only matches a channel, and writes nothing, leaves no trace for a handler to find.
+/// Whether the node has a signal, and an effect that a handler can see. A `Match` without a write has none.
 fn has_lasting_signal(node: &Node<'_>) -> bool {
     let is_writing = || node.accesses().iter().any(Access::is_write);
     node.signals().iter().any(|signal| signal.action != Action::Match || is_writing())
 }
 
-/// Things that are numbered in the order of their nodes, so that those of a construct are a range.
+/// Set elements (accesses or nodes), numbered in the order of their nodes so that a construct's members are a range.
 struct Members<'g> {
     graph: &'g Xcfg<'g>,
     /// By rank, the number of the node's first member.
     first: Vec<u32>,
     pending: Pending,
-    /// Those of every compensation handler, which may be called from any thread.
+    /// The members of all compensation handlers, which any thread may call.
     compensating: Set,
-    /// The nodes for which it is worth finding out that they wait for a node that faults.
+    /// The nodes that `waiting_for` checks against each fault, in rank order.
     watched: Vec<NodeId>,
 }
 
@@ -72,7 +72,7 @@ impl<'g> Members<'g> {
         Members { compensating: handlers.fold(Set::nothing(), |set, handler| set | members.of(handler)), ..members }
     }
 
-    /// For each input of a gate at which threads meet.
+    /// For each input of an `Awaits` gate, the members that are still pending after it.
     fn at_gates(&self) -> impl Iterator<Item = (NodeId, Set)> {
         let inputs = |node| match self.graph.node(node).gate {
             Some(Gate::Awaits(first, second)) => Some([first, second]),
@@ -81,7 +81,7 @@ impl<'g> Members<'g> {
         self.graph.node_ids().filter_map(inputs).flatten().map(|it| (it, self.pending.after(it) | self.compensating))
     }
 
-    /// For each edge that terminates other threads.
+    /// For each edge that terminates other threads: its ends, and the members that those threads may have executed.
     fn at_faults(&self, order: &Order<'_>) -> impl Iterator<Item = (NodeId, NodeId, Set)> {
         let (graph, mut interrupted) = (self.graph, FxHashMap::default());
         let edges = graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty());
@@ -109,13 +109,13 @@ impl<'g> Members<'g> {
         })
     }
 
-    /// Those of the flow's watched nodes that wait, through links, for an activity that faults at this node.
+    /// The members of the flow's watched nodes that wait, through links, for the activity that faults at `fault`.
     fn waiting_for(&self, fault: NodeId, flow: ConstructId, order: &Order<'_>) -> Set {
         let graph = self.graph;
         let mut around = graph.outward(graph.node(fault).owner).map(|it| graph.construct(it));
         let never_reached = around.find(|it| it.class == Class::Activity).map_or(fault, |activity| activity.end);
         let waiting = self.watched_in(flow).iter().filter(|&&it| order.before(never_reached, it));
-        // Most are neighbours, and a range costs no more than one node.
+        // Most ranks are consecutive, and a range costs no more than a single node.
         let ranks: Vec<_> = waiting.map(|&node| graph.node(node).rank).collect();
         let runs = ranks.chunk_by(|one, next| one + 1 == *next);
         Set::union_of(runs.map(|run| self.of_ranks(run[0]..run[run.len() - 1] + 1)))

@@ -1,4 +1,4 @@
-//! The and-or graph with its helper nodes, and the decisions that are followed through it.
+//! The and-or graph with its helper nodes, and the decisions that are tracked through it.
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +10,7 @@ impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self, tracking: &Tracking) {
         let graph = self.graph;
         self.entry(graph.constructs[0].start);
-        // The analyses go on past a link that is never set, which only such a one can be.
+        // The analyses go on past a link that is never set. Only a link with no source, or a backward one, can be so.
         let doubtful = graph.links.iter().filter(|link| link.sources.is_empty() || graph.runs_back(link));
         let pauses = graph.deferred.iter().copied().filter(|&node| graph.node(node).role == Role::Helper);
         let is_reached = graph.reachable_from(doubtful.flat_map(|link| link.status).chain(pauses));
@@ -47,7 +47,8 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// Forgetting walks a whole set, so a node gets the empty set unless an edge can bring something to forget.
+    /// Emits the decisions to forget at each node. Forgetting traverses a whole BDD, so the set is left empty unless an
+    /// incoming edge can carry one of them.
     fn add_untracked(&mut self, tracking: &Tracking) {
         let (graph, mut untracked) = (self.graph, Set::everything());
         if tracking.steps.is_empty() {

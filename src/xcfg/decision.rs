@@ -1,4 +1,4 @@
-//! What is followed along a run, and the nodes that settle it.
+//! Decisions: the boolean facts that keep the analyses path-sensitive, and the nodes that set, test and kill them.
 
 use super::ids::NodeId;
 use crate::model::{Atom, Formula, VarId};
@@ -15,15 +15,16 @@ pub struct Decisions {
     pub terms: Vec<Term>,
     /// Control passes the node only if the term has this value.
     pub assumptions: Vec<(NodeId, TermId, bool)>,
-    /// The node has a test of the variable that is followed along the run, and whether each write settles that test.
+    /// Each test of a variable that is tracked as a decision, and whether every write of the variable presets its
+    /// outcome.
     pub followed: Vec<(NodeId, VarId, bool)>,
-    /// The first test that is left out, or call that is merged with others, only for what it would cost.
+    /// The first node where precision was given up for cost: an untracked test, or a `compensate` with shared calls.
     pub first_skipped: Option<NodeId>,
 }
 
 #[derive(Clone, Default)]
 pub struct Decision {
-    /// Nodes after which the earlier outcome no longer counts.
+    /// Nodes that kill the decision: after them, its earlier outcome no longer holds.
     pub forgotten_at: Vec<NodeId>,
     /// Nodes that control passes only with this outcome.
     pub decided_at: Vec<(NodeId, bool)>,
@@ -33,7 +34,7 @@ pub struct Decision {
 
 #[derive(Clone)]
 pub struct Test<'p> {
-    /// The node that evaluates the condition, and the one that is passed if it has this outcome.
+    /// `evaluated_at` evaluates the condition. Control passes `node` only if the result is `outcome`.
     pub evaluated_at: NodeId,
     pub node: NodeId,
     pub formula: &'p Formula<Atom>,

@@ -13,10 +13,10 @@ use super::ids::{ConstructId, NodeId};
 use super::lanes::Lanes;
 use crate::model::{Access, Atom, Certainty, Origin, Overlap, Value, VarId};
 
-/// A test of a variable with more writes than this is not followed from one construct to another.
+/// A test of a variable with more writes than this is not tracked across activities.
 const MAX_WRITES: usize = 500;
 
-/// What the lowering has seen that may be worth tracking.
+/// The possible decisions that lowering has collected.
 #[derive(Default)]
 pub struct Candidates<'p> {
     pub tests: Vec<Test<'p>>,
@@ -24,22 +24,22 @@ pub struct Candidates<'p> {
     pub links: Vec<Vec<(NodeId, bool)>>,
     pub choices: Vec<Choice>,
     pub installations: Vec<Installation>,
-    /// The first `compensate` that shares its calls with others.
+    /// The first `compensate` that shares its call nodes with other `compensate`s.
     pub first_merged: Option<NodeId>,
 }
 
-/// Ways that exclude each other, out of a construct that several links leave.
+/// The mutually exclusive alternatives of a construct that several links leave, each as the node that selects it.
 pub struct Choice {
     pub ways: Vec<NodeId>,
-    /// Those from which links start.
+    /// The alternatives that contain the source of such a link.
     pub with_links: Vec<NodeId>,
-    /// The start of the outermost flow of those links.
+    /// The start of the outermost flow that declares one of those links.
     pub flow: NodeId,
 }
 
 pub struct Installation {
     pub decision: Decision,
-    /// Where its scope completes, if that happens at most once.
+    /// The node at which the handler's scope completes, if that happens at most once.
     pub only_completion: Option<NodeId>,
 }
 
@@ -49,9 +49,9 @@ struct Chooser<'g> {
     graph: &'g Xcfg<'g>,
     lanes: Lanes,
     epochs: Epochs<'g>,
-    /// Each with the node that first mentions it, which fixes its place in the diagrams of sets.
+    /// The chosen decisions, each with the node that first mentions it. That node fixes the BDD variable order.
     chosen: Vec<(NodeId, Decision)>,
-    /// Which of those an atom stands for, by its key and the node that evaluates it.
+    /// The index in `chosen` of each atom's decision, by the atom's key and the node that evaluates it.
     atoms: FxHashMap<(&'g str, NodeId), usize>,
     followed: Vec<(NodeId, VarId, bool)>,
     skipped: Vec<NodeId>,
@@ -90,7 +90,8 @@ impl<'g> Chooser<'g> {
         }
     }
 
-    /// Like a chain of tests: one decision tells each way from those after it. The ways without links come last.
+    /// Encodes the choice as an if-else chain: one decision separates each alternative from the remaining ones.
+    /// Alternatives without links come last, and need no decision.
     fn choose_way(&mut self, Choice { ways, with_links, flow }: &Choice) {
         let mut remaining = ways.clone();
         for &own in with_links.iter().take(ways.len().saturating_sub(1)) {
@@ -104,7 +105,7 @@ impl<'g> Chooser<'g> {
     fn choose_installation(&mut self, Installation { decision, only_completion }: Installation) {
         let (graph, tests) = (self.graph, Vec::from_iter(decision.decided_at.iter().map(|&(node, _)| node)));
         let Some((index, completion)) = self.keep_if_safe(decision, &tests).zip(only_completion) else { return };
-        // Each fork forgets it, but the branch that holds the scope knows that this has not completed yet.
+        // Each fork kills the decision, but the branch that contains the scope knows that it has not completed yet.
         let around =
             graph.outward(graph.node(completion).owner).take_while(|&it| graph.construct(it).snapshot.is_none());
         for branch in around.filter(|&it| graph.construct(it).branch.is_some()) {
@@ -135,7 +136,7 @@ impl<'g> Chooser<'g> {
         }
     }
 
-    /// Returns the places at which it is followed, in order.
+    /// Tries to track one atom across activities. Returns the tests at which it is tracked, sorted.
     fn track_across_activities(
         &mut self,
         uses: &[(&'g Atom, &Test<'_>)],
@@ -161,7 +162,7 @@ impl<'g> Chooser<'g> {
                 }
             }
         }
-        // A loop that writes nothing of its condition would never end, which is a claim too strong to build on.
+        // Skip the test of a loop that never writes its condition: tracking it would claim that the loop never ends.
         let changes = |test: &Test<'_>| {
             decision.forgotten_at.iter().any(|&it| graph.contains(graph.node(test.evaluated_at).owner, it))
         };
@@ -196,7 +197,7 @@ impl<'g> Chooser<'g> {
         tracked
     }
 
-    /// The atom has the outcome of the chosen decision at these places, and that is forgotten after the last.
+    /// Binds the atom to decision `index` at the tests in `places`, and kills the decision after its last use.
     fn stands_for(&mut self, index: usize, atom: &'g Atom, places: &[NodeId], is_settled: bool) {
         let graph = self.graph;
         for &place in places {
@@ -227,8 +228,8 @@ impl<'g> Chooser<'g> {
         }
     }
 
-    /// Keeps a decision that changes where it is forgotten, if each parallel construct in which it changes uses it
-    /// in one branch only. The other branches then start without it.
+    /// Keeps the decision, and returns its index, if each parallel construct that kills it uses it in one branch only.
+    /// The forks of those constructs kill it too, so no other branch carries a stale outcome.
     fn keep_if_safe(&mut self, mut decision: Decision, tests: &[NodeId]) -> Option<usize> {
         let graph = self.graph;
         let lanes_of =

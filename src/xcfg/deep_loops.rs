@@ -1,15 +1,14 @@
 //! The order of evaluation for loops that nest deeply. It changes no result.
 //!
-//! What comes round a back edge runs through the loop's body again, and through each loop in that, which takes time in
-//! proportion to the depth. So the bodies of deep loops stay shut during the sweep, which only gathers what they
-//! generate. They then open from the outside in, each after a pause in which all that can get there has done so.
+//! A fact from a back edge propagates through the loop's body again, and through each nested loop, at a cost
+//! proportional to the depth. So the bodies of deep loops are entered only after the topological pass, outermost first.
 
 use super::graph::{Node, Xcfg};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
 use crate::syntax::Span;
 
-/// Up to this depth, running through a body again costs less than a second sweep.
+/// Up to this depth, propagating through a body again costs less than a second pass.
 const MAX_PLAIN_DEPTH: usize = 8;
 
 pub fn defer(graph: &mut Xcfg<'_>) {
@@ -29,7 +28,7 @@ pub fn defer(graph: &mut Xcfg<'_>) {
     }
 }
 
-/// A node without edges, which only takes its turn.
+/// Adds a node without edges. It takes one turn in the evaluation order, which gives facts time to propagate.
 fn pause(graph: &mut Xcfg<'_>) -> NodeId {
     let (id, (settles, interrupts)) = (NodeId(graph.nodes.len() as u32), Default::default());
     let (owner, role, span) = (ConstructId(0), Role::Helper, Span::default());

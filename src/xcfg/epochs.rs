@@ -1,7 +1,7 @@
-//! Follows a test whose variable parallel branches write, for as long as none of those writes can come in between.
+//! Tracks a test of a variable that parallel branches write, wherever none of those writes can interleave with it.
 //!
-//! Inside such a construct, the tests before all of its writes agree with each other and with those outside. The tests
-//! after all of its writes agree with each other. Any other can go either way.
+//! Inside a parallel construct, the *early* tests precede all of its writes, and agree with each other and with the
+//! tests outside. The *late* tests follow all of its writes, and agree with each other. Other tests go either way.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
 use super::order::Order;
 
-/// How many pairs of a test and a write are put in order, in one process.
+/// The limit, per process, on (test, write) pairs whose order is computed.
 const MAX_PAIRS: usize = 100_000;
 
 pub struct Epochs<'g> {
@@ -26,8 +26,8 @@ impl<'g> Epochs<'g> {
         Epochs { graph, order: LazyCell::new(Box::new(|| Order::new(graph))), pairs: 0 }
     }
 
-    /// A decision for the early tests and those outside, and one for the late tests. The given one is forgotten at
-    /// the writes.
+    /// Splits a decision in two, each with its tests: one for the early and outside tests, and one for the late tests.
+    /// On entry, `early.forgotten_at` must hold exactly the writes.
     pub fn split(&mut self, mut early: Decision, tests: &[NodeId]) -> [(Decision, Vec<NodeId>); 2] {
         let (graph, order) = (self.graph, &*self.order);
         let around = |node: NodeId| order.lanes.of(graph, node).iter().map(|lane| lane.construct);
@@ -51,7 +51,7 @@ impl<'g> Epochs<'g> {
         }
         early.preset_at.retain(|&(write, _)| around(write).next().is_none());
         for (&id, construct) in writes.keys().map(|id| (id, graph.construct(*id))) {
-            // A thread that has seen no write would carry the old outcome out.
+            // Kill the outcome at the exits, or a branch without a write would carry it out stale.
             let is_way_out = |&&it: &&NodeId| {
                 graph.node(it).owner == id && matches!(graph.node(it).role, Role::End | Role::Resume | Role::Faulted)
             };
@@ -61,7 +61,7 @@ impl<'g> Epochs<'g> {
         [(early, early_tests), (late, late_tests)]
     }
 
-    /// Whether one run of the parallel construct has no loop around both, and calls neither from elsewhere.
+    /// Whether no loop within `parallel` contains both nodes, and neither lies in a compensation handler.
     fn run_once(&self, parallel: ConstructId, one: NodeId, other: NodeId) -> bool {
         let graph = self.graph;
         let inside =

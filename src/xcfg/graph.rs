@@ -20,14 +20,14 @@ pub struct Xcfg<'p> {
     pub declarations: Vec<(VarId, NodeId)>,
     /// Inside parallel constructs: the first node cannot happen until the second has, whatever the choices.
     pub waits: Vec<(NodeId, NodeId)>,
-    /// Each outcome of each condition that is not constant.
+    /// One entry for each outcome of each condition that is not constant.
     pub tests: Vec<Test<'p>>,
     pub decisions: Decisions,
     /// The nodes by rank: those that users see in document order, then the helpers.
     pub by_rank: Vec<NodeId>,
-    /// Every node, after its predecessors unless they lie on a cycle with it.
+    /// The evaluation order: all nodes in reverse postorder, which is topological apart from back edges.
     pub sweep: Vec<NodeId>,
-    /// The nodes that an analysis puts off until it has swept all others, in order, with pauses between them.
+    /// The entries of deeply nested loop bodies, evaluated after all other nodes, with padding nodes between them.
     pub deferred: Vec<NodeId>,
     pub lease: Lease,
 }
@@ -47,9 +47,9 @@ pub struct Node<'p> {
 
 #[derive(Clone, Copy)]
 pub enum Gate {
-    /// Two threads of control meet.
+    /// A join of two threads: both inputs must complete.
     Awaits(NodeId, NodeId),
-    /// Control comes from the first, provided that the second was passed at some earlier time.
+    /// Control comes from the first node, provided that the second completed earlier in the run.
     Requires(NodeId, NodeId),
 }
 
@@ -58,7 +58,7 @@ pub struct Edge {
     pub from: NodeId,
     pub to: NodeId,
     pub kind: EdgeKind,
-    /// False for an edge that only draws what helper nodes carry.
+    /// Whether data-flow facts travel along the edge. If not, it is only shown to users, in place of a helper path.
     pub carries: bool,
 }
 
@@ -73,7 +73,7 @@ pub enum Class {
 pub struct Construct<'p> {
     pub class: Class,
     pub kind: &'static str,
-    /// The activity that it is, or belongs to.
+    /// The activity itself or, for a branch or a handler, the activity that owns it.
     pub activity: &'p Activity,
     pub extent: Extent,
     pub parent: Option<ConstructId>,
@@ -82,25 +82,26 @@ pub struct Construct<'p> {
     pub end: NodeId,
     /// The last node before control moves on, after any links are set.
     pub last: NodeId,
-    /// Where its parallel branches begin. Empty unless it has some.
+    /// The nodes at which its parallel branches begin. Empty unless the construct is parallel.
     pub forks: Vec<NodeId>,
     /// Which of its parent's parallel branches it lies in.
     pub branch: Option<usize>,
     /// Something other than structure orders its branches, such as a link.
     pub linked: bool,
-    /// It is a branch of a parallel construct, and a link leads out of it.
+    /// The construct is a parallel branch, and a link leads out of it.
     pub has_links_out: bool,
-    /// Several instances of it can be under way at once.
+    /// Several instances of the construct can run at once.
     pub overlaps_itself: bool,
-    /// It can run its body more than once.
+    /// The construct can run its body more than once.
     pub repeats: bool,
     pub isolated: bool,
-    /// The standard supplies it: it has no element.
+    /// A default handler or branch that the standard supplies, with no element in the source.
     pub implicit: bool,
-    /// For a compensation handler, the nodes that call it and the node at which its scope completed.
+    /// For a compensation handler: the nodes that call it.
     pub callers: Vec<NodeId>,
-    /// By caller, the helper that is passed when the call is made.
+    /// For each of `callers`, the helper node that control passes when the call is made.
     pub calls: Vec<NodeId>,
+    /// Set only for a compensation handler: the node at which its scope completes.
     pub snapshot: Option<NodeId>,
     /// The ranks of its own visible nodes and of those that it contains.
     pub ranks: Range<u32>,
@@ -111,11 +112,11 @@ pub struct LinkNodes {
     pub declaration: Option<NodeId>,
     /// The start of its flow, or of the process if it has none.
     pub opened: NodeId,
-    /// Passed when its status becomes false, and true.
+    /// The nodes that control passes when the link becomes false (index 0) and true (index 1).
     pub status: [NodeId; 2],
     pub sources: Vec<LinkEnd>,
     pub targets: Vec<LinkEnd>,
-    /// The isolated scope that holds it back until it ends.
+    /// The isolated scope that delays the link's status until the scope ends.
     pub held_by: Option<ConstructId>,
 }
 
@@ -188,7 +189,7 @@ impl<'p> Xcfg<'p> {
         std::iter::successors(Some(construct), |&inner| self.construct(inner).parent)
     }
 
-    /// The nodes that some path reaches from the start or from these, when no decision is tracked.
+    /// By node: whether it is reachable from the start or from `others`, ignoring decisions.
     pub fn reachable_from(&self, others: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
         let successors = self.successors();
         let mut reached = vec![false; self.nodes.len()];
@@ -205,21 +206,21 @@ impl<'p> Xcfg<'p> {
         reached
     }
 
-    /// Whether the link would be needed before it is known, if nodes ran in the order of their ids.
+    /// Whether a target would need the link's status before it is set, if nodes ran in the order of their ids.
     pub fn runs_back(&self, link: &LinkNodes) -> bool {
         let known_at = |source: &LinkEnd| link.held_by.map_or(source.node, |scope| self.construct(scope).end);
         let last = link.sources.iter().map(known_at).max();
         link.targets.iter().any(|target| Some(target.node) <= last)
     }
 
-    /// For each node, its index in the sweep.
+    /// For each node, its index in `sweep`.
     pub fn sweep_positions(&self) -> Vec<usize> {
         let mut positions = vec![0; self.nodes.len()];
         self.sweep.iter().enumerate().for_each(|(position, id)| positions[id.0 as usize] = position);
         positions
     }
 
-    /// The pairs of nodes between which the outcomes of decisions flow.
+    /// The edges along which the outcomes of decisions flow, including those into gates.
     pub fn outcome_edges(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
         let inputs = |id: NodeId| match self.node(id).gate {
             Some(Gate::Awaits(first, second)) => [Some((first, id)), Some((second, id))],
@@ -230,7 +231,7 @@ impl<'p> Xcfg<'p> {
         edges.chain(self.node_ids().flat_map(inputs).flatten())
     }
 
-    /// For each node, the nodes that its state flows on to.
+    /// For each node, its data-flow successors, including the gates that it is an input of.
     pub fn successors(&self) -> Vec<Vec<NodeId>> {
         let mut successors = vec![Vec::new(); self.nodes.len()];
         for edge in self.edges.iter().filter(|edge| edge.carries) {

@@ -14,7 +14,7 @@ pub enum Role {
     SkipCondition,
     Trace,
     End,
-    /// The activity's turn has come, and it waits for its links.
+    /// Control has reached the activity, which waits for its incoming links.
     Join,
     Skip,
     JoinFailure,
@@ -35,12 +35,12 @@ pub enum EdgeKind {
     Termination,
     /// Taken in place of completing the node, so without its writes.
     Fault,
-    /// The same, by a weak cause.
+    /// A fault edge that needs a weak assumption.
     Weak,
 }
 
 impl Role {
-    /// Whether the node is work that its activity does, as opposed to the plumbing around it.
+    /// Whether the node is a step of its activity, as opposed to a join, a merge, a declaration or the like.
     pub fn is_step(self) -> bool {
         use Role::*;
         matches!(

@@ -1,4 +1,4 @@
-//! The extended control flow graph, and which nodes come before, exclude or run beside which.
+//! The extended control flow graph, and whether two nodes are ordered, mutually exclusive or concurrent.
 //!
 //! It is an and-or graph. An ordinary node is reached over any one edge, while a gate needs both of its inputs.
 //! Gates and the other helper nodes carry the analyses, and are hidden from the edges that users see.

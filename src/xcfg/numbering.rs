@@ -1,4 +1,4 @@
-//! The two orders of a finished graph: that of the document, and that in which an analysis sweeps it.
+//! Numbers the nodes of a finished graph in document order (`rank`) and in evaluation order (`sweep`).
 
 use super::graph::{Gate, Xcfg};
 use super::ids::{ConstructId, NodeId};
@@ -17,7 +17,7 @@ pub fn number(graph: &mut Xcfg<'_>) {
     }
     let mut successors = graph.successors();
     for (node, next) in graph.node_ids().zip(&mut successors) {
-        // What a gate requires has happened at some earlier time, and does not lead to it.
+        // The second input of a `Requires` gate is a precondition, not a control-flow predecessor.
         next.retain(|&gate| !matches!(graph.node(gate).gate, Some(Gate::Requires(state, earlier)) if earlier == node && state != node));
     }
     graph.sweep = reverse_postorder(successors, graph.constructs[0].start);

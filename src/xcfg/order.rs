@@ -1,7 +1,7 @@
 //! Answers how two nodes are ordered, without storing any pair.
 //!
-//! The construct that most closely holds both decides. Where that has linked branches, the answer comes from the
-//! set of nodes that may still run when each of the two is reached.
+//! The innermost construct that contains both nodes decides. If links order its branches, the answer comes from the set
+//! of nodes that may still run when each of the two is reached.
 
 use std::cell::OnceCell;
 
@@ -20,7 +20,7 @@ const STEPS_PER_PAIR: usize = 4;
 enum Relation {
     Before,
     After,
-    /// No one pass runs both, or they are the same node.
+    /// The nodes are mutually exclusive within one iteration, or are the same node.
     Apart,
     Unordered,
 }
@@ -28,7 +28,7 @@ enum Relation {
 pub struct Order<'g> {
     graph: &'g Xcfg<'g>,
     pub lanes: Lanes,
-    /// For each construct, the nearest compensation handler and isolated scope that it is or lies in.
+    /// By construct: the innermost compensation handler, and the innermost isolated scope, that it is or lies in.
     handlers: Vec<Option<ConstructId>>,
     isolations: Vec<Option<ConstructId>>,
     open: OnceCell<Pending>,
@@ -56,12 +56,12 @@ impl<'g> Order<'g> {
             && relations.iter().all(|it| matches!(it, Relation::Before | Relation::Apart))
     }
 
-    /// In different branches of one instance of a parallel construct, and either may come first.
+    /// Whether the nodes lie in different branches of one instance of a parallel construct, and either may run first.
     pub fn unordered(&self, first: NodeId, second: NodeId) -> bool {
         self.relations(first, second).contains(&Relation::Unordered)
     }
 
-    /// Unordered, and not kept apart by isolation.
+    /// Whether the nodes are unordered, and not kept apart by isolation.
     pub fn interleaved(&self, first: NodeId, second: NodeId) -> bool {
         let isolated =
             matches!((self.isolation(first), self.isolation(second)), (Some(one), Some(other)) if one != other);
@@ -92,13 +92,13 @@ impl<'g> Order<'g> {
 
     fn isolation(&self, node: NodeId) -> Option<ConstructId> {
         let node = self.graph.node(node);
-        // A scope's own links are outside it.
+        // The join, skip and transition nodes of a scope run outside its isolation.
         let is_outside =
             matches!(node.role, Role::Join | Role::SkipCondition | Role::Transition | Role::Skip | Role::JoinFailure);
         self.isolations[node.owner.0 as usize].filter(|&scope| !is_outside || scope != node.owner)
     }
 
-    /// One answer for each place from which a compensation handler that holds one of the nodes is called.
+    /// The relation of the two nodes for each call site: a node in a compensation handler is ordered as its caller.
     fn relations(&self, first: NodeId, second: NodeId) -> Vec<Relation> {
         let callers = |node: NodeId, other: NodeId| {
             let handler =
@@ -175,7 +175,7 @@ impl<'g> Order<'g> {
         self.open.get_or_init(|| Pending::new(self.graph, |ranks| ranks)).at(node)
     }
 
-    /// It then runs where the handler is called.
+    /// Whether the node lies in a compensation handler, and so runs wherever that handler is called.
     pub fn is_in_compensation(&self, node: NodeId) -> bool {
         self.handlers[self.graph.node(node).owner.0 as usize].is_some()
     }

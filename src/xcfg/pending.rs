@@ -1,4 +1,4 @@
-//! For each node in a parallel construct, what may not have run yet when it is reached, in one pass of any loop.
+//! For each node in a parallel construct, the nodes that may not have run yet on arrival, within one loop iteration.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ pub struct Pending {
 }
 
 impl Pending {
-    /// `members` says which elements stand for the nodes of some ranks.
+    /// `members` maps a range of node ranks to the range of set elements that represents those nodes.
     pub fn new(graph: &Xcfg<'_>, members: impl Fn(Range<u32>) -> Range<u32>) -> Self {
         let mut incoming = vec![Vec::new(); graph.nodes.len()];
         for edge in graph.edges.iter().filter(|edge| edge.carries) {
@@ -29,8 +29,8 @@ impl Pending {
         let mut pending =
             Pending { at: vec![Set::everything(); graph.nodes.len()], after: vec![None; graph.nodes.len()] };
         let positions = graph.sweep_positions();
-        // A link can seem to wait for itself, through a later fault that would make it false or start a termination
-        // handler. The first sweep knows nothing of such a link, and the second builds on what the first has found.
+        // A link can seem to depend on itself, through a later fault that makes it false or starts a termination
+        // handler. The first pass assumes that everything is pending at such a link, and a second pass refines that.
         let runs_back = |from: NodeId, to: NodeId| positions[from.0 as usize] >= positions[to.0 as usize];
         let looks_ahead = |id: NodeId| match graph.node(id).gate {
             Some(Gate::Awaits(first, second) | Gate::Requires(first, second)) => {
@@ -42,7 +42,7 @@ impl Pending {
         };
         let needs_two = !graph.links.is_empty() && graph.node_ids().any(looks_ahead);
         let reached = if needs_two { graph.reachable_from([]) } else { Vec::new() };
-        // Not so past a link that truly waits for itself, which puts nothing in order.
+        // The second pass skips unreachable nodes: a true cycle of links orders nothing.
         let again = graph.sweep.iter().filter(|id| reached.get(id.0 as usize) == Some(&true));
         for &id in graph.sweep.iter().chain(again) {
             let (node, edges) = (graph.node(id), &incoming[id.0 as usize]);
@@ -72,7 +72,7 @@ impl Pending {
         self.at[node.0 as usize]
     }
 
-    /// Nothing is known of a node that the sweep has not come to, since it lies on a cycle.
+    /// The pending set after the node. It is everything for a node not visited yet, such as the source of a back edge.
     pub fn after(&self, node: NodeId) -> Set {
         self.after[node.0 as usize].unwrap_or_else(Set::everything)
     }

@@ -1,8 +1,8 @@
 //! Which decisions the analyses still track on arrival at each node.
 //!
-//! A set can have a different value for each combination of outcomes, so its cost is exponential in how many are
-//! tracked at once. This is register allocation by linear scan over the sweep: a decision is live from its first use to
-//! its last, and where too many are, the one that is next used furthest ahead is forgotten. That only ever adds paths.
+//! A set can differ for each combination of outcomes, so its cost is exponential in the number of tracked decisions. As
+//! in linear-scan register allocation, a decision is live from its first use to its last in evaluation order. Where too
+//! many are live, the one whose next use is furthest ahead is forgotten, which only adds paths.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ use super::decision::DecisionId;
 use super::graph::Xcfg;
 use super::ids::NodeId;
 
-/// The live range of each decision, as positions in the sweep.
+/// The live range of each decision, as positions in `Xcfg::sweep`.
 pub struct Lifetimes<'g> {
     graph: &'g Xcfg<'g>,
     /// By decision: where its outcome is set or tested, in order.
@@ -23,9 +23,9 @@ pub struct Lifetimes<'g> {
 
 #[derive(Default)]
 pub struct Tracking {
-    /// By position in the sweep.
+    /// The changes at each position of `Xcfg::sweep`.
     pub steps: Vec<Step>,
-    /// The most that are tracked at once.
+    /// The largest number of decisions tracked at once.
     pub width: usize,
     /// The first node at which a live decision is forgotten.
     pub first_loss: Option<NodeId>,
@@ -33,9 +33,9 @@ pub struct Tracking {
 
 #[derive(Default)]
 pub struct Step {
-    /// No longer tracked on arrival at the node.
+    /// The decisions that are no longer tracked on arrival at the node.
     pub removed: Vec<DecisionId>,
-    /// Tracked from the node on.
+    /// The decisions that are tracked from the node on.
     pub added: Vec<DecisionId>,
 }
 
@@ -56,7 +56,7 @@ impl<'g> Lifetimes<'g> {
         for &(node, term, _) in &decisions.assumptions {
             decisions.visit_term(term, &mut |decision| lifetimes.uses[decision.0 as usize].push(position(node)));
         }
-        // An outcome can come round a loop to any of its nodes, and threads compare outcomes wherever they meet.
+        // Live ranges extend over whole loops, and to the end of a parallel construct, whose joins compare outcomes.
         let loops = Blocks::new(back_edges(graph, &positions));
         let ends = Blocks::new([loops.0.clone(), parallel_constructs(graph, &positions)].concat());
         lifetimes.events.resize_with(positions.len(), Default::default);
@@ -69,10 +69,10 @@ impl<'g> Lifetimes<'g> {
         lifetimes
     }
 
-    /// With at most this many decisions on arrival at any node.
+    /// Plans which decisions to track, with no more than `most` on arrival at any node.
     pub fn tracking(&self, most: usize) -> Tracking {
         let mut tracking = Tracking::default();
-        // The last in this order is the first to go: used next furthest ahead, and then used last longest ago.
+        // The last of `active` is evicted first: the furthest next use, and on a tie the least recently used.
         let (mut active, mut keys) = (BTreeSet::new(), vec![None; self.uses.len()]);
         let mut dead: &[DecisionId] = &[];
         for (position, (mentioned, dying)) in self.events.iter().enumerate() {
@@ -109,7 +109,7 @@ impl<'g> Lifetimes<'g> {
 struct Blocks(Vec<RangeInclusive<usize>>);
 
 impl Blocks {
-    /// Ranges that overlap become one.
+    /// Sorts the ranges, and merges those that overlap.
     fn new(mut ranges: Vec<RangeInclusive<usize>>) -> Self {
         ranges.sort_unstable_by_key(|range| *range.start());
         ranges.dedup_by(|later, earlier| {
@@ -128,7 +128,8 @@ impl Blocks {
     }
 }
 
-/// Each range starts just before the edge's target, so that what becomes live there is tracked on arrival.
+/// The range of positions that each back edge spans. It starts just before the edge's target, so that a decision which
+/// becomes live there is tracked on arrival.
 fn back_edges(graph: &Xcfg<'_>, positions: &[usize]) -> Vec<RangeInclusive<usize>> {
     let edges = graph.outcome_edges().map(|(from, to)| (positions[from.0 as usize], positions[to.0 as usize]));
     edges.filter(|(from, to)| to <= from).map(|(from, to)| to.saturating_sub(1)..=from).collect()

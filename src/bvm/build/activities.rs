@@ -1,4 +1,4 @@
-//! An activity between its links, and the basic activities.
+//! Translates an activity with its incoming and outgoing links, and the basic activities.
 
 use std::ops::Range;
 
@@ -45,7 +45,7 @@ impl<'p> Builder<'p, '_> {
         self.tail.merge(skipped.unwrap_or_default());
     }
 
-    /// Returns the path on which the activity is skipped, with the links from these activities made false.
+    /// Extends `tail` to skip the activity, and to make the links out of the activities in `dead` false.
     pub(super) fn skipping(&mut self, activity: &'p Activity, tail: Tail<'p>, dead: Range<u32>) -> Tail<'p> {
         let entered = std::mem::replace(&mut self.tail, tail);
         self.tail.tell(Event { activity, offset: activity.offset(), what: "skipped", detail: None });
@@ -62,7 +62,7 @@ impl<'p> Builder<'p, '_> {
         self.skipping(activity, skip, activity.inner_numbers())
     }
 
-    /// The activity from its start to its end. The scope round an invoke leaves its status to that invoke.
+    /// Translates the activity from start to end. The implicit scope around an invoke reports no status of its own.
     pub(super) fn execution(&mut self, activity: &'p Activity) {
         if self.tail.is_dead() {
             return;
@@ -103,7 +103,7 @@ impl<'p> Builder<'p, '_> {
         self.report(Some(Aspect::Completed), "completed");
     }
 
-    /// The entry and the body of a handler, a branch of a pick, or a pass of a forEach.
+    /// Translates the entry and the body of a handler, a branch of a pick, or a pass of a forEach.
     pub(super) fn handler(&mut self, handler: &'p Handler, after_entry: impl FnOnce(&mut Self)) {
         if self.tail.is_dead() {
             return;
@@ -122,14 +122,14 @@ impl<'p> Builder<'p, '_> {
         });
     }
 
-    /// A step of its own, in which the engine may raise a fault.
+    /// Performs the step in a new transition, in which the engine may raise a fault.
     pub(super) fn fallible(&mut self, step: &'p Step) {
         self.step();
         self.may_fail_reading(step);
         self.perform(step);
     }
 
-    /// Whether the activity has code that is not understood, and that may fault or leave its variables alone.
+    /// Whether the activity has code that is not understood, and `Guessing::Warily` lets that fault or skip its writes.
     pub(super) fn doubts(&self, activity: &Activity) -> bool {
         self.semantics.guessing == Guessing::Warily && self.unknowns.lack_in(activity).is_some()
     }
@@ -192,7 +192,7 @@ impl<'p> Builder<'p, '_> {
             Body::While { condition, body } => self.while_loop(condition, body),
             Body::RepeatUntil { condition, body } => self.repeat_until(condition, body),
             Body::ForEach(for_each) => self.for_each(for_each),
-            // A scope has two ways to end.
+            // A scope reports its own outcome, which is either completed or faulted.
             Body::Scope(scope) => return self.scope(activity, scope),
             Body::Opaque { step, nested } => {
                 self.opaque(step, &nested.activities, true);
@@ -246,7 +246,7 @@ impl<'p> Builder<'p, '_> {
         self.escape(tail, Reason::Replay(target.offset()), None);
     }
 
-    /// Nothing is known of when it runs what is inside it, so it may do so in any order, any number of times.
+    /// Translates an unknown activity, which may run its nested activities in any order, any number of times.
     pub(super) fn opaque(&mut self, step: &'p Step, nested: &'p [Activity], returns: bool) {
         self.step();
         self.perform(step);

@@ -53,11 +53,11 @@ pub(super) struct Builder<'p, 'a> {
     /// Set while an isolated scope runs.
     pub(super) isolation: Var,
     pub(super) statuses: FxHashMap<(Aspect, usize), Var>,
-    /// What goes back to 0 when an instance is created, which is known only once its inside has been built.
+    /// The variables to reset when each instance is created. They are known only once its body has been built.
     pub(super) resets: FxHashMap<Instance, Vec<Var>>,
 }
 
-/// None past `MAX_SIZE`.
+/// Translates the process to an automaton. None if that would pass `MAX_SIZE` or `MAX_DEPTH`.
 pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed) -> Option<Automaton<'p>> {
     let mut automaton = Automaton {
         variables: Vec::new(),
@@ -111,7 +111,8 @@ pub fn build<'p>(process: &'p Process, semantics: Semantics, observed: &Observed
 struct TooLarge;
 
 impl<'p> Builder<'p, '_> {
-    /// Gives up the whole build past a limit, since closing deeply nested constructs costs more than opening them.
+    /// Counts `units` towards the size. Past a limit it unwinds the whole build, since finishing deeply nested
+    /// constructs costs more than starting them.
     pub(super) fn grow(&mut self, units: usize) {
         self.size += units;
         if self.size > MAX_SIZE || self.open.len() > MAX_DEPTH {
@@ -165,7 +166,7 @@ impl<'p> Builder<'p, '_> {
     }
 }
 
-/// Its name, or else its element.
+/// The name of the activity, or else of its element.
 pub(super) fn title(activity: &Activity) -> &str {
     activity.name.as_deref().unwrap_or(&activity.element)
 }

@@ -30,7 +30,7 @@ impl<'p> Builder<'p, '_> {
     /// The variables that a subprocess uses without declaring them, each with the caller's copy of that name.
     fn lent_to(&self, routine: &Handler) -> FxHashMap<Declared, Instance> {
         let mut visible = FxHashMap::default();
-        // Those of the process come last, since the subprocess is declared among them.
+        // The process's variables come last and so take priority, since the subprocess is declared in their scope.
         for (declared, &instance) in self.data.frames[1..].iter().chain(&self.data.frames[..1]).flat_map(|it| it.iter())
         {
             if let Declared::Variable(id) = *declared {

@@ -12,7 +12,7 @@ use crate::model::{Activity, Scope};
 const ASPECTS: [Aspect; 4] =
     [Aspect::Compensating, Aspect::Compensated, Aspect::CompensationStarts, Aspect::CompensationEnds];
 
-/// The flag that says that of two routines, the one with the higher index completed later.
+/// The flag that is set if, of the two scopes, the one with the higher index completed later. None if it always does.
 fn order(routines: &[Rc<Routine<'_>>], one: usize, other: usize) -> Option<Var> {
     routines[one.max(other)].follows.get(one.abs_diff(other) - 1).copied()
 }
@@ -26,7 +26,7 @@ impl<'p> Builder<'p, '_> {
         self.routines.unordered_from = outer;
     }
 
-    /// Installs the handler of a scope that completes, unless it would do nothing and nobody asks about it.
+    /// Installs the compensation handler of a scope that completes, unless it does nothing and no formula observes it.
     pub(super) fn install(&mut self, activity: &'p Activity, scope: &'p Scope, children: Vec<Rc<Routine<'p>>>) {
         let is_idle = scope.compensation.is_none() && children.is_empty();
         if self.tail.is_dead() || (is_idle && !self.observed.names(&ASPECTS, activity.offset())) {
@@ -64,7 +64,7 @@ impl<'p> Builder<'p, '_> {
 
     /// Runs the installed handlers of the named scope, or of all, the last to complete first.
     pub(super) fn compensate(&mut self, target: Option<&str>) {
-        // The standard forbids it outside a handler, but engines that allow it undo the scopes before it.
+        // The standard forbids `compensate` outside a handler, but engines that allow it undo the preceding scopes.
         let routines = self.routines.callable.as_ref().unwrap_or(&self.routines.siblings).clone();
         let is_chosen = |&index: &usize| target.is_none() || routines[index].activity.name.as_deref() == target;
         let chosen: Vec<_> = (0..routines.len()).filter(is_chosen).collect();
@@ -112,7 +112,7 @@ impl<'p> Builder<'p, '_> {
         (self.routines, self.data.frames, self.caught) = (routines, frames, caught);
     }
 
-    /// Adds a location at which this is true of the current scope.
+    /// Adds a location at which `aspect` is true of the current scope.
     fn pause(&mut self, aspect: Aspect) {
         self.tail.stage = Stage::Busy;
         let location = self.spanning(|builder| _ = builder.step());

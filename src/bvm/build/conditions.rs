@@ -8,7 +8,7 @@ use crate::bvm::automaton::{Event, Kind};
 use crate::bvm::predicate::Var;
 use crate::model::{Activity, Atom, Condition, Formula};
 
-/// Each test doubles the drafts, so past this many they become a step.
+/// Each test doubles the number of draft transitions, so past this many they are joined at a new location.
 const MAX_DRAFTS: usize = 16;
 
 impl<'p> Builder<'p, '_> {

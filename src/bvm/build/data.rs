@@ -55,7 +55,7 @@ impl<'p> Builder<'p, '_> {
         self.perform_all(std::slice::from_ref(step));
     }
 
-    /// Does these steps at once. A read that faults undoes them all.
+    /// Performs the steps atomically. A read that faults undoes them all.
     pub(super) fn perform_all(&mut self, steps: &'p [Step]) {
         let (start, mut done) = (self.tail.clone(), Tail::default());
         let is_guess = |access: &Access| access.is_write() && access.certainty == Certainty::Guessed;
@@ -162,7 +162,7 @@ impl<'p> Builder<'p, '_> {
                 let origin =
                     source.and_then(|source| Some((source.whole, *source.parts_where(|it| it == name).first()?)));
                 let is_missing = origin.map_or(FALSE, |(whole, part)| whole.is(1).and(part.is(0)));
-                // A message that is copied to itself keeps its gaps.
+                // A message that is copied to itself keeps its unset parts.
                 if origin.is_none_or(|(_, from)| from != part) {
                     tail.assign(part, 1);
                     tail.assign_if(&is_missing, part, 0);

@@ -1,4 +1,4 @@
-//! Control that leaves activities before they complete.
+//! Escapes: faults and jumps that leave activities before they complete.
 
 use super::builder::{Builder, title};
 use super::state::escape::{Caught, Escape, Reason};
@@ -56,7 +56,7 @@ impl<'p> Builder<'p, '_> {
         self.grow(1 + 4 * escape.tail.drafts.len());
     }
 
-    /// The path on which the escape has taken effect.
+    /// Applies the deferred effects of the escape, and returns its path.
     pub(super) fn land(&mut self, escape: Escape<'p>) -> Tail<'p> {
         let outer = std::mem::replace(&mut self.tail, escape.tail);
         escape.deferred.faulted().for_each(|activity| self.set_outcome(activity, Some(Aspect::Faulted)));
@@ -66,7 +66,7 @@ impl<'p> Builder<'p, '_> {
         std::mem::replace(&mut self.tail, outer)
     }
 
-    /// Lets these go on as the tail does.
+    /// Ends the escapes here, and merges their paths into the current tail.
     pub(super) fn swallow(&mut self, escapes: impl IntoIterator<Item = Escape<'p>>) {
         for escape in escapes {
             let landed = self.land(escape);
@@ -74,7 +74,7 @@ impl<'p> Builder<'p, '_> {
         }
     }
 
-    /// One escape for each class of fault, from a location to which all of that class lead. The others stay as they are.
+    /// Merges the faults of each class into one escape, through a new location. Other escapes are unchanged.
     pub(super) fn pooled(&mut self, escapes: Vec<Escape<'p>>) -> Vec<Escape<'p>> {
         let (faults, mut others): (Vec<_>, Vec<_>) =
             escapes.into_iter().partition(|escape| matches!(escape.reason, Reason::Fault(_)));
@@ -95,7 +95,7 @@ impl<'p> Builder<'p, '_> {
         others
     }
 
-    /// Makes these paths the tail, and remembers which fault each brought.
+    /// Replaces the tail with the merge of `arrivals`, and records which class of fault each one carries.
     pub(super) fn gather(&mut self, arrivals: Vec<(FaultClass, Tail<'p>)>) -> Caught {
         let mut classes = Vec::new();
         for (class, _) in &arrivals {

@@ -12,9 +12,9 @@ const NOT_YET: u32 = 0;
 const OPEN: u32 = 1;
 const CLOSED: u32 = 2;
 
-/// One thread of a handler.
+/// One of the threads that run the instances of an event handler.
 struct Slot {
-    /// It starts only while the one before is busy, since they are all alike.
+    /// Symmetry reduction: a slot accepts an event only while the previous slot is busy.
     is_needed: Predicate,
     busy: Option<Var>,
     is_last_of_many: bool,

@@ -1,4 +1,4 @@
-//! Threads that run side by side, and how an escape from one terminates the others.
+//! Parallel threads, and how an escape from one terminates the others.
 
 use fixedbitset::FixedBitSet;
 
@@ -14,7 +14,7 @@ use crate::model::{Block, LinkId};
 pub struct Fork<'p> {
     branches: Vec<Reach>,
     posts: Vec<Post<'p>>,
-    /// What is surely set once all branches have completed.
+    /// The data variables that must be set once all branches have completed.
     known: FixedBitSet,
 }
 
@@ -56,8 +56,8 @@ impl<'p> Builder<'p, '_> {
         fork.branches.push(reach);
     }
 
-    /// Ends the thread on this path, and leaves a flag for its parent. That touches no other thread, which is what
-    /// lets the reduction take branches that can fault one by one.
+    /// Ends the thread on the escape's path, and sets a flag for its parent. This touches no other thread, so
+    /// partial-order reduction still applies to branches that can fault.
     fn post(&mut self, fork: &mut Fork<'p>, Escape { reason, mut tail, deferred, .. }: Escape<'p>) {
         let same = fork.posts.iter().find(|post| post.reason == reason && post.deferred == deferred);
         let flag = same.map(|post| post.flag).unwrap_or_else(|| {

@@ -6,7 +6,7 @@ use crate::model::Activity;
 
 impl<'p> Builder<'p, '_> {
     pub(super) fn isolated(&mut self, scope: &'p Activity) {
-        // If it waited for a link while it kept the others out, one of those might never get to set that link.
+        // Wait for incoming links before taking the lock, since their sources may need the lock too.
         let entering = if self.survey.isolated_scopes > 1 { self.links_into(scope) } else { Vec::new() };
         self.await_links(scope, &entering);
         let lock = self.isolation;

@@ -9,7 +9,8 @@ use crate::bvm::automaton::{FIRST, IDLE, Kind, Location, Thread, Transition};
 use crate::bvm::predicate::Var;
 
 impl<'p> Builder<'p, '_> {
-    /// Builds a thread, which ends where `build` leaves the tail. Returns that tail without its drafts.
+    /// Builds a thread, which ends where `build` leaves the tail. Returns what terminating it affects, and its final
+    /// tail, of which only `known` is left.
     pub(super) fn thread(
         &mut self,
         name: &str,
@@ -78,7 +79,7 @@ impl<'p> Builder<'p, '_> {
         }
     }
 
-    /// Ends the step, so that other threads can move before what follows. Returns where that leaves the thread.
+    /// Ends the draft transitions at a location, so that other threads can interleave. Returns that location.
     pub(super) fn step(&mut self) -> u32 {
         match &self.tail.drafts[..] {
             [] => IDLE,
@@ -96,7 +97,7 @@ impl<'p> Builder<'p, '_> {
         self.lane.stop.is_some()
     }
 
-    /// Starts code that has something to do when it is terminated. Returns what `close_stop` needs.
+    /// Opens a region that needs clean-up when it is terminated. Returns the enclosing region, for `close_stop`.
     pub(super) fn open_stop(&mut self) -> Option<Stop> {
         let outer = self.lane.stop?;
         self.lane.stop = Some(Stop(self.lane.sequels.len()));
@@ -104,7 +105,8 @@ impl<'p> Builder<'p, '_> {
         Some(outer)
     }
 
-    /// Ends that code. `sequel` builds what termination does there, before it goes on outward.
+    /// Closes the region of `open_stop`. If `is_needed`, `sequel` builds its clean-up, which runs before that of
+    /// `outer`.
     pub(super) fn close_stop(&mut self, outer: Option<Stop>, is_needed: bool, sequel: impl FnOnce(&mut Self)) {
         if let (Some(inner), Some(outer), true) = (self.lane.stop.take(), outer, is_needed) {
             let (interrupted, location) = (self.tail.clone(), self.location());

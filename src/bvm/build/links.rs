@@ -75,7 +75,7 @@ impl<'p> Builder<'p, '_> {
         self.tail.assume(&are_set);
     }
 
-    /// Sets a link in place of its source: at any time if it is broken, and otherwise once all is stuck.
+    /// Sets an unset link without its source: at any time if the link is malformed, and otherwise only in a deadlock.
     fn presume(&mut self, activity: &'p Activity, link: LinkId, status: bool) {
         let var = self.link(link);
         let is_orderly = is_orderly(self.process.link(link));
@@ -153,7 +153,7 @@ impl<'p> Builder<'p, '_> {
         entering.map(|(_, id)| id).collect()
     }
 
-    /// Gives the links that leave an isolated scope a variable for the inside.
+    /// Gives each link that leaves an isolated scope an inner variable, which hides its status until `release_links`.
     pub(super) fn hold_links(&mut self, scope: &Activity) -> Vec<Held> {
         let leaving = self.sources.links_out_of(&scope.inner_numbers());
         let hold = |link: LinkId| {

@@ -8,7 +8,8 @@ use crate::bvm::automaton::Bound;
 use crate::model::{Block, Condition, ForEach};
 
 impl<'p> Builder<'p, '_> {
-    /// The test is repeated after the body, so that the way back always has a way on beside it.
+    /// The loop is inverted (tested again after its body), so the thread has a forward transition wherever it has a
+    /// backward one.
     pub(super) fn while_loop(&mut self, condition: &'p Condition, body: &'p Block) {
         let test = |builder: &mut Self| {
             builder.open_occasion([condition]);
@@ -34,7 +35,8 @@ impl<'p> Builder<'p, '_> {
         });
     }
 
-    /// `pass` returns the path out of the loop, and leaves the tail on the path to the next pass.
+    /// Builds a loop, unrolled up to `most_copies` times if it installs compensation handlers. `pass` builds one
+    /// iteration: it returns the path that exits, and leaves the tail on the path that repeats.
     pub(super) fn repeat(&mut self, most_copies: u32, mut pass: impl FnMut(&mut Self) -> Tail<'p>) {
         let mut exits = Tail::default();
         for copy in 1..=most_copies {
@@ -70,7 +72,7 @@ impl<'p> Builder<'p, '_> {
         self.tail.merge(ends);
     }
 
-    /// Returns the paths on which a completion condition ends it early.
+    /// Builds a sequential forEach. Returns the paths on which a completion condition ends it early.
     fn serial_passes(&mut self, for_each: &'p ForEach, copies: u32) -> Tail<'p> {
         let pass = |builder: &mut Self| {
             builder.step();

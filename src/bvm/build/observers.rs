@@ -1,4 +1,4 @@
-//! What the atoms of formulas mean. Only those that are asked for cost a variable.
+//! The observer variables and predicates for the atoms of formulas. Only an atom that is used costs a variable.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ impl Builder<'_, '_> {
         self.tail.assign(var, OUTCOMES.iter().position(|&it| Some(it) == outcome).map_or(0, |index| index as u32 + 1));
     }
 
-    /// The flag for an atom such as `set(V)`, which all copies of its subject share.
+    /// The flag for an atom such as `set(V)`, which all copies of its subject share. None if it is not observed.
     pub(super) fn status(&mut self, aspect: Aspect, subject: usize, name: impl FnOnce() -> String) -> Option<Var> {
         if !self.observed.everything && !self.observed.names(&[aspect], subject) {
             return None;

@@ -11,7 +11,7 @@ use crate::model::{Cause, catching};
 
 type Arrivals<'p> = Vec<(FaultClass, Tail<'p>)>;
 
-/// Past this many pairs of a fault and a catch, the faults of a class meet in a step of their own before they are caught.
+/// Past this many (fault, catch) pairs, the faults of each class are merged at one location before they are dispatched.
 const MAX_DIRECT_CATCHES: usize = 2_000;
 
 impl<'p> Builder<'p, '_> {
@@ -80,7 +80,7 @@ impl<'p> Builder<'p, '_> {
         self.tail.merge(completed);
     }
 
-    /// In 1.1 termination is a fault, which goes no further than the scope.
+    /// The handler that runs on termination. In BPEL 1.1 that is a catch of `forcedTermination`, or else a `catchAll`.
     fn termination_handler(&self, scope: &'p Scope) -> Option<&'p Handler> {
         let catches = || scope.catches.iter().filter(|_| self.process.is_legacy);
         let by_name = catches().find(|catch| catch.name.as_ref().is_some_and(|name| name.local == "forcedTermination"));
@@ -96,7 +96,7 @@ impl<'p> Builder<'p, '_> {
         }
     }
 
-    /// Leaves the tail on the paths that have handled a fault.
+    /// Builds the scope's fault handlers, and leaves the tail on the paths that have handled a fault.
     fn fault_handlers(&mut self, scope: &'p Scope, escapes: Vec<Escape<'p>>, known: &FixedBitSet) {
         let (mut arrivals, mut unhandled) = (vec![Arrivals::new(); scope.catches.len()], Arrivals::new());
         let are_many = escapes.len() * scope.catches.len() > MAX_DIRECT_CATCHES;

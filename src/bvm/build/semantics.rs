@@ -1,6 +1,5 @@
-//! What a run may do.
+//! The options that decide which runs the automaton has.
 
-/// What a run may do.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Semantics {
     /// How many instances of one event handler, parallel pass or compensable scope there can be.
@@ -13,14 +12,14 @@ pub struct Semantics {
     pub guessing: Guessing,
 }
 
-/// What becomes of code that is not understood.
+/// How code that is not understood is modelled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Guessing {
-    /// As in the rules: it completes, writes the variables that it names, and runs what is in it in any order.
+    /// As in the rules: the code completes, writes the variables that it names, and runs its activities in any order.
     Freely,
-    /// The same, but nothing is known of a run from where it meets code that orders activities.
+    /// Like `Freely`, but a run is unknown from the point where it reaches such code that affects control flow.
     AboutData,
-    /// What is left may also fault, or write nothing.
+    /// Like `AboutData`, but the code that affects only data may also fault, or write nothing.
     Warily,
 }
 

@@ -33,7 +33,7 @@ impl<'p> Survey<'p> {
         survey
     }
 
-    /// The message whose missing parts the write passes on.
+    /// The message variable whose unset parts the write copies, if any.
     pub fn gaps_from(&self, process: &Process, write: &Access) -> Option<VarId> {
         let Some(Value::Variable(from)) = write.value else { return None };
         let is_alike = process.variable(from).content == process.variable(write.place.variable).content;
@@ -75,7 +75,7 @@ impl<'p> Survey<'p> {
                 let is_loop_test = matches!(&activity.body,
                     Body::While { condition: own, .. } | Body::RepeatUntil { condition: own, .. } if std::ptr::eq(own, condition));
                 condition.formula.visit_leaves(&mut |atom| {
-                    // A loop that writes nothing of its test would never end, which is too strong a claim.
+                    // Tracking a test that its loop never writes would claim that the loop never ends.
                     if !is_loop_test || changes(activity, atom) {
                         uses.entry(&atom.key).or_default().push((atom, condition.step.span.start));
                     }

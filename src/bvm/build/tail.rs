@@ -1,16 +1,16 @@
-//! The open end of what has been built: transitions that have begun, and have no destination yet.
+//! The open end of the automaton being built: drafts, which are transitions that have no target location yet.
 
 use fixedbitset::FixedBitSet;
 
 use crate::bvm::automaton::{Bound, Event, Mark, Transition};
 use crate::bvm::predicate::{FALSE, Predicate, Var};
 
-/// With no draft, control never gets here.
+/// The drafts that reach the current place. If there are none, the place is unreachable.
 #[derive(Clone, Default)]
 pub struct Tail<'p> {
     pub drafts: Vec<Transition<'p>>,
     pub stage: Stage,
-    /// The data variables that are surely set here, so that a read need not look.
+    /// The data variables that must be set here, so that a read needs no guard.
     pub known: FixedBitSet,
 }
 
@@ -18,7 +18,7 @@ pub struct Tail<'p> {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Stage {
     Blank,
-    /// They have only started structured activities, so the next activity can start in the same step.
+    /// The drafts have only entered structured activities, so the next activity can start in the same transition.
     Opening,
     #[default]
     Busy,
@@ -39,7 +39,7 @@ impl<'p> Tail<'p> {
         self.drafts.retain(|draft| draft.guard != FALSE);
     }
 
-    /// Takes out the paths on which the predicate holds.
+    /// Removes and returns the paths on which the predicate holds.
     pub fn split_off(&mut self, predicate: Predicate) -> Self {
         let mut taken = self.clone();
         taken.assume(&predicate);

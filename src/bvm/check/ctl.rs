@@ -1,14 +1,14 @@
-//! A CTL formula in terms of a few operators, and how much reduction it allows.
+//! A CTL formula in existential normal form (EX, EU and EG), and how much partial-order reduction it allows.
 
 use super::reduction::Preserve;
 use crate::bvm::automaton::{Atom, Automaton};
 use crate::bvm::formula::{Connective, Formula, Quantifier, Temporal};
 use crate::bvm::predicate::{Predicate, TRUE};
 
-/// Each node refers to earlier ones, and the last is the whole.
+/// The subformulas, each after its operands. The last is the whole formula.
 pub struct Ctl {
     pub nodes: Vec<Node>,
-    /// It says that some run succeeds. If none does, any run shows what goes wrong.
+    /// The formula is a temporal operator applied to `success`. If no run succeeds, any run is a counterexample.
     pub shows_any_run: bool,
 }
 
@@ -131,7 +131,7 @@ impl Ctl {
         self.add(Node::And(left, right))
     }
 
-    /// What a reduced space must keep, for the formula to keep its truth in the first state.
+    /// What the reduction must preserve, for the formula to keep its truth value in the initial state.
     pub fn needs(&self) -> Preserve {
         let mut shapes: Vec<Shape> = Vec::new();
         for node in &self.nodes {
@@ -184,14 +184,14 @@ impl Ctl {
     }
 }
 
-/// Each pair is about a formula and its negation.
+/// The syntactic class of a subformula. In each pair, index 0 is for the subformula and index 1 for its negation.
 #[derive(Clone, Copy)]
 struct Shape {
     needs: Preserve,
-    /// It has no temporal operator.
+    /// The subformula has no temporal operator.
     is_local: bool,
-    /// Once false it stays so over steps that cannot be seen, as `EF p` does, and only reachability decides it.
+    /// Once false, the subformula stays false over invisible steps, as `EF p` does, and reachability alone decides it.
     stays_false: [bool; 2],
-    /// It is true just if a single path has some property of LTL.
+    /// The subformula is equivalent to `E f` for some LTL formula `f`.
     is_one_path: [bool; 2],
 }

@@ -1,7 +1,7 @@
 //! Finds the states in which a CTL formula is true, and a run that shows why.
 //!
-//! The space may be unfinished. A state is *open* if it may have steps that are not known, and each formula gets two
-//! answers: where it is surely true, and where it may be.
+//! The state space may be partial, so the labelling is three-valued. A state is *open* if it may have unknown
+//! successors, and each formula gets two sets: the states where it must be true, and those where it may be.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use super::space::{Edge, Space};
 use crate::bvm::automaton::Bound;
 use crate::bvm::run::Run;
 
-/// A space with the edges that are trusted.
+/// A state space restricted to its trusted edges. Edges past the bound count only if `trusts_bound`.
 pub struct View<'a> {
     space: &'a Space<'a>,
     trusts_bound: bool,
@@ -25,7 +25,7 @@ pub struct View<'a> {
 pub struct Labelling<'a> {
     view: &'a View<'a>,
     ctl: &'a Ctl,
-    /// For each node, where it is surely true, and where it may be.
+    /// For each subformula: the states where it must be true, and those where it may be.
     sets: Vec<[FixedBitSet; 2]>,
 }
 
@@ -121,12 +121,12 @@ impl<'a> View<'a> {
 }
 
 impl Labelling<'_> {
-    /// Its truth in the first state, where the space settles that.
+    /// The truth value of the formula in the initial state. None if the explored space does not decide it.
     pub fn verdict(&self) -> Option<bool> {
         [true, false].into_iter().find(|&truth| self.is_surely(self.ctl.root(), truth, 0))
     }
 
-    /// As much of why the formula is false as one run can show.
+    /// A counterexample to the formula, or as much of one as a single run can show.
     pub fn counterexample(&self) -> Run {
         let mut run = Run::default();
         self.show(self.ctl.root(), false, 0, &mut run, &mut FxHashSet::default());
@@ -172,7 +172,8 @@ impl Labelling<'_> {
         }
     }
 
-    /// Takes a shortest way to a goal, through states where the node is true.
+    /// Extends `run` by a shortest path to a goal, through states where subformula `node` holds. Returns the last
+    /// state.
     fn walk_to(&self, start: usize, node: usize, is_goal: impl Fn(usize) -> bool, run: &mut Run) -> usize {
         const UNSEEN: u32 = u32::MAX;
         let (mut parents, mut pending, mut end) = (vec![UNSEEN; self.view.space.len()], VecDeque::new(), start);

@@ -8,7 +8,7 @@ pub struct Layout {
     pub words: usize,
 }
 
-/// A variable that is left out has no bits, so it is always 0.
+/// The bits of one variable. A variable outside the cone of influence has none, so it is always 0.
 #[derive(Clone, Copy, Default)]
 struct Field {
     word: usize,

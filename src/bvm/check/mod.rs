@@ -1,4 +1,4 @@
-//! The built-in CTL checker, which enumerates states.
+//! The built-in explicit-state CTL model checker.
 
 mod ctl;
 mod labelling;
@@ -25,7 +25,7 @@ pub struct Search<'a> {
     pub max_states: usize,
     pub max_bytes: usize,
     pub reduces: bool,
-    /// Gets the number of states so far, many times a second.
+    /// Called with the number of states so far, many times a second.
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
 
@@ -53,7 +53,7 @@ impl Answer {
     }
 }
 
-/// Checks the formulas in one exploration, which ends once all are settled. Returns its number of states too.
+/// Checks the formulas in one exploration, which ends once all are decided. Also returns the number of states.
 pub fn check(automaton: &Automaton<'_>, formulas: &[Ctl], search: Search<'_>) -> (Vec<Answer>, usize) {
     let observed: Vec<_> = formulas.iter().flat_map(Ctl::predicates).collect();
     let mut answers: Vec<_> = formulas.iter().map(|_| Answer::unknown(Limit::Memory)).collect();
@@ -83,10 +83,10 @@ pub fn check(automaton: &Automaton<'_>, formulas: &[Ctl], search: Search<'_>) ->
     }
 }
 
-/// Answers the open formulas as far as the space allows.
+/// Answers the undecided formulas as far as the explored space allows.
 fn settle(space: &Space<'_>, formulas: &[Ctl], answers: &mut [Answer], limit: Limit) {
     let mut open: Vec<_> = formulas.iter().zip(answers).filter(|(_, answer)| answer.holds.is_err()).collect();
-    // What does not rest on the bound comes first, since that is the better answer.
+    // Try first without trusting the bound, since such a verdict is stronger.
     for trusts_bound in [false, true].into_iter().filter(|&trusts| !trusts || space.has_met_bound) {
         let view = View::new(space, trusts_bound);
         for (formula, answer) in open.iter_mut().filter(|(_, answer)| answer.holds.is_err()) {

@@ -1,4 +1,4 @@
-//! An automaton cut down to what some predicates can depend on, and made ready to run on packed states.
+//! An automaton reduced to the cone of influence of some predicates, and prepared to run on packed states.
 
 use super::layout::{Layout, Rows, subtract, unite};
 use crate::bvm::automaton::{Assignment, Automaton, FIRST, IDLE, Kind, Transition};
@@ -8,15 +8,16 @@ use crate::limits;
 pub struct Model<'a> {
     pub automaton: &'a Automaton<'a>,
     pub layout: Layout,
-    /// Those of each transition that are kept.
+    /// By transition: its assignments to variables in the cone of influence.
     pub assignments: Vec<Vec<&'a Assignment>>,
-    /// The locations of all threads are numbered in one row, as places. This is the first of each thread.
+    /// A *place* is a location in one numbering across all threads. This is the first place of each thread.
     first_place: Vec<usize>,
     pub leaving: Vec<Vec<usize>>,
-    /// What each transition reads, and what it surely overwrites.
+    /// By transition: the variables that it may read, and those that it must overwrite.
     pub reads: Rows,
     pub overwrites: Rows,
-    /// For each place, the variables whose present value its thread, or one that it starts, may still read.
+    /// By place: the live variables, which its thread, or a thread that it starts, may read before they are
+    /// overwritten.
     pub live: Rows,
     pub observed: Vec<u64>,
     pub locations: Vec<u64>,
@@ -30,7 +31,7 @@ pub struct Active {
 }
 
 impl<'a> Model<'a> {
-    /// None where its tables alone would take more than this many bytes.
+    /// None if the model's tables alone would take more than `memory` bytes, or more than is available.
     pub fn new(automaton: &'a Automaton<'a>, observed: &[&Predicate], memory: usize) -> Option<Self> {
         let layout = Layout::new(automaton, &automaton.cone(observed.iter().copied()));
         let (mut first_place, mut places) = (Vec::new(), 0);
@@ -86,8 +87,8 @@ impl<'a> Model<'a> {
         self.place(thread, self.automaton.threads[thread].locations[place - self.first_place[thread]].on_stop)
     }
 
-    /// For each place, the least mask that holds what lies ahead. `before` turns the mask after a transition into
-    /// the one before it.
+    /// A backward may analysis: the least fixed point, as a mask for each place. `before` is the transfer function,
+    /// which turns the mask after a transition into the mask before it.
     pub fn looking_ahead(&self, before: impl Fn(usize, &mut [u64])) -> Rows {
         let mut masks = Rows::new(self.layout.words, self.leaving.len());
         for (thread, count) in self.automaton.threads.iter().map(|it| it.locations.len()).enumerate().rev() {
@@ -147,7 +148,7 @@ impl<'a> Model<'a> {
         })
     }
 
-    /// Puts in `next` the state after the transition, with 0 in each variable that nothing will read again.
+    /// Writes the successor state to `next`, with every dead variable set to 0.
     pub fn fire(&self, index: usize, state: &[u64], next: &mut [u64], scratch: &mut [u64]) {
         let transition = &self.automaton.transitions[index];
         next.copy_from_slice(state);
@@ -162,7 +163,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// With the tables of the reduction, there are at most this many masks for each place and each transition.
+/// An upper bound on the size of the masks kept for each place and transition, including the reduction's.
 fn table_bytes(layout: &Layout, places_and_transitions: usize) -> usize {
     const MASKS: usize = 7;
     MASKS * places_and_transitions * layout.words * size_of::<u64>()

@@ -1,22 +1,21 @@
-//! Partial-order reduction: in some states it is enough to follow one thread.
+//! Partial-order reduction: in some states, the enabled transitions of one thread are an ample set.
 //!
-//! That is so if no formula can see its next step, and nothing that the others may do before it moves can affect that
-//! step or be affected by it. A fault elsewhere can terminate the thread, which would rule out nearly every step. So a
-//! step also counts if termination would leave no trace of it.
+//! They must be invisible, and independent of all that other threads may do first. A fault elsewhere can terminate the
+//! thread, which would make nearly every step dependent, so a step also qualifies if termination erases its effects.
 
 use super::layout::{Rows, meet, subtract, unite};
 use super::model::{Active, Model};
 use crate::bvm::automaton::{IDLE, Kind};
 use crate::bvm::predicate::{Predicate, Var};
 
-/// What a reduced space must keep. Each keeps all that those before it do.
+/// What the reduction must preserve. Each level includes the ones before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Preserve {
     /// What can be reached from each state.
     Reachability,
-    /// The sequences of what formulas see, apart from repeats.
+    /// The observable paths, up to stuttering.
     Paths,
-    /// Also where those sequences branch.
+    /// The branching structure too, up to stuttering.
     Branching,
     Everything,
 }
@@ -27,16 +26,16 @@ pub struct Reduction<'a> {
     is_visible: Vec<bool>,
     /// What each transition writes, apart from locations.
     writes: Rows,
-    /// For each place, what its own transitions touch, and what its thread may touch from there on.
+    /// By place: `now` is what its outgoing transitions access, and `ahead` what its thread may access from there on.
     now: Footprints,
     ahead: Footprints,
     last_descendant: Vec<usize>,
 }
 
-/// Links are left out: one is set once, and its reader waits for that.
+/// Read and write sets. Well-formed links are left out, since each is set once and its reader waits for that.
 struct Footprints {
     reads: Rows,
-    /// Two writes of 1 can go in either order.
+    /// The variables that are set to 1. Two such writes commute, so they are kept apart from `changes`.
     raises: Rows,
     changes: Rows,
 }
@@ -50,7 +49,7 @@ impl<'a> Reduction<'a> {
         let links = layout.mask(automaton.orderly_links.iter().copied());
         for (index, transition) in automaton.transitions.iter().enumerate() {
             unite(&mut each.reads[index], &model.reads[index]);
-            // An exit leaves no trace of any step that cannot be seen.
+            // An exit erases the effects of every invisible step, so its writes conflict with none.
             for assignment in model.assignments[index].iter().filter(|_| !transition.exits) {
                 let footprint = if assignment.value == 1 { &mut each.raises } else { &mut each.changes };
                 layout.include(&mut footprint[index], [assignment.var]);
@@ -78,7 +77,7 @@ impl<'a> Reduction<'a> {
         Reduction { model, preserve, is_visible: visibility(model, observed), writes, now, ahead, last_descendant }
     }
 
-    /// Puts in `chosen` the enabled transitions of a thread that is enough. Leaves it empty if there is none.
+    /// Fills `chosen` with an ample set, the enabled transitions of one thread. Leaves it empty if no thread qualifies.
     pub fn choose(&self, state: &[u64], active: &[Active], chosen: &mut Vec<usize>) {
         for &candidate in active {
             chosen.extend(self.model.enabled(candidate.place, state, false));
@@ -91,7 +90,7 @@ impl<'a> Reduction<'a> {
 
     fn is_enough(&self, state: &[u64], active: &[Active], candidate: Active, enabled: &[usize]) -> bool {
         let transitions = &self.model.automaton.transitions;
-        // Steps that only go forward cannot put off the other threads for ever.
+        // The cycle proviso: steps that only go forward cannot postpone the other threads for ever.
         let goes_forward =
             |&index: &usize| transitions[index].to == IDLE || transitions[index].to > transitions[index].from;
         let keeps_enough = match self.preserve {
@@ -114,7 +113,8 @@ impl<'a> Reduction<'a> {
         !keys.is_empty()
     }
 
-    /// An ancestor can do nothing while the thread lives, except take a fault. `raised` has the flags that may be set.
+    /// Keeps the transitions in `keys` that are unaffected if an ancestor takes a fault, the only step that it can take
+    /// while the thread runs. `raised` has the flags that may be set.
     fn keep_those_that_survive_faults(
         &self,
         active: &[Active],
@@ -158,7 +158,7 @@ impl<'a> Reduction<'a> {
         }
     }
 
-    /// What may still be read once an ancestor of the candidate has taken a fault by this transition.
+    /// The live variables once an ancestor of the candidate has taken the fault `flag` by transition `index`.
     fn live_after(&self, index: usize, flag: Var, active: &[Active], candidate: Active) -> Vec<u64> {
         let (model, taker) = (self.model, self.model.automaton.transitions[index].thread);
         let mut live = vec![0; model.layout.words];

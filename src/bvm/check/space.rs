@@ -27,7 +27,7 @@ pub struct Edge {
     transition: u32,
 }
 
-/// In place of a transition, for the step of a state in which none is enabled.
+/// The transition index of the stutter step, which a state takes when no transition is enabled.
 const STANDSTILL: u32 = u32::MAX;
 
 impl Edge {
@@ -49,12 +49,12 @@ impl<'a> Space<'a> {
         self.states.len()
     }
 
-    /// How many states have their edges. They are the first.
+    /// The number of states whose successors are known. They have the lowest numbers.
     pub fn expanded(&self) -> usize {
         self.first_edge.len() - 1
     }
 
-    /// A measure of the time so far, since each step looks at each thread.
+    /// An estimate of the time spent so far: each edge costs a scan of all threads.
     pub fn work(&self) -> usize {
         self.edges.len() * self.model.automaton.threads.len()
     }
@@ -63,7 +63,7 @@ impl<'a> Space<'a> {
         self.expanded() == self.len()
     }
 
-    /// With what the checker needs beside it: the edges reversed, and a few numbers for each state.
+    /// The estimated memory, including what labelling will need: the reversed edges, and a few words for each state.
     pub fn bytes(&self) -> usize {
         let per_state = self.model.layout.words * size_of::<u64>() + 5 * size_of::<usize>();
         let per_edge = size_of::<Edge>() + size_of::<u32>();

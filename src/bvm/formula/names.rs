@@ -98,7 +98,7 @@ impl<'p> Names<'p> {
         }
     }
 
-    /// Its name, or else its line. That need not be unique.
+    /// The subject's name, or else its line. The label need not be unique.
     pub fn label(&self, aspect: Aspect, id: usize) -> String {
         let label = |it: &Subject<'_>| {
             it.name.map_or_else(|| format!("line {}", self.source.line_of(it.offset)), str::to_owned)
@@ -111,7 +111,7 @@ impl<'p> Names<'p> {
         subjects.get(subjects.binary_search_by_key(&id, |subject| subject.id).ok()?)
     }
 
-    /// The plainest argument that means this subject and no other.
+    /// The shortest form of argument that refers to this subject and no other.
     pub fn reference(&self, aspect: Aspect, id: usize) -> String {
         let subjects = self.subjects(aspect).1;
         let Some(subject) = self.subject(aspect, id) else { return String::new() };

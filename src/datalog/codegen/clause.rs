@@ -10,9 +10,9 @@ pub struct Writer<'a> {
     program: &'a Program,
     recursion: &'a Recursion,
     clause: &'a Clause,
-    /// By variable: how Rust spells its cell, once it has one.
+    /// By variable: the Rust expression for its value, once it is bound.
     cells: Vec<Option<String>>,
-    /// How many names have been made up.
+    /// The number of fresh Rust names generated so far.
     spares: usize,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn write(mut self) -> String {
-        // Each round must start from the new tuples.
+        // Recursive atoms go first, so that each semi-naive round starts from the delta.
         let body = &self.clause.body;
         let recursive: Vec<_> = (0..body.len()).filter(|&at| self.is_recursive(&body[at])).take(2).collect();
         let Order { literals, witness } = order(self.clause, &recursive, &self.program.relations);
@@ -41,7 +41,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        // ascent would write the first join in both orders, which doubles the code. Only a recursion gains from that.
+        // `if true` stops ascent from emitting the first join in both orders, which only helps a recursive rule.
         if recursive.is_empty() {
             items.iter_mut().for_each(|item| *item += ", if true");
         }
@@ -61,7 +61,7 @@ impl<'a> Writer<'a> {
         relation.lattice && relation.file == head.file
     }
 
-    /// Whether Rust alone can test the literal, once the earlier one has run.
+    /// Whether `literal` is a plain Rust condition, with no table look-up, once `earlier` has bound its variables.
     fn is_test_after(&self, literal: &Literal, earlier: &Literal) -> bool {
         let is_bound = |variable: usize| self.cells[variable].is_some() || earlier.binds().contains(&variable);
         match literal {
@@ -70,7 +70,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Whether the atom has free columns that neither these later literals nor the heads look at.
+    /// Whether the atom is only an existence test: it has unbound columns, which neither `later` nor the heads use.
     fn needs_one_tuple(&self, atom: &Atom, later: &[&Literal]) -> bool {
         let fresh: Vec<_> = atom.variables().filter(|&it| self.cells[it].is_none()).collect();
         let mut used = later.iter().flat_map(|it| [it.reads(), it.binds()].concat());
@@ -82,7 +82,7 @@ impl<'a> Writer<'a> {
         is_plain && !is_used && !repeats && (!fresh.is_empty() || atom.arguments.contains(&Argument::Any))
     }
 
-    /// An aggregate that stops at the first tuple which passes the tests.
+    /// Writes an existence test, as an aggregate that stops at the first tuple which passes `tests`.
     fn exists(&mut self, atom: &Atom, tests: &[&Literal]) -> String {
         let fresh: Vec<_> = atom.variables().filter(|&it| self.cells[it].is_none()).collect();
         let (pattern, names) = (self.pattern(atom), fresh.iter().map(|it| format!("v{it},")).collect::<String>());
@@ -124,7 +124,7 @@ impl<'a> Writer<'a> {
         format!("agg {name} = {aggregator}({over}) in {pattern}{test}")
     }
 
-    /// A relation that is never stored.
+    /// Writes a positive atom of an on-demand relation, as a call of the oracle.
     fn asked(&mut self, atom: &Atom) -> String {
         let question = self.question(atom);
         if atom.variables().all(|it| self.cells[it].is_some()) {
@@ -143,7 +143,8 @@ impl<'a> Writer<'a> {
         format!("{}, [{known}], {repeats}", atom.relation)
     }
 
-    /// The atom, and any tests for a variable that it repeats and for the set of a lattice, which no index may hold.
+    /// Writes the atom, followed by equality tests for a repeated variable and for a lattice's value, which cannot be
+    /// an index key.
     fn pattern(&mut self, atom: &Atom) -> String {
         let (mut tests, before) = (String::new(), self.cells.clone());
         let arguments = joined(atom.arguments.iter().enumerate(), |(at, &argument)| {
@@ -164,7 +165,8 @@ impl<'a> Writer<'a> {
         format!("{}({arguments}){tests}", name_of(self.program, atom.relation))
     }
 
-    /// The name to bind for a variable, whose cell is got by this suffix. If it has a value, there is a test as well.
+    /// Returns the Rust name to bind for a variable and, if the variable is already bound, an equality test. `suffix`
+    /// converts the bound value to a `u32`.
     fn result(&mut self, variable: usize, suffix: &str) -> (String, String) {
         let Some(known) = &self.cells[variable] else {
             // Some variables are bound by reference and some by value.
@@ -204,7 +206,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// The index keeps apart relations of one name, and any name from Rust's keywords.
+/// The Rust name of a relation. Its index makes the name unique, and never a keyword.
 pub fn name_of(program: &Program, relation: usize) -> String {
     format!("{}_{relation}", program.relations[relation].name.replace('.', "_"))
 }

@@ -4,8 +4,8 @@ use super::super::compiler::Program;
 use super::super::compiler::program::RuleFile;
 use super::super::compiler::types::{Column, Type};
 
-/// For the files of the schema that are wanted. Also a constant for each relation, and for the range of those of each
-/// file. The module that includes this defines `Inputs` and gives each id type a name.
+/// Generates `impl Inputs` for the wanted schema files: a method and an index constant per relation, and an `ALL_*`
+/// range per file. The including module must define `Inputs` and the id types.
 pub fn inputs(program: &Program, is_wanted: impl Fn(&RuleFile) -> bool) -> String {
     let mut items = String::new();
     for (index, file) in program.files.iter().enumerate().filter(|(_, file)| file.is_schema() && is_wanted(file)) {

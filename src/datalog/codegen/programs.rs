@@ -7,7 +7,7 @@ use super::super::compiler::clause::{Argument, Clause};
 use super::super::compiler::strata::Recursion;
 use super::clause::{Writer, joined, name_of};
 
-/// `FILES`: by file, a function that derives its relations, if it is among these.
+/// Generates a module for each of `files`, and the table `FILES` of their `derive` functions, indexed by file.
 pub fn programs(program: &Program, files: &[usize]) -> String {
     let is_compiled = |file: &usize| files.contains(file) && !program.files[*file].clauses.is_empty();
     let (recursion, all) = (Recursion::of(program), 0..program.files.len());
@@ -55,7 +55,7 @@ fn module(program: &Program, recursion: &Recursion, file: usize) -> String {
     format!("// {}\nmod file_{file} {{\nuse super::*;\n{function}\n}}\n", program.files[file].path)
 }
 
-/// A rule for each fact would be slow to compile.
+/// Writes the facts of each relation as one array, since a rule for each fact would be slow to compile.
 fn tables(program: &Program, facts: &[&Clause]) -> String {
     let mut tables: BTreeMap<usize, Vec<Vec<u32>>> = BTreeMap::new();
     for head in facts.iter().flat_map(|clause| &clause.heads) {

@@ -10,12 +10,12 @@ pub fn any<T, Tuples: Iterator<Item = T>>(test: impl Fn(T) -> bool) -> impl Fn(T
     move |mut tuples| tuples.any(&test).then_some(()).into_iter()
 }
 
-/// The sets are those of a lattice, or their handles.
+/// The union of a column of sets, which are either the values of a lattice or raw handles.
 pub fn union<'a, T: Copy + Into<Set> + 'a>(sets: impl Iterator<Item = (&'a T,)>) -> iter::Once<u32> {
     iter::once(Set::union_of(sets.map(|(&set,)| set.into())).0)
 }
 
-/// The least number, or the greatest. Unlike ids, numbers are not stored in their order.
+/// The minimum or maximum of a column of numbers. Cells must be decoded, since their order is not numeric.
 pub fn extreme<'a, Cells: Iterator<Item = (&'a u32,)>>(
     symbols: &Symbols<'_>,
     is_least: bool,

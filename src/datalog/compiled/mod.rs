@@ -25,7 +25,7 @@ mod generated {
 /// Derives the public relations and the findings of one file, from a database that holds its inputs.
 pub type Derive = fn(&mut Database<'_>, &dyn Oracle);
 
-/// None for a file that the interpreter runs.
+/// The compiled program of a file. None for a file that the interpreter runs.
 pub fn of_file(file: usize) -> Option<Derive> {
     *generated::FILES.get(file)?
 }

@@ -33,21 +33,21 @@ macro_rules! index {
     };
 }
 
-/// For a relation that the file only reads.
+/// The provider for a relation that the file only reads.
 pub mod finished {
     pub(crate) use {
         full_index as rel_full_ind, index as rel_ind, lent as rel_ind_common, no_list as rel, nothing as rel_codegen,
     };
 }
 
-/// For one that it derives, and hands on.
+/// The provider for a relation that the file derives and stores in the database.
 pub mod derived {
     pub(crate) use {
         full_index as rel_full_ind, index as rel_ind, list as rel, nothing as rel_codegen, part as rel_ind_common,
     };
 }
 
-/// For one that it derives for itself.
+/// The provider for a relation that the file derives and then drops.
 pub mod private {
     pub(crate) use {
         full_index as rel_full_ind, index as rel_ind, no_list as rel, nothing as rel_codegen, part as rel_ind_common,

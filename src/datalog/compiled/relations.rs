@@ -13,23 +13,23 @@ use super::views::{MAX_ARITY, Rows, Tuple};
 use crate::datalog::table::Table;
 
 thread_local! {
-    /// ascent makes each data structure by `Default`, so this is how one finds its table.
+    /// The tables on loan. ascent creates its data structures by `Default`, so they can only find them here.
     static LENT: RefCell<Vec<Rc<Table>>> = RefCell::default();
 }
 
-/// The tables of a database are at ascent's disposal until this is dropped.
+/// Lends the tables of a database to ascent until it is dropped.
 pub struct Lent<'d>(&'d mut Vec<Rc<Table>>);
 
 /// A relation that another file has derived, or an input.
 pub struct Finished<const RELATION: usize>(Rc<Table>);
 
-/// One of the three parts of a relation that is being derived: its new tuples, those of the last round, or the rest.
+/// One semi-naive part of a relation that is being derived: `new`, `delta` or `total`.
 pub struct Part<const ARITY: usize>(pub Table);
 
 /// ascent's list of all the tuples of a relation, which is its result.
 pub struct List<T>(pub Table, PhantomData<T>);
 
-/// Stands in for that list where nothing will read it.
+/// Replaces `List` for a relation whose result nothing will read.
 #[derive(Default)]
 pub struct NoList<T>(PhantomData<T>);
 
@@ -51,7 +51,7 @@ fn lent(relation: usize) -> Rc<Table> {
     LENT.with_borrow(|tables| tables[relation].clone())
 }
 
-/// Of the rows of a lattice.
+/// Builds a table from the rows of a lattice, which must be distinct.
 pub fn table_of<const ARITY: usize>(rows: impl Iterator<Item = [u32; ARITY]>) -> Table {
     let mut table = Table::new(ARITY);
     rows.for_each(|row| _ = table.push(&row));
@@ -111,7 +111,7 @@ fn next_round(new: &mut Table, delta: &mut Table, total: &mut Table) {
     }
 }
 
-/// ascent has already compared them with the others.
+/// Moves all rows without checking for duplicates, which ascent has already done.
 fn move_rows(from: &mut Table, to: &mut Table) {
     if to.len() == 0 {
         return std::mem::swap(from, to);
@@ -135,7 +135,7 @@ impl<T: Tuple> List<T> {
         self.0.len()
     }
 
-    /// ascent asks for the tuples that a relation starts with.
+    /// The initial tuples of the relation, which ascent asks for. There are none.
     pub fn iter(&self) -> iter::Empty<&T> {
         iter::empty()
     }

@@ -9,7 +9,7 @@ use ascent::internal::{
 
 use crate::datalog::table::{Columns, Matches, Table};
 
-/// The widest tuple below. A compiled relation with more columns does not build.
+/// The arity of the widest `Tuple` implementation. A compiled relation with more columns does not build.
 pub const MAX_ARITY: usize = 9;
 
 /// What ascent keeps for a relation, apart from its indexes.
@@ -30,7 +30,7 @@ pub trait Tuple: Clone + 'static {
     fn borrowed(row: &[u32], columns: Columns) -> Self::Borrowed<'_>;
 }
 
-/// The lowest column of the set, which it leaves.
+/// Removes the lowest column from the set, and returns it.
 fn take_first(columns: &mut Columns) -> usize {
     std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
 }
@@ -64,8 +64,8 @@ tuples! {
     (0 u32, 1 u32, 2 u32, 3 u32, 4 u32, 5 u32, 6 u32, 7 u32, 8 u32)
 }
 
-/// A table `T` of `A` columns, by the key `K` in the columns `C`, with the values `V` in the others. With `()` for the
-/// table, it is what ascent stores for an index: nothing, since the table has its own.
+/// An index of a table `T` with `A` columns: the key `K` is in the columns `C`, and the value `V` in the others. ascent
+/// stores the form with `T = ()`, since the table keeps its own indexes.
 #[derive(Default)]
 pub struct View<T, const A: usize, const C: Columns, K, V>(T, PhantomData<(K, V)>);
 

@@ -5,7 +5,7 @@ use super::functions::{SIGNATURES, Signature, Sort};
 use super::syntax::{Expr, Kind, Name};
 use super::types::Type;
 
-/// The arguments come with their types.
+/// Picks the first overload of `name` that fits the argument types, and returns it with the type of its result.
 pub fn resolve(name: &Name, arguments: &[(&Expr, Type)]) -> Checked<(&'static Signature, Type)> {
     let mut first_error = None;
     for signature in SIGNATURES.iter().filter(|signature| signature.name == name.text) {
@@ -20,7 +20,7 @@ pub fn resolve(name: &Name, arguments: &[(&Expr, Type)]) -> Checked<(&'static Si
     }))
 }
 
-/// A set without a type of elements fits any other set.
+/// Checks that `found` is the wanted type. A set with no element type is compatible with any set.
 pub fn expect(expression: &Expr, found: &Type, wanted: &Type) -> Checked<()> {
     if found == wanted || matches!((found, wanted), (Type::Set(_), Type::Set(None)) | (Type::Set(None), Type::Set(_))) {
         return Ok(());
@@ -57,7 +57,7 @@ fn result_of(signature: &Signature, span: Span, arguments: &[(&Expr, Type)]) -> 
     Ok(type_of(signature.result, &same).expect("the arguments settle the result"))
 }
 
-/// None if any type will do.
+/// The type that `sort` requires, where `same` is the call's type variable. None if any type will do.
 fn type_of(sort: Sort, same: &Option<Type>) -> Option<Type> {
     Some(match sort {
         Sort::Number => Type::Number,

@@ -17,8 +17,8 @@ pub struct Source<'s> {
     pub built_in: Option<&'s str>,
 }
 
-/// The schema comes first, then the other built-in files, and then those of a user. So loading more files changes no
-/// index of a built-in file, relation or constant.
+/// Compiles `sources`, which must list the schema, then the other built-in files, then the user's. Loading more files
+/// then changes no index of a built-in file, relation or constant.
 pub fn compile(sources: &[Source<'_>]) -> Result<Program, RuleError> {
     checked(sources).map_err(|error| {
         let path = sources[error.span.file].path;
@@ -26,7 +26,7 @@ pub fn compile(sources: &[Source<'_>]) -> Result<Program, RuleError> {
     })
 }
 
-/// Whether the text is written for a folder named lib.
+/// Whether the text declares a `pub` relation, and so belongs in a folder named lib.
 pub fn exports_anything(text: &str) -> bool {
     parser::parse(text, 0).is_ok_and(|file| file.declarations.iter().any(|declaration| declaration.public))
 }
@@ -59,7 +59,7 @@ fn checked(sources: &[Source<'_>]) -> Checked<Program> {
     Ok(names.program)
 }
 
-/// Adds the clauses of a scope and of its instances to those of the scopes around it.
+/// Lowers the clauses of a scope and of its template instances. On entry, `clauses` has those of the enclosing scopes.
 fn define<'s>(scope: &Scope<'s>, names: &mut Names<'s>, clauses: &mut Vec<Clause>) -> Checked<()> {
     let given = derived_by(clauses);
     for written in &names.sources[scope.source].clauses {
@@ -74,7 +74,7 @@ fn define<'s>(scope: &Scope<'s>, names: &mut Names<'s>, clauses: &mut Vec<Clause
                     .error(format!("`{name}` is given from elsewhere, so no rule here can add to it")));
             }
         }
-        // What a template derives of its own inputs is only their default.
+        // A template's clauses for its own inputs are defaults, which the user's clauses replace.
         clause.heads.retain(|head| !given.contains(&head.relation));
         clauses.extend(Some(clause).filter(|clause| !clause.heads.is_empty()));
     }
@@ -82,7 +82,8 @@ fn define<'s>(scope: &Scope<'s>, names: &mut Names<'s>, clauses: &mut Vec<Clause
     scope.instances.iter().try_for_each(|(_, instance)| define(instance, names, clauses))
 }
 
-/// A relation that is always empty would make a mistake look like a clean audit.
+/// Rejects a relation or required input that no rule derives: being empty, it would make a mistake look like a clean
+/// audit.
 fn check_derived(scope: &Scope<'_>, program: &Program, derived: &HashSet<usize>) -> Checked<()> {
     let idle = |scope: &Scope<'_>, input: Option<Input>| {
         let underived = scope.own.iter().filter(|it| !derived.contains(it)).map(|&it| &program.relations[it]);
@@ -100,7 +101,7 @@ fn check_derived(scope: &Scope<'_>, program: &Program, derived: &HashSet<usize>)
     }
 }
 
-/// Leaves out the clauses of templates that need an input which nothing derives, and lists what the others read.
+/// Drops the template clauses that need a relation which nothing derives, and records the file's clauses and inputs.
 fn finish(file: usize, mut clauses: Vec<Clause>, program: &mut Program) {
     let Program { relations, files, .. } = program;
     loop {

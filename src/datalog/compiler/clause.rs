@@ -11,7 +11,7 @@ pub struct Clause {
     /// Each literal comes after those that bind what it needs.
     pub body: Vec<Literal>,
     pub variables: usize,
-    /// That of its first head, which may lie in a template.
+    /// The span of the first head, which may lie in a template.
     pub span: Span,
 }
 
@@ -36,7 +36,7 @@ pub enum Literal {
     If(Value),
     Let(usize, Value),
     For(usize, Value),
-    /// `over` is the variable that the function is applied to, which only the atom has.
+    /// `over` is the aggregated variable, which is local to the atom.
     Aggregate {
         result: usize,
         function: Aggregator,
@@ -78,7 +78,7 @@ impl Clause {
         self.body.iter().filter_map(Literal::atom)
     }
 
-    /// The relations that need a tuple for the body to hold.
+    /// The relations of the positive atoms. If one is empty, the clause derives nothing.
     pub fn needs(&self) -> impl Iterator<Item = usize> {
         self.body.iter().filter_map(|it| if let Literal::Holds(atom) = it { Some(atom.relation) } else { None })
     }
@@ -92,7 +92,7 @@ impl Literal {
         }
     }
 
-    /// The variables that have a value after it.
+    /// The variables that the literal binds.
     pub fn binds(&self) -> Vec<usize> {
         match self {
             Literal::Holds(atom) => atom.variables().collect(),
@@ -101,7 +101,7 @@ impl Literal {
         }
     }
 
-    /// The variables that need a value before it.
+    /// The variables that must be bound before the literal.
     pub fn reads(&self) -> Vec<usize> {
         match self {
             Literal::Holds(_) => Vec::new(),

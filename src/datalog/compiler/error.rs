@@ -39,7 +39,7 @@ impl RuleError {
         RuleError { help: Some(help.into()), ..self }
     }
 
-    /// Offers the candidate nearest to a misspelt name, if any is near. Otherwise it keeps its help.
+    /// Sets the help to the candidate nearest to a misspelt name. If none is near, the help is unchanged.
     pub fn suggesting<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         let help = nearest(name, candidates).map(|nearest| format!("did you mean `{nearest}`?"));
         RuleError { help: help.or(self.help), ..self }
@@ -54,7 +54,7 @@ pub(super) fn require(holds: bool, span: Span, message: &str) -> Checked<()> {
     if holds { Ok(()) } else { Err(span.error(message)) }
 }
 
-/// The end of a message that offers the candidate nearest to a misspelt name, or nothing.
+/// A "did you mean" suffix for a message, with the candidate nearest to `name`. Empty if none is near.
 pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(name, candidates).map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a function takes or gives.
+/// The type of a parameter or a result in a function's signature.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Number,
@@ -13,13 +13,13 @@ pub enum Sort {
     Key,
     Decision,
     Decisions,
-    /// Any type, but the same wherever it stands in one call.
+    /// A type variable: any type, but the same throughout one call.
     Same,
-    /// The same, for a number or an id.
+    /// Like `Same`, but only a number or an id.
     Ordered,
-    /// A set whose elements have that type.
+    /// A set whose elements have the type `Same`.
     SetOfSame,
-    /// A set that only picks scenarios.
+    /// A set with no element type, which is either everything or empty in each scenario.
     Scenarios,
     Any,
 }
@@ -37,7 +37,7 @@ macro_rules! functions {
         #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
         pub enum Function { $($function),* }
 
-        /// Where two have one name, the first whose types fit is meant.
+        /// All signatures. Of several overloads, the first whose types fit is chosen.
         pub const SIGNATURES: &[Signature] = &[$(Signature {
             function: Function::$function,
             name: $name,
@@ -98,7 +98,7 @@ functions! {
 }
 
 impl Sort {
-    /// That of a result.
+    /// How the documentation names a result of this sort.
     pub fn name(self) -> &'static str {
         match self {
             Sort::Number => "A number",
@@ -111,7 +111,7 @@ impl Sort {
 }
 
 impl Signature {
-    /// Whether further arguments are combined with its result, one by one.
+    /// Whether the function is variadic. Further arguments are folded into the result from the left.
     pub fn takes_more(&self) -> bool {
         matches!(self.function, Function::Concat | Function::Key)
     }

@@ -4,7 +4,7 @@ use super::error::{Checked, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    /// A name. That of a relation in an instance of a template has a dot.
+    /// A name or a keyword. A relation of a template instance has a dot in its name.
     Word(String),
     Number(i64),
     Text(String),
@@ -19,7 +19,7 @@ pub enum Token {
 /// Longer symbols stand before their prefixes.
 const SYMBOLS: &str = ", ( ) ; <-- <= >= == != && || #[ [ ] ! < > = & | - + * / % : { }";
 
-/// The tokens of the file of this index, ending in [`Token::End`].
+/// Splits the text into tokens, ending in [`Token::End`]. `file` is the index that their spans get.
 pub fn tokens(text: &str, file: usize) -> Checked<Vec<(Token, Span)>> {
     let (mut tokens, mut line_end) = (Vec::<(Token, Span)>::new(), 0);
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
@@ -46,7 +46,7 @@ fn documentation(comment: &str) -> Option<Token> {
     after('/').map(Token::Doc).or_else(|| after('!').map(Token::FileDoc))
 }
 
-/// With its length. `span` gives the place of so many bytes.
+/// The first token of `text`, and its length in bytes. `span(n)` is the span of the first n bytes.
 fn first_token(text: &str, span: &dyn Fn(usize) -> Span) -> Checked<(Token, usize)> {
     let length = text.find(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '.')).unwrap_or(text.len());
     let (word, first) = (&text[..length], text.chars().next().unwrap_or_default());

@@ -1,4 +1,4 @@
-//! Checks the names, types and words of one clause, and numbers its variables.
+//! Checks the names, types and enum values of one clause, and numbers its variables.
 
 use std::collections::HashMap;
 
@@ -14,10 +14,10 @@ use super::types::{Column, Constant, Type};
 struct Lowering<'a, 's> {
     names: &'a mut Names<'s>,
     scope: &'a Scope<'s>,
-    /// Those that have a value so far, each with its number.
+    /// The variables bound so far, each with its number and type.
     variables: HashMap<&'a str, (usize, Type)>,
     count: usize,
-    /// The vocabularies of the columns that each variable is taken from.
+    /// Each variable that is bound from an enum column, with the index of that enum's vocabulary.
     words: Vec<(&'a str, usize)>,
     body: Vec<Literal>,
 }
@@ -46,7 +46,7 @@ fn unbound(name: &str, span: Span) -> RuleError {
 }
 
 impl<'a> Lowering<'a, '_> {
-    /// A parameter is a variable that takes the one value of its relation.
+    /// Binds each parameter that the clause uses, as a variable joined with the parameter's one-tuple relation.
     fn bind_parameters(&mut self, clause: &'a syntax::Clause) {
         let in_heads = clause.heads.iter().flat_map(syntax::Atom::variables);
         for (name, span) in clause.body.iter().flat_map(syntax::Literal::variables).chain(in_heads) {
@@ -164,7 +164,7 @@ impl<'a> Lowering<'a, '_> {
         let mut arguments = Vec::new();
         for (argument, column) in atom.arguments.iter().zip(&columns) {
             arguments.push(self.argument(argument, column)?);
-            // Otherwise the column could hold a text that no rule may ask for.
+            // An enum column may only get words of its enum, since no rule could match any other text there.
             let Some(wanted) = column.vocabulary.map(|it| &self.names.program.vocabularies[it]) else { continue };
             let fits = |it: usize| self.names.program.vocabularies[it].words.iter().all(|it| wanted.words.contains(it));
             if !matches!(argument.kind, Kind::Text(_)) && !self.vocabularies_of(argument).any(fits) {
@@ -175,7 +175,7 @@ impl<'a> Lowering<'a, '_> {
         Ok(Atom { relation, arguments, span: atom.name.span })
     }
 
-    /// A call gets a variable of its own, which the body binds.
+    /// Lowers an argument. A call becomes a fresh variable, bound by a `let` in the body.
     fn argument(&mut self, argument: &'a Expr, column: &Column) -> Checked<Argument> {
         let (value, found) = self.value(argument)?;
         expect(argument, &found, &column.kind)?;
@@ -219,7 +219,7 @@ impl<'a> Lowering<'a, '_> {
         }
         let more = values.split_off(signature.parameters.len());
         let mut apply = |mut operands: Vec<Value>, is_first: bool| {
-            // Values of different types can be stored alike, so a key also holds their types.
+            // Values of different types can have the same cell, so a key also holds their types.
             if signature.function == Function::Key {
                 let kinds = typed.iter().filter(|_| is_first).map(|it| format!("{},", it.1)).collect();
                 operands.push(Value::Constant(self.names.program.constants.add(Constant::Text(kinds))));

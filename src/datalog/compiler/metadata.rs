@@ -9,7 +9,7 @@ use super::types::{Column, Type};
 const ATTRIBUTES: [&str; 9] =
     ["rule", "related", "chain", "step", "underline", "unchecked", "optional", "on_demand", "internal"];
 
-/// `parameters` are those of the relation's file, by name.
+/// Applies one attribute to the relation. `parameters` has the name and index of each parameter of its file.
 pub fn apply(
     attribute: &Attribute,
     relation: &mut Relation,
@@ -77,7 +77,8 @@ pub fn apply(
     require(relation.role.replace(role).is_none(), "this relation already has a role in findings")
 }
 
-/// Evidence must be for a rule of its own file. No two files share a rule's id, unless a user's replaces a built-in one.
+/// Checks that each `of` names a rule of its own file, and that no two files share a rule id, unless a user's rule
+/// replaces a built-in one.
 pub fn check_rule_ids(program: &Program) -> Checked<()> {
     let rule_of = |relation: &'_ Relation| matches!(relation.role, Some(Role::Finding(_)));
     let with_ids = || program.relations.iter().filter_map(|it| Some((it.role.as_ref()?.rule_id()?, it)));
@@ -176,7 +177,8 @@ impl Keys<'_> {
         self.text(key)?.map(|text| self.pieces(text)).transpose()
     }
 
-    /// A word in braces is plain text in a relation without names, unless it is a parameter.
+    /// Splits a message into text and placeholders. An unknown `{word}` is an error, but stays text if the relation has
+    /// no named columns and the word is not a number.
     fn pieces(&self, Name { text, span }: &Name) -> Checked<Message> {
         let has_names = self.columns.iter().any(|column| column.name.is_some());
         let mut pieces = Vec::new();

@@ -5,12 +5,12 @@ use super::program::{OnDemand, Relation};
 
 pub struct Order<'c> {
     pub literals: Vec<&'c Literal>,
-    /// Those from here on bind nothing for the heads, so they need to hold only once.
+    /// The literals from this index on bind no head variable, so one match of them is enough.
     pub witness: usize,
 }
 
-/// The written order stands, except that a test runs as early as it can, and an atom waits until something connects it
-/// to those before. The literals at the indices in `first` come before all others.
+/// Orders the body: the literals at the indices in `first`, then the rest as written, except that a filter runs as
+/// early as it can, and an atom waits until it shares a variable with an earlier literal.
 pub fn order<'c>(clause: &'c Clause, first: &[usize], relations: &[Relation]) -> Order<'c> {
     let wanted: Vec<_> = clause.heads.iter().flat_map(|head| head.variables()).collect();
     let mut waiting: Vec<_> = (0..clause.body.len()).filter(|at| !first.contains(at)).collect();

@@ -13,22 +13,23 @@ pub struct Program {
     pub types: Vec<(String, String)>,
     pub vocabularies: Vec<Vocabulary>,
     pub relations: Vec<Relation>,
-    /// The first are those of the schema, which declare the input relations.
+    /// The schema files, which declare the input relations, come first.
     pub files: Vec<RuleFile>,
     pub constants: Constants,
     /// The regular expressions, which are checked once the parameters are set.
     pub patterns: Vec<(Pattern, Span)>,
 }
 
-/// It runs as a whole, after the files whose relations it reads.
+/// A rule file, which is evaluated as a unit, after the files whose relations it reads.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RuleFile {
     pub path: String,
-    /// The names of its folder and of itself, without the extension. An override has those of the file that it replaces.
+    /// The names of the folder and of the file, without the extension. An override takes both from the file it
+    /// replaces.
     pub folder: String,
     pub name: String,
     pub is_built_in: bool,
-    /// The parameters of a template, which never runs itself.
+    /// The type parameters, if the file is a template. A template runs only through its instances.
     pub template: Option<Vec<String>>,
     pub docs: String,
     pub clauses: Vec<Clause>,
@@ -38,9 +39,9 @@ pub struct RuleFile {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Relation {
-    /// In an instance of a template, it starts with the name of that instance and a dot.
+    /// In an instance of a template, the name starts with the instance's name and a dot.
     pub name: String,
-    /// The file that derives it, and the place that declares it, which may lie in a template.
+    /// The file that derives the relation. `span` is its declaration, which may lie in a template.
     pub file: usize,
     pub span: Span,
     pub docs: String,
@@ -60,16 +61,16 @@ pub struct Relation {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Input {
     Required,
-    /// If the user has no clause for it, those of the template count.
+    /// If the user has no clause for the input, the template's own clauses apply.
     Optional,
 }
 
-/// How a relation that is never stored is best asked.
+/// How an on-demand relation, which is never stored, is best queried.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum OnDemand {
     /// With both arguments bound.
     Test,
-    /// With the first bound, since it has few partners.
+    /// With the first argument bound, since few tuples share it.
     Lookup,
 }
 
@@ -80,7 +81,7 @@ pub enum Pattern {
 }
 
 impl Program {
-    /// Those that a file derives, each with its index.
+    /// The relations that a file derives, each with its index.
     pub fn relations_of(&self, file: usize) -> impl Iterator<Item = (usize, &Relation)> {
         let first = self.relations.partition_point(|relation| relation.file < file);
         (first..).zip(&self.relations[first..]).take_while(move |(_, relation)| relation.file == file)
@@ -91,12 +92,12 @@ impl Program {
         self.relations.iter().position(|it| it.name == name && self.is_exported(it) && self.files[it.file].is_built_in)
     }
 
-    /// Whether other files can read it.
+    /// Whether other files can read the relation.
     pub fn is_exported(&self, relation: &Relation) -> bool {
         relation.public && self.files[relation.file].template.is_none()
     }
 
-    /// These files and all that they read, each after those that it reads.
+    /// The wanted files and their transitive dependencies, in topological order.
     pub fn schedule(&self, wanted: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let (mut order, mut seen) = (Vec::new(), vec![false; self.files.len()]);
         wanted.into_iter().for_each(|file| self.add_to_schedule(file, &mut order, &mut seen));
@@ -110,7 +111,7 @@ impl Program {
         }
     }
 
-    /// As it is declared.
+    /// The relation's name and columns, as a declaration writes them.
     pub fn signature(&self, relation: &Relation) -> String {
         let column = |column: &Column| {
             let kind = column.vocabulary.map_or(column.kind.to_string(), |it| self.vocabularies[it].name.clone());
@@ -131,12 +132,12 @@ impl Program {
 }
 
 impl RuleFile {
-    /// Whether it declares input relations.
+    /// Whether the file declares input relations.
     pub fn is_schema(&self) -> bool {
         self.is_built_in && self.folder == "schema"
     }
 
-    /// Whether it may export relations, and declare sets.
+    /// Whether the file may export relations, and declare sets.
     pub fn is_library(&self) -> bool {
         self.folder == "lib"
     }
@@ -149,7 +150,7 @@ impl Relation {
             .filter(|&at| ["Node", "Element", "Location"].iter().any(|id| self.columns[at].kind.is_id(id)))
     }
 
-    /// Whether its tuples mean nothing without the database that they lie in: it has sets, or is never stored.
+    /// Whether the relation is usable only within the analysis of one process: it has sets, or is on demand.
     pub fn is_of_one_graph(&self) -> bool {
         self.on_demand.is_some() || self.columns.iter().any(|column| matches!(column.kind, Type::Set(_)))
     }

@@ -21,7 +21,7 @@ pub enum Role {
     Step {
         message: Message,
     },
-    /// What to underline in a finding whose tuple starts with its other columns.
+    /// What to underline in a finding. The last column says what, and the others match the finding's first columns.
     Underline {
         of: String,
     },
@@ -44,23 +44,23 @@ pub struct Finding {
     pub fold: Option<Vec<usize>>,
     /// The property that `compare` counts it under, if not that of its pack.
     pub property: Option<String>,
-    /// What it claims about runs.
+    /// The claim about runs that `--confirm` tests.
     pub confirm: Option<String>,
     /// Another rule, which may find the same defect.
     pub restates: Option<String>,
-    /// The properties that are not said to hold once it is found, with spaces between them.
+    /// The properties, separated by spaces, that are not reported as holding where this rule has an error or a warning.
     pub obscures: Option<String>,
     pub is_for_mediators: bool,
 }
 
-/// A text with gaps for values.
+/// A text with placeholders for values.
 pub type Message = Vec<Piece>;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(String),
     Column(usize),
-    /// The value of the parameter that is this relation.
+    /// The value of a parameter, by the index of its relation.
     Parameter(usize),
 }
 
@@ -109,7 +109,7 @@ pub enum Bearing {
     Evidence,
     /// The same defect again.
     Repeat,
-    /// The place to edit, of which the finding's own place shows a symptom.
+    /// The place to fix. The finding's own place shows only a symptom.
     Cause,
 }
 

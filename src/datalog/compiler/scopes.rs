@@ -8,19 +8,19 @@ use super::program::{Input, Program, Relation};
 use super::syntax::{Declaration, Expr, File, Kind, Name, TypeName, Use};
 use super::types::{Column, Constant, Type, Vocabulary};
 
-/// These bound templates that use each other.
+/// Limits on the instantiation of templates, which stop templates that use each other.
 const MAX_NESTING: usize = 8;
 const MAX_RELATIONS: usize = 20_000;
 
 /// The names of one file, or of one instance of a template.
 pub struct Scope<'s> {
-    /// The file that it is written in, and the one that it runs in.
+    /// `source` is the file that the scope is written in, and `file` the one it runs in. They differ for an instance.
     pub source: usize,
     pub file: usize,
     /// What the names of its relations start with.
     prefix: String,
     types: HashMap<&'s str, Column>,
-    /// Its own relations, and the inputs and public ones of its instances.
+    /// By name: the scope's own relations, and the inputs and public relations of its instances.
     relations: HashMap<String, usize>,
     pub own: Vec<usize>,
     pub instances: Vec<(&'s Use, Scope<'s>)>,
@@ -29,12 +29,12 @@ pub struct Scope<'s> {
 pub struct Names<'s> {
     pub program: Program,
     pub sources: &'s [File],
-    /// By name, from the first file to the last.
+    /// The exported relations of each name, in file order.
     exported: HashMap<String, Vec<usize>>,
 }
 
 impl<'s> Names<'s> {
-    /// The program has its files, and nothing else yet.
+    /// Declares the types and enums of all files. `program` must have its files, and nothing else yet.
     pub fn new(program: Program, sources: &'s [File]) -> Checked<Self> {
         let mut names = Names { program, sources, exported: HashMap::new() };
         (0..sources.len()).try_for_each(|file| names.declare_types(file)).map(|()| names)
@@ -46,7 +46,7 @@ impl<'s> Names<'s> {
         self.declare_scope(file, file, String::new(), types.collect())
     }
 
-    /// A file's own relation hides a public one, and a user's hides a built-in one.
+    /// Looks up a relation. A file's own relation hides a public one, and a user's hides a built-in one.
     pub fn relation(&self, name: &Name, scope: &Scope<'_>) -> Checked<usize> {
         let (relations, here) = (&self.program.relations, &self.program.files[scope.source]);
         let is_visible = |&index: &usize| {
@@ -202,7 +202,7 @@ impl<'s> Names<'s> {
         }
     }
 
-    /// A user's relation may hide any built-in one, so that a new one breaks no rule file.
+    /// Declares a relation. A user's may hide any built-in one, so that new built-in relations break no rule file.
     fn add(&mut self, relation: Relation, name: &Name, scope: &mut Scope<'_>) -> Checked<()> {
         let (program, index) = (&self.program, self.program.relations.len());
         let (here, is_exported) = (&program.files[scope.source], program.is_exported(&relation));

@@ -1,4 +1,4 @@
-//! Checks that nothing depends on its own absence, and that files can run one after another.
+//! Checks that negation and aggregation are stratified, and that files do not depend on each other in a cycle.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
@@ -9,7 +9,7 @@ use super::program::Program;
 
 /// Which relations are defined in terms of each other.
 pub struct Recursion {
-    /// A relation's number is above those of the relations that it reads, unless they read it too.
+    /// By relation: its stratum, which is above that of each relation it reads, unless they are mutually recursive.
     pub stratum: Vec<usize>,
 }
 
@@ -50,7 +50,7 @@ pub(super) fn check(program: &Program) -> Checked<()> {
     Ok(())
 }
 
-/// If a template negates the atom, the fault lies with the file that feeds a result back into it.
+/// The error for an unstratified atom. If the atom is in a template, it blames the user's rule that closes the cycle.
 fn unstratified(atom: &Atom, file: usize, program: &Program, recursion: &Recursion) -> RuleError {
     let name = |atom: &Atom| &program.relations[atom.relation].name;
     let own = program.files[file].clauses.iter().filter(|it| it.span.file == file && atom.span.file != file);

@@ -11,9 +11,9 @@ pub struct Name {
 #[derive(Debug, Default)]
 pub struct File {
     pub docs: String,
-    /// The parameters for types, if it is a template.
+    /// The type parameters, if the file is a template.
     pub template: Option<Vec<Name>>,
-    /// Each with its documentation.
+    /// The declared id types, each with its documentation.
     pub types: Vec<(Name, String)>,
     pub vocabularies: Vec<Vocabulary>,
     pub uses: Vec<Use>,
@@ -43,7 +43,7 @@ pub struct Declaration {
     pub name: Name,
     pub docs: String,
     pub public: bool,
-    /// The file that uses its template derives it.
+    /// The relation is an input of a template, which the file that uses the template derives.
     pub is_input: bool,
     pub lattice: bool,
     pub columns: Vec<(Option<Name>, TypeName)>,
@@ -55,7 +55,7 @@ pub struct Declaration {
 #[derive(Debug)]
 pub struct TypeName {
     pub name: Name,
-    /// That of the elements of a set.
+    /// The element type, for `Set<T>`.
     pub element: Option<Name>,
 }
 
@@ -69,7 +69,7 @@ pub struct Attribute {
 pub enum Argument {
     Flag,
     Text(Name),
-    /// Each is a name or a number.
+    /// A list of columns, each given by name or by number.
     Columns(Vec<Name>),
 }
 
@@ -108,7 +108,7 @@ pub enum Kind {
     Variable(String),
     Number(i64),
     Text(String),
-    /// Of a function or an operator.
+    /// A call of a function or an operator.
     Call(Name, Vec<Expr>),
 }
 

@@ -14,7 +14,7 @@ fn check(files: &[(&str, &str)]) -> Result<Program, RuleError> {
     compile(&Vec::from_iter(all.into_iter().map(|(path, text)| Source { path, text, built_in: Some(path) })))
 }
 
-/// The token at fault stands between guillemets.
+/// In each case, guillemets mark the token that the error must point at.
 #[test]
 fn each_mistake_is_reported_at_its_token() {
     let walk = "use walk<Var> as w; w.starts(n, v) <-- def(n, v); r(n) <-- w.goes(n, _);";

@@ -10,11 +10,11 @@ use super::error::{Checked, Span};
 pub enum Type {
     Number,
     Text,
-    /// Stands for several values at once.
+    /// An interned tuple of values, made by `key(...)`.
     Key,
     /// A kind of id that the schema declares, or a parameter of a template.
     Id(String),
-    /// A set. One that only picks scenarios has no element type, and fits any.
+    /// A set. With no element type it only selects scenarios, and is compatible with any set.
     Set(Option<Box<Type>>),
     Truth,
 }
@@ -27,7 +27,7 @@ pub struct Column {
     pub vocabulary: Option<usize>,
 }
 
-/// A closed list of texts.
+/// An `enum`: a closed list of texts, called its words.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Vocabulary {
     pub name: String,
@@ -43,13 +43,13 @@ pub enum Constant {
     Text(String),
 }
 
-/// Each value is stored as a `u32`. A text is its index among the texts. A number is itself from 0 up to this one, and
-/// otherwise this plus its index among the numbers.
+/// Each value is stored as a `u32` cell. A text is its index in `texts`. A number from 0 to just below this constant is
+/// stored as itself, and any other as this constant plus its index in `numbers`.
 pub const FIRST_LISTED_NUMBER: u32 = 1 << 31;
-/// What a function gives where it has no result.
+/// The cell that a partial function returns where it has no result.
 pub const NO_VALUE: u32 = u32::MAX;
 
-/// The texts and numbers that are stored by their index.
+/// The interned texts and numbers.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Constants {
     pub texts: IndexSet<String, FxBuildHasher>,

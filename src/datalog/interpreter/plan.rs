@@ -14,19 +14,19 @@ pub struct Plan {
     pub strata: Vec<Stratum>,
 }
 
-/// The clauses for relations that depend on each other.
+/// The clauses of a group of mutually recursive relations.
 #[derive(Default)]
 pub struct Stratum {
-    /// Each clause, to run once over everything.
+    /// One join for each clause, which runs once over the full tables.
     pub whole: Vec<Join>,
-    /// Each clause for each of its recursive atoms, which comes first and is given one new tuple.
+    /// The delta joins: one for each recursive atom of each clause. That atom comes first, and gets one new tuple.
     pub incremental: Vec<Join>,
 }
 
 pub struct Join {
     pub clause: usize,
     pub variables: usize,
-    /// The stored relations that must have a tuple.
+    /// The stored relations of the positive atoms. If one is empty, the join derives nothing.
     pub needs: Vec<usize>,
     pub steps: Vec<Step>,
     /// The steps from here on need to hold only once.
@@ -36,13 +36,13 @@ pub struct Join {
 
 pub enum Step {
     Each(Pattern),
-    /// It binds nothing, so one tuple is enough.
+    /// An atom that binds no variable, so one matching tuple is enough.
     Some(Pattern),
     None(Pattern),
     If(Value),
     Let(Slot, Value),
     For(Slot, Value),
-    /// With the variable that the function is applied to.
+    /// The last field is the aggregated variable.
     Aggregate(Slot, Pattern, Aggregator, usize),
 }
 
@@ -50,7 +50,7 @@ pub struct Pattern {
     pub relation: usize,
     pub is_on_demand: bool,
     pub slots: Vec<Slot>,
-    /// The columns whose values are known beforehand, and the same as bits.
+    /// The columns that are bound before the look-up. `index` is the same set as a bit mask.
     pub known: Vec<usize>,
     pub index: Columns,
 }
@@ -131,7 +131,7 @@ impl Planner<'_> {
             Slot::Check(variable) => !slots.contains(&Slot::Bind(variable)),
             slot => matches!(slot, Slot::Constant(_)),
         };
-        // The value of a lattice changes, so no index may hold it.
+        // The value of a lattice changes in place, so it cannot be an index key.
         let known: Vec<_> = (0..slots.len() - usize::from(relation.lattice)).filter(is_known).collect();
         let index = known.iter().filter_map(|&column| Columns::checked_shl(1, column as u32)).sum();
         Pattern { relation: atom.relation, is_on_demand: relation.on_demand.is_some(), slots, known, index }

@@ -14,7 +14,7 @@ use crate::datalog::operations::operation;
 use crate::datalog::set::Set;
 use crate::datalog::table::MAX_ROWS;
 
-/// For one loaded file on one process: the tuples of one relation, and the candidates that its joins may try.
+/// Limits for one user's file on one process: the tuples in one relation, and the candidate rows that joins may try.
 const MAX_TUPLES: usize = 2_000_000;
 const MAX_TRIES: u64 = 300_000_000;
 
@@ -79,10 +79,10 @@ struct Run<'r, 'a, 'p> {
     file: usize,
     is_limited: bool,
     tries: u64,
-    /// Those of the variables of the join that is running.
+    /// The values of the running join's variables.
     values: Vec<u32>,
     tuple: Vec<u32>,
-    /// The rows that are new, or that have grown, and have not been joined since.
+    /// The worklist: each (relation, row) that is new, or whose lattice value has grown, since it was last joined.
     fresh: VecDeque<(usize, u32)>,
 }
 
@@ -125,7 +125,7 @@ impl Run<'_, '_, '_> {
             Some(Step::For(slot, set)) => {
                 let limit = if self.is_limited { MAX_TUPLES } else { MAX_ROWS };
                 let elements = Set(self.evaluate(set)).first_elements(limit + 1);
-                // Every set of the process's own ids is far smaller, so this one is not bounded.
+                // A set of the process's own ids is far smaller, so a set past the limit must be a complement.
                 if elements.len() > limit {
                     return Flow::Break(Stop::Excess(format!("walks a set larger than the limit of {limit}")));
                 }
@@ -203,7 +203,7 @@ impl Run<'_, '_, '_> {
         let given =
             [0, 1].map(|column| pattern.known.contains(&column).then(|| known(pattern.slots[column], &self.values)));
         let repeats = matches!(pattern.slots[..], [Slot::Bind(first), Slot::Check(second)] if first == second);
-        // One first node at a time, so that the limits apply before all pairs are made.
+        // Query one value of the first column at a time, so that the limits apply before all pairs are built.
         for first in given[0].map_or(0..oracle.size(), |first| first..first + 1) {
             let is_direct = given[1].is_some() || repeats || oracle.lookup(pattern.relation, first).is_some();
             self.count_tries(if is_direct { 1 } else { oracle.size().into() })?;

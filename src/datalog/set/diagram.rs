@@ -1,7 +1,7 @@
 //! Sets that differ from one scenario to another, as binary decision diagrams with a trie at each leaf.
 //!
-//! From the root down, a diagram tests decisions (the latest first) and then whether weak assumptions are allowed. So a step of an analysis rebuilds
-//! only a few nodes near the root. Every operation is exact, and so a function of its operands alone.
+//! From the root down, a diagram tests decisions (the latest first) and then whether weak assumptions are allowed. So a
+//! transfer function rebuilds only a few nodes near the root. Every operation is exact.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::nodes::{EMPTY, FIRST_DECISION, FULL, Node, Operator, WEAK};
 use super::trie::Tries;
 use crate::limits::{self, Lease};
 
-/// Past this many results, they are forgotten. The recent ones come back soon, and a small table is quick.
+/// The operation cache is cleared past this many entries. Hits are mostly recent, and a small table is faster.
 const MAX_REMEMBERED: usize = 100_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ enum Task {
     Scenarios(u32),
 }
 
-/// Why a store with a budget stops its work.
+/// The payload with which a store unwinds when its budget runs out.
 pub struct OverBudget;
 
 pub struct Store {
@@ -37,7 +37,8 @@ impl Store {
         Store { tries: Tries::new(), done: FxHashMap::default(), budget, lease: Lease::default() }
     }
 
-    /// To call between operations. Within one, forgetting results could make it exponential.
+    /// Clears the operation cache if it is large. Call it only between operations: clearing it during one could make
+    /// that operation exponential.
     pub fn tidy(&mut self) {
         if self.done.len() > MAX_REMEMBERED {
             self.done.clear();

@@ -24,13 +24,15 @@ thread_local! {
 pub struct Set(pub u32);
 
 impl Set {
-    /// No set may be taken into the work, or out of it.
+    /// Runs `work` on a fresh store. No `Set` may pass into or out of it, since a handle is valid only in its own
+    /// store.
     pub fn with_own_store<T>(work: impl FnOnce() -> T) -> T {
         let _outer = Outer(STORE.replace(Store::new(usize::MAX)));
         work()
     }
 
-    /// Whether the work, on a store of its own, visits no more decision nodes than this. It is stopped if not.
+    /// Runs `work` on a fresh store, and returns whether it visits at most `budget` decision nodes. It is aborted if
+    /// not.
     pub fn can_afford(budget: usize, work: impl FnOnce()) -> bool {
         let _outer = Outer(STORE.replace(Store::new(budget)));
         limits::caught::<_, OverBudget>(work).is_ok()
@@ -62,7 +64,7 @@ impl Set {
         made(|store| store.when(decision, outcome != 0))
     }
 
-    /// Joins them in pairs, and then those in pairs. One by one, each could rebuild all that has been joined so far.
+    /// The union of the sets, computed as a balanced tree. A left fold could rebuild the whole result at each step.
     pub fn union_of(sets: impl IntoIterator<Item = Set>) -> Set {
         // Entry n is the union of 2^n sets, wherever the count so far has that bit.
         let mut pending = [Set::nothing(); usize::BITS as usize];
@@ -76,12 +78,12 @@ impl Set {
         pending[..used].iter().fold(Set::nothing(), |all, &it| all | it)
     }
 
-    /// What the set holds for any outcome of these decisions.
+    /// Existentially quantifies these decisions: the union of the set over all their outcomes.
     pub fn forget(self, decisions: Set) -> Set {
         if decisions == Set::nothing() { self } else { made(|store| store.forget(self.0, decisions.0)) }
     }
 
-    /// What the set holds for any outcome of any decision.
+    /// Existentially quantifies all decisions.
     pub fn forget_all(self) -> Set {
         made(|store| store.forget_all(self.0))
     }
@@ -122,7 +124,7 @@ fn made(make: impl FnOnce(&mut Store) -> u32) -> Set {
     })
 }
 
-/// A store that is put back when this is dropped.
+/// The thread's previous store, which is restored on drop.
 struct Outer(Store);
 
 impl Drop for Outer {
@@ -137,7 +139,7 @@ impl From<u32> for Set {
     }
 }
 
-/// The order of a lattice is that of subsets.
+/// The lattice order is set inclusion.
 impl PartialOrd for Set {
     fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
         match *self | *other {

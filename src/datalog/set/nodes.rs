@@ -1,4 +1,4 @@
-//! The nodes of all sets, each stored once, so that equal sets have equal handles.
+//! The nodes of all sets, hash-consed so that equal sets have equal handles.
 
 use std::hash::BuildHasher;
 
@@ -10,7 +10,7 @@ use crate::limits::{self, Lease};
 pub const EMPTY: u32 = 0;
 pub const FULL: u32 = 1;
 
-/// A node of level 0 is a word of 64 elements. Above it come the levels of a trie, and then these.
+/// Node levels. Level 0 is a word of 64 elements, the levels of a trie lie above it, and these three above those.
 pub const COMPLEMENT: u32 = 32;
 pub const WEAK: u32 = 33;
 pub const FIRST_DECISION: u32 = 34;
@@ -30,8 +30,8 @@ pub struct Node {
 }
 
 pub struct Nodes {
-    /// Each with the first branch of a trie that has it as the younger half, or `EMPTY`. Most nodes get only one, which
-    /// is then found next to them and not at a random place in the table.
+    /// Each node, with the first trie branch whose newer child it is, or `EMPTY`. Most nodes have only one such parent,
+    /// which is then found here without a look-up in `unique`.
     all: Vec<(Node, u32)>,
     unique: HashTable<u32>,
     lease: Lease,
@@ -82,7 +82,7 @@ impl Nodes {
 }
 
 impl Operator {
-    /// The result, where the operands alone give it.
+    /// The terminal cases: the result, if it follows from the handles without recursion.
     pub fn shortcut(self, left: u32, right: u32) -> Option<u32> {
         match (self, left, right) {
             (Operator::Minus, ..) if left == right => Some(EMPTY),

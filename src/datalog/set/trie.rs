@@ -14,7 +14,7 @@ const MAX_REMEMBERED: usize = 1 << 13;
 
 pub struct Tries {
     pub nodes: Nodes,
-    /// Results that are likely to be asked again. A new one takes the place of an old one.
+    /// A direct-mapped cache of the results of operations.
     recent: Vec<((Operator, u32, u32), u32)>,
 }
 
@@ -134,7 +134,7 @@ impl Tries {
         elements
     }
 
-    /// Whether the set is a complement, and the set that it is one of or else itself.
+    /// `(true, s)` if the set is the complement of `s`, and otherwise `(false, set)`.
     fn finite_part(&self, set: u32) -> (bool, u32) {
         let node = self.nodes.get(set);
         if node.level == COMPLEMENT { (true, node.low) } else { (false, set) }

@@ -22,7 +22,7 @@ pub struct Port(pub u32);
 pub struct Location(pub u32);
 type Node = u32;
 
-/// The places that the facts name. The index of each is its number.
+/// The source locations that facts refer to. The index of each is its `Location` id.
 pub type Places = IndexMap<(usize, Span, Option<usize>), Mention, FxBuildHasher>;
 
 pub struct Inputs<'a, 'p> {
@@ -41,13 +41,13 @@ impl Inputs<'_, '_> {
         let entry = self.places.entry((Arc::as_ptr(&mention.file).addr(), mention.span, mention.owner));
         let place = Location(entry.index() as u32);
         entry.or_insert_with(|| mention.clone());
-        // A file of Service Bus has an owner too, but lies in no project.
+        // A Service Bus file has an owner too, but is not among that composite's files.
         let holds = |owner: &usize| self.estate.composites[*owner].files.contains(&mention.file);
         mention.owner.filter(holds).into_iter().for_each(|owner| self.located_in(place, Composite(owner as u32)));
         place
     }
 
-    /// A node of the estate is already its number.
+    /// The generated methods call this. A node of the estate is already its own id.
     fn rank(&self, node: Node) -> u32 {
         node
     }

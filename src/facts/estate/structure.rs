@@ -4,7 +4,7 @@ use super::inputs::{Component, Composite, Inputs, Places, Port};
 use crate::datalog::Database;
 use crate::model::estate::{Binding, Destination, Estate, Holder};
 
-/// Fills the relations for which `wanted` is true.
+/// Fills the relations for which `wanted` is true, and returns the source locations that they refer to.
 pub fn extract(estate: &Estate, wanted: &[bool], database: &mut Database<'_>) -> Places {
     let mut inputs = Inputs { estate, wanted, database, places: Places::default() };
     inputs.add_components();

@@ -1,4 +1,4 @@
-//! An activity between its links, and the basic activities.
+//! Lowers an activity with its incoming and outgoing links, and the basic activities.
 
 use super::builder::Builder;
 use super::state::Tail;
@@ -51,8 +51,8 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// Evaluates a skip condition, and returns the path that skips. An activity that is switched off for good may be
-    /// switched on again, so it keeps a weak edge.
+    /// Evaluates a skip condition, and returns the path that skips. If the condition is always true, the activity keeps
+    /// a weak edge, since someone may switch it on again.
     fn skip_test(&mut self, activity: &'p Activity, condition: &'p Condition) -> Tail {
         let [run, skip] = self.test(Role::SkipCondition, condition);
         self.tail = skip;
@@ -75,14 +75,14 @@ impl<'p> Builder<'p> {
         self.tail.live = false;
     }
 
-    /// The entry and the body of a handler whose construct is open.
+    /// Lowers the entry and the body of a handler, whose construct must already be open.
     pub(super) fn handler_body(&mut self, handler: &'p Handler) {
         self.append_step(Role::Start, &handler.entry);
         self.declare(&handler.variables);
         self.block(&handler.body);
     }
 
-    /// A step in which the engine may raise a fault.
+    /// Appends a step in which the engine may raise a fault.
     pub(super) fn fallible(&mut self, role: Role, step: &'p Step) -> NodeId {
         let node = self.append_step(role, step);
         self.may_fail(node);
@@ -166,7 +166,7 @@ impl<'p> Builder<'p> {
         start
     }
 
-    /// Nothing is known of when it runs what is inside it, so all of that is reached only weakly.
+    /// Lowers an unknown activity. Its nested activities may run in any order and number, over weak edges.
     fn opaque(&mut self, step: &'p Step, nested: &'p Block) {
         let start = self.may_raise_anything(step);
         if nested.activities.is_empty() {

@@ -64,22 +64,22 @@ pub(super) struct Builder<'p> {
     pub(super) open: Vec<ConstructId>,
     pub(super) frame: Frame,
     pub(super) candidates: Candidates<'p>,
-    /// By `LinkId`: the nodes that its source feeds to make it false, and true.
+    /// By `LinkId`: the nodes to connect to in order to make the link false (index 0) and true (index 1).
     pub(super) link_inputs: Vec<[NodeId; 2]>,
     pub(super) sources: LinkSources<'p>,
     /// The compensation handlers found so far directly inside the scope that is being built.
     pub(super) routines: Vec<Routine<'p>>,
-    /// Those that a `compensate` can call from here.
+    /// The compensation handlers that a `compensate` can call from here.
     pub(super) compensable: Vec<Routine<'p>>,
-    /// How many calls of compensation handlers there have been.
+    /// The number of calls of compensation handlers built so far.
     pub(super) calls: usize,
-    /// By their handlers.
+    /// The shared call sequences, keyed by the handlers that each calls.
     pub(super) rounds: FxHashMap<Vec<ConstructId>, Round>,
     /// The faults that a `rethrow` can raise from here.
     pub(super) caught: Option<Vec<Raised>>,
     pub(super) late_handlers: Vec<LateHandlers<'p>>,
     pub(super) parallel_depth: usize,
-    /// No fault has a weak cause until the instance exists.
+    /// True until the start activity has created the instance. No engine fault is raised before then.
     pub(super) before_start: bool,
 }
 
@@ -154,7 +154,7 @@ impl<'p> Builder<'p> {
         self.open.pop();
     }
 
-    /// A node of the current construct, without edges.
+    /// Adds a node to the current construct, without edges.
     pub(super) fn node(&mut self, role: Role) -> NodeId {
         let (owner, span) = (self.current(), self.construct().extent.start_tag);
         let (settles, interrupts) = (Vec::new(), Vec::new());
@@ -217,7 +217,7 @@ impl<'p> Builder<'p> {
         self.feed(tail, to);
     }
 
-    /// Passes on the state at the end of a path.
+    /// Adds a data-flow edge from the end of the path to `to`, unless the path is dead.
     pub(super) fn feed(&mut self, tail: Tail, to: NodeId) {
         if tail.live {
             self.add_edge(Edge { from: tail.via.unwrap_or(tail.node), to, kind: tail.kind, carries: true });
@@ -233,7 +233,7 @@ impl<'p> Builder<'p> {
         self.graph.edges.push(edge);
     }
 
-    /// A helper that any one of these paths reaches.
+    /// Adds a helper node that any one of these paths reaches.
     pub(super) fn helper(&mut self, tails: &[Tail]) -> NodeId {
         let helper = self.node(Role::Helper);
         tails.iter().for_each(|&tail| self.feed(tail, helper));
@@ -246,7 +246,7 @@ impl<'p> Builder<'p> {
         helper
     }
 
-    /// The node after which the state is that at the end of the path.
+    /// The node whose exit state is the state at the end of the path. For a dead path, a new unreachable node.
     pub(super) fn state(&mut self, tail: Tail) -> NodeId {
         if tail.live { tail.via.unwrap_or(tail.node) } else { self.helper(&[]) }
     }
@@ -257,7 +257,7 @@ impl<'p> Builder<'p> {
         node
     }
 
-    /// A node that needs all of these, as a balanced tree of gates.
+    /// Returns a node that is reached once all of `nodes` are, built as a balanced tree of gates.
     pub(super) fn all_of(&mut self, nodes: &[NodeId]) -> NodeId {
         if let [only] = nodes {
             return *only;

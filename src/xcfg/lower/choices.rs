@@ -11,7 +11,7 @@ use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
 
 impl<'p> Builder<'p> {
-    /// The path from `tail` on which a condition, evaluated at that node, has this outcome.
+    /// Extends `tail` with the assumption that the condition evaluated at `evaluated_at` has this outcome.
     pub(super) fn assuming(
         &mut self,
         tail: Tail,
@@ -94,8 +94,8 @@ impl<'p> Builder<'p> {
         self.merge(Role::End, &ends);
     }
 
-    /// Opens a branch that is taken, which makes the links out of the other branches false.
-    /// Returns it with the node that does so, if there are such links.
+    /// Opens a branch of a choice, and makes the links out of the other branches false. Also returns the node at which
+    /// the branch is chosen, if the choice involves links.
     fn open_branch(
         &mut self,
         kind: &'static str,

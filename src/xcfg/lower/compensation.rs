@@ -9,12 +9,12 @@ use crate::xcfg::graph::{Class, Gate};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
 
-/// Past this many calls of handlers in one process, the `compensate`s of a scope share theirs. That adds paths, since
-/// what is known at one of them then mixes with what is known at the others.
+/// Past this many handler calls in one process, the `compensate`s of a scope share their call nodes. That adds
+/// infeasible paths, since the states of all the callers are merged.
 const MAX_OWN_CALLS: usize = 2_000;
 
 impl<'p> Builder<'p> {
-    /// The handler of the current scope, unless compensating that scope does nothing.
+    /// Builds the compensation handler of the current scope. None if compensating the scope does nothing.
     pub(super) fn compensation_handler(&mut self, scope: &'p Scope, completed: NodeId) -> Option<Routine<'p>> {
         let outside = || self.open.iter().rev().skip(1).map(|&construct| self.graph.construct(construct));
         let is_owner = |kind| matches!(kind, "scope" | "process");
@@ -22,7 +22,7 @@ impl<'p> Builder<'p> {
         let is_in_handler = within_owner().any(|it| it.class == Class::Handler);
         let unordered = is_in_handler || within_owner().any(|it| it.repeats || !it.forks.is_empty());
         let is_once = outside().all(|construct| !construct.repeats);
-        // Each run of an owner that repeats has handlers of its own, which one decision cannot tell apart.
+        // If the enclosing scope can run again, each run has its own handlers, which one decision cannot tell apart.
         let is_followed = !is_in_handler && outside().skip_while(|it| !is_owner(it.kind)).all(|it| !it.repeats);
         let handler = match &scope.compensation {
             Some(handler) => self.open_part(Class::Handler, handler.kind, handler.extent),
@@ -64,7 +64,7 @@ impl<'p> Builder<'p> {
     /// Runs the handler of the named scope, or all handlers in reverse order, and appends an end node.
     pub(super) fn compensate(&mut self, target: Option<&str>) {
         let caller = self.tail;
-        // The standard forbids it outside a handler, but engines that allow it undo the scopes before it.
+        // The standard forbids `compensate` outside a handler, but engines that allow it undo the preceding scopes.
         let is_in_handler = self.open.iter().any(|&it| self.graph.construct(it).class == Class::Handler);
         let mut routines = if is_in_handler { self.compensable.clone() } else { self.routines.clone() };
         routines.retain(|routine| target.is_none() || routine.scope_name == target);
@@ -81,7 +81,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// Returns, for each routine, the node that is passed when it is called.
+    /// Calls each installed handler. Returns, for each, the node that control passes when it is called.
     fn call_all(&mut self, routines: &[Routine<'p>]) -> Vec<NodeId> {
         let mut calls = Vec::new();
         if routines.iter().any(|routine| routine.unordered) {
@@ -106,7 +106,7 @@ impl<'p> Builder<'p> {
         calls
     }
 
-    /// Calls the routines by way of nodes that are built once for all their callers.
+    /// Calls the handlers through a `Round`, which is built once and shared by all their callers.
     fn join_round(&mut self, routines: &[Routine<'p>]) {
         let (caller, handlers) = (self.tail, Vec::from_iter(routines.iter().map(|routine| routine.handler)));
         let joined = self.append_helper();
@@ -131,7 +131,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// A node that is passed from `tail` if the routine is installed, or if it is not.
+    /// Adds a node after `tail` that control passes only if the handler's installation status equals `installed`.
     fn finding(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
         let node = self.helper(&[tail]);
         routine
@@ -140,12 +140,12 @@ impl<'p> Builder<'p> {
         node
     }
 
-    /// Returns the nodes that are passed when the handler is called, and when it comes back to this call.
+    /// Returns the call node and the return node of this call site.
     fn call_if_installed(&mut self, routine: &Routine<'p>, tail: Tail) -> (NodeId, NodeId) {
         let installed = self.finding(routine, true, tail);
         let state = self.helper(&[Tail::at(installed)]);
         match routine.installation {
-            // Another pass of the loop may have installed it too.
+            // Another iteration may have installed the handler too, so its status after the call is unknown.
             Some(index) if !routine.is_once => self.candidates.installations[index].decision.forgotten_at.push(state),
             installation => self.set_installed(installation, state, false),
         }
@@ -155,7 +155,7 @@ impl<'p> Builder<'p> {
         (called, self.come_back(called, exit, &routine.faults))
     }
 
-    /// Raises the faults of what has been called, and returns the node that is passed when that completes.
+    /// Raises the callee's faults at this call site, and returns the node at which the call returns normally.
     fn come_back(&mut self, called: NodeId, exit: NodeId, faults: &[Raised]) -> NodeId {
         for (class, faulted) in faults.iter().cloned() {
             let gate = self.gate(Gate::Requires(faulted, called));

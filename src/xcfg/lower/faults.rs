@@ -1,4 +1,4 @@
-//! Faults on their way out.
+//! Raises faults, and collects those that leave a construct.
 
 use super::builder::Builder;
 use super::state::{Frame, Raised, Tail};
@@ -50,7 +50,7 @@ impl<'p> Builder<'p> {
         self.raise_again(caught);
     }
 
-    /// Ends the path by raising whichever of these faults led to it.
+    /// Ends the path by rethrowing whichever of `faults` was caught.
     pub(super) fn raise_again(&mut self, faults: Vec<Raised>) {
         let here = self.state(self.tail);
         for (class, raised) in faults {

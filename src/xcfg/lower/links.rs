@@ -32,8 +32,8 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// One of these nodes is passed in the current activity, and that settles the links out of the other ways. Each is
-    /// given with its branch or handler, which the completion of a scope lacks.
+    /// Offers the current activity's choice as a decision, if several links leave it. Each of `ways` is the node that
+    /// selects an alternative, with its branch or handler, or None for the normal completion of a scope.
     pub(super) fn note_choice(&mut self, ways: &[(NodeId, Option<ConstructId>)]) {
         let (graph, current) = (&self.graph, self.current());
         let leaving = self.sources.links_out_of(&graph.construct(current).activity.inner_numbers());
@@ -53,7 +53,7 @@ impl<'p> Builder<'p> {
         }));
     }
 
-    /// The path from `tail` on which these links get this status.
+    /// Extends `tail` with a node that gives these links this status.
     fn setting(&mut self, tail: Tail, links: &[LinkId], status: bool) -> Tail {
         let node = self.helper(&[tail]);
         for &link in links {
@@ -63,7 +63,7 @@ impl<'p> Builder<'p> {
         tail.via(node)
     }
 
-    /// Waits for the links into an activity. Returns the path that skips it, if a false join does that.
+    /// Waits for the links into an activity. Returns the path that skips it, if join failure is suppressed.
     pub(super) fn join(&mut self, activity: &'p Activity, join: &'p Join) -> Option<Tail> {
         let (turn, target) = (self.append(Role::Join), self.current());
         for link in &join.links {
@@ -138,7 +138,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// Diverts the links that leave an isolated scope, and returns each with the nodes that it fed until now.
+    /// Redirects the links that leave an isolated scope to inner nodes. Returns each link with its previous inputs.
     pub(super) fn hold_links(&mut self, scope: &Activity) -> Vec<(LinkId, [NodeId; 2])> {
         let leaving = self.sources.links_out_of(&scope.inner_numbers());
         let hold = |link: LinkId| {

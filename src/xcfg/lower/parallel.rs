@@ -1,4 +1,4 @@
-//! What runs side by side: the branches of a flow, event handlers, and the passes of a forEach.
+//! Lowers parallel constructs: the branches of a flow, event handlers, and the passes of a forEach.
 
 use super::builder::Builder;
 use super::state::{Frame, LateHandlers, Tail};
@@ -7,7 +7,7 @@ use crate::xcfg::graph::{Class, Construct};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
 
-/// A finished branch of a parallel construct.
+/// A branch of a parallel construct that has been lowered.
 struct Branch {
     end: Tail,
     frame: Frame,
@@ -34,7 +34,7 @@ impl<'p> Builder<'p> {
         self.parallel_depth -= 1;
     }
 
-    /// The body of a scope beside its event handlers.
+    /// Lowers the body of a scope in parallel with its event handlers.
     pub(super) fn body_with_events(&mut self, scope: &'p Scope) {
         let late = scope.body.starts();
         if !late {
@@ -76,7 +76,7 @@ impl<'p> Builder<'p> {
             self.feed(self.tail, idle);
         }
         self.close_part();
-        // It may never run, so the scope can end even if the handler cannot.
+        // The handler may never run, so the scope can end even if the handler cannot.
         let quiet = self.helper(&[Tail::at(idle), self.tail]);
         self.tail = Tail::at(self.tail.node).via(quiet);
     }
@@ -175,7 +175,7 @@ impl<'p> Builder<'p> {
         }
     }
 
-    /// A fault that leaves one branch stops the others wherever they are, and so does `early_end`.
+    /// Adds termination: a fault that leaves one branch stops the others wherever they are, and so does `early_end`.
     fn cut_short(&mut self, branches: Vec<Branch>, early_end: Option<Tail>) {
         if branches.iter().any(|branch| !branch.frame.stops.is_empty()) {
             self.terminate_siblings(&branches, early_end);
@@ -184,13 +184,15 @@ impl<'p> Builder<'p> {
         let stopped: Vec<ConstructId> = self.construct().children.clone();
         for (class, node) in self.collect(escapes) {
             self.node_mut(node).interrupts.clone_from(&stopped);
-            // A fault leaves a node without completing it, and some outcomes are forgotten only when this one has.
+            // A fault edge skips its node's effects, so leave from a helper: `node` must complete to kill its
+            // decisions.
             let after = self.helper(&[Tail::at(node)]);
             self.raise(Tail::at(node).by(EdgeKind::Fault).via(after), class);
         }
     }
 
-    /// Feeds the stops of each branch from the faults of the branches before it, and then of those after it.
+    /// Connects the termination entries of each branch to the faults of its siblings. One pass in each direction keeps
+    /// the number of edges linear.
     fn terminate_siblings(&mut self, branches: &[Branch], early_end: Option<Tail>) {
         let from_outside = self.helper(&Vec::from_iter(early_end));
         self.frame.stops.push(from_outside);

@@ -98,7 +98,7 @@ impl<'p> Builder<'p> {
             ends.push(self.tail);
         }
 
-        // The fault goes on at once, so another branch will hardly get to act on these links.
+        // An unhandled fault propagates at once, so other branches see these links only by a weak assumption.
         for link in &unfinished {
             unhandled
                 .iter()
@@ -129,7 +129,7 @@ impl<'p> Builder<'p> {
         let (stop, started) = (self.helper(&[]), self.state(entered));
         self.frame.stops.push(stop);
         self.tail = entered.by(EdgeKind::Termination).via(self.gate(Gate::Requires(stop, started)));
-        // Its faults go nowhere.
+        // The faults of a termination handler are discarded.
         self.framed(|builder| builder.handler_or_default(scope.termination.as_ref()));
         let outermost = self.open.iter().copied().find(|&construct| !self.graph.construct(construct).forks.is_empty());
         let start = self.construct().start;
@@ -143,7 +143,7 @@ impl<'p> Builder<'p> {
         self.tail = entered.by(EdgeKind::Choice);
         self.append_step(Role::Start, &subprocess.entry);
         self.framed(|builder| builder.block(&subprocess.body));
-        // Its caller may fail after it has returned.
+        // The caller may fail after the subprocess has returned, and so compensate its scopes.
         for routine in std::mem::take(&mut self.routines) {
             self.feed(Tail::at(routine.completed).by(EdgeKind::Weak), routine.entry);
         }
@@ -166,7 +166,7 @@ impl<'p> Builder<'p> {
         self.compensate(None);
     }
 
-    /// A fault handler that is running is not terminated.
+    /// Builds a fault handler, dropping its termination entries: a running fault handler is not terminated.
     fn left_to_finish(&mut self, build: impl FnOnce(&mut Self)) {
         let frame = self.framed(build);
         self.frame.escapes.extend(frame.escapes);

@@ -9,7 +9,7 @@ use crate::xcfg::kinds::EdgeKind;
 pub struct Tail {
     /// The last node that users see.
     pub node: NodeId,
-    /// The last helper after it, from which the state really comes.
+    /// The last helper node after `node`, if any. Data-flow edges leave from there.
     pub via: Option<NodeId>,
     /// The kind of the next edge.
     pub kind: EdgeKind,
@@ -34,11 +34,11 @@ impl Tail {
 /// A class of faults, and the node that all of them pass.
 pub type Raised = (FaultClass, NodeId);
 
-/// What leaves the part of the process that is being built.
+/// The faults that leave the part of the process being built, and its entries for termination.
 #[derive(Default)]
 pub struct Frame {
     pub escapes: Vec<(FaultClass, Tail)>,
-    /// Nodes to feed if this part is terminated from outside.
+    /// The nodes that control enters if this part is terminated from outside.
     pub stops: Vec<NodeId>,
 }
 
@@ -47,19 +47,20 @@ pub struct Frame {
 pub struct Routine<'p> {
     pub scope_name: Option<&'p str>,
     pub handler: ConstructId,
-    /// The helper that calls feed, and the node at which the scope completed.
+    /// The helper node that all calls lead to.
     pub entry: NodeId,
+    /// The node at which the scope completes.
     pub completed: NodeId,
     pub exit: Tail,
     pub faults: Vec<Raised>,
     /// Its scope may complete several times, or in any order with its siblings.
     pub unordered: bool,
     pub is_once: bool,
-    /// The index of the candidate decision that says whether it is installed.
+    /// The index in `Candidates::installations` of the decision that says whether the handler is installed.
     pub installation: Option<usize>,
 }
 
-/// The calls of several compensation handlers, which several `compensate`s share.
+/// A sequence of calls of compensation handlers, shared by several `compensate`s.
 pub struct Round {
     pub entry: NodeId,
     /// By handler, the node that is passed when it is called.

@@ -1,4 +1,4 @@
-//! A fault or a jump on its way out.
+//! A fault or a jump that is propagating outwards.
 
 use crate::bvm::build::tail::Tail;
 use crate::bvm::predicate::Var;
@@ -8,14 +8,14 @@ pub struct Escape<'p> {
     pub reason: Reason,
     pub tail: Tail<'p>,
     pub deferred: Deferred<'p>,
-    /// What to tell of the fault where it begins.
+    /// The description of the fault for the trace, used at the activity that raises it.
     pub detail: Option<String>,
 }
 
-/// What happens only when an escape lands, so that its wait for the parent thread cannot be seen.
+/// The effects that apply only where the escape ends, so that formulas cannot see it wait for the parent thread.
 #[derive(Clone, Default)]
 pub struct Deferred<'p> {
-    /// The watched activities that a fault has left. Until then they count as running.
+    /// The observed activities that the fault has left. They count as running until the escape ends.
     pub unwound: Vec<&'p Activity>,
     /// The activity whose join has failed, which never ran.
     pub refused: Option<&'p Activity>,
@@ -25,7 +25,7 @@ pub struct Deferred<'p> {
 #[derive(Clone, PartialEq)]
 pub enum Reason {
     Fault(FaultClass),
-    /// To the start of the scope at this offset.
+    /// A jump to the start of the scope at this offset.
     Replay(usize),
     /// The completion condition of a forEach holds.
     Enough,

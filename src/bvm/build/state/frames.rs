@@ -1,4 +1,4 @@
-//! The copies of variables and channels that are in sight.
+//! The environment: the copies of variables and channels that are in scope.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ pub struct Data<'p> {
     pub instances: usize,
 }
 
-/// The copies that are in sight, for each construct that declares any.
+/// One frame for each enclosing construct that can declare variables or channels, the innermost last.
 pub type Frames = Vec<Rc<FxHashMap<Declared, Instance>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ pub enum Declared {
     Channel(ChannelId),
 }
 
-/// The whole counts as set once any part is.
+/// The is-set flags of one copy of a variable. `whole` is set once any part is.
 pub struct Units<'p> {
     pub variable: VarId,
     pub whole: Var,
@@ -41,7 +41,7 @@ impl Data<'_> {
         self.frames.iter().rev().find_map(|frame| frame.get(&declared).copied())
     }
 
-    /// In a subprocess, a variable may stand for one of its caller.
+    /// The variable that `variable` stands for, which in a subprocess may be one of the caller's.
     pub fn declaration_of(&self, variable: VarId) -> VarId {
         self.units(variable).map_or(variable, |units| units.variable)
     }

@@ -7,29 +7,29 @@ pub struct Lane {
     pub thread: usize,
     /// How many of the open activities belong to other threads.
     pub depth: usize,
-    /// What termination does at the current place. Nothing, in a handler that is left to finish.
+    /// The innermost termination region at the current place. None where the thread cannot be terminated.
     pub stop: Option<Stop>,
-    /// What it does at each location.
+    /// The value of `stop` at each location.
     pub stops: Vec<Option<Stop>>,
-    /// What runs for each stop. That is built after the code that it interrupts.
+    /// By `Stop`: where its clean-up starts. The clean-up is built after the code that it interrupts.
     pub sequels: Vec<Sequel>,
-    /// The transitions that lead to the sequel of a stop.
+    /// The transitions to redirect to a region's clean-up, once its location is known.
     pub stopping: Vec<(usize, Stop)>,
     pub reach: Reach,
 }
 
-/// What terminating a thread involves.
+/// The threads and variables that terminating a thread affects.
 #[derive(Default)]
 pub struct Reach {
-    /// The thread, and those that go down with it.
+    /// The thread, and the descendants that are terminated with it.
     pub threads: Vec<usize>,
-    /// Their faults in flight, which are dropped.
+    /// The flags of those threads' posted faults, which termination clears.
     pub flags: Vec<Var>,
-    /// Those of the flags whose fault comes out of an isolated scope.
+    /// The subset of `flags` whose fault leaves an isolated scope, and so still holds the lock.
     pub isolating: Vec<Var>,
-    /// Set to tell those that are left to finish a handler that they stop after it.
+    /// Flags that tell a thread which is running a fault handler to terminate once the handler ends.
     pub notices: Vec<Var>,
-    /// The notice of the thread itself.
+    /// The thread's own flag among `notices`.
     pub own_notice: Option<Var>,
 }
 

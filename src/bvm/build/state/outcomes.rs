@@ -8,15 +8,15 @@ use crate::model::{Overlap, Place};
 
 #[derive(Default)]
 pub struct Tests<'p> {
-    /// By key, and the copies of the variables that it reads.
+    /// The variable that holds each test's outcome, by the test's key and the copies of the variables that it reads.
     pub shared: FxHashMap<(&'p str, Vec<Option<Instance>>), Var>,
-    /// Those that hold only among the conditions that one activity evaluates together.
+    /// The tests whose outcome holds only among the conditions that one activity evaluates together.
     pub local: FxHashMap<&'p str, Var>,
     pub readers: FxHashMap<Instance, Vec<(&'p Place, Var)>>,
 }
 
 impl Tests<'_> {
-    /// The tests whose variables the transition changes.
+    /// The kill set of the transition: the tests whose variables it writes or creates.
     pub fn forgotten_by(&self, transition: &Transition<'_>) -> Vec<Var> {
         let mut forgotten = Vec::new();
         for mark in transition.marks() {

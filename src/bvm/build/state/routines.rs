@@ -10,11 +10,11 @@ use crate::model::{Activity, Scope};
 
 #[derive(Default)]
 pub struct Routines<'p> {
-    /// Those of the scopes so far that lie directly in the current one.
+    /// The handlers of the child scopes built so far in the current scope.
     pub siblings: Vec<Rc<Routine<'p>>>,
-    /// From this index on, they need not complete in the order in which they are built.
+    /// The `siblings` from this index on need not complete in the order in which they are built.
     pub unordered_from: Option<usize>,
-    /// In a handler, those that it can run.
+    /// Inside a handler: the compensation handlers that it can call.
     pub callable: Option<Vec<Rc<Routine<'p>>>>,
 }
 
@@ -22,7 +22,8 @@ pub struct Routine<'p> {
     pub activity: &'p Activity,
     pub scope: &'p Scope,
     pub installed: Var,
-    /// For each sibling just before it that may complete later, nearest first, a flag that says that it did not.
+    /// For each earlier sibling that may complete after this scope, nearest first: a flag that is set if it completed
+    /// before.
     pub follows: Vec<Var>,
     pub children: Vec<Rc<Routine<'p>>>,
     pub frames: Frames,
@@ -34,13 +35,13 @@ impl<'p> Routines<'p> {
         self.siblings.len()
     }
 
-    /// Returns what to put back after the scope.
+    /// Starts an empty list of siblings for a new scope. Returns the state to restore after the scope.
     pub fn open_scope(&mut self) -> Self {
         let callable = self.callable.clone();
         std::mem::replace(self, Routines { callable, ..Routines::default() })
     }
 
-    /// Returns the routines of the scope's body, which its handlers can run.
+    /// Makes the compensation handlers of the scope's body callable from its own handlers, and returns them.
     pub fn open_handlers(&mut self) -> Vec<Rc<Routine<'p>>> {
         self.callable.insert(std::mem::take(&mut self.siblings)).clone()
     }

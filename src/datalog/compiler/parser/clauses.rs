@@ -23,7 +23,8 @@ impl Cursor {
         self.binary(0, false)
     }
 
-    /// In an alternative, a bar outside further brackets ends it, and is no union of sets.
+    /// Parses a conjunction into disjunctive normal form. Inside an alternative, a top-level `|` starts the next
+    /// alternative, and is not a set union.
     fn conjunction(&mut self, is_alternative: bool) -> Checked<Bodies> {
         let (first, mut bodies) = (self.span(), vec![Vec::new()]);
         for choices in self.separated(",", |cursor| cursor.choices(is_alternative))? {

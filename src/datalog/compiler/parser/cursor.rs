@@ -55,7 +55,7 @@ impl Cursor {
         is_there
     }
 
-    /// The same for a word that may also be the name of a relation, and then has a bracket after it.
+    /// Like `eat`, for a keyword that can also name a relation. It is not a keyword if `(` follows.
     pub fn eat_keyword(&mut self, wanted: &str) -> bool {
         self.is_at(wanted) && self.tokens[self.next + 1].0 != Token::Symbol("(") && self.eat(wanted)
     }

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 /// Bounds the depth of an expression, and of a join.
 const MAX_TOKENS_PER_ITEM: usize = 1000;
 
-/// `index` is that of the file, for spans.
+/// Parses one rule file. `index` is the file index that its spans get.
 pub fn parse(text: &str, index: usize) -> Checked<File> {
     let tokens = tokens(text, index)?;
     let code: Vec<_> = tokens.iter().filter(|(token, _)| !matches!(token, Token::Doc(_) | Token::FileDoc(_))).collect();
