@@ -1,4 +1,4 @@
-//! The parallel constructs that a node runs in. A compensation handler runs where it is called, not where it is written.
+//! The parallel constructs that a node runs in. A compensation handler runs in those of its callers.
 
 use std::rc::Rc;
 

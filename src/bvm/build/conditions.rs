@@ -1,4 +1,4 @@
-//! Conditions. A test goes either way, unless an equal one has been decided and nothing has written its variables since.
+//! Conditions. A test goes either way, unless an equal one was decided and its variables have not been written since.
 
 use super::builder::Builder;
 use super::state::frames::Declared;
