@@ -102,7 +102,7 @@ impl<'b> Accepted<'b> {
             self.leave_what_is_new(finding);
             finding.move_to_a_repeat()
         });
-        audit.sort();
+        audit.sort_findings();
     }
 
     /// New entries for the audit's findings, plus the old entries of rules that were not checked.

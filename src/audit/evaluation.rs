@@ -50,8 +50,9 @@ impl<'r> Evaluation<'r> {
                     .get_or_insert_with(|| Interpreter::new(&rules.program, oracle, engine == Engine::Explaining))
                     .run(rules.plan(file), &mut self.database),
             };
-            let too_large =
-                |excess: Excess| format!("{} needs {excess}{}", rules.program.files[file].path, rules.way_round(file));
+            let too_large = |excess: Excess| {
+                format!("{} needs {excess}{}", rules.program.files[file].path, rules.ignore_hint(file))
+            };
             let outcome =
                 limits::caught(run).map_err(too_large).and_then(|it| it.map_err(|runaway| runaway.to_string()));
             outcome.map_err(InputError::new)?;

@@ -28,6 +28,9 @@ const RELATIONS: [(&str, usize); 7] = [
     ("asked_operation", 3),
     ("asked_resource", 3),
 ];
+/// Indices into `RELATIONS`.
+const OPERATION: usize = 5;
+const RESOURCE: usize = 6;
 
 pub struct Question<'a> {
     pub file: &'a Path,
@@ -193,8 +196,9 @@ impl<'a> Reader<'a> {
         let first = ways.from(starts.iter().map(|row| (row[0], None)).collect());
         let steps =
             ways.steps.iter().map(|(step, states)| Step { next: ways.from(states.clone()), ..step.clone() }).collect();
-        let port =
-            |row: &Vec<u32>| Some((self.analysis.component_of(row[4])?, self.text(self.about(5, row[4]).first()?[1])));
+        let port = |row: &Vec<u32>| {
+            Some((self.analysis.component_of(row[4])?, self.text(self.about(OPERATION, row[4]).first()?[1])))
+        };
         (Lineage { fields: Vec::new(), direction, first, steps }, ends.iter().filter_map(port).collect())
     }
 
@@ -222,8 +226,8 @@ impl<'a> Reader<'a> {
             kind,
             from: None,
             to: None,
-            operation: self.about(5, node).first().map(|row| joined(row, ".")),
-            resources: self.about(6, node).iter().map(|row| joined(row, ":")).collect(),
+            operation: self.about(OPERATION, node).first().map(|row| joined(row, ".")),
+            resources: self.about(RESOURCE, node).iter().map(|row| joined(row, ":")).collect(),
             next: Vec::new(),
         }
     }

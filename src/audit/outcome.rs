@@ -116,8 +116,8 @@ impl NotUnderstood {
 }
 
 impl Audit {
-    pub(super) fn sort(&mut self) {
-        self.findings.sort_by_cached_key(|finding| (finding.place.path("").to_owned(), finding.place.span.start));
+    pub(super) fn sort_findings(&mut self) {
+        self.findings.sort_by_cached_key(Finding::order);
     }
 
     /// Whether the rule ran, and had all that it needs.

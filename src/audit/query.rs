@@ -19,12 +19,18 @@ pub struct Query {
 }
 
 impl Query {
-    pub fn new(program: &Program, levels: &[bool], rules: impl Iterator<Item = usize>, relations: Vec<usize>) -> Self {
-        let wanted = rules.chain(relations.iter().map(|&it| program.relations[it].file)).filter(|&file| levels[file]);
+    pub fn new(
+        program: &Program,
+        runs_on_estate: &[bool],
+        rules: impl Iterator<Item = usize>,
+        relations: Vec<usize>,
+    ) -> Self {
+        let wanted =
+            rules.chain(relations.iter().map(|&it| program.relations[it].file)).filter(|&file| runs_on_estate[file]);
         let mut files = program.schedule(wanted);
-        files.retain(|&file| levels[file]);
+        files.retain(|&file| runs_on_estate[file]);
         let read = files.iter().flat_map(|&file| &program.files[file].inputs).chain(&relations);
-        let mut summary: Vec<_> = read.copied().filter(|&it| !levels[program.relations[it].file]).collect();
+        let mut summary: Vec<_> = read.copied().filter(|&it| !runs_on_estate[program.relations[it].file]).collect();
         summary.sort_unstable();
         summary.dedup();
         let takes_lone_processes = !relations.is_empty() || files.iter().any(|&it| !program.files[it].is_built_in);
@@ -37,17 +43,17 @@ impl Query {
 }
 
 /// Returns, for each file, whether it runs on the estate. Also makes `on_call_cycle` depend on [`CALL_GRAPH`].
-pub fn levels(program: &mut Program) -> Result<Vec<bool>, RuleError> {
+pub fn place_files(program: &mut Program) -> Result<Vec<bool>, RuleError> {
     let graph = program.exported(CALL_GRAPH).filter(|&it| program.relations[it].columns_of("Node").eq([0, 1]));
     program.files[program.relations[ON_CALL_CYCLE].file].inputs.extend(graph);
-    let mut levels = vec![false; program.files.len()];
-    for index in program.schedule((0..levels.len()).filter(|&it| program.files[it].template.is_none())) {
+    let mut runs_on_estate = vec![false; program.files.len()];
+    for index in program.schedule((0..runs_on_estate.len()).filter(|&it| program.files[it].template.is_none())) {
         let file = &program.files[index];
-        levels[index] = (file.is_schema() && file.name.starts_with("estate"))
-            || file.inputs.iter().any(|&it| levels[program.relations[it].file]);
-        for atom in file.clauses.iter().filter(|_| levels[index]).flat_map(|clause| clause.atoms()) {
+        runs_on_estate[index] = (file.is_schema() && file.name.starts_with("estate"))
+            || file.inputs.iter().any(|&it| runs_on_estate[program.relations[it].file]);
+        for atom in file.clauses.iter().filter(|_| runs_on_estate[index]).flat_map(|clause| clause.atoms()) {
             let relation = &program.relations[atom.relation];
-            if !levels[relation.file] && relation.is_of_one_graph() {
+            if !runs_on_estate[relation.file] && relation.is_of_one_graph() {
                 let error =
                     atom.span.error(format!("{} runs on the estate, so it cannot read `{}`", file.path, relation.name));
                 let help =
@@ -56,5 +62,5 @@ pub fn levels(program: &mut Program) -> Result<Vec<bool>, RuleError> {
             }
         }
     }
-    Ok(levels)
+    Ok(runs_on_estate)
 }

@@ -17,7 +17,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec
     let mut moved = IndexMap::new();
     for finding in by_severity {
         for origin in finding.origins.iter().filter(|origin| !origin.message.is_empty()) {
-            let key = (&finding.rule.id, origin.place.span, &origin.message);
+            let key = (&finding.rule.id, origin.place.path(""), origin.place.span, &origin.message);
             moved.entry(key).or_insert_with(|| at_origin(finding, origin)).add_symptom(finding);
         }
     }

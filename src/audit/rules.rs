@@ -32,7 +32,7 @@ pub struct RuleSet {
     pub(super) query: Query,
     is_chosen: Vec<bool>,
     /// By file: whether it runs on the estate.
-    levels: Vec<bool>,
+    runs_on_estate: Vec<bool>,
     /// The interpreter's plan for each file, built on first use.
     plans: Vec<OnceLock<Plan>>,
 }
@@ -108,7 +108,7 @@ impl RuleSet {
     /// The parameters of `program` must already be set.
     pub fn of(mut program: Program, has_overrides: bool) -> Result<Self, RuleError> {
         program.check_patterns()?;
-        let levels = query::levels(&mut program)?;
+        let runs_on_estate = query::place_files(&mut program)?;
         let recursion = Recursion::of(&program);
         let assumptions = ByEngine::new(&program, &recursion)?;
         let mut all: Vec<Rule> = Vec::new();
@@ -127,7 +127,8 @@ impl RuleSet {
                 None => all.push(Rule::new(&program, relation, finding, None)?),
             }
         }
-        let all = all.into_iter().map(|rule| Arc::new(Rule { is_for_estate: levels[rule.file], ..rule })).collect();
+        let all =
+            all.into_iter().map(|rule| Arc::new(Rule { is_for_estate: runs_on_estate[rule.file], ..rule })).collect();
         let (plans, (severities, query, is_chosen)) =
             (program.files.iter().map(|_| OnceLock::new()).collect(), Default::default());
         let rules = RuleSet {
@@ -139,7 +140,7 @@ impl RuleSet {
             recursion,
             query,
             is_chosen,
-            levels,
+            runs_on_estate,
             plans,
         };
         Ok(rules.choosing(|rule| Preset::Default.has(&rule.pack)))
@@ -152,12 +153,12 @@ impl RuleSet {
 
     /// Makes the estate analysis derive these relations too.
     pub fn asking(mut self, relations: Vec<usize>) -> Self {
-        self.query = Query::new(&self.program, &self.levels, self.chosen().map(|rule| rule.file), relations);
+        self.query = Query::new(&self.program, &self.runs_on_estate, self.chosen().map(|rule| rule.file), relations);
         self
     }
 
     pub fn is_of_estate(&self, relation: usize) -> bool {
-        self.levels[self.program.relations[relation].file]
+        self.runs_on_estate[self.program.relations[relation].file]
     }
 
     /// Whether any rule or question needs the estate.
@@ -218,7 +219,7 @@ impl RuleSet {
 
     /// A hint to `--ignore` the rule or pack that needs a file which exceeded a limit. Empty if several packs need the
     /// file, or if no rule would be left.
-    pub(super) fn way_round(&self, file: usize) -> String {
+    pub(super) fn ignore_hint(&self, file: usize) -> String {
         let (needing, others): (Vec<_>, Vec<_>) =
             self.chosen().partition(|rule| self.program.schedule([rule.file]).contains(&file));
         match needing.first().filter(|first| !others.is_empty() && needing.iter().all(|rule| rule.pack == first.pack)) {
@@ -233,7 +234,7 @@ impl RuleSet {
     pub(super) fn built_in_files(&self, process: &Process) -> impl Iterator<Item = usize> {
         let is_in_estate = process.definitions.project.is_some();
         let files = self.program.files.iter().enumerate().filter(|(_, file)| file.is_built_in && !file.is_library());
-        files.map(|(index, _)| index).filter(move |&index| is_in_estate || !self.levels[index])
+        files.map(|(index, _)| index).filter(move |&index| is_in_estate || !self.runs_on_estate[index])
     }
 
     pub fn chosen(&self) -> impl Iterator<Item = &Arc<Rule>> {

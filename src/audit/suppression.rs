@@ -63,7 +63,7 @@ pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
     let mut notes: Vec<_> = notes.into_iter().flatten().collect();
     fingerprinting::by_message(&mut notes);
     audit.findings.extend(notes);
-    audit.sort();
+    audit.sort_findings();
     has_judged_all
 }
 

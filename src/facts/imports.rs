@@ -1,7 +1,7 @@
 //! The kind of the project, and each attempt to load a file.
 
 use super::inputs::{Import, Inputs};
-use crate::model::{Load, Outcome, Rank, Sort, Whither};
+use crate::model::{Expected, Load, Outcome, Rank, Sort};
 use crate::syntax::Element as _;
 
 impl Inputs<'_, '_> {
@@ -44,7 +44,7 @@ impl Inputs<'_, '_> {
                 }
                 None
             }
-            Outcome::Unresolved(unresolved) => Some(failure_name(Some(unresolved.whither))),
+            Outcome::Unresolved(unresolved) => Some(failure_name(Some(unresolved.expected_at))),
             Outcome::Unreadable(_) => Some(failure_name(None)),
             Outcome::Unlocated => Some("unlocated"),
         };
@@ -64,11 +64,11 @@ fn sort_name(sort: Sort) -> &'static str {
 }
 
 /// The name of a failure to load a file. None stands for a file that exists but cannot be read.
-pub fn failure_name(whither: Option<Whither>) -> &'static str {
-    match whither {
-        Some(Whither::Local) => "absent",
-        Some(Whither::Elsewhere) => "elsewhere",
-        Some(Whither::Engine) => "built-in",
+pub fn failure_name(expected_at: Option<Expected>) -> &'static str {
+    match expected_at {
+        Some(Expected::Local) => "absent",
+        Some(Expected::Elsewhere) => "elsewhere",
+        Some(Expected::Engine) => "built-in",
         None => "unreadable",
     }
 }

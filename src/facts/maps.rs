@@ -65,7 +65,7 @@ impl Inputs<'_, '_> {
             Ok(file) => *file,
             Err(unfound) => {
                 unfound.similar.iter().for_each(|similar| self.call_hint(id, similar));
-                return self.call_fails(id, failure_name(unfound.whither), &unfound.cause);
+                return self.call_fails(id, failure_name(unfound.expected_at), &unfound.cause);
             }
         };
         self.call_finds(id, Map(file as u32));

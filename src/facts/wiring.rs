@@ -1,10 +1,8 @@
 //! The and-or graph with its helper nodes, and the decisions that are tracked through it.
 
-use rustc_hash::FxHashSet;
-
 use super::inputs::Inputs;
 use crate::datalog::Set;
-use crate::xcfg::{DecisionId, EdgeKind, Gate, Role, Term, TermId, Tracking};
+use crate::xcfg::{DecisionId, EdgeKind, Gate, Term, TermId, Tracking};
 
 impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self, tracking: &Tracking) {
@@ -12,11 +10,9 @@ impl Inputs<'_, '_> {
         self.entry(graph.constructs[0].start);
         // The analyses go on past a link that is never set. Only a link with no source, or a backward one, can be so.
         let doubtful = graph.links.iter().filter(|link| link.sources.is_empty() || graph.runs_back(link));
-        let pauses = graph.deferred.iter().copied().filter(|&node| graph.node(node).role == Role::Helper);
-        let is_reached = graph.reachable_from(doubtful.flat_map(|link| link.status).chain(pauses));
-        let deferred: FxHashSet<_> = graph.deferred.iter().collect();
-        let order = graph.sweep.iter().filter(|node| !deferred.contains(node)).chain(&graph.deferred);
-        let sweep: Vec<_> = order.copied().filter(|node| is_reached[node.0 as usize]).collect();
+        let is_reached =
+            graph.reachable_from(doubtful.flat_map(|link| link.status).chain(graph.pauses.iter().copied()));
+        let sweep: Vec<_> = graph.visits.iter().copied().filter(|node| is_reached[node.0 as usize]).collect();
         for node in graph.node_ids().filter(|node| is_reached[node.0 as usize]) {
             self.vertex(node);
             match graph.node(node).gate {

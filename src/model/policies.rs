@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use roxmltree::NodeId;
 
-use super::files::{Document, Locator, Project, ProjectKind, Whither};
+use super::files::{Document, Expected, Locator, Project, ProjectKind, wires};
 use super::namespaces::{EXECUTABLE, version_of};
 use crate::syntax::{Element, Node, QName};
 
@@ -25,7 +25,7 @@ pub struct Unread {
     pub node: NodeId,
     pub location: String,
     /// Where the missing file should be. None if it exists but cannot be read.
-    pub whither: Option<Whither>,
+    pub expected_at: Option<Expected>,
     pub cause: String,
 }
 
@@ -104,8 +104,8 @@ impl Policies {
         }
         let mut files = Vec::new();
         for (node, location) in locations {
-            let (whither, cause) = match locator.locate(&composite.path, &location) {
-                Err(unresolved) => (Some(unresolved.whither), unresolved.cause),
+            let (expected_at, cause) = match locator.locate(&composite.path, &location) {
+                Err(unresolved) => (Some(unresolved.expected_at), unresolved.cause),
                 Ok(located) => match locator.library.descriptor(&located.file) {
                     Some(Err(error)) => (None, error.cause),
                     read => {
@@ -114,7 +114,7 @@ impl Policies {
                     }
                 },
             };
-            self.unread.push(Unread { node, location, whither, cause });
+            self.unread.push(Unread { node, location, expected_at, cause });
         }
         files
     }
@@ -135,16 +135,6 @@ impl Recovery {
         tried.last().is_some_and(|it| !it.is_tested)
             && !outcomes.any(|it| matches!(it, Outcome::Rethrow | Outcome::Unknown))
     }
-}
-
-/// The wires of a composite, each with its source and its target, which are `Name` or `Component/End`.
-pub fn wires(composite: Node<'_>) -> impl Iterator<Item = (Node<'_>, String, String)> {
-    let end = |wire: Node<'_>, side: &str| {
-        let element = wire.elements().find(|it| it.local().strip_suffix(".uri").unwrap_or(it.local()) == side);
-        element.map(|it| it.own_text().trim().to_owned()).unwrap_or_default()
-    };
-    let wires = composite.elements().filter(|it| matches!(it.local(), "wire" | "callWire"));
-    wires.map(move |wire| (wire, end(wire, "source"), end(wire, "target")))
 }
 
 pub fn policies_in(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
@@ -205,5 +195,6 @@ fn outcomes<'a>(policy: Node<'a>, action: &'a str) -> Vec<Outcome> {
         }));
         named.extend(Vec::from_iter(further.into_iter().filter(|it| !named.contains(it))));
     }
-    outcomes
+    // The actions lead to each other in a circle.
+    if outcomes.is_empty() { vec![Outcome::Unknown] } else { outcomes }
 }

@@ -41,7 +41,8 @@ fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
 /// A hash of the control structure: the kinds of the activities, branches and handlers, and how they nest.
 pub fn skeleton(root: Node<'_>) -> u64 {
     let mut hasher = FnvHasher::default();
-    let is_part = |name: &str| name.starts_with("catch") || name.starts_with("on") || name.starts_with("else");
+    let is_part =
+        |name: &str| matches!(name, "catch" | "catchAll" | "onMessage" | "onAlarm" | "onEvent" | "else" | "elseif");
     for node in root.descendants().filter(Node::is_element) {
         if let Some(kind) = kind_of(node.local()).or(Some(node.local()).filter(|it| is_part(it))) {
             hasher.write(kind.as_bytes());

@@ -145,6 +145,7 @@ impl Activity {
             blocks.push(body);
         }
         let conditions = self.skip.iter_mut().chain(self.sources.iter_mut().filter_map(|it| it.condition.as_mut()));
+        steps.extend(&mut self.trace);
         steps.into_iter().chain(conditions.map(|condition| &mut condition.step)).for_each(&mut *visit);
         blocks.into_iter().flat_map(|block| &mut block.activities).for_each(|inner| inner.each_step(visit));
     }

@@ -7,9 +7,10 @@ use indexmap::IndexSet;
 use serde::Serialize;
 use serde_json::json;
 
+use super::dot::label;
 use super::json::write_document;
 use super::network::{self, Network, Vertex};
-use super::wording::{counted, printable};
+use super::wording::counted;
 use crate::audit::atlas::{Atlas, Call};
 use crate::datalog::compiler::suggestion;
 
@@ -145,18 +146,14 @@ impl<'a> CallGraph<'a> {
     }
 
     pub fn write_dot(&self, out: &mut dyn Write) -> io::Result<()> {
-        let quoted = |text: &str| printable(text).replace('\\', "\\\\").replace('"', "\\\"");
         writeln!(out, "digraph calls {{\n  rankdir=LR;")?;
         for (index, node) in self.nodes.iter().enumerate() {
             let shape = if node.path.is_some() { "box" } else { "note" };
-            writeln!(out, "  n{index} [label=\"{}\", shape={shape}];", quoted(node.name))?;
+            writeln!(out, "  n{index} [label={}, shape={shape}];", label(&[node.name]))?;
         }
         for Edge { from, to, operations, kinds, .. } in self.edges.values() {
-            let (label, style) = (
-                Vec::from_iter(operations.iter().map(|it| quoted(it))).join("\\n"),
-                if kinds.contains("call") { "solid" } else { "dashed" },
-            );
-            writeln!(out, "  n{from} -> n{to} [label=\"{label}\", style={style}];")?;
+            let style = if kinds.contains("call") { "solid" } else { "dashed" };
+            writeln!(out, "  n{from} -> n{to} [label={}, style={style}];", label(&Vec::from_iter(operations)))?;
         }
         writeln!(out, "}}")
     }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::table::inert;
 use super::wording::{counted, printable};
 use super::{json, short};
 use crate::audit::Finding;
@@ -74,9 +75,4 @@ pub fn write_csv(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
         table.serialize((kind, inert(name), [""; 9], counts.both, counts.only_left, counts.only_right))?;
     }
     table.flush()
-}
-
-/// Escapes a cell that a spreadsheet would otherwise evaluate as a formula.
-fn inert(text: &str) -> String {
-    format!("{}{}", if text.starts_with(['=', '+', '-', '@']) { "'" } else { "" }, printable(text))
 }

@@ -38,7 +38,7 @@ fn lines(node: &Node<'_>) -> Vec<String> {
 }
 
 /// Graphviz expands backslash escapes and HTML entities even in a quoted string.
-pub(super) fn label(lines: &[String]) -> String {
-    let escaped = |line: &String| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{}\"", lines.iter().map(escaped).collect::<Vec<_>>().join("\\n"))
+pub(super) fn label(lines: &[impl AsRef<str>]) -> String {
+    let escaped = |line: &str| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+    format!("\"{}\"", lines.iter().map(|line| escaped(line.as_ref())).collect::<Vec<_>>().join("\\n"))
 }

@@ -48,6 +48,10 @@ pub fn write_aligned<const COLUMNS: usize>(
 pub fn write_csv(out: &mut dyn Write, head: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) -> io::Result<()> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(head)?;
+    let spelt = |cell| match cell {
+        Cell::Number(number) => number.to_string(),
+        Cell::Text(text) => inert(&text),
+    };
     rows.into_iter().try_for_each(|row| writer.write_record(row.into_iter().map(spelt)))?;
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;
     // Without a byte order mark, Excel reads the file in the system's code page.
@@ -56,11 +60,8 @@ pub fn write_csv(out: &mut dyn Write, head: &[&str], rows: impl IntoIterator<Ite
 }
 
 /// An apostrophe keeps a spreadsheet from taking a name for a formula, a number, a date or a truth value.
-fn spelt(cell: Cell) -> String {
-    let text = match cell {
-        Cell::Number(number) => return number.to_string(),
-        Cell::Text(text) => printable(&text),
-    };
+pub(super) fn inert(text: &str) -> String {
+    let text = printable(text);
     let start = text.trim_start();
     let is_value =
         start.starts_with(|it: char| it.is_ascii_digit()) && start.chars().filter(|it| it.is_alphabetic()).count() <= 3;

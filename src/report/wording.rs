@@ -15,12 +15,12 @@ pub fn printable(text: &str) -> String {
 
 /// Such as "1 error" or "2 errors".
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('s') => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
+    match noun.strip_suffix("ty") {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{count} {stem}ties"),
+        None if noun.ends_with('s') => format!("{count} {noun}es"),
+        None => format!("{count} {noun}s"),
+    }
 }
 
 pub fn also_in(copies: usize) -> Option<String> {

@@ -27,8 +27,10 @@ pub struct Xcfg<'p> {
     pub by_rank: Vec<NodeId>,
     /// The evaluation order: all nodes in reverse postorder, which is topological apart from back edges.
     pub sweep: Vec<NodeId>,
-    /// The entries of deeply nested loop bodies, evaluated after all other nodes, with padding nodes between them.
-    pub deferred: Vec<NodeId>,
+    /// The order in which an analysis visits the nodes: that of `sweep`, except in deeply nested loops.
+    pub visits: Vec<NodeId>,
+    /// Helpers without edges, which only take a turn in `visits`.
+    pub pauses: Vec<NodeId>,
     pub lease: Lease,
 }
 

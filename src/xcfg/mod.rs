@@ -3,8 +3,8 @@
 //! It is an and-or graph. An ordinary node is reached over any one edge, while a gate needs both of its inputs.
 //! Gates and the other helper nodes carry the analyses, and are hidden from the edges that users see.
 
+mod choosing;
 mod decision;
-mod decisions;
 mod deep_loops;
 mod epochs;
 mod graph;

@@ -126,7 +126,7 @@ impl EstateAnalysis<'_> {
         }
         if !findings.is_empty() {
             audit.findings.append(&mut findings);
-            audit.findings.sort_by_cached_key(Finding::order);
+            audit.sort_findings();
         }
     }
 }

@@ -101,6 +101,6 @@ pub fn subtract(mask: &mut [u64], other: &[u64]) {
     mask.iter_mut().zip(other).for_each(|(word, other)| *word &= !other);
 }
 
-pub fn meet(mask: &[u64], other: &[u64]) -> bool {
+pub fn intersects(mask: &[u64], other: &[u64]) -> bool {
     mask.iter().zip(other).any(|(word, other)| word & other != 0)
 }

@@ -3,7 +3,7 @@
 //! They must be invisible, and independent of all that other threads may do first. A fault elsewhere can terminate the
 //! thread, which would make nearly every step dependent, so a step also qualifies if termination erases its effects.
 
-use super::layout::{Rows, meet, subtract, unite};
+use super::layout::{Rows, intersects, subtract, unite};
 use super::model::{Active, Model};
 use crate::bvm::automaton::{IDLE, Kind};
 use crate::bvm::predicate::{Predicate, Var};
@@ -142,12 +142,12 @@ impl<'a> Reduction<'a> {
                         let writes = &self.writes[key];
                         model.on_stop(after) == model.on_stop(candidate)
                             && (writes.iter().all(|&word| word == 0)
-                                || !meet(
+                                || !intersects(
                                     writes,
                                     live.get_or_insert_with(|| self.live_after(index, flag, active, candidate)),
                                 ))
                     });
-                } else if meet(&self.now.reads[candidate.place], &self.writes[index]) {
+                } else if intersects(&self.now.reads[candidate.place], &self.writes[index]) {
                     keys.clear();
                 }
                 unite(raised, &self.writes[index]);

@@ -22,7 +22,7 @@ impl Inputs<'_, '_> {
             }
             for unread in &policies.unread {
                 let place = self.place(&descriptor.at(descriptor.file.node(unread.node)));
-                self.policy_file_fails(id, &unread.location, failure_name(unread.whither), &unread.cause, place);
+                self.policy_file_fails(id, &unread.location, failure_name(unread.expected_at), &unread.cause, place);
             }
         }
     }

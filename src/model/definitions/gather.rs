@@ -11,7 +11,7 @@ use super::component::Rank;
 use super::load::{Load, Outcome};
 use super::lookup::{Definitions, File};
 use crate::limits::Lease;
-use crate::model::files::{Document, Home, Import, Library, Located, Locator, Project, ProjectKind, Sort, Whither};
+use crate::model::files::{Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind, Sort};
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
 use crate::syntax::{Element, InputError, Node};
 
@@ -185,9 +185,9 @@ impl Gatherer<'_> {
             Ok(located) => located,
             Err(mut unresolved) => {
                 if import.namespace.as_deref() == Some(BPELX) {
-                    unresolved.whither = Whither::Engine;
-                } else if self.home.is_assumed && importer.is_none() && unresolved.whither == Whither::Local {
-                    unresolved.whither = Whither::Elsewhere;
+                    unresolved.expected_at = Expected::Engine;
+                } else if self.home.is_assumed && importer.is_none() && unresolved.expected_at == Expected::Local {
+                    unresolved.expected_at = Expected::Elsewhere;
                 }
                 return (Outcome::Unresolved(unresolved), Vec::new());
             }

@@ -75,7 +75,8 @@ impl Reader<'_> {
 
     fn read_transport(&mut self, port: usize, transport: Node<'_>, file: &Mention, locator: &Locator<'_>) {
         let provider = transport.child("provider-id").map(Element::own_text).unwrap_or_default();
-        let (provider, is_inbound) = (provider.trim(), file.file.path.extension().is_some_and(|it| it == "proxy"));
+        let (provider, is_inbound) =
+            (provider.trim(), file.file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("proxy")));
         for uri in transport.all("URI").filter_map(|it| it.child("value")) {
             let address = uri.own_text();
             let endpoint = match provider {

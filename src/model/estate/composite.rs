@@ -6,8 +6,8 @@ use super::endpoint::Endpoint;
 use super::parts::{Destination, Event, Holder, Import, Mention, Wire};
 use super::plans::Plans;
 use super::reader::{Pending, Reader, source_of, value_of};
-use crate::model::files::{End, Locator, Project};
-use crate::model::policies::{Policies, wires};
+use crate::model::files::{End, Locator, Project, wires};
+use crate::model::policies::Policies;
 use crate::syntax::{Element, Node};
 
 /// One composite, while it is being read.

@@ -64,7 +64,7 @@ pub(super) fn formula_of(written: &Expr, environment: &mut dyn Environment) -> F
     }
     let reads: Vec<_> = walker.reads.into_iter().map(|read| read.place).collect();
     let are_both_false = match test.binary() {
-        Some((left, "<", right)) => !is_whole_number(left, environment) || !is_whole_number(right, environment),
+        Some((left, "<", right)) => !is_always_a_number(left, environment) || !is_always_a_number(right, environment),
         _ => reads.iter().any(is_element) && test.operands.iter().all(|operand| !is_count(operand)),
     };
     let atom = Formula::Leaf(Atom {
@@ -150,9 +150,9 @@ fn sort_of(place: &Place, test: &Expr, environment: &dyn Environment) -> Sort {
 }
 
 /// Whether the term is certainly a number: never NaN, nor an empty node set.
-fn is_whole_number(term: &Expr, environment: &mut dyn Environment) -> bool {
+fn is_always_a_number(term: &Expr, environment: &mut dyn Environment) -> bool {
     if let Some((left, "+" | "-" | "*", right)) = term.binary() {
-        return is_whole_number(left, environment) && is_whole_number(right, environment);
+        return is_always_a_number(left, environment) && is_always_a_number(right, environment);
     }
     let declared = selected(term, environment).filter(|it| !is_element(it)).and_then(|it| environment.simple_type(&it));
     let is_integer = |name: String| ["int", "long", "short", "byte"].iter().any(|it| name.to_lowercase().contains(it));

@@ -30,14 +30,14 @@ pub struct Located {
 }
 
 pub struct Unresolved {
-    pub whither: Whither,
+    pub expected_at: Expected,
     pub cause: String,
     /// The argument of `--import-map` that would resolve the location.
     pub mapping: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Whither {
+pub enum Expected {
     /// The file should be in the checkout, so it is truly missing.
     Local,
     Elsewhere,
@@ -63,8 +63,8 @@ impl<'l> Locator<'l> {
         let address = Address::of(location);
         let outcome = match (self.library.loader.mapped(location), address) {
             (Some(Ok(file)), _) => return Ok(Located::exactly(file, false)),
-            (_, Address::BuiltIn) => Err(Unresolved::new(Whither::Engine, "the server has it")),
-            (Some(Err(cause)), _) => return Err(Unresolved::new(Whither::Elsewhere, cause)),
+            (_, Address::BuiltIn) => Err(Unresolved::new(Expected::Engine, "the server has it")),
+            (Some(Err(cause)), _) => return Err(Unresolved::new(Expected::Elsewhere, cause)),
             _ if forwards == 0 => Err(remote("its addresses lead in a circle")),
             (_, Address::Local(path)) => self.local(importer, &path),
             (_, Address::Shared(path)) => self.by_suffix(importer, &path, Some("apps")),
@@ -84,11 +84,11 @@ impl<'l> Locator<'l> {
                 self.deployed(importer, Deployable::Suitcase, &process, |it| self.service(it, "client", forwards))
             }
             (_, Address::Proxy(uri)) => self.deployed(importer, Deployable::Proxy, &uri, |proxy| self.proxied(proxy)),
-            (_, Address::Foreign) => Err(Unresolved::new(Whither::Elsewhere, "not a local file")),
+            (_, Address::Foreign) => Err(Unresolved::new(Expected::Elsewhere, "not a local file")),
         };
-        outcome.map_err(|unresolved| match unresolved.whither {
-            Whither::Elsewhere => Unresolved { mapping: Some(mapping_for(location)), ..unresolved },
-            Whither::Local | Whither::Engine => unresolved,
+        outcome.map_err(|unresolved| match unresolved.expected_at {
+            Expected::Elsewhere => Unresolved { mapping: Some(mapping_for(location)), ..unresolved },
+            Expected::Local | Expected::Engine => unresolved,
         })
     }
 
@@ -101,8 +101,8 @@ impl<'l> Locator<'l> {
         let found =
             self.below(folder_of(importer), &path).or_else(|| self.below(in_project?, path.trim_start_matches('/')));
         found.ok_or_else(|| match is_absolute {
-            true => Unresolved::new(Whither::Elsewhere, "not found, as it is a path on another machine"),
-            false => Unresolved::new(Whither::Local, "not found"),
+            true => Unresolved::new(Expected::Elsewhere, "not found, as it is a path on another machine"),
+            false => Unresolved::new(Expected::Local, "not found"),
         })
     }
 
@@ -228,13 +228,13 @@ impl Located {
 }
 
 impl Unresolved {
-    fn new(whither: Whither, cause: impl Into<String>) -> Self {
-        Unresolved { whither, cause: cause.into(), mapping: None }
+    fn new(expected_at: Expected, cause: impl Into<String>) -> Self {
+        Unresolved { expected_at, cause: cause.into(), mapping: None }
     }
 }
 
 fn remote(why: &str) -> Unresolved {
-    Unresolved::new(Whither::Elsewhere, format!("not a local file, and {why}"))
+    Unresolved::new(Expected::Elsewhere, format!("not a local file, and {why}"))
 }
 
 /// Suggests an `--import-map` argument: the shortest prefix of the location that is likely to be one folder.

@@ -21,5 +21,5 @@ pub use layout::{
 };
 pub use library::{Deployable, Library};
 pub use loader::{Entry, Home, Loader};
-pub use locations::{Located, Locator, Unresolved, Whither};
-pub use project::{End, Project, ProjectKind};
+pub use locations::{Expected, Located, Locator, Unresolved};
+pub use project::{End, Project, ProjectKind, wires};

@@ -172,6 +172,16 @@ pub fn offered_wsdl(root: Node<'_>, service: &str) -> Vec<String> {
     stated.map(str::to_owned).chain(bound.map(|it| it.trim().to_owned())).collect()
 }
 
+/// The wires of a composite, each with its source and its target, which are `Name` or `Component/End`.
+pub fn wires(composite: Node<'_>) -> impl Iterator<Item = (Node<'_>, String, String)> {
+    let end = |wire: Node<'_>, side: &str| {
+        let element = wire.elements().find(|it| it.local().strip_suffix(".uri").unwrap_or(it.local()) == side);
+        element.map(|it| it.own_text().trim().to_owned()).unwrap_or_default()
+    };
+    let wires = composite.elements().filter(|it| matches!(it.local(), "wire" | "callWire"));
+    wires.map(move |wire| (wire, end(wire, "source"), end(wire, "target")))
+}
+
 fn wsdl_location<'d>(end: Node<'d>) -> Option<&'d str> {
     end.attributes().find(|it| it.name() == "wsdlLocation").map(|it| it.value().trim()).filter(|it| !it.is_empty())
 }

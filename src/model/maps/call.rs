@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::reading::{MapFile, MapSort};
 use super::run::{FieldId, Listing, Location, Run};
-use crate::model::files::Whither;
+use crate::model::files::Expected;
 use crate::model::ids::{CallId, ExpressionId};
 use crate::model::place::Place;
 
@@ -38,7 +38,7 @@ pub struct MapCall {
 
 pub struct Unfound {
     /// Where the missing file should be. None if it exists but cannot be read.
-    pub whither: Option<Whither>,
+    pub expected_at: Option<Expected>,
     pub cause: String,
     /// A location that may have been meant.
     pub similar: Option<String>,
@@ -76,7 +76,7 @@ impl MapCall {
     pub fn new(sort: MapSort, function: &str, location: Option<String>, place: Location) -> Self {
         let (function, (arguments, columns, run)) = (function.to_owned(), Default::default());
         let cause = "its name is computed".to_owned();
-        let map = Err(Unfound { whither: Some(Whither::Engine), cause, similar: None });
+        let map = Err(Unfound { expected_at: Some(Expected::Engine), cause, similar: None });
         MapCall {
             sort,
             function,

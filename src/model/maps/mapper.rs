@@ -91,7 +91,7 @@ impl<'m> Mapper<'m> {
             return Ok(known);
         }
         let read = self.search.locator.library.map(&path, sort);
-        let file = read.map_err(|error| Unfound { whither: None, cause: error.cause, similar: None })?;
+        let file = read.map_err(|error| Unfound { expected_at: None, cause: error.cause, similar: None })?;
         self.lease.grow(file.document.source().text().len() + BYTES_PER_TERM * file.module.terms);
         self.indices.insert((path, sort), self.maps.files.len());
         self.maps.files.push(file);

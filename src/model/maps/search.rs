@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::Unfound;
 use super::reading::MapSort;
-use crate::model::files::{Address, Home, Locator, Whither, as_path, folder_of};
+use crate::model::files::{Address, Expected, Home, Locator, ProjectKind, as_path, folder_of};
 use crate::syntax::nearest;
 
 pub struct Search<'s> {
@@ -17,7 +17,7 @@ impl Search<'_> {
     pub fn find(&self, caller: &Path, location: &str, sort: MapSort) -> Result<PathBuf, Unfound> {
         // The path of a value map starts at its composite, wherever the look-up stands.
         let composite = self.locator.project.as_ref().filter(|_| sort == MapSort::ValueMap);
-        let base = composite.map_or(caller.to_owned(), |folder| folder.join("composite.xml"));
+        let base = composite.map_or(caller.to_owned(), |folder| folder.join(ProjectKind::Composite.file_name()));
         let unresolved = match self.locator.locate(&base, location) {
             Ok(located) => return Ok(located.file),
             Err(unresolved) => unresolved,
@@ -26,9 +26,12 @@ impl Search<'_> {
             return Ok(located.file);
         }
         let lacks_base = self.home.is_assumed || (sort == MapSort::ValueMap && self.locator.project.is_none());
-        let whither =
-            if lacks_base && unresolved.whither == Whither::Local { Whither::Elsewhere } else { unresolved.whither };
-        Err(Unfound { whither: Some(whither), cause: unresolved.cause, similar: self.similar(&base, location) })
+        let expected_at = if lacks_base && unresolved.expected_at == Expected::Local {
+            Expected::Elsewhere
+        } else {
+            unresolved.expected_at
+        };
+        Err(Unfound { expected_at: Some(expected_at), cause: unresolved.cause, similar: self.similar(&base, location) })
     }
 
     /// Suggests a location: a similarly named file in the same folder, or else one of that name elsewhere in the

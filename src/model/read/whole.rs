@@ -11,7 +11,7 @@ use crate::model::assumptions::Assume;
 use crate::model::conversation::{Channel, ChannelKind};
 use crate::model::definitions::{Load, Outcome, gather};
 use crate::model::expression::Expression;
-use crate::model::files::{Library, Locator, Project, Whither};
+use crate::model::files::{Expected, Library, Locator, Project};
 use crate::model::grammar::kind_of;
 use crate::model::maps::{Mapper, Request};
 use crate::model::names::Names;
@@ -150,7 +150,7 @@ fn version(root: Node<'_>) -> Result<Version, String> {
 /// The gap for an import that failed. A file that the engine supplies is not a gap.
 fn gap(load: &Load, root: Node<'_>) -> Option<Gap> {
     let mapping = match &load.outcome {
-        Outcome::Unresolved(unresolved) if unresolved.whither == Whither::Engine => return None,
+        Outcome::Unresolved(unresolved) if unresolved.expected_at == Expected::Engine => return None,
         Outcome::Unresolved(unresolved) => unresolved.mapping.clone(),
         _ => None,
     };

@@ -31,7 +31,7 @@ impl Inventory<'_> {
             .map(|it| [it.name.to_owned(), prefixed("called by ", &it.called_by), it.path.to_owned()]);
         section(out, "Composites", composites)?;
         let processes = self.processes.iter().map(|it| {
-            let size = it.activities.map_or("not analysed".to_owned(), |count| format!("{count} activities"));
+            let size = it.activities.map_or("not analysed".to_owned(), |count| counted(count, "activity"));
             let features = it.features.iter().map(|(name, count)| format!("{count} {name}"));
             let skeleton = it.skeleton.map(|number| format!("skeleton {number}"));
             [format!("{}/{}", it.composite, it.name), size, Vec::from_iter(features.chain(skeleton)).join(", ")]

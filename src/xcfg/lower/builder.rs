@@ -7,7 +7,7 @@ use crate::datalog::Set;
 use crate::limits;
 use crate::model::{Activity, LinkSources, Process, Step, VarId};
 use crate::syntax::{Extent, Span};
-use crate::xcfg::decisions::{self, Candidates};
+use crate::xcfg::choosing::{self, Candidates};
 use crate::xcfg::graph::{Class, Construct, Edge, Gate, LinkNodes, Node, Xcfg};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -30,7 +30,8 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
             decisions: Default::default(),
             by_rank: Vec::new(),
             sweep: Vec::new(),
-            deferred: Vec::new(),
+            visits: Vec::new(),
+            pauses: Vec::new(),
             lease: Default::default(),
         },
         tail: Tail { live: false, ..Tail::at(NodeId(0)) },
@@ -51,9 +52,9 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
     builder.activity(&process.root);
     let Builder { mut graph, candidates, .. } = builder;
     numbering::number(&mut graph);
-    deep_loops::defer(&mut graph);
+    deep_loops::order_visits(&mut graph);
     graph.tests = candidates.tests.clone();
-    graph.decisions = Set::with_own_store(|| decisions::choose(&graph, candidates));
+    graph.decisions = Set::with_own_store(|| choosing::choose(&graph, candidates));
     graph
 }
 

@@ -3,8 +3,8 @@
 use super::builder::Builder;
 use super::state::{Raised, Round, Routine, Tail};
 use crate::model::Scope;
+use crate::xcfg::choosing::Installation;
 use crate::xcfg::decision::Decision;
-use crate::xcfg::decisions::Installation;
 use crate::xcfg::graph::{Class, Gate};
 use crate::xcfg::ids::NodeId;
 use crate::xcfg::kinds::{EdgeKind, Role};
@@ -92,12 +92,12 @@ impl<'p> Builder<'p> {
                 calls.push(called);
             }
             for routine in routines {
-                self.tail = self.tail.via(self.finding(routine, false, self.tail));
+                self.tail = self.tail.via(self.test_installed(routine, false, self.tail));
             }
             return calls;
         }
         for routine in routines.iter().rev() {
-            let absent = self.finding(routine, false, self.tail);
+            let absent = self.test_installed(routine, false, self.tail);
             let (called, returned) = self.call_if_installed(routine, self.tail);
             self.tail = self.tail.via(self.helper(&[Tail::at(absent), Tail::at(returned)]));
             calls.push(called);
@@ -132,7 +132,7 @@ impl<'p> Builder<'p> {
     }
 
     /// Adds a node after `tail` that control passes only if the handler's installation status equals `installed`.
-    fn finding(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
+    fn test_installed(&mut self, routine: &Routine<'p>, installed: bool, tail: Tail) -> NodeId {
         let node = self.helper(&[tail]);
         routine
             .installation
@@ -142,7 +142,7 @@ impl<'p> Builder<'p> {
 
     /// Returns the call node and the return node of this call site.
     fn call_if_installed(&mut self, routine: &Routine<'p>, tail: Tail) -> (NodeId, NodeId) {
-        let installed = self.finding(routine, true, tail);
+        let installed = self.test_installed(routine, true, tail);
         let state = self.helper(&[Tail::at(installed)]);
         match routine.installation {
             // Another iteration may have installed the handler too, so its status after the call is unknown.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::builder::Builder;
 use super::state::Tail;
 use crate::model::{Activity, Fault, FaultClass, Formula, Join, LinkId};
-use crate::xcfg::decisions::Choice;
+use crate::xcfg::choosing::Choice;
 use crate::xcfg::graph::{Class, Gate, LinkEnd};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};

@@ -31,8 +31,7 @@ pub fn of(namespace: &str) -> &'static dyn Dialect {
 
 /// The namespaces that a process declares on any element.
 pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
-    // An element that declares none has as many in scope as its parent.
-    let declares = |node: &Node<'a>| node.parent().is_none_or(|it| it.namespaces().len() != node.namespaces().len());
+    let declares = |node: &Node<'a>| node.parent().is_none_or(|parent| !parent.namespaces().eq(node.namespaces()));
     let elements = root.descendants().filter(Node::is_element).filter(declares);
     let mut namespaces: Vec<_> = elements.flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
     namespaces.sort_unstable();
@@ -47,7 +46,7 @@ pub fn detect_profile(
     home: &Home,
     library: &Library,
 ) -> Profile {
-    let is_beside_a_unit = || library.descriptor(&home.process.with_file_name(ode::DESCRIPTOR)).is_some();
+    let is_beside_a_unit = || library.descriptor(&home.process.with_file_name(ProjectKind::Unit.file_name())).is_some();
     match project.map(|project| project.kind) {
         Some(ProjectKind::Composite | ProjectKind::Suitcase) => Profile::Oracle,
         _ if namespaces.contains(&BPELX) => Profile::Oracle,

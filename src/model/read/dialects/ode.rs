@@ -10,8 +10,6 @@ use crate::model::read::guesses::{all_text, may_read_and_write};
 use crate::model::read::reader::Reader;
 use crate::syntax::{Element, Node};
 
-/// The file that deploys the processes beside it.
-pub const DESCRIPTOR: &str = "deploy.xml";
 const EXTERNAL_VARIABLES: &str = "http://ode.apache.org/externalVariables";
 
 pub struct Ode;
