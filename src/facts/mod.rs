@@ -19,6 +19,7 @@ mod names;
 mod namesakes;
 mod numbering;
 mod oracle;
+mod overlaps;
 mod parallel;
 mod paths;
 mod schemas;

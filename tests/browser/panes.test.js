@@ -36,7 +36,7 @@ test("a process on one line selects the same boxes as on many", async (context) 
     const page = await report(context, [project({ "p.bpel": text })], { hash: "#view=findings&order=place" });
     const seen = [];
     for (let count = await page.locator("#list li").count(); count > 0; count--) {
-      seen.push([await selectedBox(page), (await page.textContent("#source mark")).slice(0, 12)]);
+      seen.push([await selectedBox(page), (await page.textContent("#source mark")).match(/^<\w+/)[0]]);
       assert.ok(await isInView(page, "#source mark"));
       await page.press("#list [aria-current]", "ArrowDown");
     }

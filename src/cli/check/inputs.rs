@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::Arguments;
-use super::supporting::{self, Supporting};
-use crate::audit::{Audit, Auditor, Engine, Rule, RuleSet, Severity, Summary};
+use super::supporting::{self, Supporting, Tie};
+use crate::audit::{Audit, Auditor, Engine, Rule, RuleSet, Severity, Summary, parallel};
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
-use crate::model::ProjectKind;
+use crate::model::{Process, ProjectKind};
 use crate::report::summary::{Exclusion, LeftOut};
 use crate::syntax::{InputError, Xml};
 
@@ -136,16 +136,14 @@ impl Run {
 
     /// Adds the processes that use each supporting file or, if none does, the processes of its project.
     fn add_dependents(&mut self, files: &[Supporting], folders: &mut Folders) -> Result<(), Failure> {
-        let mut tied = Vec::new();
+        let mut candidates = Vec::new();
         for path in supporting::candidates(files) {
-            let Ok(input) = self.input(path, &HashSet::new(), folders)? else { continue };
-            let Settings { auditor, rules, .. } = &self.settings[input.settings];
-            let Ok(xml) = auditor.read(&input.path) else { continue };
-            let ties = auditor
-                .with_process(&input.path, &xml, rules, |it| Ok(files.iter().map(|file| file.tie_to(it)).collect()));
-            let ties: Vec<_> = ties.unwrap_or_default();
-            tied.extend(ties.iter().any(Option::is_some).then(|| (Input { xml: Some(xml), ..input }, ties)));
+            candidates.extend(self.input(path, &HashSet::new(), folders)?);
         }
+        let ties = parallel::map(&candidates, self.arguments.jobs, |input| self.ties(input, files))?;
+        let with_tree =
+            |(input, found): (Input, Option<_>)| found.map(|(xml, ties)| (Input { xml: Some(xml), ..input }, ties));
+        let mut tied: Vec<(_, Vec<_>)> = candidates.into_iter().zip(ties).filter_map(with_tree).collect();
         let closest: Vec<_> =
             (0..files.len()).map(|file| tied.iter().filter_map(|(_, ties)| ties[file]).max()).collect();
         let mut known: HashSet<_> = self.inputs.iter().map(|input| input.absolute.clone()).collect();
@@ -169,6 +167,15 @@ impl Run {
             self.admit(unused.map(|input| Input { problem, ..input }));
         }
         Ok(())
+    }
+
+    /// The process's tree, and how it depends on each of the files. None if it depends on none, or cannot be read.
+    fn ties(&self, input: &Input, files: &[Supporting]) -> Option<(Xml, Vec<Option<Tie>>)> {
+        let Settings { auditor, rules, .. } = &self.settings[input.settings];
+        let xml = auditor.read(&input.path).ok()?;
+        let tie_each = |process: &Process| Ok(Vec::from_iter(files.iter().map(|file| file.tie_to(process))));
+        let ties = auditor.with_process(&input.path, &xml, rules, tie_each).ok()?;
+        ties.iter().any(Option::is_some).then_some((xml, ties))
     }
 
     /// The chosen rules of every configuration. A rule may occur more than once.

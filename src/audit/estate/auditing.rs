@@ -1,0 +1,67 @@
+//! Audits processes and descriptors with the rules on their estate.
+
+use std::num::NonZero;
+use std::path::Path;
+
+use super::analysis::EstateAnalysis;
+use super::survey::{Scope, Survey};
+use crate::audit::auditor::Auditor;
+use crate::audit::outcome::{Audit, Coverage, Sort};
+use crate::audit::rules::RuleSet;
+use crate::audit::summary::Summary;
+use crate::audit::timings::Timings;
+use crate::model::{ProjectKind, directives};
+use crate::syntax::{Element, InputError, Xml};
+
+impl Auditor {
+    /// Audits one process with all chosen rules, including the estate rules.
+    pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
+        let (mut audit, summary) = self.audit_alone(path, xml, rules)?;
+        if let Some(summary) = summary {
+            self.audit_together(vec![&mut audit], vec![summary], rules, None, |_, _| ())?;
+        }
+        Ok(audit)
+    }
+
+    /// Runs the estate rules and adds their findings to `audits`. Then calls `then` with the estate analysis.
+    pub fn audit_together<T: Send>(
+        &self,
+        audits: Vec<&mut Audit>,
+        summaries: Vec<Summary>,
+        rules: &RuleSet,
+        jobs: Option<NonZero<usize>>,
+        then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
+    ) -> Result<T, InputError> {
+        let files = audits.iter().filter(|it| it.sort == Sort::Descriptor).map(|it| it.path.clone()).collect();
+        let survey = Survey::complete(self, rules, Scope { files, summaries, jobs }, &|_| Ok(()))?;
+        survey.analyse(self.engine, |analysis| {
+            analysis.add_findings(audits);
+            then(analysis, &survey)
+        })
+    }
+
+    /// An empty audit of a descriptor, for the estate rules to fill. None if the file is only named like a descriptor.
+    pub fn audit_descriptor(&self, path: &Path) -> Option<Result<Audit, InputError>> {
+        let (kind, path) = (ProjectKind::of(path)?, self.library.identity(path));
+        let file = match self.library.descriptor(&path)? {
+            Ok(file) => Some(file).filter(|it| it.root().local() == kind.root())?,
+            Err(error) => return Some(Err(error)),
+        };
+        let (imports, coverage, findings, withheld) = <(_, Coverage, _, _)>::default();
+        Some(Ok(Audit {
+            copies: 0,
+            sort: Sort::Descriptor,
+            path,
+            identity: 0,
+            name: file.root().label().unwrap_or_default().to_owned(),
+            source: file.source().clone(),
+            directives: file.directives(directives).to_vec(),
+            imports,
+            properties: [None; 3],
+            coverage,
+            findings,
+            withheld,
+            timings: Timings::start(),
+        }))
+    }
+}
