@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::inputs::{Inputs, Path};
 use super::namesakes::Namesakes;
 use super::paths::{Paths, part_of};
-use crate::model::{Content, Name, Overlap, Place, Segment, Selector};
+use crate::model::{Content, Overlap, Place, Segment, Selector};
 
 impl Inputs<'_, '_> {
     pub fn add_paths(&mut self, paths: &Paths) {
@@ -46,11 +46,7 @@ impl Inputs<'_, '_> {
     }
 
     fn add_last_step(&mut self, path: Path, place: &Place) {
-        match place.segments.last() {
-            Some(Segment::Part(name) | Segment::Child(Name { local: name, .. }, _)) => self.path_step(path, name),
-            Some(Segment::Itself) => self.path_step(path, "."),
-            Some(Segment::Any) | None => {}
-        }
+        place.segments.last().and_then(Segment::name).into_iter().for_each(|name| self.path_step(path, name));
         let Some(Segment::Child(_, selector)) = place.segments.last() else { return };
         if *selector != Selector::All {
             self.path_indexed(path);

@@ -112,14 +112,8 @@ impl Paths {
 
     /// The names of the steps to a place. Two places can overlap only if the names of one are a prefix of the other's.
     pub(super) fn trail<'a>(&self, place: &'a Place) -> Vec<&'a str> {
-        let name = |segment: &'a Segment| match segment {
-            Segment::Part(name) => Some(name.as_str()),
-            Segment::Child(name, _) => Some(name.local.as_str()),
-            Segment::Any => None,
-            Segment::Itself => Some("."),
-        };
         let skips_its_part = place.part().is_none() && !self.parts(place.variable).is_empty();
-        if skips_its_part { Vec::new() } else { place.segments.iter().map_while(name).collect() }
+        if skips_its_part { Vec::new() } else { place.segments.iter().map_while(Segment::name).collect() }
     }
 }
 

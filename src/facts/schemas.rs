@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
@@ -51,20 +51,27 @@ impl Inputs<'_, '_> {
             self.add_declared(id, place, &typings);
             outlines.push(outline);
         }
-        if self.wants(Self::CONTENT_FIELD) || self.wants(Self::CONTENT_OCCURS) {
-            self.add_contents(shared);
-        }
+        self.add_contents(shared, paths);
     }
 
     /// Emits the members of each outline, whose number is its `Content` id. The types of members are numbered on the
     /// way, so this covers every type that a path can lead to.
-    fn add_contents(&mut self, mut outlines: Outlines<'_>) {
+    fn add_contents(&mut self, mut outlines: Outlines<'_>, paths: &Paths) {
+        let wants_all = self.wants(Self::CONTENT_FIELD) || self.wants(Self::CONTENT_OCCURS);
+        let steps: FxHashSet<_> = paths.all().filter_map(|(_, place)| place.segments.last()?.name()).collect();
         for content in (0..).map(Content) {
             let Some(outline) = outlines.numbered(content.0 as usize) else { return };
             for member in &outline.members {
+                let is_step = steps.contains(member.name.local.as_str());
+                if !(wants_all || (is_step && self.wants(Self::CONTENT_STEP))) {
+                    continue;
+                }
                 let inner = Content(outlines.number_of(std::slice::from_ref(&member.typing)) as u32);
                 let (Name { local, namespace }, Occurs(least, most)) = (&member.name, member.occurs);
                 self.content_field(content, local, inner);
+                if is_step {
+                    self.content_step(content, local, inner);
+                }
                 self.content_occurs(content, local, namespace.as_deref().unwrap_or_default(), least, most, inner);
             }
         }

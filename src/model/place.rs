@@ -87,6 +87,15 @@ impl Place {
 }
 
 impl Segment {
+    /// The local name of a part, an element or an attribute, or `.` for the node itself.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Segment::Part(name) | Segment::Child(Name { local: name, .. }, _) => Some(name),
+            Segment::Itself => Some("."),
+            Segment::Any => None,
+        }
+    }
+
     pub fn overlap(&self, other: &Segment) -> Overlap {
         match (self, other) {
             (Segment::Part(mine), Segment::Part(theirs)) if mine == theirs => Overlap::Surely,

@@ -5,15 +5,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-/// A new generation starts once this much text has been read. A file is dropped after a whole generation without use,
-/// so memory does not grow with the number of processes.
-const GENERATION_BYTES: usize = 16 << 20;
 /// The size that a small or unreadable file counts as.
 const LEAST_BYTES: usize = 4 << 10;
 
 type Generation<Key, File> = FxHashMap<Key, Arc<OnceLock<File>>>;
 
-pub struct Cache<Key, File>(Mutex<Generations<Key, File>>);
+/// A new generation starts once `GENERATION_BYTES` of text have been read. A file is dropped after a whole generation
+/// without use, so memory does not grow with the number of processes.
+pub struct Cache<Key, File, const GENERATION_BYTES: usize>(Mutex<Generations<Key, File>>);
 
 struct Generations<Key, File> {
     current: Generation<Key, File>,
@@ -22,13 +21,13 @@ struct Generations<Key, File> {
     bytes: usize,
 }
 
-impl<Key, File> Default for Cache<Key, File> {
+impl<Key, File, const GENERATION_BYTES: usize> Default for Cache<Key, File, GENERATION_BYTES> {
     fn default() -> Self {
         Cache(Mutex::new(Generations { current: Generation::default(), previous: Generation::default(), bytes: 0 }))
     }
 }
 
-impl<Key: Eq + Hash, File: Clone> Cache<Key, File> {
+impl<Key: Eq + Hash, File: Clone, const GENERATION_BYTES: usize> Cache<Key, File, GENERATION_BYTES> {
     /// `read` also gives the size of the file.
     pub fn get_or_read(&self, key: Key, read: impl FnOnce() -> (File, usize)) -> File {
         let slot = self.with(|Generations { current, previous, .. }| {

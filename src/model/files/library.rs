@@ -15,11 +15,19 @@ use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
 use crate::syntax::{Element, InputError, Node, Source};
 
+const LONG_GENERATION: usize = 16 << 20;
+const SHORT_GENERATION: usize = 256 << 10;
+
+type MapCache<const GENERATION_BYTES: usize> =
+    Cache<(OsString, MapSort), Result<Arc<MapFile>, InputError>, GENERATION_BYTES>;
+
 /// The caches are keyed by `OsString`, which is far quicker to hash than `PathBuf`.
 pub struct Library {
     pub loader: Box<dyn Loader>,
-    imports: Cache<OsString, Loaded>,
-    maps: Cache<(OsString, MapSort), Result<Arc<MapFile>, InputError>>,
+    imports: Cache<OsString, Loaded, LONG_GENERATION>,
+    shared_maps: MapCache<LONG_GENERATION>,
+    /// Maps that lie in the project of their caller. Few other projects call those, and their trees are large.
+    own_maps: MapCache<SHORT_GENERATION>,
     /// Descriptors are small and often asked for, so they are never evicted.
     descriptors: Memo<OsString, Option<Loaded>>,
     checkout: Checkout,
@@ -55,14 +63,27 @@ pub struct Proxy {
 
 impl Library {
     pub fn new(loader: Box<dyn Loader>) -> Self {
-        let (imports, maps, descriptors, checkout, proxies, endings, directories, branches) = Default::default();
-        Library { loader, imports, maps, descriptors, checkout, proxies, endings, directories, branches }
+        let (imports, shared_maps, own_maps, descriptors, checkout, proxies, endings, directories, branches) =
+            Default::default();
+        Library {
+            loader,
+            imports,
+            shared_maps,
+            own_maps,
+            descriptors,
+            checkout,
+            proxies,
+            endings,
+            directories,
+            branches,
+        }
     }
 
     /// Lets the caches drop old files. Call it before each process.
     pub fn age(&self) {
         self.imports.age();
-        self.maps.age();
+        self.shared_maps.age();
+        self.own_maps.age();
     }
 
     pub fn load(&self, file: &Path) -> Loaded {
@@ -74,12 +95,16 @@ impl Library {
     }
 
     /// Reads a map. This fails only if the file cannot be read or decoded: syntax errors become flaws of the map.
-    pub fn map(&self, file: &Path, sort: MapSort) -> Result<Arc<MapFile>, InputError> {
-        self.maps.get_or_read((file.into(), sort), || {
+    pub fn map(&self, file: &Path, sort: MapSort, project: Option<&Path>) -> Result<Arc<MapFile>, InputError> {
+        let read = || {
             let source = self.loader.read(file);
             let bytes = source.as_ref().map_or(0, |source| source.text().len());
             (source.map(|source| Arc::new(MapFile::read(file, self.loader.name(file), source, sort))), bytes)
-        })
+        };
+        match project.is_some_and(|project| file.starts_with(project)) {
+            true => self.own_maps.get_or_read((file.into(), sort), read),
+            false => self.shared_maps.get_or_read((file.into(), sort), read),
+        }
     }
 
     /// The canonical path of a file, or the path that it would have if it existed.

@@ -90,7 +90,7 @@ impl<'m> Mapper<'m> {
         if let Some(&known) = self.indices.get(&(path.clone(), sort)) {
             return Ok(known);
         }
-        let read = self.search.locator.library.map(&path, sort);
+        let read = self.search.locator.library.map(&path, sort, self.search.locator.project.as_deref());
         let file = read.map_err(|error| Unfound { expected_at: None, cause: error.cause, similar: None })?;
         self.lease.grow(file.document.source().text().len() + BYTES_PER_TERM * file.module.terms);
         self.indices.insert((path, sort), self.maps.files.len());
