@@ -371,3 +371,9 @@ fn the_profile_is_detected_unless_it_is_given() {
     fs::write(folder.path().join("deploy.xml"), "<deploy/>").unwrap();
     assert_eq!(audit(folder.path(), &[])[0].profile.as_deref(), Some("ode"));
 }
+
+#[test]
+fn a_vendor_is_detected_by_a_prefix_that_an_inner_element_binds_anew() {
+    let body = r#"<p:exec xmlns:p="http://schemas.oracle.com/bpel/extension" language="java">log();</p:exec>"#;
+    assert_eq!(audit_bytes(common::process(&[], body), &[]).profile.as_deref(), Some("oracle"));
+}

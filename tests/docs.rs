@@ -29,7 +29,7 @@ fn the_readme_shows_a_real_finding_and_the_configuration_in_the_docs_is_valid() 
         let text = fs::read_to_string(path).unwrap();
         text.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap().to_owned()
     };
-    let printed = run(["check", "corpus/warranty-return.bpel"]).stdout;
+    let printed = run(["check", "examples/ferry"]).stdout;
     assert!(block("README.md", "text").lines().all(|line| printed.contains(line)), "{printed}");
 
     let project = common::Project::with(&[

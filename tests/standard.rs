@@ -52,6 +52,7 @@ fn it_says_once_that_it_does_not_apply_to_older_processes() {
     ["a.bpel", "b.bpel"].into_iter().for_each(|name| fs::write(folder.path().join(name), older).unwrap());
     let outcome = run(["check", "--preset", "standard", folder.path().to_str().unwrap()]);
     assert_eq!((outcome.status, outcome.stdout.matches("do not apply to BPEL4WS 1.1").count()), (0, 1));
+    assert!(outcome.stdout.contains("not checked in 2 processes"), "{}", outcome.stdout);
 }
 
 #[test]

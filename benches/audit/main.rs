@@ -78,13 +78,11 @@ impl Bench {
             self.audit(&format!("folder/start-to-exit-{jobs}-jobs"), folder, &["--jobs", jobs], |used| used.elapsed);
         }
         self.xmllint("folder", || folder);
-        // Each run takes the next process, so criterion's mean is that over the folder, and the table has the best.
-        let processes = files(folder, "bpel");
-        let mut in_turn = processes.iter().cycle();
-        self.measure("folder/one-file-start-to-exit", || {
-            let used = check(in_turn.next().expect("the folder has a process"), &[]);
-            (used.elapsed, Some(used.megabytes))
-        });
+        let mut processes = files(folder, "bpel");
+        processes.sort_by_key(|file| file.metadata().map_or(0, |it| it.len()));
+        for (name, index) in [("median", processes.len() / 2), ("largest", processes.len() - 1)] {
+            self.audit(&format!("folder/start-to-exit-{name}-process"), &processes[index], &[], |used| used.elapsed);
+        }
     }
 
     /// Left out where `xmllint` is not installed.

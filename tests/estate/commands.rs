@@ -161,3 +161,12 @@ fn a_users_rule_joins_the_estate_with_the_facts_of_each_process() {
         refused.stderr
     );
 }
+
+#[test]
+fn a_name_stays_text_in_the_call_graph_for_graphviz() {
+    let project = Project::with(&[]);
+    crate::service(&project, ".", "A", &[]);
+    crate::edit(&project, "A/composite.xml", r#"<composite name="A""#, r#"<composite name="A&amp;lt;""#);
+    let printed = project.run(&["graph", ".", "--format", "dot"]).stdout;
+    assert!(printed.contains(r#"label="A&amp;lt;""#), "{printed}");
+}

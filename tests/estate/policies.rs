@@ -47,3 +47,9 @@ fn a_policy_holds_only_where_it_is_bound() {
         assert_eq!(findings(&binding, "", "abort").len(), count, "{binding}");
     }
 }
+
+#[test]
+fn actions_that_lead_to_each_other_in_a_circle_may_let_the_fault_through() {
+    let found = findings(r#"<composite faultPolicy="Usual"/>"#, "", r#"javaAction defaultAction="retry""#);
+    assert!(found.iter().all(|it| !it.contains("dead-catch")), "{found:?}");
+}
