@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::shapes::each;
+
 pub const SIZES: [usize; 3] = [100, 1_000, 10_000];
 
 /// How many composites lie in one folder, and share the schema of their domain.
@@ -37,10 +39,6 @@ fn callees(index: usize) -> Vec<usize> {
     let mut callees = Vec::from_iter(index.checked_sub(1).into_iter().flat_map(|before| [before, before.isqrt()]));
     callees.dedup();
     callees
-}
-
-fn each(items: impl IntoIterator<Item = usize>, write: impl Fn(usize) -> String) -> String {
-    items.into_iter().map(write).collect::<Vec<_>>().join("\n")
 }
 
 fn schema(name: &str, content: &str) -> String {

@@ -29,8 +29,8 @@ pub fn process((variables, body): (usize, String)) -> String {
     )
 }
 
-fn each(numbers: impl Iterator<Item = usize>, write: impl Fn(usize) -> String) -> String {
-    numbers.map(write).collect::<Vec<_>>().join("\n")
+pub fn each(numbers: impl IntoIterator<Item = usize>, write: impl Fn(usize) -> String) -> String {
+    numbers.into_iter().map(write).collect::<Vec<_>>().join("\n")
 }
 
 fn copy(from: usize, to: usize) -> String {

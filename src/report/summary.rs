@@ -114,7 +114,7 @@ impl Summary {
         self.undefined_variables += audit.coverage.undefined_variables.len();
         for stopped in &audit.coverage.not_checked {
             let (count, rules) = self.not_checked.entry(stopped.reason.clone()).or_default();
-            *count += 1 + audit.copies;
+            *count += processes;
             rules.extend(stopped.rules.iter().cloned());
         }
         if let Some(lost) = &audit.coverage.lost_precision {

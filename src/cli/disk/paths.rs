@@ -2,33 +2,17 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use crate::model::Memo;
 
-/// A cache keyed by the bytes of a path, which hash far faster than its components.
-struct Answers<T>(LazyLock<Mutex<FxHashMap<OsString, T>>>);
-
-impl<T: Clone> Answers<T> {
-    const fn new() -> Self {
-        Answers(LazyLock::new(Mutex::default))
-    }
-
-    fn get(&self, path: &Path, ask: impl FnOnce() -> T) -> T {
-        let all = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = all().get(path.as_os_str()).cloned();
-        known.unwrap_or_else(|| {
-            let answer = ask();
-            all().insert(path.into(), answer.clone());
-            answer
-        })
-    }
-}
+/// Keyed by the bytes of a path, which hash far faster than its components.
+type Answers<T> = LazyLock<Memo<OsString, T>>;
 
 /// The canonical path, and whether it is a regular file.
 fn resolved(path: &Path) -> Option<(PathBuf, bool)> {
-    static RESOLVED: Answers<Option<(PathBuf, bool)>> = Answers::new();
-    RESOLVED.get(path, || {
+    static RESOLVED: Answers<Option<(PathBuf, bool)>> = LazyLock::new(Memo::default);
+    RESOLVED.get(path.into(), || {
         let kind = path.symlink_metadata().ok()?;
         match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
             Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
@@ -55,8 +39,10 @@ pub fn identity(path: &Path) -> PathBuf {
 /// The root of the Git checkout that a path lies in.
 pub fn repository_of(path: &Path) -> Option<PathBuf> {
     fn around(folder: &Path) -> Option<PathBuf> {
-        static ROOTS: Answers<Option<PathBuf>> = Answers::new();
-        ROOTS.get(folder, || if folder.join(".git").exists() { Some(folder.into()) } else { around(folder.parent()?) })
+        static ROOTS: Answers<Option<PathBuf>> = LazyLock::new(Memo::default);
+        ROOTS.get(folder.into(), || {
+            if folder.join(".git").exists() { Some(folder.into()) } else { around(folder.parent()?) }
+        })
     }
     around(&identity(path))
 }

@@ -12,7 +12,7 @@ use super::typing::{Type, Typing, is_abstract};
 use crate::syntax::QName;
 
 pub struct Outlines<'d> {
-    pub definitions: &'d Definitions,
+    definitions: &'d Definitions,
     /// The outlines, keyed by the types of a place and by whether its element is abstract.
     known: IndexMap<(Vec<TypeKey<'d>>, bool), Rc<Outline<'d>>, FxBuildHasher>,
 }

@@ -22,4 +22,5 @@ pub use layout::{
 pub use library::{Deployable, Library};
 pub use loader::{Entry, Home, Loader};
 pub use locations::{Expected, Located, Locator, Unresolved};
+pub use memo::Memo;
 pub use project::{End, Project, ProjectKind, wires};
