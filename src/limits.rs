@@ -91,14 +91,21 @@ impl Lease {
         await_turn_for(BYTES.get());
     }
 
-    /// Reserves room for `more` items with amortised doubling, and charges the growth to this lease.
+    /// Reserves room for `more` items with amortised growth, and charges the growth to this lease.
     #[inline]
     pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) {
         if items.len() + more > items.capacity() {
-            let capacity = (2 * items.capacity()).max(items.len() + 4 * more);
-            self.grow((capacity - items.capacity()) * size_of::<T>());
-            items.reserve_exact(capacity - items.len());
+            self.reallocate(items, more);
         }
+    }
+
+    #[cold]
+    fn reallocate<T>(&mut self, items: &mut Vec<T>, more: usize) {
+        // While the vector is small, moving it costs more than the room that it wastes.
+        let factor = if items.capacity() * size_of::<T>() < 4 << 10 { 4 } else { 2 };
+        let capacity = (factor * items.capacity()).max(items.len() + 8 * more);
+        self.grow((capacity - items.capacity()) * size_of::<T>());
+        items.reserve_exact(capacity - items.len());
     }
 }
 

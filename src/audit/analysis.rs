@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::evaluation::{Engine, Evaluation};
-use super::rules::RuleSet;
+use super::rules::{RuleSet, Schedule};
 use crate::facts::{self, GraphOracle, Numbering, Paths};
 use crate::syntax::InputError;
 use crate::xcfg::{ConstructId, NodeId, Order, Tracking, Xcfg};
@@ -21,7 +22,7 @@ pub struct Analysis<'g> {
     pub(super) paths: Paths,
     pub(super) secrets: OnceCell<Vec<String>>,
     pub(super) by_start_tag: OnceCell<FxHashMap<usize, ConstructId>>,
-    schedule: Vec<usize>,
+    schedule: Arc<Schedule>,
 }
 
 impl<'g> Analysis<'g> {
@@ -34,20 +35,19 @@ impl<'g> Analysis<'g> {
         inputs: &[usize],
         choose: impl FnOnce() -> Rc<Tracking>,
     ) -> Self {
-        let schedule = rules.program.schedule(files);
-        let wanted = rules.wanted_by(&schedule, inputs);
-        let is_tracking = wanted[facts::UNTRACKED];
+        let schedule = rules.schedule(files.into_iter().collect(), inputs);
+        let is_tracking = schedule.wanted[facts::UNTRACKED];
         let tracking = &*if is_tracking { choose() } else { Rc::default() };
         let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking);
         let (order, mut evaluation) = (Order::new(graph), Evaluation::new(rules));
-        let (paths, numbering) = facts::extract(graph, &order, tracking, &wanted, &mut evaluation.database);
+        let (paths, numbering) = facts::extract(graph, &order, tracking, &schedule.wanted, &mut evaluation.database);
         let (oracle, (secrets, by_start_tag)) = (GraphOracle { graph, order }, Default::default());
         Analysis { graph, evaluation, numbering, first_loss, oracle, paths, secrets, by_start_tag, schedule }
     }
 
     /// Runs the scheduled rule files, and calls `done` after each.
     pub fn derive(&mut self, engine: Engine, done: impl FnMut(usize)) -> Result<(), InputError> {
-        self.evaluation.run(&self.schedule, &self.oracle, engine, done)
+        self.evaluation.run(&self.schedule.files, &self.oracle, engine, done)
     }
 
     pub fn node(&self, value: u32) -> NodeId {

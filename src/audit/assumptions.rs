@@ -51,9 +51,9 @@ fn evaluate(program: &Program, plans: &[Plan], profile: Profile, is_legacy: bool
     };
     let (mut database, input) = (Database::new(program), |name| program.exported(name).expect("the schema has it"));
     let name = database.symbols.of_text(profile.name());
-    database.table_mut(input("profile")).push(&[name]);
+    database.insert(input("profile"), &[name]);
     if is_legacy {
-        database.table_mut(input("legacy")).push(&[]);
+        database.insert(input("legacy"), &[]);
     }
     for plan in plans {
         let run = || Set::with_own_store(|| Interpreter::new(program, &NoProcess, false).run(plan, &mut database));

@@ -22,6 +22,8 @@ pub struct Auditor {
     /// If None, the profile is detected for each process.
     profile: Option<Profile>,
     pub engine: Engine,
+    /// Whether to time each rule file apart. Otherwise their time counts towards the findings.
+    pub times_rules: bool,
 }
 
 /// A hook that runs on each process of an estate before its rules do, to add the input facts of a query.
@@ -29,7 +31,7 @@ pub type Prepare<'a> = &'a (dyn Fn(&mut Analysis<'_>) -> Result<(), InputError> 
 
 impl Auditor {
     pub fn new(loader: impl Loader + 'static, profile: Option<Profile>) -> Self {
-        Auditor { library: Library::new(Box::new(loader)), profile, engine: Engine::Compiled }
+        Auditor { library: Library::new(Box::new(loader)), profile, engine: Engine::Compiled, times_rules: false }
     }
 
     pub fn read(&self, path: &Path) -> Result<Xml, InputError> {
@@ -97,7 +99,11 @@ impl Auditor {
             rules.chosen_for(process).map(|rule| rule.file).chain(summary_files(rules).filter(|_| is_summarised));
         let mut analysis = Analysis::of_files(graph, rules, files, if is_summarised { &query.summary } else { &[] });
         timings.lap("facts");
-        analysis.derive(self.engine, |file| timings.lap(rules.stage_of(file)))?;
+        analysis.derive(self.engine, |file| {
+            if self.times_rules {
+                timings.lap(rules.stage_of(file));
+            }
+        })?;
         let findings = findings::collect(&analysis, rules.chosen_for(process));
         let properties = if process.is_mediator { [None; 3] } else { verdicts(&findings, rules) };
         let coverage = coverage::of(&analysis, &findings);

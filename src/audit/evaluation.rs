@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::rules::RuleSet;
-use crate::datalog::compiler::program::Relation;
-use crate::datalog::interpreter::{Derivations, Interpreter};
+use crate::datalog::interpreter::{Derivations, Interpreter, Runaway};
 use crate::datalog::{Database, Oracle, compiled};
 use crate::limits::{self, Excess};
 use crate::syntax::InputError;
@@ -39,30 +38,30 @@ impl<'r> Evaluation<'r> {
         engine: Engine,
         mut done: impl FnMut(usize),
     ) -> Result<(), InputError> {
-        let (rules, mut interpreter) = (self.rules, None);
+        let rules = self.rules;
+        let mut interpreter = Interpreter::new(&rules.program, oracle, engine == Engine::Explaining);
         for &file in files {
-            let run = || match compiled::of_file(file).filter(|_| engine == Engine::Compiled && !rules.has_overrides) {
-                Some(compiled) => {
-                    compiled(&mut self.database, oracle);
-                    Ok(())
+            let run = || {
+                if engine == Engine::Compiled && !rules.has_overrides && compiled::has(file) {
+                    compiled::run(file, &mut self.database, oracle);
+                    return Ok(());
                 }
-                None => interpreter
-                    .get_or_insert_with(|| Interpreter::new(&rules.program, oracle, engine == Engine::Explaining))
-                    .run(rules.plan(file), &mut self.database),
+                interpreter.run(rules.plan(file), &mut self.database)?;
+                if engine == Engine::Compiled {
+                    self.database.discard_private(file);
+                }
+                Ok(())
             };
             let too_large = |excess: Excess| {
                 format!("{} needs {excess}{}", rules.program.files[file].path, rules.ignore_hint(file))
             };
-            let outcome =
-                limits::caught(run).map_err(too_large).and_then(|it| it.map_err(|runaway| runaway.to_string()));
+            let outcome = limits::caught(run)
+                .map_err(too_large)
+                .and_then(|it| it.map_err(|runaway: Runaway| runaway.to_string()));
             outcome.map_err(InputError::new)?;
-            let is_spent =
-                |it: &Relation| engine == Engine::Compiled && !it.public && it.role.is_none() && it.parameter.is_none();
-            let spent = rules.program.relations_of(file).filter(|(_, it)| is_spent(it));
-            spent.for_each(|(index, _)| self.database.discard(index));
             done(file);
         }
-        self.derivations.extend(interpreter.map(Interpreter::into_derivations).unwrap_or_default());
+        self.derivations.extend(interpreter.into_derivations());
         Ok(())
     }
 
@@ -80,7 +79,7 @@ impl<'r> Evaluation<'r> {
     /// Adds a tuple to an input of `rules/schema/questions.dl`.
     pub(super) fn ask(&mut self, name: &str, row: &[u32]) {
         let relation = self.rules.program.exported(name).expect("the schema has it");
-        self.database.table_mut(relation).insert(row, false);
+        self.database.insert(relation, row);
     }
 
     pub fn text(&self, value: u32) -> Cow<'_, str> {

@@ -12,7 +12,7 @@ use crate::datalog::compiler::roles::{Consequence, Finding, Level as Severity, R
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::compiler::{Program, RuleError, suggestion};
 use crate::datalog::interpreter::Plan;
-use crate::model::Process;
+use crate::model::{Memo, Process};
 use crate::syntax::InputError;
 
 /// The pack of a loaded rule, unless it replaces a built-in one.
@@ -35,6 +35,15 @@ pub struct RuleSet {
     runs_on_estate: Vec<bool>,
     /// The interpreter's plan for each file, built on first use.
     plans: Vec<OnceLock<Plan>>,
+    /// By the files and the relations that were asked for, which are the same for most processes.
+    schedules: Memo<[Vec<usize>; 2], Arc<Schedule>>,
+}
+
+/// The rule files to run on a process, in order.
+pub(super) struct Schedule {
+    pub files: Vec<usize>,
+    /// By relation: whether it must be stored.
+    pub wanted: Vec<bool>,
 }
 
 pub struct Rule {
@@ -129,7 +138,7 @@ impl RuleSet {
         }
         let all =
             all.into_iter().map(|rule| Arc::new(Rule { is_for_estate: runs_on_estate[rule.file], ..rule })).collect();
-        let (plans, (severities, query, is_chosen)) =
+        let (plans, (severities, query, is_chosen, schedules)) =
             (program.files.iter().map(|_| OnceLock::new()).collect(), Default::default());
         let rules = RuleSet {
             program,
@@ -142,6 +151,7 @@ impl RuleSet {
             is_chosen,
             runs_on_estate,
             plans,
+            schedules,
         };
         Ok(rules.choosing(|rule| Preset::Default.has(&rule.pack)))
     }
@@ -174,6 +184,15 @@ impl RuleSet {
         let instance = || program.relations.iter().position(is_it).filter(|_| name.starts_with("asked"));
         let found = program.exported(name).filter(|&it| is_it(&program.relations[it])).or_else(instance);
         found.ok_or_else(|| InputError::new(format!("an override has changed `{name}`, which this needs")))
+    }
+
+    /// What it takes to derive `files`, and to store `relations` too.
+    pub(super) fn schedule(&self, files: Vec<usize>, relations: &[usize]) -> Arc<Schedule> {
+        let key = [files, relations.to_vec()];
+        self.schedules.get(&key, || {
+            let files = self.program.schedule(key[0].iter().copied());
+            Arc::new(Schedule { wanted: self.wanted_by(&files, relations), files })
+        })
     }
 
     /// By relation: whether it is an input of one of `files`, or is among `relations`.

@@ -48,6 +48,10 @@ fn test<'p>(
     search: Search<'_>,
 ) -> Confirmation {
     let watch = watch(&mut automaton, process, finding, claim);
+    if claim.is_never() && watch.hits.is_empty() {
+        // No transition is the event, so no state need be searched.
+        return Confirmation::plain(Outcome::Confirmed);
+    }
     // On such an engine, a switch of threads anywhere but at a blocking step needs a weak assumption.
     if process.assumptions.switches_when_blocked && automaton.threads.len() > 1 && !claim.is_never() {
         let pauses = watch.sightings.iter().flat_map(|sighting| sighting.pauses.iter().copied());

@@ -1,14 +1,17 @@
 //! Finds the files under the paths that the user gives.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::fs::Metadata;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use ignore::WalkBuilder;
 
-use super::disk::{self, identity, repository_of};
+use super::disk::{self, Folder, identity, repository_of};
 use super::tracked::Tracked;
-use crate::model::{ProjectKind, is_build_folder};
+use crate::model::{EntryKind, ProjectKind, is_build_folder};
 use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
 
@@ -101,45 +104,65 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
 
 /// The matching files in a folder, split into those to use and the untracked ones that a `.gitignore` matches.
 fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -> (Vec<Candidate>, Vec<PathBuf>) {
-    let all = walk(folder, extensions, None);
-    let ways = all.iter().flat_map(|(path, _)| path.ancestors()).map(Path::to_owned).collect();
-    let visible: HashSet<_> = walk(folder, extensions, Some(ways)).into_iter().map(|(path, _)| path).collect();
+    let all = walk(folder, extensions);
+    let visible = not_ignored(folder, &all);
     let (files, hidden): (Vec<_>, _) =
-        all.into_iter().partition(|(path, _)| visible.contains(path) || tracked.has(path));
+        all.into_iter().partition(|(path, _)| visible.as_ref().is_none_or(|it| it.contains(path)) || tracked.has(path));
     (files, hidden.into_iter().map(|(path, _)| path).filter(|path| !path.is_dir()).collect())
 }
 
-/// Lists the matching files in a folder. Given `ways`, it visits only those paths, and honours `.gitignore`.
-fn walk(folder: &Path, extensions: &[&str], ways: Option<HashSet<PathBuf>>) -> Vec<Candidate> {
-    let is_wanted = |path: &Path| {
-        extensions.iter().any(|it| disk::has_extension(path, it) || (it.contains('.') && path.ends_with(it)))
+/// Lists the matching files in a folder, depth first and by name.
+fn walk(top: &Path, extensions: &[&str]) -> Vec<Candidate> {
+    let is_wanted = |name: &OsStr| {
+        let extension = Path::new(name).extension().unwrap_or_default();
+        extensions.iter().any(|&it| extension.eq_ignore_ascii_case(it) || (name == it && it.contains('.')))
     };
-    // Each folder is entered only once, which breaks cycles of symbolic links.
-    let entered = Mutex::new(HashSet::from([identity(folder)]));
-    let is_new = move |folder: &Path| entered.lock().is_ok_and(|mut entered| entered.insert(identity(folder)));
-    let mut walker = WalkBuilder::new(folder);
-    walker.standard_filters(false).git_ignore(ways.is_some()).parents(ways.is_some());
-    walker.require_git(repository_of(folder).is_some());
-    walker.follow_links(true).sort_by_file_name(Ord::cmp).filter_entry(move |entry| match &ways {
-        Some(ways) => ways.contains(entry.path()),
-        None => {
-            entry.file_type().is_none_or(|it| !it.is_dir() || (entry.file_name() != ".git" && is_new(entry.path())))
+    let unreadable = |cause: ErrorKind| Some(InputError::new(format!("cannot read it: {cause}")));
+    let (mut found, mut pending, mut entered) = (Vec::new(), vec![(top.to_owned(), EntryKind::Folder)], HashSet::new());
+    while let Some((path, kind)) = pending.pop() {
+        let name = path.file_name().unwrap_or_default();
+        let is_searched = matches!(kind, EntryKind::Folder | EntryKind::Link);
+        match is_searched.then(|| Folder::at(&path)).flatten() {
+            // Each folder is entered only once, which breaks cycles of symbolic links.
+            Some(folder) if (name == ".git" && path != top) || !entered.insert(Arc::as_ptr(&folder)) => {}
+            Some(folder) => match folder.entries() {
+                Ok(entries) => {
+                    let relevant = entries.iter().filter(|it| it.kind != EntryKind::File || is_wanted(&it.name));
+                    pending.extend(relevant.rev().map(|entry| (disk::joined(&path, &entry.name), entry.kind)));
+                }
+                Err(cause) => found.push((path, unreadable(cause))),
+            },
+            None if kind == EntryKind::File => found.push((path, None)),
+            None if is_wanted(name) || kind == EntryKind::Folder => {
+                // Reading a pipe or a device might never end.
+                let irregular = |it: Metadata| (!it.is_file()).then(|| InputError::new("it is not a regular file"));
+                let problem = path.metadata().map_or_else(|error| unreadable(error.kind()), irregular);
+                found.push((path, problem));
+            }
+            None => {}
         }
-    });
-    let candidate = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
-        Ok(entry) if entry.file_type()?.is_dir() || !is_wanted(entry.path()) => None,
-        Ok(entry) => {
-            // Reading a pipe or a device might never end.
-            let problem = (!entry.file_type()?.is_file()).then(|| InputError::new("it is not a regular file"));
-            Some((entry.into_path(), problem))
-        }
-        Err(error) => {
-            let (path, cause) = (path_of(&error).unwrap_or(folder), error.io_error()?);
-            let problem = InputError::new(format!("cannot read it: {}", cause.kind()));
-            (path.is_dir() || is_wanted(path)).then(|| (path.to_owned(), Some(problem)))
-        }
+    }
+    found
+}
+
+/// The files, and the folders above them, that no `.gitignore` matches. None if there is no `.gitignore` on their way.
+fn not_ignored(top: &Path, files: &[Candidate]) -> Option<HashSet<PathBuf>> {
+    let mut ways = HashSet::new();
+    for (file, _) in files {
+        let new = file.ancestors().take_while(|it| !ways.contains(it.as_os_str()));
+        ways.extend(Vec::from_iter(new.map(|it| it.as_os_str().to_owned())));
+    }
+    let canonical = identity(top);
+    let mut folders = ways.iter().map(Path::new).chain(canonical.ancestors());
+    folders.find(|folder| disk::canonical(&folder.join(".gitignore")).is_some())?;
+    let mut walker = WalkBuilder::new(top);
+    walker.standard_filters(false).git_ignore(true).parents(true).require_git(repository_of(top).is_some());
+    walker.follow_links(true).filter_entry(move |entry| ways.contains(entry.path().as_os_str()));
+    let path = |entry: Result<ignore::DirEntry, ignore::Error>| match entry {
+        Ok(entry) => Some(entry.into_path()),
+        Err(error) => Some(path_of(&error)?.to_owned()),
     };
-    walker.build().filter_map(candidate).collect()
+    Some(walker.build().filter_map(path).collect())
 }
 
 fn path_of(error: &ignore::Error) -> Option<&Path> {

@@ -1,10 +1,12 @@
 //! Standard output, on which a broken pipe (as with `head`) is not an error.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice};
 
+static COLORS: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&io::stdout()));
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 struct Forgiving<W>(W);
@@ -12,7 +14,11 @@ struct Forgiving<W>(W);
 /// Buffered standard output. Colours are kept only in a terminal, and only if `NO_COLOR` is unset.
 pub fn open() -> impl Write {
     let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(64 << 10, Forgiving(io::stdout().lock())));
-    BufWriter::new(AutoStream::new(buffered, AutoStream::choice(&io::stdout())))
+    BufWriter::new(AutoStream::new(buffered, *COLORS))
+}
+
+pub fn has_color() -> bool {
+    *COLORS != ColorChoice::Never
 }
 
 pub fn is_closed() -> bool {

@@ -1,52 +1,55 @@
 //! The tuples of every relation, and the interface to relations that are never stored.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
 use super::compiler::Program;
 use super::compiler::types::{Column, Type};
 use super::symbols::Symbols;
-use super::table::{MAX_ROWS, ROWS_LIMIT, Table};
+use super::table::{LazyTable, MAX_ROWS, ROWS_LIMIT, Table};
 use crate::limits;
 
 pub struct Database<'p> {
-    /// The table of each relation. ascent shares the finished ones while it runs, and untouched ones share an empty
-    /// table.
-    pub(super) tables: Vec<Rc<Table>>,
+    /// By relation.
+    pub(super) tables: Vec<LazyTable>,
+    /// Stands for each table that has not been allocated.
+    empty: Box<Table>,
     pub symbols: Symbols<'p>,
     program: &'p Program,
 }
 
 impl<'p> Database<'p> {
     pub fn new(program: &'p Program) -> Self {
-        let empty = Rc::new(Table::new(0));
-        let (tables, symbols) = (vec![empty; program.relations.len()], Symbols::new(&program.constants));
-        let mut database = Database { tables, symbols, program };
+        let tables = program.relations.iter().map(|_| LazyTable::default()).collect();
+        let (empty, symbols) = (Table::new(0, false), Symbols::new(&program.constants));
+        let mut database = Database { tables, empty, symbols, program };
         for (index, relation) in program.relations.iter().enumerate() {
             if let Some(value) = relation.parameter.as_ref().map(|value| database.symbols.of_constant(value)) {
-                database.table_mut(index).push(&[value]);
+                database.insert(index, &[value]);
             }
         }
         database
     }
 
-    pub fn table(&self, relation: usize) -> &Table {
-        &self.tables[relation]
-    }
-
     #[inline]
-    pub fn table_mut(&mut self, relation: usize) -> &mut Table {
-        let table = &mut self.tables[relation];
-        if table.len() == 0 {
-            *table = Rc::new(Table::new(self.program.relations[relation].columns.len()));
-        }
-        Rc::get_mut(table).expect("only a finished table is shared")
+    pub fn table(&self, relation: usize) -> &Table {
+        self.tables[relation].get().unwrap_or(&self.empty)
     }
 
-    /// Frees the memory of a relation that nothing will read again.
-    pub fn discard(&mut self, relation: usize) {
-        if self.tables[relation].len() > 0 {
-            self.tables[relation] = Rc::new(Table::new(0));
+    /// Adds a row to an input relation, unless it is there.
+    pub fn insert(&mut self, relation: usize, row: &[u32]) {
+        self.tables[relation].get_or_create(row.len(), false).insert(row);
+    }
+
+    /// Frees the private relations of a file that has run, since nothing will read them again.
+    pub fn discard_private(&mut self, file: usize) {
+        for (index, relation) in self.program.relations_of(file) {
+            if self.tables[index].len() > 0
+                && !relation.public
+                && relation.role.is_none()
+                && relation.parameter.is_none()
+            {
+                self.tables[index] = LazyTable::default();
+            }
         }
     }
 

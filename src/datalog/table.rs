@@ -1,12 +1,14 @@
 //! The rows of one relation, with an index for each set of columns by which it has been searched.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use super::set::Set;
 use crate::limits::{self, Lease};
 
 /// A table this short is quicker to scan than to index.
 const SHORT: usize = 6;
+/// Many tables are searched only once or twice, and this many scans cost less than building an index.
+const FREE_SCANS: u8 = 3;
 pub const MAX_ROWS: usize = 10_000_000;
 pub const ROWS_LIMIT: &str = "10,000,000 tuples in a relation";
 const NO_ROW: u32 = u32::MAX;
@@ -16,14 +18,21 @@ pub type Columns = u64;
 
 pub struct Table {
     arity: usize,
+    /// The last column is a set, and there is one row for each value of the other columns.
+    is_lattice: bool,
     length: usize,
     /// The rows, end to end.
     values: Vec<u32>,
     /// The least and the greatest value of the first column, each with the first row that has it.
     extremes: [(u32, usize); 2],
     indexes: OnceCell<Box<Index>>,
+    scans: Cell<u8>,
     lease: Lease,
 }
+
+/// A table that is allocated when it gets its first row, since most relations of a process stay empty.
+#[derive(Default)]
+pub struct LazyTable(pub Option<Box<Table>>);
 
 struct Index {
     columns: Columns,
@@ -35,14 +44,47 @@ struct Index {
     lease: Lease,
 }
 
+impl LazyTable {
+    #[inline]
+    pub fn get(&self) -> Option<&Table> {
+        self.0.as_deref()
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.get().map_or(0, Table::len)
+    }
+
+    #[inline]
+    pub fn get_or_create(&mut self, arity: usize, is_lattice: bool) -> &mut Table {
+        self.0.get_or_insert_with(|| Table::new(arity, is_lattice))
+    }
+}
+
 impl Table {
-    pub fn new(arity: usize) -> Self {
-        let (values, extremes, indexes, lease) = Default::default();
-        Table { arity, length: 0, values, extremes, indexes, lease }
+    #[inline(never)]
+    pub fn new(arity: usize, is_lattice: bool) -> Box<Self> {
+        let (values, extremes, indexes, scans, lease) = Default::default();
+        Box::new(Table { arity, is_lattice, length: 0, values, extremes, indexes, scans, lease })
+    }
+
+    pub fn arity(&self) -> usize {
+        self.arity
+    }
+
+    pub fn is_lattice(&self) -> bool {
+        self.is_lattice
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.length).map(|row| self.row(row))
+    }
+
+    /// All rows, counted as visited. The arity must not be 0.
+    #[inline]
+    pub fn as_arrays<const ARITY: usize>(&self) -> &[[u32; ARITY]] {
+        limits::count_steps(self.length);
+        self.values.as_chunks().0
     }
 
     #[inline]
@@ -55,28 +97,75 @@ impl Table {
         self.length
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.values.clear();
-        (self.length, self.indexes) = (0, OnceCell::new());
+        (self.length, self.scans) = (0, Cell::new(0));
+        self.indexes.take();
     }
 
     /// Adds a row, and returns its number unless the table is unchanged. In a lattice, the row's set is joined into any
     /// existing row with the same key.
+    pub fn insert(&mut self, row: &[u32]) -> Option<usize> {
+        // With a constant width, the compiler unrolls each comparison, hash and copy.
+        match *row {
+            [key, set] if self.is_lattice => self.join(&[key, set]),
+            _ if self.is_lattice => self.join(row),
+            [a] => self.insert_plain(&[a]),
+            [a, b] => self.insert_plain(&[a, b]),
+            [a, b, c] => self.insert_plain(&[a, b, c]),
+            [a, b, c, d] => self.insert_plain(&[a, b, c, d]),
+            _ => self.insert_plain(row),
+        }
+    }
+
+    #[inline(always)]
+    fn insert_plain(&mut self, row: &[u32]) -> Option<usize> {
+        self.search(row).is_none().then(|| self.append(row))
+    }
+
+    #[inline(always)]
+    fn join(&mut self, row: &[u32]) -> Option<usize> {
+        match self.search(&row[..row.len() - 1]) {
+            Some(known) => self.raise(known, Set(row[row.len() - 1])),
+            None => Some(self.append(row)),
+        }
+    }
+
+    /// The columns that identify a row: all, or in a lattice all but the last.
     #[inline]
-    pub fn insert(&mut self, row: &[u32], is_lattice: bool) -> Option<usize> {
-        let Some(known) = self.find(&row[..row.len() - usize::from(is_lattice)]) else { return Some(self.push(row)) };
-        is_lattice.then(|| self.raise(known, Set(row[row.len() - 1]))).flatten()
+    pub fn key_of<'r>(&self, row: &'r [u32]) -> &'r [u32] {
+        &row[..row.len() - usize::from(self.is_lattice)]
     }
 
     /// Joins a set to the last column of a row, and returns the row if that has grown.
-    pub fn raise(&mut self, row: usize, more: Set) -> Option<usize> {
+    fn raise(&mut self, row: usize, more: Set) -> Option<usize> {
         let held = &mut self.values[(row + 1) * self.arity - 1];
         let joined = (Set(*held) | more).0;
         (std::mem::replace(held, joined) != joined).then_some(row)
     }
 
+    /// Adds the join of two rows of a lattice, whose key is new to this table, unless that equals `held`.
+    pub fn push_if_above(&mut self, row: &[u32], held: Option<&[u32]>) {
+        let last = self.arity - 1;
+        let joined = held.map_or(row[last], |held| (Set(held[last]) | Set(row[last])).0);
+        if held.is_none_or(|held| held[last] != joined) {
+            self.push(row);
+            *self.values.last_mut().expect("the row has a set") = joined;
+        }
+    }
+
     /// Adds a row that is known to be new.
     pub fn push(&mut self, row: &[u32]) -> usize {
+        match *row {
+            [a] => self.append(&[a]),
+            [a, b] => self.append(&[a, b]),
+            _ => self.append(row),
+        }
+    }
+
+    #[inline(always)]
+    fn append(&mut self, row: &[u32]) -> usize {
         limits::require(self.length < MAX_ROWS, ROWS_LIMIT);
         self.lease.reserve(&mut self.values, row.len());
         self.values.extend_from_slice(row);
@@ -91,16 +180,28 @@ impl Table {
         self.length += 1;
         let mut indexes = &mut self.indexes;
         while let Some(index) = indexes.get_mut() {
-            index.catch_up(&self.values, self.arity, self.length);
+            match self.length > index.latest.len() {
+                true => index.rebuild(&self.values, self.arity),
+                false => index.add(row),
+            }
             indexes = &mut index.next;
         }
         self.length - 1
     }
 
     /// The row that starts with these values.
-    #[inline]
     pub fn find(&self, key: &[u32]) -> Option<usize> {
-        let starts_with_key = |&row: &usize| key.iter().zip(self.row(row)).all(|(one, other)| one == other);
+        match *key {
+            [a] => self.search(&[a]),
+            [a, b] => self.search(&[a, b]),
+            _ => self.search(key),
+        }
+    }
+
+    #[inline(always)]
+    fn search(&self, key: &[u32]) -> Option<usize> {
+        let starts_with_key =
+            |row: usize| key.iter().zip(&self.values[row * self.arity..][..key.len()]).all(|(one, other)| one == other);
         // Rows mostly arrive sorted by their first column. Then scanning the last few is enough, with no index.
         let [least, greatest] = self.extremes;
         let earliest = match key.first() {
@@ -109,82 +210,129 @@ impl Table {
             Some(&first) if first == greatest.0 => greatest.1,
             _ => 0,
         };
-        if self.length.saturating_sub(earliest) <= SHORT {
-            limits::count_steps(1);
-            return (earliest..self.length).rev().find(starts_with_key);
-        }
         let columns = Columns::MAX.checked_shr(Columns::BITS.saturating_sub(key.len() as u32)).unwrap_or(0);
-        self.candidates(columns, key).find(starts_with_key)
+        let rows = match self.length.saturating_sub(earliest) {
+            0 => return None,
+            count @ ..=SHORT => return (self.length - count..self.length).rev().find(|&row| starts_with_key(row)),
+            _ => self.candidates(columns, |column| key[column]),
+        };
+        #[allow(clippy::manual_find, reason = "`find` is not inlined here, and loses the key's constant width")]
+        for row in rows {
+            if starts_with_key(row) {
+                return Some(row);
+            }
+        }
+        None
     }
 
     /// The rows that agree with the key in these columns, the latest first.
-    #[inline]
+    #[inline(never)]
     pub fn matching<const COLUMNS: Columns, const ARITY: usize>(
         &self,
         key: [u32; ARITY],
     ) -> Matches<'_, COLUMNS, ARITY> {
-        Matches { values: &self.values, candidates: self.candidates(COLUMNS, &key), key }
+        Matches { values: &self.values, candidates: self.candidates(COLUMNS, |column| key[column]), key }
     }
 
-    /// A superset of the rows that agree with the key in these columns, the latest first.
-    #[inline]
-    pub fn candidates(&self, columns: Columns, key: &[u32]) -> Candidates<'_> {
-        limits::count_steps(if columns == 0 { self.length } else { 1 });
-        match self.index(columns) {
-            Some(index) => Candidates { next: index.latest[index.bucket(columns, key)], earlier: Some(&index.earlier) },
-            None => Candidates { next: (self.length as u32).wrapping_sub(1), earlier: None },
+    /// A superset of the rows that agree with the key in these columns, the latest first. `key` gives a column's value.
+    #[inline(always)]
+    pub fn candidates(&self, columns: Columns, key: impl Fn(usize) -> u32) -> Candidates<'_> {
+        match (columns != 0 && self.length > SHORT).then(|| self.index(columns)).flatten() {
+            Some(index) => {
+                limits::count_steps(1);
+                Candidates { next: index.latest[index.bucket(columns, key)], earlier: Some(&index.earlier) }
+            }
+            None => {
+                limits::count_steps(self.length);
+                Candidates { next: (self.length as u32).wrapping_sub(1), earlier: None }
+            }
         }
     }
 
     /// The candidate after this one, for a search during which rows are added.
     pub fn candidate_after(&self, columns: Columns, row: usize) -> Option<usize> {
-        Candidates { next: row as u32, earlier: self.index(columns).map(|index| &*index.earlier) }.nth(1)
+        Candidates { next: row as u32, earlier: self.built_index(columns).map(|index| &*index.earlier) }.nth(1)
     }
 
     #[inline]
     fn index(&self, columns: Columns) -> Option<&Index> {
-        let mut slot = (columns != 0 && self.length > SHORT).then_some(&self.indexes)?;
-        loop {
-            match slot.get_or_init(|| self.new_index(columns)) {
-                index if index.columns == columns => return Some(index),
-                other => slot = &other.next,
-            }
-        }
+        self.built_index(columns).or_else(|| self.new_index(columns))
     }
 
+    #[inline]
+    fn built_index(&self, columns: Columns) -> Option<&Index> {
+        let mut index = self.indexes.get()?;
+        while index.columns != columns {
+            index = index.next.get()?;
+        }
+        Some(index)
+    }
+
+    /// None while a scan is still the cheaper way.
     #[inline(never)]
-    fn new_index(&self, columns: Columns) -> Box<Index> {
+    fn new_index(&self, columns: Columns) -> Option<&Index> {
+        if self.scans.get() < FREE_SCANS {
+            self.scans.update(|scans| scans + 1);
+            return None;
+        }
         let (latest, earlier, next, lease) = Default::default();
-        let mut index = Index { columns, latest, earlier, next, lease };
-        index.catch_up(&self.values, self.arity, self.length);
-        Box::new(index)
+        let mut index = Box::new(Index { columns, latest, earlier, next, lease });
+        index.rebuild(&self.values, self.arity);
+        let last = std::iter::successors(Some(&self.indexes), |slot| Some(&slot.get()?.next)).last()?;
+        Some(last.get_or_init(|| index))
     }
 }
 
 impl Index {
-    fn catch_up(&mut self, values: &[u32], arity: usize, rows: usize) {
-        if rows > self.latest.len() {
-            let buckets = (2 * rows).next_power_of_two().max(64);
-            self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
-            self.latest = vec![NO_ROW; buckets];
-            self.earlier = Vec::with_capacity(rows.max(64));
+    #[inline(never)]
+    fn rebuild(&mut self, values: &[u32], arity: usize) {
+        let buckets = (2 * values.len() / arity).next_power_of_two().max(64);
+        self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
+        (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets / 2));
+        if !self.columns.is_power_of_two() {
+            return values.chunks_exact(arity).for_each(|row| self.add(row));
         }
-        for row in self.earlier.len()..rows {
-            let bucket = self.bucket(self.columns, &values[row * arity..][..arity]);
-            self.earlier.push(std::mem::replace(&mut self.latest[bucket], row as u32));
-        }
+        // Most indexes have one column, and this loop takes a third of the time.
+        let (latest, column) = (&mut self.latest[..], self.columns.trailing_zeros() as usize);
+        let link = |(number, row): (usize, &[u32])| {
+            std::mem::replace(&mut latest[hash(1, |_| row[column]) & (buckets - 1)], number as u32)
+        };
+        self.earlier.extend(values.chunks_exact(arity).enumerate().map(link));
     }
 
-    /// Ids are visited more or less in order, so near values of the first column get near buckets.
     #[inline]
-    fn bucket(&self, columns: Columns, row: &[u32]) -> usize {
-        let mut keys =
-            row.iter().take(64).enumerate().filter(|(at, _)| columns >> at & 1 == 1).map(|(_, &key)| u64::from(key));
-        let first = keys.next().unwrap_or_default();
-        let mixed = |hash: u64, key: u64| (hash.rotate_left(26) ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let rest = keys.fold(mixed(0, first >> 6), mixed);
-        (first + (rest >> 36)) as usize & (self.latest.len() - 1)
+    fn add(&mut self, row: &[u32]) {
+        let bucket = match self.columns {
+            0b1 => self.bucket(0b1, |column| row[column]),
+            0b11 => self.bucket(0b11, |column| row[column]),
+            columns => self.bucket(columns, |column| row[column]),
+        };
+        let number = self.earlier.len() as u32;
+        self.earlier.push(std::mem::replace(&mut self.latest[bucket], number));
     }
+
+    #[inline(always)]
+    fn bucket(&self, columns: Columns, key: impl Fn(usize) -> u32) -> usize {
+        hash(columns, key) & (self.latest.len() - 1)
+    }
+}
+
+/// Ids are visited more or less in order, so near values of the first column get near hashes.
+#[inline(always)]
+fn hash(mut columns: Columns, key: impl Fn(usize) -> u32) -> usize {
+    let mixed = |hash: u64, key: u64| (hash.rotate_left(26) ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let first = u64::from(key(take_first(&mut columns)));
+    let mut rest = mixed(0, first >> 6);
+    while columns != 0 {
+        rest = mixed(rest, key(take_first(&mut columns)).into());
+    }
+    (first + (rest >> 36)) as usize
+}
+
+/// Removes the lowest column from the set, and returns it.
+#[inline]
+pub fn take_first(columns: &mut Columns) -> usize {
+    std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
 }
 
 #[derive(Clone)]
@@ -216,8 +364,12 @@ impl<'t, const COLUMNS: Columns, const ARITY: usize> Iterator for Matches<'t, CO
     type Item = &'t [u32; ARITY];
 
     fn next(&mut self) -> Option<Self::Item> {
-        let fits = |row: &Self::Item| (0..ARITY).all(|at| COLUMNS >> at & 1 == 0 || row[at] == self.key[at]);
-        self.candidates.by_ref().filter_map(|row| self.values[row * ARITY..].first_chunk()).find(fits)
+        loop {
+            let row: Self::Item = self.values.get(self.candidates.next()? * ARITY..)?.first_chunk()?;
+            if (0..ARITY).all(|at| COLUMNS >> at & 1 == 0 || row[at] == self.key[at]) {
+                return Some(row);
+            }
+        }
     }
 }
 
@@ -231,11 +383,11 @@ mod tests {
     fn a_row_is_new_only_once_in_whatever_order_rows_come() {
         let mut random = fastrand::Rng::with_seed(1);
         for drift in [-1, 0, 1] {
-            let (mut table, mut model) = (Table::new(2), HashSet::new());
+            let (mut table, mut model) = (Table::new(2, false), HashSet::new());
             for step in 0..3_000i32 {
                 let first = 1_000 + drift * step / 10 + if random.u8(..50) == 0 { random.i32(-9..9) } else { 0 };
                 let row = [first as u32, random.u32(..12)];
-                assert_eq!(table.insert(&row, false).is_some(), model.insert(row));
+                assert_eq!(table.insert(&row).is_some(), model.insert(row));
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The syntax trees of expressions, the nodes that evaluate them, and the paths that they select.
 
+use std::borrow::Cow;
+
 use super::inputs::{Element, Expression, Inputs};
 use super::paths::Paths;
 use crate::model::{self, ExpressionId, Flaw, Language, constant, vocabulary};
@@ -130,15 +132,16 @@ impl Inputs<'_, '_> {
     }
 
     fn add_name(&mut self, id: Expression, name: Option<QName>) {
-        let Some(name) = name.map(|name| self.spell(&name)) else { return };
+        let is_wanted = self.wants(Self::XPATH_NAME) || self.wants(Self::XML_QNAME);
+        let Some(name) = name.filter(|_| is_wanted).map(|name| self.spell(&name)) else { return };
         self.xpath_name(id, &name);
     }
 }
 
 /// The `kind` and `text` columns of `xpath_term` for this term.
-fn describe(term: &Expr) -> (&'static str, String) {
+fn describe(term: &Expr) -> (&'static str, Cow<'_, str>) {
     let (kind, text) = match &term.kind {
-        Kind::Number(number) => return ("number", number.to_string()),
+        Kind::Number(number) => return ("number", number.to_string().into()),
         Kind::Text(text) => ("string", text.as_str()),
         Kind::Variable(name) => ("variable", &*name.local),
         Kind::Local(name) => ("local", &*name.local),
@@ -168,20 +171,20 @@ fn describe(term: &Expr) -> (&'static str, String) {
         }
         Kind::Step(..) | Kind::Malformed => unreachable!("neither gets an `xpath_term`"),
     };
-    (kind, text.to_owned())
+    (kind, text.into())
 }
 
-fn test_text(test: &Test) -> String {
+fn test_text(test: &Test) -> Cow<'_, str> {
     match test {
-        Test::Name(name) | Test::Wildcard(name) => name.local.clone(),
-        Test::Kind(kind) => format!("{kind}()"),
+        Test::Name(name) | Test::Wildcard(name) => name.local.as_str().into(),
+        Test::Kind(kind) => format!("{kind}()").into(),
     }
 }
 
 fn element_name(step: &Expr) -> Option<QName> {
     match &step.kind {
         Kind::Step(axis, Test::Name(name)) if *axis != Axis::ATTRIBUTE => {
-            Some(QName::new(name.namespace.as_ref()?, &name.local))
+            Some(QName { namespace: name.namespace?, local: name.local })
         }
         _ => None,
     }

@@ -102,5 +102,5 @@ fn simple_type(place: &Place, process: &Process) -> (String, Vec<String>) {
     let simple = definitions.simple(&typings).unwrap_or_default();
     let listed =
         simple.facets.iter().filter(|(facet, _)| *facet == "enumeration").map(|(_, value)| (*value).to_owned());
-    (simple.built_in.clone().unwrap_or_default(), listed.collect())
+    (simple.built_in.unwrap_or_default().to_string(), listed.collect())
 }

@@ -49,7 +49,11 @@ impl Inputs<'_, '_> {
             Outcome::Unlocated => Some("unlocated"),
         };
         failure.into_iter().for_each(|failure| self.import_fails(id, failure, &load.failure().unwrap_or_default()));
-        if namespace.is_some_and(|namespace| definitions.has_namespace(namespace, load.import.sort, load.importer)) {
+        if load
+            .import
+            .namespace
+            .is_some_and(|namespace| definitions.has_namespace(namespace, load.import.sort, load.importer))
+        {
             self.import_covered(id);
         }
     }

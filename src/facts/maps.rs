@@ -173,7 +173,7 @@ impl Inputs<'_, '_> {
                     self.location(source.place),
                 );
             }
-            let holds_it = |(_, outer): &&(String, maps::Location)| {
+            let holds_it = |(_, outer): &&(_, maps::Location)| {
                 outer.map == source.place.map && (outer.span.start..outer.span.end).contains(&source.place.span.start)
             };
             for (function, _) in run.functions.iter().take_while(|_| self.wanted[Self::MAP_APPLIES]).filter(holds_it) {

@@ -33,10 +33,14 @@ impl Inputs<'_, '_> {
         }
         for (id, place) in paths.all() {
             let mut key = (place.variable, paths.trail(place));
+            let length = key.1.len();
             loop {
                 for &(other_id, other) in by_trail.get(&key).into_iter().flat_map(|all| all.near(place)) {
                     self.relate((id, place), (other_id, other));
-                    self.relate((other_id, other), (id, place));
+                    // A place with the same trail finds this one in its own turn.
+                    if key.1.len() < length {
+                        self.relate((other_id, other), (id, place));
+                    }
                 }
                 if key.1.pop().is_none() {
                     break;

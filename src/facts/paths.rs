@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::Path;
 use crate::model::{Content, Place, Segment, Tree, VarId};
-use crate::syntax::QName;
+use crate::syntax::{QName, Symbol};
 use crate::xcfg::Xcfg;
 
 /// The interned places, each after its ancestors. The whole variables come first, in the order of `VarId`.
@@ -26,7 +26,7 @@ impl Paths {
             paths.intern(&Place::whole(variable));
         }
 
-        let mut named_parts: FxHashMap<&QName, Vec<String>> = FxHashMap::default();
+        let mut named_parts: FxHashMap<&QName, Vec<Symbol>> = FxHashMap::default();
         for access in graph.visible().iter().flat_map(|&node| graph.node(node).accesses()) {
             let place = &access.place;
             if let (Some(part), Content::Message { name, parts: None }) =
@@ -34,8 +34,8 @@ impl Paths {
             {
                 let known = named_parts.entry(name).or_default();
                 // A name in parentheses is a property, not a part of the message.
-                let is_new = !part.starts_with('(') && !known.iter().any(|it| it == part);
-                known.extend(is_new.then(|| part.to_owned()));
+                let is_new = !part.starts_with('(') && !known.iter().any(|it| *it == part);
+                known.extend(is_new.then(|| Symbol::new(part)));
             }
             paths.intern(place);
         }
@@ -118,5 +118,5 @@ impl Paths {
 }
 
 pub(super) fn part_of(variable: VarId, part: &str) -> Place {
-    Place::whole(variable).then(Segment::Part(part.to_owned()))
+    Place::whole(variable).then(Segment::Part(Symbol::new(part)))
 }

@@ -110,7 +110,7 @@ impl Inputs<'_, '_> {
             for row in rows.clone() {
                 let earlier = self.database.table(relation).row(row);
                 let repeated = [path.0, earlier[1], earlier[2], earlier[3]];
-                self.database.table_mut(relation).push(&repeated);
+                self.database.insert(relation, &repeated);
             }
         }
     }

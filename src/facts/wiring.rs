@@ -2,7 +2,7 @@
 
 use super::inputs::Inputs;
 use crate::datalog::Set;
-use crate::xcfg::{DecisionId, EdgeKind, Gate, Term, TermId, Tracking};
+use crate::xcfg::{DecisionId, EdgeKind, Gate, NodeId, Term, TermId, Tracking};
 
 impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self, tracking: &Tracking) {
@@ -35,12 +35,23 @@ impl Inputs<'_, '_> {
                 self.only_snapshot(node, graph.construct(scope).start);
             }
         }
-        self.sweep_start(sweep[0]);
-        sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
+        self.add_sweep(&sweep);
         self.add_decisions(tracking.first_loss.is_none());
         if self.wants(Inputs::UNTRACKED) {
             self.add_untracked(tracking);
         }
+    }
+
+    fn add_sweep(&mut self, sweep: &[NodeId]) {
+        let graph = self.graph;
+        self.sweep_start(sweep[0]);
+        sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
+        let (mut positions, mut is_fed) = (vec![usize::MAX; graph.nodes.len()], vec![false; graph.nodes.len()]);
+        sweep.iter().enumerate().for_each(|(position, node)| positions[node.0 as usize] = position);
+        for edge in graph.edges.iter().filter(|it| it.carries && !matches!(it.kind, EdgeKind::Fault | EdgeKind::Weak)) {
+            is_fed[edge.to.0 as usize] |= positions[edge.from.0 as usize] < positions[edge.to.0 as usize];
+        }
+        sweep.iter().filter(|node| !is_fed[node.0 as usize]).for_each(|&node| self.sweep_seed(node));
     }
 
     /// Emits the decisions to forget at each node. Forgetting traverses a whole BDD, so the set is left empty unless an

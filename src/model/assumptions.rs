@@ -55,8 +55,8 @@ impl Assumptions {
     /// Whether `pure` and `volatile` cover this function's namespace. An undeclared prefix counts as covered, since it
     /// is reported separately.
     pub fn knows_namespace_of(&self, function: &Name) -> bool {
-        let is_listed = |uri: &String| self.function_namespace.iter().any(|start| uri.starts_with(start));
-        function.prefix.is_none() || function.namespace.as_ref().is_none_or(is_listed)
+        let is_listed = |uri: &str| self.function_namespace.iter().any(|start| uri.starts_with(start));
+        function.prefix.is_none() || function.namespace.as_deref().is_none_or(is_listed)
     }
 
     pub fn cause_of(&self, source: FaultSource) -> Cause {

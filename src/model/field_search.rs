@@ -56,7 +56,7 @@ impl Process {
 
     /// Whether the process or a map names the last step of a field, although its schema does not.
     fn uses_stray(&self, field: &NamedField) -> bool {
-        let is_it = |name: &Name| field.steps.last() == Some(&name.local);
+        let is_it = |name: &Name| field.steps.last().is_some_and(|last| name.local == **last);
         let places = self.expressions.iter().flat_map(|it| &it.selections).filter(|it| it.1.variable == field.variable);
         let mut of_maps = self.maps.calls.iter().flat_map(|call| &call.run.fields);
         places.flat_map(|it| &it.1.segments).any(|it| matches!(it, Segment::Child(name, _) if is_it(name)))
@@ -67,7 +67,7 @@ impl Process {
         let content = &self.variable(variable).content;
         let parts = if let Content::Message { parts: Some(parts), .. } = content { &parts[..] } else { &[] };
         let part = match (part, steps, parts) {
-            (None, [first, rest @ ..], _) if parts.contains(first) => {
+            (None, [first, rest @ ..], _) if parts.contains(&first.as_str().into()) => {
                 steps = rest;
                 Some(first.as_str())
             }
@@ -75,13 +75,17 @@ impl Process {
             _ => part,
         };
         let mut typings = self.definitions.typings(content, part);
-        let is_root = |step: &String| self.definitions.root_element(content, part).is_some_and(|it| it.local == *step);
+        let is_root = |step: &String| self.definitions.root_element(content, part).is_some_and(|it| it.local == **step);
         if steps.first().is_some_and(|first| is_root(first) && self.child(&typings, first).is_err()) {
             steps = &steps[1..];
         }
         let stray = part.filter(|part| !parts.is_empty() && parts.iter().all(|it| it != part));
-        let mut objection =
-            stray.map(|part| format!("its message has no part `{part}`, only `{}`", parts.join("`, `")));
+        let mut objection = stray.map(|part| {
+            format!(
+                "its message has no part `{part}`, only `{}`",
+                Vec::from_iter(parts.iter().map(|it| it.as_str())).join("`, `")
+            )
+        });
         for step in steps {
             typings = self.child(&typings, step).unwrap_or_else(|cause| {
                 objection.get_or_insert(cause);
@@ -92,7 +96,7 @@ impl Process {
     }
 
     fn child<'p>(&'p self, parent: &[Typing<'p>], local: &str) -> Result<Vec<Typing<'p>>, String> {
-        let (outline, name) = (self.definitions.outline(parent), Name { local: local.to_owned(), namespace: None });
+        let (outline, name) = (self.definitions.outline(parent), Name { local: local.into(), namespace: None });
         let typings = self.definitions.typings_in(&outline, &name);
         if typings.is_empty() && !parent.is_empty() && !outline.is_incomplete && outline.admitting(&name).is_none() {
             let similar = nearest(local, outline.members.iter().map(|member| member.name.local.as_str()));
@@ -105,12 +109,12 @@ impl Process {
         let mut pending = std::collections::VecDeque::new();
         for (variable, content) in (0..).map(VarId).zip(self.variables.iter().map(|it| &it.content)) {
             let parts = if let Content::Message { parts, .. } = content {
-                parts.iter().flatten().cloned().map(Some).collect()
+                parts.iter().flatten().map(|part| Some(part.to_string())).collect()
             } else {
                 vec![None]
             };
             for part in parts {
-                let root = self.definitions.root_element(content, part.as_deref()).map(|it| it.local);
+                let root = self.definitions.root_element(content, part.as_deref()).map(|it| it.local.to_string());
                 let typings = self.definitions.typings(content, part.as_deref());
                 pending.push_back((NamedField { variable, part, steps: Vec::new() }, root, typings));
             }
@@ -122,7 +126,7 @@ impl Process {
                 found.push(field);
             } else if field.steps.len() < MAX_DEPTH && pending.len() < MAX_VISITS {
                 for member in self.definitions.outline(&typings).members {
-                    let steps = [&field.steps[..], &[member.name.local]].concat();
+                    let steps = [&field.steps[..], &[member.name.local.to_string()]].concat();
                     pending.push_back((NamedField { steps, ..field.clone() }, root.clone(), vec![member.typing]));
                 }
             }

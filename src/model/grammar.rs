@@ -121,8 +121,9 @@ pub fn is_companion(element: &str) -> bool {
 
 /// Whether the text of such an element is an expression.
 pub fn holds_expression(element: &str) -> bool {
-    matches!(element, "from" | "to" | "query" | "branches" | "transitionCondition")
-        || entry(&COMPANIONS, element).is_some_and(|(_, attributes)| attributes == EXPRESSION)
+    let is_timer = matches!(element, "for" | "until" | "repeatEvery");
+    let is_condition = matches!(element, "condition" | "joinCondition" | "transitionCondition" | "branches");
+    is_timer || is_condition || matches!(element, "from" | "to" | "query" | "startCounterValue" | "finalCounterValue")
 }
 
 /// Whether the content of such an element is a literal, an expression or documentation.

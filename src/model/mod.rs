@@ -42,8 +42,8 @@ pub use definitions::{
 pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
 pub use fault::{Fault, Raiser};
 pub use files::{
-    Document, Entry, Expected, Home, Library, Loader, Memo, ProjectKind, Sort, as_path, digest, is_build_folder,
-    is_definition, is_supporting, kind_of_component, project_folder, project_root,
+    Document, Entry, EntryKind, Expected, Home, Library, Loader, Memo, ProjectKind, Sort, as_path, digest,
+    is_build_folder, is_definition, is_supporting, kind_of_component, project_folder, project_root,
 };
 pub use formula::Formula;
 pub use grammar::directives;

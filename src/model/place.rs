@@ -1,7 +1,7 @@
 //! Access paths into a variable, and whether two of them overlap.
 
 use super::ids::VarId;
-use crate::syntax::without_secrets;
+use crate::syntax::{QName, Symbol, expression, without_secrets};
 
 /// Every prefix of a place is stored too, so the cost of a path is quadratic in its steps.
 const MAX_STEPS: usize = 200;
@@ -15,7 +15,7 @@ pub struct Place {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Segment {
-    Part(String),
+    Part(Symbol),
     Child(Name, Selector),
     /// An unknown node at or below the path so far. It is always the last segment.
     Any,
@@ -24,11 +24,11 @@ pub enum Segment {
 }
 
 /// The name of an element, or of an attribute if it starts with `@`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
-    pub local: String,
+    pub local: Symbol,
     /// None where it is not known.
-    pub namespace: Option<String>,
+    pub namespace: Option<Symbol>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub enum Selector {
     All,
     Position(u32),
     /// `[key = 'value']`
-    Key(String, String),
+    Key(Symbol, Box<str>),
     Computed,
 }
 
@@ -111,6 +111,15 @@ impl Segment {
 }
 
 impl Name {
+    /// The name of the element, or of the attribute, that a step or a constructor gives.
+    pub fn of_term(name: &expression::Name, is_attribute: bool) -> Self {
+        Name::new(name.local, name.namespace, is_attribute)
+    }
+
+    pub fn new(local: Symbol, namespace: Option<Symbol>, is_attribute: bool) -> Self {
+        Name { local: if is_attribute { Symbol::new(&["@", &local].concat()) } else { local }, namespace }
+    }
+
     pub fn is_attribute(&self) -> bool {
         self.local.starts_with('@')
     }
@@ -123,6 +132,12 @@ impl Name {
     pub fn matches(&self, other: &Name) -> bool {
         self.local == other.local
             && self.namespace.as_ref().zip(other.namespace.as_ref()).is_none_or(|(mine, theirs)| mine == theirs)
+    }
+}
+
+impl From<QName> for Name {
+    fn from(QName { namespace, local }: QName) -> Self {
+        Name { local, namespace: Some(namespace) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use roxmltree::NodeId;
 
-use crate::syntax::{QName, Span};
+use crate::syntax::{QName, Span, Symbol};
 
 pub struct Variable {
     pub name: String,
@@ -30,7 +30,7 @@ pub enum Content {
     /// The parts are unknown where the WSDL is missing.
     Message {
         name: QName,
-        parts: Option<Vec<String>>,
+        parts: Option<Vec<Symbol>>,
     },
     Element(QName),
     Type(QName),

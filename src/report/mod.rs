@@ -14,6 +14,7 @@ pub mod impact;
 pub mod inventory;
 pub mod json;
 pub mod lineage;
+mod marked_lines;
 pub mod network;
 pub mod picture;
 pub mod plot;

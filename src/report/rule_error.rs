@@ -2,7 +2,8 @@
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 
-use super::text::{MAX_LINE_BYTES, defused};
+use super::text::MAX_LINE_BYTES;
+use super::wording::defused;
 use super::wording::printable;
 use crate::datalog::compiler::RuleError;
 use crate::syntax::Source;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
+use ariadne::{Color, Config, Label, Report, ReportKind};
 
-use super::wording::{also_in, counted, is_active, printable};
+use super::marked_lines::MarkedLines;
+use super::wording::{also_in, counted, printable};
 use super::{short, trace};
 use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
 use crate::syntax::{Source, Span};
@@ -23,30 +24,23 @@ struct Mark<'a> {
     color: Color,
 }
 
-pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
-    if audit.findings.is_empty() {
-        return Ok(());
-    }
-    let places =
-        audit.findings.iter().flat_map(|it| it.related.iter().map(|related| &related.place).chain([&it.place]));
-    let imports: BTreeMap<_, _> =
-        places.filter_map(|it| it.file.as_ref()).map(|file| (file.name.as_str(), file.source())).collect();
-    let files: Vec<_> =
-        [(path, &audit.source)].into_iter().chain(imports).map(|(it, text)| (printable(it), text)).collect();
-    let text_of =
-        |name: &String| files.iter().find(|(it, _)| it == name).map(|(_, source)| defused(&source.without_secrets()));
-    let mut cache = ariadne::FnCache::new(|name: &String| text_of(name).ok_or("no such file"));
-    for finding in &audit.findings {
-        let (marks, left_out) = marks(finding);
+/// The files that an audit's findings are drawn on, by their printable names.
+type Files = BTreeMap<String, MarkedLines>;
+
+pub fn write(out: &mut dyn Write, path: &str, audit: &Audit, has_color: bool) -> io::Result<()> {
+    let marked: Vec<_> = audit.findings.iter().map(marks).collect();
+    let files = files(path, &audit.source, marked.iter().flat_map(|(marks, _)| marks));
+    let mut cache = ariadne::FnCache::new(|name: &String| files.get(name).map(|it| &it.text).ok_or("no such file"));
+    for (finding, (marks, left_out)) in audit.findings.iter().zip(marked) {
         let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
         let help = finding.help.as_deref().map(printable);
         if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.mark).is_empty()) {
-            let (kind, name, start) =
-                (finding.heading(), printable(finding.place.path(path)), finding.place.mark.start);
-            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start..start))
-                .with_config(Config::new().with_index_type(IndexType::Byte))
+            let (kind, name) = (finding.heading(), printable(finding.place.path(path)));
+            let start = files[&name].place(finding.place.mark.start..finding.place.mark.start);
+            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start))
+                .with_config(Config::new().with_color(has_color))
                 .with_message(printable(&finding.message))
-                .with_labels(labels(path, &audit.source, &marks));
+                .with_labels(labels(path, &audit.source, &marks, &files));
             let confirmation = finding.confirmation.as_ref().map(ToString::to_string);
             report.with_notes([note, confirmation, also_in(audit.copies)].into_iter().flatten());
             report.with_helps(help);
@@ -62,6 +56,17 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit) -> io::Result<()> {
         writeln!(out)?;
     }
     Ok(())
+}
+
+fn files<'m>(path: &str, own: &Source, marks: impl Iterator<Item = &'m Mark<'m>>) -> Files {
+    let mut offsets = BTreeMap::new();
+    for Mark { place, .. } in marks {
+        let (source, name) = (place.source(own), printable(place.path(path)));
+        let starts: Vec<_> = lines(source, place.mark).iter().map(|line| line.start).collect();
+        let own_start = (!starts.is_empty()).then_some(place.mark.start);
+        offsets.entry(name).or_insert((source, Vec::new())).1.extend(starts.into_iter().chain(own_start));
+    }
+    offsets.into_iter().map(|(name, (source, offsets))| (name, MarkedLines::new(source, offsets.into_iter()))).collect()
 }
 
 /// The finding's own place and its distinct related places, up to a limit, and the number left out.
@@ -95,13 +100,13 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
 }
 
 /// ariadne hides the middle of a span of several lines, so each line gets a label, and the last has the message.
-fn labels(path: &str, source: &Source, marks: &[Mark<'_>]) -> Vec<Label<(String, Range<usize>)>> {
+fn labels(path: &str, source: &Source, marks: &[Mark<'_>], files: &Files) -> Vec<Label<(String, Range<usize>)>> {
     let mut labels = Vec::new();
     for mark in marks {
         let (name, is_elsewhere) = (printable(mark.place.path(path)), mark.place.file != marks[0].place.file);
         let mut lines = lines(mark.place.source(source), mark.place.mark).into_iter().peekable();
         while let Some(line) = lines.next() {
-            let label = Label::new((name.clone(), line.clone())).with_color(mark.color);
+            let label = Label::new((name.clone(), files[&name].place(line.clone()))).with_color(mark.color);
             labels.push((
                 (is_elsewhere, name.clone(), line.start),
                 if lines.peek().is_none() { label.with_message(&mark.message) } else { label },
@@ -122,13 +127,4 @@ fn lines(source: &Source, span: Span) -> Vec<Range<usize>> {
         end - source.text()[line.start.max(span.start)..end].trim_start().len()..end
     });
     trimmed.filter(|line| !line.is_empty()).collect()
-}
-
-/// The text with a question mark for each byte of a character that a terminal would act on.
-pub(super) fn defused(text: &str) -> String {
-    let mut defused = text.to_owned();
-    for (at, active) in text.match_indices(|it| !matches!(it, ' '..='~' | '\n' | '\t') && is_active(it)) {
-        defused.replace_range(at..at + active.len(), &"?".repeat(active.len()));
-    }
-    defused
 }

@@ -1,13 +1,14 @@
 //! Shorthand for reading an XML tree.
 
 use super::source::Span;
+use super::symbol::Symbol;
 
 pub type Node<'a> = roxmltree::Node<'a, 'a>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct QName {
-    pub namespace: String,
-    pub local: String,
+    pub namespace: Symbol,
+    pub local: Symbol,
 }
 
 /// Where an element lies in the source.
@@ -19,19 +20,27 @@ pub struct Extent {
 
 impl QName {
     pub fn new(namespace: &str, local: &str) -> Self {
-        QName { namespace: namespace.to_owned(), local: local.to_owned() }
+        QName { namespace: namespace.into(), local: local.into() }
     }
 }
 
 impl std::fmt::Display for QName {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{{{}}}{}", self.namespace, self.local)
+        ["{", &self.namespace, "}", &self.local].into_iter().try_for_each(|piece| out.write_str(piece))
     }
 }
 
 pub fn is_ncname(text: &str) -> bool {
     let continues = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-' | '.') || !it.is_ascii();
     text.starts_with(|first: char| first.is_alphabetic() || first == '_') && text.chars().all(continues)
+}
+
+/// Like `str::trim`, but quick where there is nothing to trim, as in nearly every name.
+fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim(),
+    }
 }
 
 pub trait Element<'a>: Copy {
@@ -81,7 +90,7 @@ impl<'a> Element<'a> for Node<'a> {
     }
 
     fn namespace(self) -> &'a str {
-        self.tag_name().namespace().unwrap_or_default().trim()
+        trimmed(self.tag_name().namespace().unwrap_or_default())
     }
 
     fn elements(self) -> impl Iterator<Item = Self> {
@@ -90,7 +99,7 @@ impl<'a> Element<'a> for Node<'a> {
 
     fn value(self, name: &str) -> Option<&'a str> {
         let attribute = self.attributes().find(|attribute| attribute.name() == name && attribute.namespace().is_none());
-        attribute.map(|attribute| attribute.value().trim()).filter(|value| !value.is_empty())
+        attribute.map(|attribute| trimmed(attribute.value())).filter(|value| !value.is_empty())
     }
 
     fn label(self) -> Option<&'a str> {
@@ -104,25 +113,29 @@ impl<'a> Element<'a> for Node<'a> {
     fn resolve(self, name: &str) -> QName {
         let (prefix, local) = name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
         let namespace = prefix.map_or(self.lookup_namespace_uri(None), |it| self.namespace_of(it));
-        QName::new(namespace.or(prefix).unwrap_or_default().trim(), local)
+        QName::new(trimmed(namespace.or(prefix).unwrap_or_default()), local)
     }
 
     fn namespace_of(self, prefix: &str) -> Option<&'a str> {
-        self.lookup_namespace_uri(Some(prefix)).map(str::trim).or((prefix == "xml").then_some(roxmltree::NS_XML_URI))
+        self.lookup_namespace_uri(Some(prefix)).map(trimmed).or((prefix == "xml").then_some(roxmltree::NS_XML_URI))
     }
 
     fn extent(self) -> Extent {
         let range = self.range();
+        // A `>` may stand in the value of an attribute, so the search starts after the last one.
+        let after_values = self.attributes().next_back().map_or(range.start, |last| last.range().end);
+        let rest = self.document().input_text().get(after_values..range.end).unwrap_or_default();
         let mut quote = None;
-        let closes_tag = |character: char| {
+        // Declarations of namespaces are not among the attributes.
+        let closes_tag = |byte: u8| {
             match quote {
-                Some(open) if open == character => quote = None,
-                None if matches!(character, '"' | '\'') => quote = Some(character),
+                Some(open) if open == byte => quote = None,
+                None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
                 _ => {}
             }
-            quote.is_none() && character == '>'
+            quote.is_none() && byte == b'>'
         };
-        let length = self.document().input_text()[range.clone()].find(closes_tag).map_or(range.len(), |at| at + 1);
-        Extent { start_tag: (range.start..range.start + length).into(), end: range.end }
+        let end = rest.bytes().position(closes_tag).map_or(range.end, |at| after_values + at + 1);
+        Extent { start_tag: (range.start..end).into(), end: range.end }
     }
 }

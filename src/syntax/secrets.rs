@@ -17,26 +17,34 @@ const QUOTED: &str = r#"(?:"([^"<\n]*)"|'([^'<\n]*)'|&quot;([^<\n]*?)&quot;|&apo
 const CONTENT: &str =
     r"(?:[^<>]*[^<>/])?>\s*(?:<(?:[\w.-]+:)?(?:value|from|literal|replace)>\s*)*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))";
 
-/// Patterns that need no further context. In each, the capture group that matches is the secret.
-const PLAIN: [&str; 7] = [
+const MAX_URL_BYTES: usize = 500;
+
+/// In each of these patterns, the capture group that matches is the secret.
+const BESIDE_A_NAME: [&str; 3] = [
     // An attribute, a comparison, or Java or JSON.
     r#"xmlns:\w*NAME\s*=|NAME(?:["']?\s*:|\s*(?:==?|!=|\())\s*QUOTED"#,
     // The query of a URL, or a connection string.
     r#"(?:NAME|[?&;](?:key|sig|signature|auth))=([^\s"'&;<$][^\s"'&;<]*)"#,
+    r"<[\w:.-]*NAME(?:>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))|\sCONTENT)",
+];
+const BEFORE_A_HOST: [&str; 3] = [
     r#"://[^\s"'<>/:@]*:([^\s"'<>0-9][^\s"'<>]*|[^\s"'<>/]+)@"#,
     r#"://([^\s"'<>/:@]+)@"#,
     r#"jdbc:oracle:\w+:[^\s"'<>/@]+/([^\s"'<>]+)@"#,
-    r"(?-i)\b(?:Bearer|Basic) +([\w.~+/-]+[0-9A-Z][\w.~+/-]{4,}=*)",
-    r"<[\w:.-]*NAME(?:>\s*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))|\sCONTENT)",
 ];
+const IN_A_HEADER: &str = r"(?-i)\b(?:Bearer|Basic) +([\w.~+/-]+[0-9A-Z][\w.~+/-]{4,}=*)";
 
-static ANY_SIGN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"pass|pwd|secret|token|key|credential|auth|contrase|senha|sig(?:nature)?=|jdbc:|bearer |basic |://[^\s"'<>]*@"#,
-    )
+/// Matches a text in lower case wherever a pattern with a name can match. The flag that ignores case would keep the
+/// search from being vectorised.
+static SIGN_OF_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let names = "pass(?:w|phrase|[^a-z]|value|text|hash)|pwd|secret|token|credential|authorization|contrase|senha";
+    let keys = "(?:api|access|private)[-_.]?key|[?&;](?:key|sig|signature|auth)=";
+    Regex::new(&format!("(?-u){names}|{keys}")).expect("the pattern is valid")
 });
+static HOSTS: LazyLock<[Regex; 3]> = LazyLock::new(|| BEFORE_A_HOST.map(pattern));
+static HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(IN_A_HEADER));
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
-    plain: PLAIN.map(pattern),
+    plain: BESIDE_A_NAME.map(pattern),
     property: pattern(r#"<([\w:.-]+)\s(?:[^<>]*\s)?(?:name|key|id|propertyName)\s*=\s*["'][^"'<>]*NAME["'][^<>]*>"#),
     property_element: pattern(
         "(?:property|param|parameter|header|entry|preference|variable|option|setting|attribute)$",
@@ -54,7 +62,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
 });
 
 struct Patterns {
-    plain: [Regex; PLAIN.len()],
+    plain: [Regex; BESIDE_A_NAME.len()],
     /// A start tag that gives a secret's name in an attribute.
     property: Regex,
     /// Matches the names of the elements whose text is the value of such a property.
@@ -76,9 +84,30 @@ fn pattern(text: &str) -> Regex {
 }
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    if !ANY_SIGN.is_match(text.as_bytes()) {
-        return Vec::new();
+    // Few texts pass any of these quick tests.
+    let (mut found, all) = (Vec::new(), 0..text.len());
+    if SIGN_OF_A_NAME.is_match(&text.as_bytes().to_ascii_lowercase()) {
+        found = by_their_names(text);
     }
+    if memchr::memchr_iter(b'@', text.as_bytes()).any(|at| may_end_a_user(&text.as_bytes()[..at])) {
+        found.extend(HOSTS.iter().flat_map(|pattern| groups(pattern, text, all.clone())));
+    }
+    if text.contains("Bearer ") || text.contains("Basic ") {
+        found.extend(groups(&HEADER, text, all));
+    }
+    found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));
+    found
+}
+
+/// Whether the last word of the text has a scheme. A very long word is taken to have one, which keeps this linear.
+fn may_end_a_user(text: &[u8]) -> bool {
+    let last = &text[text.len().saturating_sub(MAX_URL_BYTES)..];
+    let word = last.rsplit(|byte| b" \t\n\"'<>".contains(byte)).next().unwrap_or_default();
+    let is_database = || word.windows(5).any(|it| it.eq_ignore_ascii_case(b"jdbc:"));
+    word.len() == MAX_URL_BYTES || word.windows(3).any(|it| it == b"://") || is_database()
+}
+
+fn by_their_names(text: &str) -> Vec<Range<usize>> {
     let (patterns, all) = (&*PATTERNS, 0..text.len());
     let mut found: Vec<_> = patterns.plain.iter().flat_map(|plain| groups(plain, text, all.clone())).collect();
     for property in patterns.property.captures_iter(text.as_bytes()) {
@@ -96,7 +125,6 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
         let values = [&patterns.value_attribute, &patterns.content].map(|it| groups(it, text, pair[0].range()));
         found.extend(values.concat().into_iter().flat_map(|value| constants(text, value)));
     }
-    found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));
     found
 }
 

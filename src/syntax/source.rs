@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use memchr::{memchr, memchr_iter};
 use regex::bytes::Regex;
 
 use super::secrets;
@@ -47,22 +48,28 @@ fn characters(bytes: &[u8]) -> usize {
 }
 
 fn with_line_feeds(text: &str) -> String {
-    let mut pieces = text.split('\r');
-    let mut plain = String::with_capacity(text.len()) + pieces.next().unwrap_or_default();
-    pieces.for_each(|piece| plain.extend(["\n", piece.strip_prefix('\n').unwrap_or(piece)]));
+    let (mut plain, mut done) = (String::with_capacity(text.len()), 0);
+    for at in memchr_iter(b'\r', text.as_bytes()) {
+        plain += &text[done..at];
+        if !text[at + 1..].starts_with('\n') {
+            plain.push('\n');
+        }
+        done = at + 1;
+    }
+    plain += &text[done..];
     plain
 }
 
 impl Source {
     pub fn new(text: String) -> Self {
-        let text = if text.contains('\r') { with_line_feeds(&text) } else { text };
+        let text = if memchr(b'\r', text.as_bytes()).is_some() { with_line_feeds(&text) } else { text };
         let (line_starts, secrets, before_block) = Default::default();
         Source { text: Arc::new(text), line_starts, secrets, before_block }
     }
 
     fn line_starts(&self) -> &[usize] {
-        let later = self.text.match_indices('\n').map(|(at, _)| at + 1);
-        self.line_starts.get_or_init(|| std::iter::once(0).chain(later).collect())
+        let later = || memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+        self.line_starts.get_or_init(|| std::iter::once(0).chain(later()).collect())
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.

@@ -1,5 +1,7 @@
 //! The text of an element or an attribute, and the way back from an offset in it to the source.
 
+use std::ops::Range;
+
 use roxmltree::{Attribute, NodeId};
 
 use super::element::{Element, Node};
@@ -72,6 +74,9 @@ impl Whereabouts {
 
     /// Where a range of the text lies in the source. None if it is empty.
     pub fn in_source(&self, element: Node<'_>, range: Span) -> Option<Span> {
+        if let Some(whole) = self.verbatim(element).filter(|whole| range.end <= whole.len()) {
+            return (range.start < range.end).then_some((whole.start + range.start..whole.start + range.end).into());
+        }
         let mut offset = 0;
         let placed = self.characters(element).map(|(span, character)| {
             offset += character.len_utf8();
@@ -82,11 +87,24 @@ impl Whereabouts {
         Some(Span { start: first.start, end: inside.last().map_or(first.end, |(last, _)| last.end) })
     }
 
+    /// The range of the source that holds the text, with any references, comments and tags in it.
+    fn raw(&self, element: Node<'_>) -> Range<usize> {
+        self.attribute(element).map(|it| it.range_value()).unwrap_or_else(|| {
+            let extent = element.extent();
+            extent.start_tag.end..element.document().input_text()[..extent.end].rfind('<').unwrap_or_default()
+        })
+    }
+
+    /// That range, if it holds nothing but the text itself.
+    fn verbatim(&self, element: Node<'_>) -> Option<Range<usize>> {
+        let raw = self.raw(element);
+        let bytes = element.document().input_text().as_bytes().get(raw.clone())?;
+        memchr::memchr2(b'&', b'<', bytes).is_none().then_some(raw)
+    }
+
     /// Each decoded character of the text, with its span in the source.
     fn characters<'a>(&self, element: Node<'a>) -> impl Iterator<Item = (Span, char)> + use<'a> {
-        let (source, extent) = (element.document().input_text(), element.extent());
-        let content = extent.start_tag.end..source[..extent.end].rfind('<').unwrap_or_default();
-        let std::ops::Range { start: mut at, end } = self.attribute(element).map_or(content, |it| it.range_value());
+        let (source, Range { start: mut at, end }) = (element.document().input_text(), self.raw(element));
         let skips_elements = self.form == Form::Text;
         let is_skipped = move |it: &Node<'a>| !it.is_text() && (skips_elements || !it.is_element());
         let (mut skipped, mut is_in_cdata) = (element.children().filter(is_skipped).peekable(), false);
@@ -102,7 +120,8 @@ impl Whereabouts {
                     let is_reference = !is_in_cdata && rest.starts_with('&');
                     let length = if is_reference { rest.find(';')? + 1 } else { rest.chars().next()?.len_utf8() };
                     at += length;
-                    let character = html_escape::decode_html_entities(&rest[..length]).chars().next()?;
+                    let decoded = is_reference.then(|| html_escape::decode_html_entities(&rest[..length]));
+                    let character = decoded.as_deref().unwrap_or(rest).chars().next()?;
                     return Some((Span { start, end: at }, character));
                 }
             }

@@ -92,7 +92,7 @@ fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
     if markup > MAX_MARKUP {
         return Err(InputError::new("the file has more than the limit of 2,000,000 tags and attributes"));
     }
-    if markup > MAX_DEPTH {
+    if markup > MAX_DEPTH && opening_count(source) > MAX_DEPTH {
         check_depth(source)?;
     }
     if allow_dtd && source.text().contains("<!ENTITY") {
@@ -131,6 +131,14 @@ fn markup_count(source: &Source) -> usize {
     // Counts that fit a byte let the compiler test many bytes at once.
     let count = |block: &[u8]| block.iter().map(|byte| u8::from(matches!(byte, b'<' | b'='))).sum::<u8>();
     source.text().as_bytes().chunks(128).map(|block| usize::from(count(block))).sum()
+}
+
+/// An upper bound on the depth: the number of `<` that do not start an end tag.
+fn opening_count(source: &Source) -> usize {
+    let (text, later) = (source.text().as_bytes(), source.text().as_bytes().get(1..).unwrap_or_default());
+    let opens = |(&byte, &next): (&u8, &u8)| u8::from((byte == b'<') & (next != b'/'));
+    let count = |(block, next): (&[u8], &[u8])| block.iter().zip(next).map(opens).sum::<u8>();
+    text.chunks(128).zip(later.chunks(128)).map(|blocks| usize::from(count(blocks))).sum()
 }
 
 /// Checks the depth before parsing, which can take time quadratic in it. Malformed XML is left for the parser to

@@ -5,7 +5,6 @@
 
 mod choosing;
 mod decision;
-mod deep_loops;
 mod epochs;
 mod graph;
 mod ids;
@@ -16,6 +15,7 @@ mod numbering;
 mod order;
 mod pending;
 mod tracking;
+mod visits;
 
 pub use decision::{DecisionId, Term, TermId};
 pub use graph::*;

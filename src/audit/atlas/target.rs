@@ -104,7 +104,7 @@ impl Field {
 
     fn declarations(&self, definitions: &Definitions) -> Vec<String> {
         let in_namespace =
-            definitions.components().filter(|it| self.namespace.as_ref().is_none_or(|own| own == it.namespace));
+            definitions.components().filter(|it| self.namespace.as_ref().is_none_or(|own| **own == *it.namespace));
         let mut typings = Vec::new();
         for top in in_namespace.filter(|it| it.section.local() == "schema") {
             let named = top.node.descendants().filter(|it| it.value("name") == Some(&self.steps[0]));
@@ -115,7 +115,7 @@ impl Field {
             }));
         }
         for step in &self.steps[1..] {
-            let name = Name { local: step.clone(), namespace: None };
+            let name = Name { local: step.as_str().into(), namespace: None };
             typings =
                 typings.into_iter().flat_map(|it| definitions.typings_in(&definitions.outline(&[it]), &name)).collect();
         }

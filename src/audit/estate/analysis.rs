@@ -62,7 +62,7 @@ impl<'s> EstateAnalysis<'s> {
 
     fn add(&mut self, component: usize, summary: &'s Summary) {
         let (database, things) = (&mut self.evaluation.database, &mut self.things);
-        database.table_mut(ANALYSED).insert(&[component as u32], false);
+        database.insert(ANALYSED, &[component as u32]);
         let cell = |(index, value): (u32, &'s Value)| match value {
             Value::Text(text) => database.symbols.of_text(text),
             Value::Number(number) => database.symbols.of_number(*number),
@@ -70,16 +70,14 @@ impl<'s> EstateAnalysis<'s> {
             Value::Id(id) => {
                 let number = things.len() as u32;
                 things.push(Thing::OfProcess { component, summary, id });
-                id.role
-                    .iter()
-                    .for_each(|_| _ = database.table_mut(NODE_COMPONENT).insert(&[number, component as u32], false));
+                id.role.iter().for_each(|_| database.insert(NODE_COMPONENT, &[number, component as u32]));
                 number
             }
         };
         let cells: Vec<_> = (0..).zip(&summary.values).map(cell).collect();
         for (relation, rows) in &summary.tables {
             for row in rows {
-                database.table_mut(*relation).insert(&Vec::from_iter(row.iter().map(|&it| cells[it as usize])), false);
+                database.insert(*relation, &Vec::from_iter(row.iter().map(|&it| cells[it as usize])));
             }
         }
     }

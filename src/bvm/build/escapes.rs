@@ -133,8 +133,8 @@ impl<'p> Builder<'p, '_> {
 
 fn name_of(class: &FaultClass) -> Option<String> {
     match class {
-        FaultClass::Named(fault) => Some(fault.name.local.clone()),
-        FaultClass::Called(name) => Some(name.local.clone()),
+        FaultClass::Named(fault) => Some(fault.name.local.to_string()),
+        FaultClass::Called(name) => Some(name.local.to_string()),
         FaultClass::AnyBut(_) => None,
         FaultClass::Engine => Some("a fault of the engine".to_owned()),
     }

@@ -43,7 +43,7 @@ impl<'p> Survey<'p> {
     fn find_parts(&mut self, process: &'p Process, accesses: &[&'p Access]) {
         for (variable, id) in process.variables.iter().zip((0..).map(VarId)) {
             if let Content::Message { parts: Some(parts), .. } = &variable.content {
-                self.parts.insert(id, parts.iter().map(String::as_str).collect());
+                self.parts.insert(id, parts.iter().map(|part| part.as_str()).collect());
             }
         }
         for access in accesses {

@@ -1,6 +1,7 @@
 //! The formats of `check`.
 
 use crate::audit::Audit;
+use crate::cli::output;
 use crate::report::{github, short, text};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -27,14 +28,14 @@ impl Format {
 
     /// Renders one audit. Empty for the formats that are written as one document at the end.
     pub fn render(self, path: &str, audit: &Audit) -> Vec<u8> {
-        let write = match self {
-            Format::Text => text::write,
-            Format::Short => short::write,
-            Format::Github => github::write,
-            Format::Json | Format::Sarif | Format::Html => return Vec::new(),
-        };
         let mut text = Vec::new();
-        write(&mut text, path, audit).expect("memory takes any text");
+        let written = match self {
+            Format::Text => text::write(&mut text, path, audit, output::has_color()),
+            Format::Short => short::write(&mut text, path, audit),
+            Format::Github => github::write(&mut text, path, audit),
+            Format::Json | Format::Sarif | Format::Html => Ok(()),
+        };
+        written.expect("memory takes any text");
         text
     }
 }

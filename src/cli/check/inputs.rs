@@ -210,6 +210,7 @@ impl Settings {
     fn new(arguments: &Arguments, config: &Config) -> Result<Self, Failure> {
         let mut auditor = arguments.reading.auditor_at(config, &arguments.paths, arguments.workspace());
         auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
+        auditor.times_rules = arguments.timings;
         Ok(Settings {
             file: config.path.clone(),
             auditor,

@@ -1,10 +1,12 @@
 //! Reads processes and their imports from the local file system, and from nowhere else.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::paths::{absolute, canonical, canonical_file, folder_of, has_extension, repository_of, shown};
+use super::folders::{Folder, folder_of};
+use super::paths::{absolute, canonical, canonical_file, has_extension, repository_of, shown};
 use crate::model::{Entry, Home, Loader, as_path};
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
 
@@ -44,11 +46,8 @@ impl Loader for Disk {
         canonical_file(path)
     }
 
-    fn entries(&self, folder: &Path) -> Vec<Entry> {
-        let entry = |it: fs::DirEntry| {
-            Some(Entry { is_folder: it.file_type().ok()?.is_dir(), name: it.file_name().into_string().ok()? })
-        };
-        fs::read_dir(folder).into_iter().flatten().flatten().filter_map(entry).collect()
+    fn entries(&self, folder: &Path) -> Arc<[Entry]> {
+        entries(folder)
     }
 
     fn home(&self, process: &Path) -> Home {
@@ -80,8 +79,11 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
 
 /// The files with this extension in the same folder as `file`, sorted by name.
 pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder_of(file)).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> = entries.filter(|file| has_extension(file, extension) && file.is_file()).collect();
-    files.sort();
-    files
+    let (folder, entries) = (folder_of(file), entries(folder_of(file)));
+    let named = entries.iter().filter(|entry| has_extension(entry.name.as_ref(), extension));
+    named.map(|entry| folder.join(&entry.name)).filter(|file| canonical_file(file).is_some()).collect()
+}
+
+fn entries(folder: &Path) -> Arc<[Entry]> {
+    Folder::at(folder).and_then(|folder| folder.entries().ok()).unwrap_or_default()
 }

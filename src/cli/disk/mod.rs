@@ -1,7 +1,9 @@
 //! The local file system.
 
+mod folders;
 mod loader;
 mod paths;
 
+pub use folders::{Folder, folder_of, joined};
 pub use loader::{Disk, beside, read_text, stdin};
-pub use paths::{absolute, canonical, folder_of, has_extension, identity, repository_of, shown};
+pub use paths::{absolute, canonical, has_extension, identity, repository_of, shown};

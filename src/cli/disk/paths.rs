@@ -1,35 +1,19 @@
-//! Path queries on the file system. They are cached, since a run asks about the same paths many times.
+//! The forms of a path: canonical, absolute, and as it is shown.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::model::Memo;
-
-/// Keyed by the bytes of a path, which hash far faster than its components.
-type Answers<T> = LazyLock<Memo<OsString, T>>;
-
-/// The canonical path, and whether it is a regular file.
-fn resolved(path: &Path) -> Option<(PathBuf, bool)> {
-    static RESOLVED: Answers<Option<(PathBuf, bool)>> = LazyLock::new(Memo::default);
-    RESOLVED.get(path.into(), || {
-        let kind = path.symlink_metadata().ok()?;
-        match path.file_name().filter(|_| !kind.is_symlink() && cfg!(unix)) {
-            Some(name) if path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()) => {
-                Some((canonical(folder_of(path))?.join(name), kind.is_file()))
-            }
-            _ => Some((path.canonicalize().ok()?, path.is_file())),
-        }
-    })
-}
+use super::folders::{folder_of, resolve};
+use crate::model::{EntryKind, Memo};
 
 pub fn canonical(path: &Path) -> Option<PathBuf> {
-    resolved(path).map(|(canonical, _)| canonical)
+    resolve(path).map(|(canonical, _)| canonical)
 }
 
 /// The canonical path, or None if it is not a regular file.
 pub fn canonical_file(path: &Path) -> Option<PathBuf> {
-    resolved(path).and_then(|(canonical, is_file)| is_file.then_some(canonical))
+    resolve(path).and_then(|(canonical, kind)| (kind == EntryKind::File).then_some(canonical))
 }
 
 pub fn identity(path: &Path) -> PathBuf {
@@ -39,9 +23,9 @@ pub fn identity(path: &Path) -> PathBuf {
 /// The root of the Git checkout that a path lies in.
 pub fn repository_of(path: &Path) -> Option<PathBuf> {
     fn around(folder: &Path) -> Option<PathBuf> {
-        static ROOTS: Answers<Option<PathBuf>> = LazyLock::new(Memo::default);
-        ROOTS.get(folder.into(), || {
-            if folder.join(".git").exists() { Some(folder.into()) } else { around(folder.parent()?) }
+        static ROOTS: LazyLock<Memo<OsString, Option<PathBuf>>> = LazyLock::new(Memo::default);
+        ROOTS.get(folder.as_os_str(), || {
+            if resolve(&folder.join(".git")).is_some() { Some(folder.into()) } else { around(folder.parent()?) }
         })
     }
     around(&identity(path))
@@ -56,10 +40,6 @@ pub fn absolute(file: &Path) -> PathBuf {
 pub fn shown(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
     path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

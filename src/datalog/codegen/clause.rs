@@ -1,4 +1,7 @@
-//! One clause in ascent's syntax. Every cell is a `u32`, except the last of a lattice that the file derives.
+//! One clause in ascent's syntax. Every cell is a `u32`.
+//!
+//! What the file derives is a relation of ascent. What it only reads is searched in place, by a generator or a
+//! condition, since each further relation of ascent adds much code to every stratum that it occurs in.
 
 use super::super::compiler::Program;
 use super::super::compiler::clause::{Aggregator, Argument, Atom, Clause, Literal, Value};
@@ -45,6 +48,9 @@ impl<'a> Writer<'a> {
         if recursive.is_empty() {
             items.iter_mut().for_each(|item| *item += ", if true");
         }
+        let needs = self.clause.needs().filter(|&it| is_finished(self.program, self.file(), it));
+        let tests = Vec::from_iter(needs.map(|it| format!("{}.len() > 0", name_of(self.program, it))));
+        items.splice(..0, (!tests.is_empty()).then(|| format!("if {}", tests.join(" && "))));
         format!("{} <-- {};\n", joined(&self.clause.heads, |head| self.head(head)), items.join(", "))
     }
 
@@ -52,13 +58,20 @@ impl<'a> Writer<'a> {
         literal.atom().is_some_and(|atom| self.recursion.feeds_back(atom, self.clause))
     }
 
+    fn file(&self) -> usize {
+        self.program.relations[self.clause.heads[0].relation].file
+    }
+
+    fn is_finished(&self, atom: &Atom) -> bool {
+        is_finished(self.program, self.file(), atom.relation)
+    }
+
     fn is_on_demand(&self, atom: &Atom) -> bool {
         self.program.relations[atom.relation].on_demand.is_some()
     }
 
     fn is_lattice(&self, atom: &Atom) -> bool {
-        let [relation, head] = [atom, &self.clause.heads[0]].map(|it| &self.program.relations[it.relation]);
-        relation.lattice && relation.file == head.file
+        self.program.relations[atom.relation].lattice && !self.is_finished(atom)
     }
 
     /// Whether `literal` is a plain Rust condition, with no table look-up, once `earlier` has bound its variables.
@@ -85,16 +98,31 @@ impl<'a> Writer<'a> {
     /// Writes an existence test, as an aggregate that stops at the first tuple which passes `tests`.
     fn exists(&mut self, atom: &Atom, tests: &[&Literal]) -> String {
         let fresh: Vec<_> = atom.variables().filter(|&it| self.cells[it].is_none()).collect();
+        if self.is_finished(atom) {
+            let (rows, row, _) = self.search(atom);
+            let tests = self.conjunction(tests);
+            return format!("if {rows}.any(|{row}| true{tests})");
+        }
         let (pattern, names) = (self.pattern(atom), fresh.iter().map(|it| format!("v{it},")).collect::<String>());
-        let test = |literal: &&Literal| format!(" && {}", &self.literal(literal)["if ".len()..]);
-        let (tests, kinds) = (tests.iter().map(test).collect::<String>(), "&u32,".repeat(fresh.len()));
+        let (tests, kinds) = (self.conjunction(tests), "&u32,".repeat(fresh.len()));
         format!("agg () = (any(|({names}): ({kinds})| true{tests}))({names}) in {pattern}")
+    }
+
+    /// The conditions of `tests`, each after an `&&`.
+    fn conjunction(&mut self, tests: &[&Literal]) -> String {
+        tests.iter().map(|literal| format!(" && {}", &self.literal(literal)["if ".len()..])).collect()
     }
 
     fn literal(&mut self, literal: &Literal) -> String {
         match literal {
             Literal::Holds(atom) if self.is_on_demand(atom) => self.asked(atom),
             Literal::Not(atom) if self.is_on_demand(atom) => format!("if !oracle.any({})", self.question(atom)),
+            Literal::Holds(atom) if self.is_finished(atom) => {
+                let is_test = atom.variables().all(|it| self.cells[it].is_some());
+                let (rows, row, tests) = self.search(atom);
+                if is_test { format!("if {rows}.next().is_some()") } else { format!("for {row} in {rows}{tests}") }
+            }
+            Literal::Not(atom) if self.is_finished(atom) => format!("if {}.next().is_none()", self.search(atom).0),
             Literal::Holds(atom) => self.pattern(atom),
             Literal::Not(atom) => format!("!{}", self.pattern(atom)),
             Literal::If(condition) => format!("if {} != 0", self.value(condition)),
@@ -119,9 +147,35 @@ impl<'a> Writer<'a> {
             }
             _ => function.name().to_owned(),
         };
-        let (pattern, over) = (self.pattern(atom), over.map(|it| format!("v{it}")).unwrap_or_default());
+        let search = self.is_finished(atom).then(|| self.search(atom).0);
+        let pattern = if search.is_none() { self.pattern(atom) } else { String::new() };
         let (name, test) = self.result(result, if function == Aggregator::Count { " as u32" } else { "" });
-        format!("agg {name} = {aggregator}({over}) in {pattern}{test}")
+        match search {
+            Some(rows) => {
+                let cell = column.map(|at| format!("&row[{at}],")).unwrap_or_default();
+                format!("for {name} in {aggregator}({rows}.map(|row| ({cell}))){test}")
+            }
+            None => format!("agg {name} = {aggregator}({}) in {pattern}{test}", joined(over, |it| format!("v{it}"))),
+        }
+    }
+
+    /// For an atom of a finished relation: the iterator over its rows, the pattern that binds one of them, and the
+    /// equality tests for a repeated variable.
+    fn search(&mut self, atom: &Atom) -> (String, String, String) {
+        let known: Vec<_> = atom.arguments.iter().map(|&argument| self.known(argument)).collect();
+        let columns: u64 = known.iter().enumerate().filter(|(_, it)| it.is_some()).map(|(at, _)| 1 << at).sum();
+        let mut tests = String::new();
+        let row = joined(atom.arguments.iter().zip(&known), |(argument, known)| match *argument {
+            Argument::Variable(variable) if known.is_none() => {
+                let (name, test) = self.result(variable, "");
+                tests += &test;
+                name
+            }
+            _ => "_".to_owned(),
+        });
+        let (name, arity) = (name_of(self.program, atom.relation), known.len());
+        let key = joined(known, |cell| cell.unwrap_or("0".to_owned()));
+        (format!("{name}.matching::<{columns}, {arity}>([{key}])"), format!("&[{row}]"), tests)
     }
 
     /// Writes a positive atom of an on-demand relation, as a call of the oracle.
@@ -156,7 +210,7 @@ impl<'a> Writer<'a> {
                 Argument::Variable(it) if !is_set && before[it] == Some(format!("v{it}.clone()")) => format!("v{it}"),
                 Argument::Variable(it) if !is_set && before[it].is_some() => before[it].clone().unwrap_or_default(),
                 Argument::Variable(variable) => {
-                    let (name, test) = self.result(variable, if is_set { ".0" } else { "" });
+                    let (name, test) = self.result(variable, "");
                     tests += &test;
                     name
                 }
@@ -179,10 +233,7 @@ impl<'a> Writer<'a> {
     }
 
     fn head(&self, atom: &Atom) -> String {
-        let mut cells: Vec<_> = atom.arguments.iter().filter_map(|&it| self.known(it)).collect();
-        if let Some(last) = cells.last_mut().filter(|_| self.is_lattice(atom)) {
-            *last = format!("Set({last})");
-        }
+        let cells: Vec<_> = atom.arguments.iter().filter_map(|&it| self.known(it)).collect();
         format!("{}({})", name_of(self.program, atom.relation), cells.join(", "))
     }
 
@@ -204,6 +255,12 @@ impl<'a> Writer<'a> {
             }
         }
     }
+}
+
+/// Whether the relation is stored, and complete before the file runs.
+pub fn is_finished(program: &Program, file: usize, relation: usize) -> bool {
+    let relation = &program.relations[relation];
+    relation.on_demand.is_none() && (relation.file != file || relation.parameter.is_some())
 }
 
 /// The Rust name of a relation. Its index makes the name unique, and never a keyword.

@@ -1,11 +1,11 @@
-//! One ascent program for each file. ascent stratifies it, and does its joins, negation, aggregates and lattices.
+//! One ascent program for each file. ascent stratifies it, and runs each stratum to its fixed point.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::compiler::Program;
-use super::super::compiler::clause::{Argument, Clause};
+use super::super::compiler::clause::{Argument, Clause, Literal};
 use super::super::compiler::strata::Recursion;
-use super::clause::{Writer, joined, name_of};
+use super::clause::{Writer, is_finished, joined, name_of};
 
 /// Generates a module for each of `files`, and the table `FILES` of their `derive` functions, indexed by file.
 pub fn programs(program: &Program, files: &[usize]) -> String {
@@ -22,37 +22,52 @@ fn module(program: &Program, recursion: &Recursion, file: usize) -> String {
     let clauses = &program.files[file].clauses;
     let atoms = clauses.iter().flat_map(|clause| clause.atoms().chain(&clause.heads));
     let stored = atoms.map(|atom| atom.relation).filter(|&it| program.relations[it].on_demand.is_none());
-    let (mut items, mut results) = (String::new(), String::new());
+    let (mut locals, mut items, mut results) = (String::new(), String::new(), String::new());
     for index in BTreeSet::from_iter(stored) {
         let (relation, name) = (&program.relations[index], name_of(program, index));
-        let (arity, is_own) = (relation.columns.len(), relation.file == file && relation.parameter.is_none());
-        let (is_kept, mut table) =
-            (is_own && (relation.public || relation.role.is_some()), format!("derived.{name}.0"));
-        if is_own && relation.lattice {
-            items += &format!("lattice {name}({}Set);\n", "u32, ".repeat(arity - 1));
-            let cells = joined(0..arity, |at| format!("row.{at}{}", if at + 1 == arity { " .0" } else { "" }));
-            table = format!("table_of(derived.{name}.iter().map(|row| [{cells}]))");
-        } else {
-            let provider = if is_kept {
-                "derived"
-            } else if is_own {
-                "private"
-            } else {
-                "finished"
-            };
-            items += &format!("#[ds({provider}: {arity}, {index})] relation {name}({});\n", "u32, ".repeat(arity));
+        if is_finished(program, file, index) {
+            locals += &format!("let {name} = database.table({index});\n");
+            continue;
         }
-        if is_kept {
-            results += &format!("database.tables[{index}] = {table}.into();\n");
+        let sort = match () {
+            _ if relation.lattice => "Lattice",
+            _ if has_distinct_rows(clauses, index, recursion) => "Distinct",
+            _ => "Plain",
+        };
+        let arity = relation.columns.len();
+        items += &format!("#[ds(stored: {arity}, {sort})] relation {name}({});\n", "u32, ".repeat(arity));
+        if relation.public || relation.role.is_some() {
+            // ascent has no public way to reach the data structure behind a relation, so this names its field.
+            results += &format!("({index}, derived.__{name}_ind_common.0), ");
         }
     }
     let (facts, rules): (Vec<_>, Vec<_>) = clauses.iter().partition(|clause| clause.body.is_empty());
     items += &tables(program, &facts);
     items.extend(rules.into_iter().map(|clause| Writer::new(program, recursion, clause).write()));
-    let lend = "let (symbols, lent) = (&database.symbols, Lent::new(&mut database.tables));";
-    let body = format!("{lend}\nlet derived = ascent::ascent_run! {{\n{items}}};\ndrop(lent);\n{results}");
-    let function = format!("pub fn derive(database: &mut Database<'_>, oracle: &dyn Oracle) {{\n{body}}}");
+    let run = format!("let derived = ascent::ascent_run! {{\n{items}}};");
+    let head = "pub fn derive(database: &Database<'_>, oracle: &dyn Oracle) -> Vec<(usize, LazyTable)>";
+    let function = format!("{head} {{\nlet symbols = &database.symbols;\n{locals}{run}\nvec![{results}]\n}}");
     format!("// {}\nmod file_{file} {{\nuse super::*;\n{function}\n}}\n", program.files[file].path)
+}
+
+/// Whether no tuple of the relation can be derived twice: it has one rule, whose head keeps all that the body finds.
+fn has_distinct_rows(clauses: &[Clause], relation: usize, recursion: &Recursion) -> bool {
+    let mut heads = clauses.iter().flat_map(|clause| clause.heads.iter().map(move |head| (clause, head)));
+    let (Some((clause, head)), None) =
+        (heads.find(|it| it.1.relation == relation), heads.find(|it| it.1.relation == relation))
+    else {
+        return false;
+    };
+    let is_kept = |variable: usize| head.variables().any(|it| it == variable);
+    clause.body.iter().all(|literal| match literal {
+        Literal::Holds(atom) => {
+            !recursion.feeds_back(atom, clause)
+                && !atom.arguments.contains(&Argument::Any)
+                && atom.variables().all(is_kept)
+        }
+        Literal::For(variable, _) => is_kept(*variable),
+        _ => true,
+    })
 }
 
 /// Writes the facts of each relation as one array, since a rule for each fact would be slow to compile.

@@ -10,9 +10,8 @@ pub fn any<T, Tuples: Iterator<Item = T>>(test: impl Fn(T) -> bool) -> impl Fn(T
     move |mut tuples| tuples.any(&test).then_some(()).into_iter()
 }
 
-/// The union of a column of sets, which are either the values of a lattice or raw handles.
-pub fn union<'a, T: Copy + Into<Set> + 'a>(sets: impl Iterator<Item = (&'a T,)>) -> iter::Once<u32> {
-    iter::once(Set::union_of(sets.map(|(&set,)| set.into())).0)
+pub fn union<'a>(sets: impl Iterator<Item = (&'a u32,)>) -> iter::Once<u32> {
+    iter::once(Set::union_of(sets.map(|(&set,)| Set(set))).0)
 }
 
 /// The minimum or maximum of a column of numbers. Cells must be decoded, since their order is not numeric.

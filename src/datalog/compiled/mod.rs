@@ -6,26 +6,35 @@ mod relations;
 mod views;
 
 use super::database::{Database, Oracle};
+use super::table::LazyTable;
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
 mod generated {
     use ascent::aggregators::{count, max, min};
 
     use super::aggregators::{any, extreme, union};
-    use super::provider::{derived, finished, private};
-    use super::relations::{Lent, table_of};
+    use super::provider::stored;
     use crate::datalog::compiler::functions::Function;
     use crate::datalog::compiler::types::NO_VALUE;
     use crate::datalog::operations::apply;
+    use crate::datalog::table::LazyTable;
     use crate::datalog::{Database, Oracle, Set};
 
     include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 }
 
-/// Derives the public relations and the findings of one file, from a database that holds its inputs.
-pub type Derive = fn(&mut Database<'_>, &dyn Oracle);
+/// Derives the public relations and the findings of one file, and returns each relation with its table.
+type Derive = fn(&Database<'_>, &dyn Oracle) -> Vec<(usize, LazyTable)>;
 
-/// The compiled program of a file. None for a file that the interpreter runs.
-pub fn of_file(file: usize) -> Option<Derive> {
-    *generated::FILES.get(file)?
+/// Whether the file has been compiled. The interpreter runs the others.
+pub fn has(file: usize) -> bool {
+    generated::FILES.get(file).is_some_and(Option::is_some)
+}
+
+/// Runs a compiled file on a database that holds its inputs.
+pub fn run(file: usize, database: &mut Database<'_>, oracle: &dyn Oracle) {
+    let derive = generated::FILES[file].expect("the file has been compiled");
+    for (relation, table) in derive(database, oracle).into_iter().filter(|(_, table)| table.len() > 0) {
+        database.tables[relation] = table;
+    }
 }

@@ -1,144 +1,90 @@
 //! Our tables as the data structures behind ascent's relations.
 //!
-//! ascent's own maps allocate for each key, and each file would have to copy and index all that it reads.
+//! ascent's own maps allocate for each key, and a result would have to be copied and indexed again for the files that
+//! read it. The generated code moves a relation in and out of every stratum, so it is one pointer.
 
-use std::cell::RefCell;
-use std::iter;
 use std::marker::PhantomData;
-use std::rc::Rc;
+use std::{iter, mem};
 
 use ascent::internal::RelIndexMerge;
 
-use super::views::{MAX_ARITY, Rows, Tuple};
-use crate::datalog::table::Table;
+use crate::datalog::table::{LazyTable, Table};
 
-thread_local! {
-    /// The tables on loan. ascent creates its data structures by `Default`, so they can only find them here.
-    static LENT: RefCell<Vec<Rc<Table>>> = RefCell::default();
+/// How a relation takes a tuple.
+pub enum Sort {
+    Plain,
+    /// No tuple is derived twice, so none need be looked for.
+    Distinct,
+    Lattice,
 }
 
-/// Lends the tables of a database to ascent until it is dropped.
-pub struct Lent<'d>(&'d mut Vec<Rc<Table>>);
-
-/// A relation that another file has derived, or an input.
-pub struct Finished<const RELATION: usize>(Rc<Table>);
-
 /// One semi-naive part of a relation that is being derived: `new`, `delta` or `total`.
-pub struct Part<const ARITY: usize>(pub Table);
+///
+/// In a lattice, `new` has the sets that this round adds to each key, and `delta` the whole sets of the keys that grew
+/// in the last round.
+#[derive(Default)]
+pub struct Part<const SORT: u8>(pub LazyTable);
 
-/// ascent's list of all the tuples of a relation, which is its result.
-pub struct List<T>(pub Table, PhantomData<T>);
-
-/// Replaces `List` for a relation whose result nothing will read.
+/// Replaces ascent's list of all the tuples of a relation, since `total` has them.
 #[derive(Default)]
 pub struct NoList<T>(PhantomData<T>);
 
-impl<'d> Lent<'d> {
-    pub fn new(tables: &'d mut Vec<Rc<Table>>) -> Self {
-        LENT.set(std::mem::take(tables));
-        Lent(tables)
+impl<const SORT: u8> Part<SORT> {
+    const IS_LATTICE: bool = SORT == Sort::Lattice as u8;
+
+    /// None if there are no rows.
+    #[inline]
+    pub fn table(&self) -> Option<&Table> {
+        self.0.get().filter(|table| table.len() > 0)
+    }
+
+    /// Returns whether the table has changed.
+    #[inline]
+    pub fn insert(&mut self, row: &[u32]) -> bool {
+        let table = self.0.get_or_create(row.len(), Self::IS_LATTICE);
+        if SORT == Sort::Distinct as u8 {
+            table.push(row);
+            return true;
+        }
+        table.insert(row).is_some()
     }
 }
 
-impl Drop for Lent<'_> {
-    fn drop(&mut self) {
-        *self.0 = LENT.take();
-    }
-}
-
-#[inline(never)]
-fn lent(relation: usize) -> Rc<Table> {
-    LENT.with_borrow(|tables| tables[relation].clone())
-}
-
-/// Builds a table from the rows of a lattice, which must be distinct.
-pub fn table_of<const ARITY: usize>(rows: impl Iterator<Item = [u32; ARITY]>) -> Table {
-    let mut table = Table::new(ARITY);
-    rows.for_each(|row| _ = table.push(&row));
-    table
-}
-
-impl<const RELATION: usize> Default for Finished<RELATION> {
-    fn default() -> Self {
-        Finished(lent(RELATION))
-    }
-}
-
-impl<const RELATION: usize> Rows for Finished<RELATION> {
-    fn table(&self) -> &Table {
-        &self.0
-    }
-
-    fn table_mut(&mut self) -> &mut Table {
-        unreachable!("no rule adds to a finished relation")
-    }
-}
-
-impl<const ARITY: usize> Default for Part<ARITY> {
-    fn default() -> Self {
-        Part(Table::new(ARITY))
-    }
-}
-
-impl<const ARITY: usize> Rows for Part<ARITY> {
-    fn table(&self) -> &Table {
-        &self.0
-    }
-
-    fn table_mut(&mut self) -> &mut Table {
-        &mut self.0
-    }
-}
-
-impl<const ARITY: usize> RelIndexMerge for Part<ARITY> {
+impl<const SORT: u8> RelIndexMerge for Part<SORT> {
     fn move_index_contents(from: &mut Self, to: &mut Self) {
         move_rows(&mut from.0, &mut to.0);
     }
 
-    #[inline]
+    #[inline(never)]
     fn merge_delta_to_total_new_to_delta(new: &mut Self, delta: &mut Self, total: &mut Self) {
-        next_round(&mut new.0, &mut delta.0, &mut total.0);
+        if delta.0.len() > 0 {
+            move_rows(&mut delta.0, &mut total.0);
+        }
+        match (&mut new.0.0, total.table()) {
+            (Some(new), Some(total)) if Self::IS_LATTICE && new.len() > 0 => move_growth(new, total, &mut delta.0),
+            _ => mem::swap(new, delta),
+        }
     }
 }
 
-#[inline(never)]
-fn next_round(new: &mut Table, delta: &mut Table, total: &mut Table) {
-    if delta.len() > 0 {
-        move_rows(delta, total);
+fn move_rows(from: &mut LazyTable, to: &mut LazyTable) {
+    let (Some(source), Some(target)) = (&mut from.0, to.0.as_mut().filter(|it| it.len() > 0)) else {
+        return mem::swap(from, to);
+    };
+    for row in source.rows() {
+        // ascent has already checked the rows of a plain relation for duplicates.
+        if source.is_lattice() { _ = target.insert(row) } else { _ = target.push(row) }
     }
-    if new.len() > 0 {
-        std::mem::swap(new, delta);
-    }
+    source.clear();
 }
 
-/// Moves all rows without checking for duplicates, which ascent has already done.
-fn move_rows(from: &mut Table, to: &mut Table) {
-    if to.len() == 0 {
-        return std::mem::swap(from, to);
+/// Gives `delta` each key of a lattice that `new` raises above `total`, with its whole set.
+fn move_growth(new: &mut Table, total: &Table, delta: &mut LazyTable) {
+    for row in new.rows() {
+        let held = total.find(total.key_of(row)).map(|known| total.row(known));
+        delta.get_or_create(new.arity(), true).push_if_above(row, held);
     }
-    from.rows().for_each(|row| _ = to.push(row));
-    from.clear();
-}
-
-impl<T: Tuple> Default for List<T> {
-    fn default() -> Self {
-        List(Table::new(T::ARITY), PhantomData)
-    }
-}
-
-impl<T: Tuple> List<T> {
-    pub fn push(&mut self, tuple: T) {
-        self.0.push(&tuple.spread::<MAX_ARITY>(!0)[..T::ARITY]);
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    /// The initial tuples of the relation, which ascent asks for. There are none.
-    pub fn iter(&self) -> iter::Empty<&T> {
-        iter::empty()
-    }
+    new.clear();
 }
 
 impl<T> NoList<T> {

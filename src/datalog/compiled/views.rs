@@ -7,21 +7,11 @@ use ascent::internal::{
     RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexRead, RelIndexReadAll, RelIndexWrite, ToRelIndex,
 };
 
-use crate::datalog::table::{Columns, Matches, Table};
+use super::relations::Part;
+use crate::datalog::table::{Columns, Matches, Table, take_first};
 
-/// The arity of the widest `Tuple` implementation. A compiled relation with more columns does not build.
-pub const MAX_ARITY: usize = 9;
-
-/// What ascent keeps for a relation, apart from its indexes.
-pub trait Rows: 'static {
-    fn table(&self) -> &Table;
-
-    fn table_mut(&mut self) -> &mut Table;
-}
-
-/// Some columns of a row, as ascent passes them around.
+/// Some columns of a row, as ascent passes them around. A compiled relation with over nine columns does not build.
 pub trait Tuple: Clone + 'static {
-    const ARITY: usize;
     type Borrowed<'a>;
 
     /// A row with these values in these columns.
@@ -30,16 +20,10 @@ pub trait Tuple: Clone + 'static {
     fn borrowed(row: &[u32], columns: Columns) -> Self::Borrowed<'_>;
 }
 
-/// Removes the lowest column from the set, and returns it.
-fn take_first(columns: &mut Columns) -> usize {
-    std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
-}
-
 macro_rules! tuples {
     ($( ($($field:tt $kind:ty),*) )*) => {$(
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple has no field")]
         impl Tuple for ($($kind,)*) {
-            const ARITY: usize = <[usize]>::len(&[$($field),*]);
             type Borrowed<'a> = ($(&'a $kind,)*);
 
             #[inline]
@@ -69,18 +53,20 @@ tuples! {
 #[derive(Default)]
 pub struct View<T, const A: usize, const C: Columns, K, V>(T, PhantomData<(K, V)>);
 
-impl<R: Rows, const A: usize, const C: Columns, K: 'static, V: 'static> ToRelIndex<R> for View<(), A, C, K, V> {
-    type RelIndex<'a> = View<&'a Table, A, C, K, V>;
-    type RelIndexWrite<'a> = View<&'a mut Table, A, C, K, V>;
+impl<const S: u8, const A: usize, const C: Columns, K: 'static, V: 'static> ToRelIndex<Part<S>>
+    for View<(), A, C, K, V>
+{
+    type RelIndex<'a> = View<Option<&'a Table>, A, C, K, V>;
+    type RelIndexWrite<'a> = View<&'a mut Part<S>, A, C, K, V>;
 
     #[inline(always)]
-    fn to_rel_index<'a>(&'a self, rows: &'a R) -> Self::RelIndex<'a> {
+    fn to_rel_index<'a>(&'a self, rows: &'a Part<S>) -> Self::RelIndex<'a> {
         View(rows.table(), PhantomData)
     }
 
     #[inline(always)]
-    fn to_rel_index_write<'a>(&'a mut self, rows: &'a mut R) -> Self::RelIndexWrite<'a> {
-        View(rows.table_mut(), PhantomData)
+    fn to_rel_index_write<'a>(&'a mut self, rows: &'a mut Part<S>) -> Self::RelIndexWrite<'a> {
+        View(rows, PhantomData)
     }
 }
 
@@ -97,22 +83,23 @@ impl<T, const A: usize, const C: Columns, K, V> RelIndexWrite for View<T, A, C, 
     fn index_insert(&mut self, _: K, _: V) {}
 }
 
-impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexWrite for View<&mut Table, A, C, K, ()> {
+impl<const S: u8, const A: usize, const C: Columns, K: Tuple> RelFullIndexWrite for View<&mut Part<S>, A, C, K, ()> {
     type Key = K;
     type Value = ();
 
     #[inline(never)]
     fn insert_if_not_present(&mut self, row: &K, (): ()) -> bool {
-        self.0.insert(&row.spread::<A>(C), false).is_some()
+        self.0.insert(&row.spread::<A>(C))
     }
 }
 
-impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexRead<'_> for View<&Table, A, C, K, ()> {
+impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexRead<'_> for View<Option<&Table>, A, C, K, ()> {
     type Key = K;
 
+    /// Always false for a lattice, whose rows are compared with the known ones at the end of the round.
     #[inline(never)]
     fn contains_key(&self, row: &K) -> bool {
-        self.0.len() > 0 && self.0.find(&row.spread::<A>(C)).is_some()
+        self.0.is_some_and(|table| !table.is_lattice() && table.find(&row.spread::<A>(C)).is_some())
     }
 }
 
@@ -128,43 +115,47 @@ impl<'a, const A: usize, const C: Columns, V: Tuple> Iterator for Values<'a, A, 
     }
 }
 
-impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a> for View<&'a Table, A, C, K, V> {
+impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a>
+    for View<Option<&'a Table>, A, C, K, V>
+{
     type Key = K;
     type Value = V::Borrowed<'a>;
     type IteratorType = Values<'a, A, C, V>;
 
-    #[inline(never)]
+    #[inline]
     fn index_get(&'a self, key: &K) -> Option<Self::IteratorType> {
-        (self.0.len() > 0).then(|| Values(self.0.matching(key.spread(C)), PhantomData))
+        Some(Values(self.0?.matching(key.spread(C)), PhantomData))
     }
 
     fn len_estimate(&self) -> usize {
-        self.0.len()
+        self.0.map_or(0, Table::len)
     }
 
     fn is_empty(&self) -> bool {
-        self.0.len() == 0
+        self.0.is_none()
     }
 }
 
 /// Each row, as its key with a single value.
-pub struct Entries<'a, const A: usize, const C: Columns, K, V>(Matches<'a, 0, A>, PhantomData<(K, V)>);
+pub struct Entries<'a, const A: usize, const C: Columns, K, V>(&'a [[u32; A]], PhantomData<(K, V)>);
 
 impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> Iterator for Entries<'a, A, C, K, V> {
     type Item = (K::Borrowed<'a>, Once<V::Borrowed<'a>>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next().map(|row| (K::borrowed(row, C), iter::once(V::borrowed(row, !C))))
+        self.0.split_off_last().map(|row| (K::borrowed(row, C), iter::once(V::borrowed(row, !C))))
     }
 }
 
-impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'a> for View<&'a Table, A, C, K, V> {
+impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'a>
+    for View<Option<&'a Table>, A, C, K, V>
+{
     type Key = K::Borrowed<'a>;
     type Value = V::Borrowed<'a>;
     type ValueIteratorType = Once<V::Borrowed<'a>>;
     type AllIteratorType = Entries<'a, A, C, K, V>;
 
     fn iter_all(&'a self) -> Self::AllIteratorType {
-        Entries(self.0.matching([0; A]), PhantomData)
+        Entries(self.0.map_or(&[], Table::as_arrays), PhantomData)
     }
 }

@@ -6,4 +6,4 @@ mod plan;
 mod run;
 
 pub use plan::Plan;
-pub use run::{Derivations, Interpreter};
+pub use run::{Derivations, Interpreter, Runaway};

@@ -17,6 +17,8 @@ pub struct Plan {
 /// The clauses of a group of mutually recursive relations.
 #[derive(Default)]
 pub struct Stratum {
+    /// The relations that its clauses add to.
+    pub growing: Vec<usize>,
     /// One join for each clause, which runs once over the full tables.
     pub whole: Vec<Join>,
     /// The delta joins: one for each recursive atom of each clause. That atom comes first, and gets one new tuple.
@@ -27,11 +29,22 @@ pub struct Join {
     pub clause: usize,
     pub variables: usize,
     /// The stored relations of the positive atoms. If one is empty, the join derives nothing.
-    pub needs: Vec<usize>,
+    pub needs: Vec<Source>,
     pub steps: Vec<Step>,
     /// The steps from here on need to hold only once.
     pub witness: usize,
-    pub heads: Vec<Atom>,
+    /// Each with the index of its relation in [`Stratum::growing`].
+    pub heads: Vec<(usize, Atom)>,
+}
+
+/// Where the tuples of an atom come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    /// A relation that is complete.
+    Finished(usize),
+    /// An index into [`Stratum::growing`].
+    Growing(usize),
+    OnDemand(usize),
 }
 
 pub enum Step {
@@ -47,11 +60,9 @@ pub enum Step {
 }
 
 pub struct Pattern {
-    pub relation: usize,
-    pub is_on_demand: bool,
+    pub source: Source,
     pub slots: Vec<Slot>,
-    /// The columns that are bound before the look-up. `index` is the same set as a bit mask.
-    pub known: Vec<usize>,
+    /// The columns that are bound before the look-up.
     pub index: Columns,
 }
 
@@ -65,17 +76,21 @@ pub enum Slot {
 
 impl Plan {
     pub fn new(program: &Program, recursion: &Recursion, file: usize) -> Self {
-        let mut strata: BTreeMap<usize, Stratum> = BTreeMap::new();
-        for (index, clause) in program.files[file].clauses.iter().enumerate() {
-            // All that a clause reads is in the stratum of each of its heads, or lower.
-            let lowest = clause.heads.iter().map(|head| recursion.stratum[head.relation]).min().unwrap_or_default();
-            let stratum = strata.entry(lowest).or_default();
+        let (mut strata, clauses) = (BTreeMap::<usize, Stratum>::new(), &program.files[file].clauses);
+        // All that a clause reads is in the stratum of each of its heads, or lower.
+        let lowest = |clause: &Clause| clause.heads.iter().map(|it| recursion.stratum[it.relation]).min().unwrap_or(0);
+        for (clause, head) in clauses.iter().flat_map(|clause| clause.heads.iter().map(move |head| (clause, head))) {
+            let growing = &mut strata.entry(lowest(clause)).or_default().growing;
+            growing.extend((!growing.contains(&head.relation)).then_some(head.relation));
+        }
+        for (index, clause) in clauses.iter().enumerate() {
+            let Stratum { growing, whole, incremental } = strata.entry(lowest(clause)).or_default();
             let join = |first: &[usize]| {
-                Planner { program, is_bound: vec![false; clause.variables] }.join(index, clause, first)
+                Planner { program, growing, is_bound: vec![false; clause.variables] }.join(index, clause, first)
             };
             let is_recursive = |&at: &usize| clause.body[at].atom().is_some_and(|it| recursion.feeds_back(it, clause));
-            stratum.whole.push(join(&[]));
-            stratum.incremental.extend((0..clause.body.len()).filter(is_recursive).map(|at| join(&[at])));
+            whole.push(join(&[]));
+            incremental.extend((0..clause.body.len()).filter(is_recursive).map(|at| join(&[at])));
         }
         Plan { file, strata: strata.into_values().collect() }
     }
@@ -83,6 +98,7 @@ impl Plan {
 
 struct Planner<'a> {
     program: &'a Program,
+    growing: &'a [usize],
     is_bound: Vec<bool>,
 }
 
@@ -99,9 +115,9 @@ impl Planner<'_> {
             steps: steps.collect(),
             clause: index,
             variables: clause.variables,
-            needs: clause.needs().filter(|&it| self.program.relations[it].on_demand.is_none()).collect(),
+            needs: clause.needs().map(|it| self.source(it)).filter(|it| !matches!(it, Source::OnDemand(_))).collect(),
             witness: order.witness.max(first.len()),
-            heads: clause.heads.clone(),
+            heads: clause.heads.iter().filter_map(|head| Some((self.position(head.relation)?, head.clone()))).collect(),
         }
     }
 
@@ -132,9 +148,21 @@ impl Planner<'_> {
             slot => matches!(slot, Slot::Constant(_)),
         };
         // The value of a lattice changes in place, so it cannot be an index key.
-        let known: Vec<_> = (0..slots.len() - usize::from(relation.lattice)).filter(is_known).collect();
-        let index = known.iter().filter_map(|&column| Columns::checked_shl(1, column as u32)).sum();
-        Pattern { relation: atom.relation, is_on_demand: relation.on_demand.is_some(), slots, known, index }
+        let known = (0..slots.len() - usize::from(relation.lattice)).filter(is_known);
+        let index = known.filter_map(|column| Columns::checked_shl(1, column as u32)).sum();
+        Pattern { source: self.source(atom.relation), slots, index }
+    }
+
+    fn source(&self, relation: usize) -> Source {
+        match self.position(relation) {
+            Some(index) => Source::Growing(index),
+            None if self.program.relations[relation].on_demand.is_some() => Source::OnDemand(relation),
+            None => Source::Finished(relation),
+        }
+    }
+
+    fn position(&self, relation: usize) -> Option<usize> {
+        self.growing.iter().position(|&it| it == relation)
     }
 
     fn slot(&mut self, variable: usize) -> Slot {

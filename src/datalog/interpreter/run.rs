@@ -1,18 +1,20 @@
 //! Runs the joins of a plan.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::plan::{Join, Pattern, Plan, Slot, Step};
+use super::plan::{Join, Pattern, Plan, Slot, Source, Step, Stratum};
 use crate::datalog::compiler::Program;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Value};
+use crate::datalog::compiler::functions::Function;
 use crate::datalog::compiler::types::NO_VALUE;
 use crate::datalog::database::{Database, Oracle};
 use crate::datalog::operations::operation;
 use crate::datalog::set::Set;
-use crate::datalog::table::MAX_ROWS;
+use crate::datalog::table::{LazyTable, MAX_ROWS, Table};
 
 /// Limits for one user's file on one process: the tuples in one relation, and the candidate rows that joins may try.
 const MAX_TUPLES: usize = 2_000_000;
@@ -34,29 +36,39 @@ pub struct Interpreter<'a> {
     program: &'a Program,
     oracle: &'a dyn Oracle,
     derivations: Option<Derivations>,
+    work: Work,
+}
+
+/// What a run changes. Its vectors are reused from one stratum to the next.
+#[derive(Default)]
+struct Work {
+    /// The tables of [`Stratum::growing`]. They are taken out of the database, so that the others can be borrowed.
+    growing: Vec<LazyTable>,
+    /// The values of the running join's variables.
+    values: Vec<u32>,
+    tuple: Vec<u32>,
+    /// The worklist: each (growing table, row) that is new, or whose lattice value has grown, since it was last joined.
+    fresh: VecDeque<(usize, u32)>,
+    tries: u64,
 }
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: &'a Program, oracle: &'a dyn Oracle, explains: bool) -> Self {
-        Interpreter { program, oracle, derivations: explains.then(Derivations::default) }
+        Interpreter { program, oracle, derivations: explains.then(Derivations::default), work: Work::default() }
     }
 
     /// Derives every relation of one file, from a database that holds its inputs.
     pub fn run(&mut self, plan: &Plan, database: &mut Database<'_>) -> Result<(), Runaway> {
-        let is_limited = !self.program.files[plan.file].is_built_in;
-        let (values, tuple, fresh) = (Vec::new(), Vec::new(), VecDeque::new());
-        let mut run = Run { interpreter: self, database, file: plan.file, is_limited, tries: 0, values, tuple, fresh };
+        let (file, is_limited) = (plan.file, !self.program.files[plan.file].is_built_in);
+        let mut work = Work { tries: 0, ..mem::take(&mut self.work) };
         for stratum in &plan.strata {
-            for join in &stratum.whole {
-                if join.needs.iter().all(|&relation| run.database.table(relation).len() > 0) {
-                    run.start(join, None)?;
-                }
-            }
-            while let Some((relation, row)) = run.fresh.pop_front() {
-                let takes_it = |join: &&Join| matches!(&join.steps[0], Step::Each(first) if first.relation == relation);
-                stratum.incremental.iter().filter(takes_it).try_for_each(|join| run.start(join, Some(row)))?;
-            }
+            work.growing.extend(stratum.growing.iter().map(|&it| mem::take(&mut database.tables[it])));
+            let mut run = Run { interpreter: self, database, stratum, file, is_limited, work };
+            run.saturate()?;
+            work = run.work;
+            stratum.growing.iter().zip(work.growing.drain(..)).for_each(|(&it, table)| database.tables[it] = table);
         }
+        self.work = work;
         Ok(())
     }
 
@@ -75,28 +87,47 @@ type Flow = ControlFlow<Stop>;
 
 struct Run<'r, 'a, 'p> {
     interpreter: &'r mut Interpreter<'a>,
-    database: &'r mut Database<'p>,
+    database: &'r Database<'p>,
+    stratum: &'r Stratum,
     file: usize,
     is_limited: bool,
-    tries: u64,
-    /// The values of the running join's variables.
-    values: Vec<u32>,
-    tuple: Vec<u32>,
-    /// The worklist: each (relation, row) that is new, or whose lattice value has grown, since it was last joined.
-    fresh: VecDeque<(usize, u32)>,
+    work: Work,
 }
 
 impl Run<'_, '_, '_> {
+    fn saturate(&mut self) -> Result<(), Runaway> {
+        let Stratum { whole, incremental, .. } = self.stratum;
+        for join in whole {
+            if join.needs.iter().all(|&source| self.table(source).is_some()) {
+                self.start(join, None)?;
+            }
+        }
+        while let Some((table, row)) = self.work.fresh.pop_front() {
+            let takes_it =
+                |join: &&Join| matches!(&join.steps[0], Step::Each(it) if it.source == Source::Growing(table));
+            incremental.iter().filter(takes_it).try_for_each(|join| self.start(join, Some(row)))?;
+        }
+        Ok(())
+    }
+
+    /// None if no tuple is stored.
+    fn table(&self, source: Source) -> Option<&Table> {
+        match source {
+            Source::Finished(relation) | Source::OnDemand(relation) => self.database.tables[relation].get(),
+            Source::Growing(index) => self.work.growing[index].get(),
+        }
+    }
+
     /// Runs a join, over everything or with this row for its first atom.
     fn start(&mut self, join: &Join, row: Option<u32>) -> Result<(), Runaway> {
-        self.values.resize(join.variables, 0);
+        self.work.values.resize(self.work.values.len().max(join.variables), 0);
         let flow = match (join.steps.first(), row) {
             (Some(Step::Each(first)), Some(row)) if self.fits(first, row) => self.proceed(join, 1),
             (_, Some(_)) => Flow::Continue(()),
             (_, None) => self.proceed(join, 0),
         };
         let Flow::Break(Stop::Excess(excess)) = flow else { return Ok(()) };
-        let (program, head) = (self.interpreter.program, &self.interpreter.program.relations[join.heads[0].relation]);
+        let (program, head) = (self.interpreter.program, &self.interpreter.program.relations[join.heads[0].1.relation]);
         let rule = head.role.as_ref().and_then(|role| role.rule_id());
         let name = rule.map_or(head.name.clone(), |rule| format!("{}` of rule `{rule}", head.name));
         Err(Runaway { place: program.place(program.files[self.file].clauses[join.clause].span), name, excess })
@@ -149,7 +180,7 @@ impl Run<'_, '_, '_> {
     fn aggregate(&mut self, pattern: &Pattern, function: Aggregator, over: usize) -> ControlFlow<Stop, u32> {
         let mut values = Vec::new();
         self.each(pattern, |run| {
-            values.push(run.values[over]);
+            values.push(run.work.values[over]);
             Flow::Continue(())
         })?;
         let number = |&cell: &u32| self.database.symbols.number(cell);
@@ -161,54 +192,66 @@ impl Run<'_, '_, '_> {
         })
     }
 
+    #[inline]
     fn evaluate(&self, value: &Value) -> u32 {
         match value {
             Value::Constant(constant) => *constant,
-            Value::Variable(variable) => self.values[*variable],
-            Value::Apply(function, operands) => {
-                let mut cells = [0; 3];
-                cells.iter_mut().zip(operands).for_each(|(cell, operand)| *cell = self.evaluate(operand));
-                operation(*function)(&self.database.symbols, cells)
-            }
+            Value::Variable(variable) => self.work.values[*variable],
+            Value::Apply(function, operands) => self.apply(*function, operands),
         }
     }
 
+    fn apply(&self, function: Function, operands: &[Value]) -> u32 {
+        let operand = |at: usize| operands.get(at).map_or(0, |operand| self.evaluate(operand));
+        operation(function)(&self.database.symbols, [operand(0), operand(1), operand(2)])
+    }
+
     fn proceed_with(&mut self, slot: Slot, value: u32, join: &Join, step: usize) -> Flow {
-        let fits = value != NO_VALUE && unify(&[slot], &[value], &mut self.values);
+        let fits = value != NO_VALUE && unify(&[slot], &[value], &mut self.work.values);
         if fits { self.proceed(join, step + 1) } else { Flow::Continue(()) }
     }
 
     /// Visits each tuple that fits the pattern, with its variables bound.
     fn each(&mut self, pattern: &Pattern, mut visit: impl FnMut(&mut Self) -> Flow) -> Flow {
-        let (relation, columns) = (pattern.relation, pattern.index);
-        if pattern.is_on_demand {
-            return self.each_asked(pattern, &mut visit);
-        }
-        self.tuple.clear();
-        self.tuple.resize(pattern.slots.len(), 0);
-        pattern.known.iter().for_each(|&column| self.tuple[column] = known(pattern.slots[column], &self.values));
-        let mut next = self.database.table(relation).candidates(columns, &self.tuple).next();
-        while let Some(row) = next {
-            self.count_tries(1)?;
-            if self.fits(pattern, row as u32) {
-                visit(self)?;
+        let Pattern { source, slots, index } = pattern;
+        match *source {
+            Source::OnDemand(relation) => self.each_asked(relation, pattern, &mut visit),
+            Source::Finished(relation) => {
+                let Some(table) = self.database.tables[relation].get() else { return Flow::Continue(()) };
+                for row in table.candidates(*index, |column| known(slots[column], &self.work.values)) {
+                    self.count_tries(1)?;
+                    if unify(slots, table.row(row), &mut self.work.values) {
+                        visit(self)?;
+                    }
+                }
+                Flow::Continue(())
             }
-            next = self.database.table(relation).candidate_after(columns, row);
+            Source::Growing(_) => {
+                let key = |column: usize| known(slots[column], &self.work.values);
+                let mut next = self.table(*source).and_then(|table| table.candidates(*index, key).next());
+                while let Some(row) = next {
+                    self.count_tries(1)?;
+                    if self.fits(pattern, row as u32) {
+                        visit(self)?;
+                    }
+                    next = self.table(*source).and_then(|table| table.candidate_after(*index, row));
+                }
+                Flow::Continue(())
+            }
         }
-        Flow::Continue(())
     }
 
-    fn each_asked(&mut self, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
+    fn each_asked(&mut self, relation: usize, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
         let oracle = self.interpreter.oracle;
-        let given =
-            [0, 1].map(|column| pattern.known.contains(&column).then(|| known(pattern.slots[column], &self.values)));
+        let given = [0, 1]
+            .map(|column| (pattern.index >> column & 1 == 1).then(|| known(pattern.slots[column], &self.work.values)));
         let repeats = matches!(pattern.slots[..], [Slot::Bind(first), Slot::Check(second)] if first == second);
         // Query one value of the first column at a time, so that the limits apply before all pairs are built.
         for first in given[0].map_or(0..oracle.size(), |first| first..first + 1) {
-            let is_direct = given[1].is_some() || repeats || oracle.lookup(pattern.relation, first).is_some();
+            let is_direct = given[1].is_some() || repeats || oracle.lookup(relation, first).is_some();
             self.count_tries(if is_direct { 1 } else { oracle.size().into() })?;
-            for pair in oracle.pairs(pattern.relation, [Some(first), given[1]], repeats) {
-                if unify(&pattern.slots, &pair, &mut self.values) {
+            for pair in oracle.pairs(relation, [Some(first), given[1]], repeats) {
+                if unify(&pattern.slots, &pair, &mut self.work.values) {
                     visit(self)?;
                 }
             }
@@ -216,31 +259,36 @@ impl Run<'_, '_, '_> {
         Flow::Continue(())
     }
 
+    /// Unifies a pattern with a row of its growing table.
     fn fits(&mut self, pattern: &Pattern, row: u32) -> bool {
-        unify(&pattern.slots, self.database.table(pattern.relation).row(row as usize), &mut self.values)
+        let Source::Growing(index) = pattern.source else { return false };
+        let Work { growing, values, .. } = &mut self.work;
+        growing[index].get().is_some_and(|table| unify(&pattern.slots, table.row(row as usize), values))
     }
 
-    fn derive(&mut self, join: &Join, &Atom { relation, ref arguments, .. }: &Atom) -> Flow {
-        self.tuple.clear();
-        self.tuple.extend(arguments.iter().map(|argument| match *argument {
+    fn derive(&mut self, join: &Join, &(index, Atom { relation, ref arguments, .. }): &(usize, Atom)) -> Flow {
+        self.work.tuple.clear();
+        self.work.tuple.extend(arguments.iter().map(|argument| match *argument {
             Argument::Constant(cell) => cell,
-            Argument::Variable(variable) => self.values[variable],
+            Argument::Variable(variable) => self.work.values[variable],
             Argument::Any => unreachable!("the checker refuses it in a head"),
         }));
         let is_lattice = self.interpreter.program.relations[relation].lattice;
-        let Some(row) = self.database.table_mut(relation).insert(&self.tuple, is_lattice) else {
-            return Flow::Continue(());
-        };
-        self.fresh.push_back((relation, row as u32));
+        let table = self.work.growing[index].get_or_create(arguments.len(), is_lattice);
+        let Some(row) = table.insert(&self.work.tuple) else { return Flow::Continue(()) };
+        if !self.stratum.incremental.is_empty() {
+            self.work.fresh.push_back((index, row as u32));
+        }
         if let Some(derivations) = &mut self.interpreter.derivations {
-            derivations.insert((relation, row as u32), (join.clause, self.values.clone()));
+            derivations.insert((relation, row as u32), (join.clause, self.work.values[..join.variables].to_vec()));
         }
         self.require(row < MAX_TUPLES, || format!("derives more than the limit of {MAX_TUPLES} tuples"))
     }
 
+    #[inline]
     fn count_tries(&mut self, tries: u64) -> Flow {
-        self.tries += tries;
-        self.require(self.tries <= MAX_TRIES, || format!("tries more than the limit of {MAX_TRIES} tuples"))
+        self.work.tries += tries;
+        self.require(self.work.tries <= MAX_TRIES, || format!("tries more than the limit of {MAX_TRIES} tuples"))
     }
 
     fn require(&self, is_within_limit: bool, excess: impl FnOnce() -> String) -> Flow {
@@ -248,6 +296,7 @@ impl Run<'_, '_, '_> {
     }
 }
 
+#[inline]
 fn known(slot: Slot, values: &[u32]) -> u32 {
     match slot {
         Slot::Constant(value) => value,
@@ -256,6 +305,7 @@ fn known(slot: Slot, values: &[u32]) -> u32 {
     }
 }
 
+#[inline]
 fn unify(slots: &[Slot], row: &[u32], values: &mut [u32]) -> bool {
     slots.iter().zip(row).all(|(&slot, &value)| match slot {
         Slot::Any => true,

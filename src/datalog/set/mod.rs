@@ -8,7 +8,6 @@ mod nodes;
 mod trie;
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
 use std::mem;
 use std::ops::{BitAnd, BitOr, Range, Sub};
 
@@ -66,10 +65,17 @@ impl Set {
 
     /// The union of the sets, computed as a balanced tree. A left fold could rebuild the whole result at each step.
     pub fn union_of(sets: impl IntoIterator<Item = Set>) -> Set {
+        let mut sets = sets.into_iter();
+        let Some(first) = sets.next() else { return Set::nothing() };
+        let Some(second) = sets.next() else { return first };
+        Set::balanced_union(&mut [first, second].into_iter().chain(sets))
+    }
+
+    fn balanced_union(sets: &mut dyn Iterator<Item = Set>) -> Set {
         // Entry n is the union of 2^n sets, wherever the count so far has that bit.
         let mut pending = [Set::nothing(); usize::BITS as usize];
         let mut used = 0;
-        for (count, set) in sets.into_iter().enumerate() {
+        for (count, set) in sets.enumerate() {
             let carries = count.trailing_ones() as usize;
             pending[carries] =
                 pending[..carries].iter_mut().fold(set, |all, it| all | mem::replace(it, Set::nothing()));
@@ -130,33 +136,6 @@ struct Outer(Store);
 impl Drop for Outer {
     fn drop(&mut self) {
         STORE.with_borrow_mut(|inner| mem::swap(inner, &mut self.0));
-    }
-}
-
-impl From<u32> for Set {
-    fn from(handle: u32) -> Set {
-        Set(handle)
-    }
-}
-
-/// The lattice order is set inclusion.
-impl PartialOrd for Set {
-    fn partial_cmp(&self, other: &Set) -> Option<Ordering> {
-        match *self | *other {
-            _ if self == other => Some(Ordering::Equal),
-            both if both == *other => Some(Ordering::Less),
-            both => (both == *self).then_some(Ordering::Greater),
-        }
-    }
-}
-
-impl ascent::Lattice for Set {
-    fn meet_mut(&mut self, other: Set) -> bool {
-        std::mem::replace(self, *self & other) != *self
-    }
-
-    fn join_mut(&mut self, other: Set) -> bool {
-        std::mem::replace(self, *self | other) != *self
     }
 }
 

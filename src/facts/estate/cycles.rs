@@ -13,6 +13,6 @@ pub fn add_cycles(edges: usize, database: &mut Database<'_>) {
     let graph: DiGraphMap<u32, ()> = database.table(edges).rows().map(|row| (row[0], row[1])).collect();
     for members in kosaraju_scc(&graph).into_iter().filter(|it| it.len() > 1 || graph.contains_edge(it[0], it[0])) {
         let leader = members.iter().copied().min().unwrap_or_default();
-        members.into_iter().for_each(|member| _ = database.table_mut(ON_CALL_CYCLE).insert(&[member, leader], false));
+        members.into_iter().for_each(|member| database.insert(ON_CALL_CYCLE, &[member, leader]));
     }
 }

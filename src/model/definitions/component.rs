@@ -2,7 +2,7 @@
 
 use roxmltree::NodeId;
 
-use crate::syntax::{Element, Node, QName};
+use crate::syntax::{Element, Node, QName, Symbol};
 
 /// How directly a process depends on a file. Where files define one name differently, the lowest rank wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ pub struct Component<'d> {
     /// The `schema` or `definitions` around it.
     pub section: Node<'d>,
     /// The target namespace, which a schema without one takes from the schema that includes it.
-    pub namespace: &'d str,
+    pub namespace: Symbol,
 }
 
 impl<'d> Component<'d> {
@@ -41,7 +41,7 @@ impl<'d> Component<'d> {
     }
 
     /// A unique key. It has the namespace because a schema without one can be included into several.
-    pub fn key(self) -> (Site, &'d str) {
+    pub fn key(self) -> (Site, Symbol) {
         (self.site(), self.namespace)
     }
 
@@ -50,7 +50,7 @@ impl<'d> Component<'d> {
     }
 
     pub fn qualified_name(self) -> QName {
-        QName::new(self.namespace, self.name())
+        QName { namespace: self.namespace, local: self.name().into() }
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -73,7 +73,7 @@ impl<'d> Component<'d> {
     pub fn resolve(self, name: &str) -> QName {
         let name = self.node.resolve(name);
         let is_adopted = name.namespace.is_empty() && self.section.value("targetNamespace").is_none();
-        if is_adopted { QName::new(self.namespace, &name.local) } else { name }
+        if is_adopted { QName { namespace: self.namespace, ..name } } else { name }
     }
 
     pub fn is_redefinition(self) -> bool {

@@ -1,6 +1,7 @@
 //! Follows the imports of a process, and then those of its project.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::lookup::{Definitions, File};
 use crate::limits::Lease;
 use crate::model::files::{Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind, Sort};
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
-use crate::syntax::{Element, InputError, Node};
+use crate::syntax::{Element, InputError, Node, Symbol};
 
 /// The approximate memory for each byte of an imported file, including its tree.
 const BYTES_PER_BYTE: usize = 6;
@@ -25,9 +26,9 @@ struct Gatherer<'g> {
     root: NodeId,
     lease: &'g mut Lease,
     definitions: Definitions,
-    indices: FxHashMap<PathBuf, usize>,
+    indices: FxHashMap<OsString, usize>,
     /// The files whose sections have been indexed, each with the namespace that it has adopted from an includer.
-    entered: FxHashSet<(usize, Option<String>)>,
+    entered: FxHashSet<(usize, Option<Symbol>)>,
     /// The file that each import resolved to. A chameleon schema's imports recur for each namespace that it adopts.
     followed: FxHashMap<(Option<usize>, NodeId), Option<usize>>,
     pending: VecDeque<Pending>,
@@ -39,7 +40,7 @@ struct Pending {
     import: Import,
     origin: NodeId,
     /// For an include, the including schema's namespace, which a schema without one adopts.
-    adopts: Option<String>,
+    adopts: Option<Symbol>,
     /// The location is used only at design time, so a failure to resolve it is not recorded.
     is_hint: bool,
 }
@@ -125,10 +126,10 @@ impl Gatherer<'_> {
     }
 
     fn add_guess(&mut self, path: &Path) -> bool {
-        let is_known = self.indices.contains_key(path)
+        let is_known = self.indices.contains_key(path.as_os_str())
             || self.definitions.loads.iter().any(|it| it.paths.first().is_some_and(|it| it == path));
         let file = if is_known {
-            self.indices.get(path).copied()
+            self.indices.get(path.as_os_str()).copied()
         } else {
             self.add_unasked(path, self.library.load(path), false)
         };
@@ -149,7 +150,7 @@ impl Gatherer<'_> {
             is_exact: false,
             is_miscased: false,
         });
-        let location = path.file_name().map(|name| name.to_string_lossy().into_owned());
+        let location = path.file_name().map(|name| name.to_string_lossy().into());
         let import = Import { node: self.root, location, namespace: None, sort: Sort::Other, is_include: false };
         let load =
             Load { importer: None, import, origin: self.root, rank: self.rank, outcome, paths: vec![path.to_owned()] };
@@ -192,21 +193,24 @@ impl Gatherer<'_> {
                 return (Outcome::Unresolved(unresolved), Vec::new());
             }
         };
-        let index =
-            self.indices.get(&file).copied().map_or_else(|| Ok(self.add_file(self.library.load(&file)?, false)), Ok);
+        let index = self
+            .indices
+            .get(file.as_os_str())
+            .copied()
+            .map_or_else(|| Ok(self.add_file(self.library.load(&file)?, false)), Ok);
         let outcome = index.map_or_else(Outcome::Unreadable, |file| Outcome::Read { file, is_exact, is_miscased });
-        (outcome, [vec![file], through].concat())
+        (outcome, [file].into_iter().chain(through).collect())
     }
 
     fn add_file(&mut self, document: Arc<Document>, is_descriptor: bool) -> usize {
         self.lease.grow(BYTES_PER_BYTE * document.source().text().len());
-        self.indices.insert(document.path.clone(), self.definitions.files.len());
+        self.indices.insert(document.path.clone().into(), self.definitions.files.len());
         self.definitions.files.push(File { document, rank: self.rank, is_descriptor });
         self.definitions.files.len() - 1
     }
 
     /// Indexes the sections of a file by namespace, and queues their imports.
-    fn enter(&mut self, file: usize, adopts: Option<String>, origin: NodeId) {
+    fn enter(&mut self, file: usize, adopts: Option<Symbol>, origin: NodeId) {
         let document = self.definitions.files[file].document.clone();
         let adopts = adopts.filter(|_| document.sections.first().is_some_and(|section| section.namespace.is_none()));
         if !self.entered.insert((file, adopts.clone())) {

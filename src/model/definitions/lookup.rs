@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::component::{Component, Rank};
 use super::load::{Load, Outcome};
 use crate::model::files::{Document, ProjectKind, Section, Sort, digest, kind_of_component};
-use crate::syntax::{Element, QName, nearest};
+use crate::syntax::{Element, QName, Symbol, nearest};
 
 #[derive(Default)]
 pub struct Definitions {
@@ -19,10 +19,10 @@ pub struct Definitions {
     /// The engine may find definitions in files that were not read.
     pub(super) is_open: bool,
     /// For each namespace, the indices of a file and of a section in it, by rank.
-    pub(super) sections: FxHashMap<String, Vec<(usize, usize)>>,
+    pub(super) sections: FxHashMap<Symbol, Vec<(usize, usize)>>,
     /// The sections that have derived types, substitution group members or property aliases, each with its namespace.
     /// These can apply to a name of any namespace.
-    pub(super) additions: Vec<(String, usize, usize)>,
+    pub(super) additions: Vec<(Symbol, usize, usize)>,
 }
 
 pub struct File {
@@ -56,14 +56,13 @@ impl Definitions {
     /// Like `find`, for a name used in a file of this rank. Definitions up to that rank are equally good candidates.
     pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Vec<Component<'_>> {
         let mut found: Vec<(Component<'_>, &std::sync::OnceLock<u64>)> = Vec::new();
-        let Some((namespace, sections)) = self.sections.get_key_value(&name.namespace) else { return Vec::new() };
-        for &(file, index) in sections {
+        for &(file, index) in self.sections.get(&name.namespace).into_iter().flatten() {
             let File { document, rank: own, .. } = &self.files[file];
             if found.first().is_some_and(|(first, _)| *own > first.rank.max(rank)) {
                 break;
             }
             for (node, hash) in document.sections[index].components.get(&name.local).into_iter().flatten() {
-                let component = self.beside(self.section(namespace, file, index).0, *node);
+                let component = self.beside(self.section(name.namespace, file, index).0, *node);
                 let meaning = |it: Component<'_>, hash: &std::sync::OnceLock<u64>| {
                     (*hash.get_or_init(|| digest(it.node)), it.section.value("elementFormDefault") == Some("qualified"))
                 };
@@ -78,26 +77,26 @@ impl Definitions {
 
     /// Every component of every file, in no order.
     pub fn components(&self) -> impl Iterator<Item = Component<'_>> {
-        self.sections.keys().flat_map(|namespace| self.components_of(namespace))
+        self.sections.keys().flat_map(|&namespace| self.components_of(namespace))
     }
 
     /// The local name of this kind, in the same namespace, that is spelt most like it.
     pub fn nearest(&self, kind: &str, name: &QName) -> Option<&str> {
-        let components = self.components_of(&name.namespace).filter(|it| kind_of_component(it.node) == kind);
+        let components = self.components_of(name.namespace).filter(|it| kind_of_component(it.node) == kind);
         nearest(&name.local, components.map(Component::name))
     }
 
     /// The alphabetically first namespace that has a component of this kind and local name.
     pub fn namespace_with(&self, kind: &str, local: &str) -> Option<&str> {
-        let has_it = |namespace: &&String| !self.find(kind, &QName::new(namespace, local)).is_empty();
-        self.sections.keys().filter(has_it).min().map(String::as_str)
+        let has_it = |namespace: &&Symbol| !self.find(kind, &QName::new(namespace, local)).is_empty();
+        self.sections.keys().filter(has_it).min().map(|it| it.as_str())
     }
 
     pub fn absence(&self, kind: &str, name: &QName) -> Absence {
         let sort = if matches!(kind, "element" | "type") { Sort::Schema } else { Sort::Wsdl };
-        let is_read = self.sections_of(&name.namespace).any(|(_, section)| section.sort == sort);
+        let is_read = self.sections_of(name.namespace).any(|(_, section)| section.sort == sort);
         let mut has_gaps =
-            self.is_open || self.sections_of(&name.namespace).any(|(place, _)| self.is_served(place.file));
+            self.is_open || self.sections_of(name.namespace).any(|(place, _)| self.is_served(place.file));
         let unread = self.loads.iter().filter(|load| !self.has_delivered(load));
         for load in unread.filter(|load| load.import.sort != Sort::Schema || sort == Sort::Schema) {
             let claims_it = load.import.namespace.as_ref().map(|namespace| *namespace == name.namespace);
@@ -123,22 +122,22 @@ impl Definitions {
     /// Whether an import has led to a WSDL or a schema of the namespace that it is for.
     fn has_delivered(&self, load: &Load) -> bool {
         let Some(file) = load.file().map(|file| &self.files[file]) else { return false };
-        let claims = |namespace: &String| self.sections.contains_key(namespace);
+        let claims = |namespace: &Symbol| self.sections.contains_key(namespace);
         file.is_descriptor || (!file.document.sections.is_empty() && load.import.namespace.as_ref().is_none_or(claims))
     }
 
     /// Whether some file of this sort that was read, apart from this one, has this target namespace.
-    pub fn has_namespace(&self, namespace: &str, sort: Sort, except: Option<usize>) -> bool {
+    pub fn has_namespace(&self, namespace: Symbol, sort: Sort, except: Option<usize>) -> bool {
         let mut others = self.sections_of(namespace).filter(|(place, _)| Some(place.file) != except);
         others.any(|(_, section)| sort == Sort::Other || section.sort == sort)
     }
 
     /// The types that name one of this local name as their base, and the elements that name one as their head.
-    pub(super) fn heirs(&self, local: &str) -> Vec<Component<'_>> {
+    pub(super) fn heirs(&self, local: Symbol) -> Vec<Component<'_>> {
         let mut heirs = Vec::new();
         for (namespace, file, index) in &self.additions {
-            for &node in self.files[*file].document.sections[*index].heirs.get(local).into_iter().flatten() {
-                heirs.push(self.beside(self.section(namespace, *file, *index).0, node));
+            for &node in self.files[*file].document.sections[*index].heirs.get(&local).into_iter().flatten() {
+                heirs.push(self.beside(self.section(*namespace, *file, *index).0, node));
             }
         }
         heirs
@@ -146,24 +145,25 @@ impl Definitions {
 
     /// The property aliases of all files, in order of rank.
     pub fn aliases(&self) -> impl Iterator<Item = Component<'_>> {
-        let sections = self.additions.iter().map(|(namespace, file, index)| self.section(namespace, *file, *index));
+        let sections = self.additions.iter().map(|(namespace, file, index)| self.section(*namespace, *file, *index));
         sections.flat_map(move |(place, section)| section.aliases.iter().map(move |&node| self.beside(place, node)))
     }
 
-    fn components_of<'d>(&'d self, namespace: &str) -> impl Iterator<Item = Component<'d>> {
+    fn components_of<'d>(&'d self, namespace: Symbol) -> impl Iterator<Item = Component<'d>> {
         self.sections_of(namespace).flat_map(move |(place, section)| {
             section.components.values().flatten().map(move |(node, _)| self.beside(place, *node))
         })
     }
 
-    fn sections_of<'d>(&'d self, namespace: &str) -> impl Iterator<Item = (Component<'d>, &'d Section)> + use<'d> {
-        let listed = self.sections.get_key_value(namespace).into_iter();
-        listed.flat_map(move |(namespace, all)| {
-            all.iter().map(move |&(file, index)| self.section(namespace, file, index))
-        })
+    fn sections_of<'d>(&'d self, namespace: Symbol) -> impl Iterator<Item = (Component<'d>, &'d Section)> + use<'d> {
+        self.sections
+            .get(&namespace)
+            .into_iter()
+            .flatten()
+            .map(move |&(file, index)| self.section(namespace, file, index))
     }
 
-    fn section<'d>(&'d self, namespace: &'d str, file: usize, index: usize) -> (Component<'d>, &'d Section) {
+    fn section<'d>(&'d self, namespace: Symbol, file: usize, index: usize) -> (Component<'d>, &'d Section) {
         let File { document, rank, .. } = &self.files[file];
         let node = document.node(document.sections[index].node);
         (Component { node, file, rank: *rank, section: node, namespace }, &document.sections[index])

@@ -8,7 +8,7 @@ use super::typing::{Type, Typing, is_abstract};
 use crate::limits;
 use crate::model::namespaces::is_xsd;
 use crate::model::place::Name;
-use crate::syntax::{Element, QName};
+use crate::syntax::{Element, QName, Symbol};
 
 /// Bounds the types and groups followed for one outline, since each can add a level of recursion.
 const MAX_FOLLOWED: usize = 10_000;
@@ -37,8 +37,8 @@ struct Outliner<'d> {
     definitions: &'d Definitions,
     outline: Outline<'d>,
     /// The named definitions that are being expanded. `added` has those that are finished.
-    open: FxHashSet<(Site, &'d str)>,
-    added: FxHashSet<(Site, &'d str)>,
+    open: FxHashSet<(Site, Symbol)>,
+    added: FxHashSet<(Site, Symbol)>,
     /// False in the base of a restriction, which restates its elements and inherits only attributes.
     takes_elements: bool,
 }
@@ -63,7 +63,7 @@ impl Definitions {
         let mut typings: Vec<_> = outline.named(name).map(|member| member.typing.clone()).collect();
         if let Some(wildcard) = outline.admitting(name).filter(|_| typings.is_empty()) {
             let is_checked = wildcard.node.value("processContents") != Some("skip") && !name.is_attribute();
-            let global = name.namespace.as_ref().filter(|_| is_checked).map(|it| QName::new(it, &name.local));
+            let global = name.namespace.filter(|_| is_checked).map(|namespace| QName { namespace, local: name.local });
             typings.extend(global.into_iter().flat_map(|global| self.of_element(&global, wildcard.rank)));
         }
         typings
@@ -120,7 +120,7 @@ impl<'d> Outliner<'d> {
             let derives = |heir: &Component<'_>| {
                 heir.children().flat_map(Component::children).any(|it| it.reference("base").as_ref() == Some(&base))
             };
-            for heir in definitions.heirs(&base.local).into_iter().filter(derives) {
+            for heir in definitions.heirs(base.local).into_iter().filter(derives) {
                 let name = heir.qualified_name();
                 if seen.insert(name.clone()) {
                     self.add_named("type", &name, heir.rank, Occurs::ONCE.optional());
@@ -191,7 +191,7 @@ impl<'d> Outliner<'d> {
             self.takes_elements = takes_elements;
         }
         for restated in derivation.all("attribute").filter(|_| !is_extension) {
-            let local = restated.reference("ref").map_or(restated.name().to_owned(), |name| name.local);
+            let local = restated.reference("ref").map_or(restated.name().into(), |name| name.local);
             self.outline.members.extract_if(first.., |it| it.name.local.strip_prefix('@') == Some(&local)).count();
         }
         self.add_content(derivation, occurs);
@@ -199,7 +199,11 @@ impl<'d> Outliner<'d> {
 
     fn add_element(&mut self, element: Component<'d>, reference: Option<QName>, occurs: Occurs) {
         let Some(global) = reference else {
-            return self.add_member(local_name(element, "", "elementFormDefault"), Typing::Declared(element), occurs);
+            return self.add_member(
+                local_name(element, false, "elementFormDefault"),
+                Typing::Declared(element),
+                occurs,
+            );
         };
         let typings = self.definitions.of_element(&global, element.rank);
         let has_others = typings.iter().any(|it| matches!(it, Typing::Declared(it) if it.qualified_name() != global));
@@ -209,8 +213,7 @@ impl<'d> Outliner<'d> {
                 _ => (global.clone(), false),
             };
             self.outline.is_incomplete |= !is_known;
-            let name = Name { local: name.local, namespace: Some(name.namespace) };
-            self.add_member(name, typing, if has_others { occurs.optional() } else { occurs });
+            self.add_member(name.into(), typing, if has_others { occurs.optional() } else { occurs });
         }
     }
 
@@ -222,13 +225,13 @@ impl<'d> Outliner<'d> {
         };
         let Some(global) = reference else {
             return self.add_member(
-                local_name(attribute, "@", "attributeFormDefault"),
+                local_name(attribute, true, "attributeFormDefault"),
                 Typing::Declared(attribute),
                 occurs,
             );
         };
         let declaration = self.definitions.find_from(attribute.rank, "attribute", &global).into_iter().next();
-        let name = Name { local: format!("@{}", global.local), namespace: Some(global.namespace) };
+        let name = Name::new(global.local, Some(global.namespace), true);
         self.add_member(name, declaration.map_or(Typing::Unknown, Typing::Declared), occurs);
     }
 
@@ -239,8 +242,8 @@ impl<'d> Outliner<'d> {
 }
 
 /// The name that a local declaration gives, which has a namespace only if its form is qualified.
-fn local_name(declaration: Component<'_>, marker: &str, default_form: &str) -> Name {
+fn local_name(declaration: Component<'_>, is_attribute: bool, default_form: &str) -> Name {
     let is_qualified = declaration.node.value("form").or(declaration.section.value(default_form)) == Some("qualified");
-    let namespace = if is_qualified { declaration.namespace } else { "" };
-    Name { local: format!("{marker}{}", declaration.name()), namespace: Some(namespace.to_owned()) }
+    let namespace = if is_qualified { declaration.namespace } else { Symbol::default() };
+    Name::new(declaration.name().into(), Some(namespace), is_attribute)
 }

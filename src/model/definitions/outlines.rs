@@ -9,18 +9,18 @@ use super::component::Site;
 use super::lookup::Definitions;
 use super::outline::Outline;
 use super::typing::{Type, Typing, is_abstract};
-use crate::syntax::QName;
+use crate::syntax::{QName, Symbol};
 
 pub struct Outlines<'d> {
     definitions: &'d Definitions,
     /// The outlines, keyed by the types of a place and by whether its element is abstract.
-    known: IndexMap<(Vec<TypeKey<'d>>, bool), Rc<Outline<'d>>, FxBuildHasher>,
+    known: IndexMap<(Vec<TypeKey>, bool), Rc<Outline<'d>>, FxBuildHasher>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum TypeKey<'d> {
+enum TypeKey {
     Named(QName, u8),
-    Inline((Site, &'d str)),
+    Inline((Site, Symbol)),
     Any,
 }
 

@@ -4,7 +4,7 @@ use super::component::Component;
 use super::lookup::{Definitions, agreed};
 use super::typing::{Type, Typing};
 use crate::model::namespaces::is_xsd;
-use crate::syntax::Element;
+use crate::syntax::{Element, Symbol};
 
 pub const BUILT_IN_TYPES: &str = "\
     anyType anySimpleType string boolean decimal float double duration dateTime time date gYearMonth gYear gMonthDay \
@@ -18,7 +18,7 @@ const MAX_DERIVATIONS: usize = 100;
 #[derive(Default, PartialEq)]
 pub struct Simple<'d> {
     /// The built-in base type. None for a list or a union.
-    pub built_in: Option<String>,
+    pub built_in: Option<Symbol>,
     /// The facets as pairs of a name and a value. `fixed`, `default`, `list` and `union` are listed as facets too.
     pub facets: Vec<(&'d str, &'d str)>,
 }

@@ -96,7 +96,7 @@ impl Definitions {
                 let heads = heir.node.value("substitutionGroup").unwrap_or_default().split_whitespace();
                 heads.map(|it| heir.resolve(it)).any(|it| it == head)
             };
-            all.extend(self.heirs(&head.local).into_iter().filter(|heir| stands_in(heir) && seen.insert(heir.key())));
+            all.extend(self.heirs(head.local).into_iter().filter(|heir| stands_in(heir) && seen.insert(heir.key())));
             next += 1;
         }
         all.into_iter().map(Typing::Declared).collect()

@@ -2,7 +2,7 @@
 
 use super::component::Component;
 use super::lookup::{Definitions, agreed};
-use crate::syntax::{Element, Node, QName};
+use crate::syntax::{Element, Node, QName, Symbol};
 
 /// Where a property lies in a message, an element or a type.
 #[derive(PartialEq)]
@@ -18,9 +18,9 @@ impl Definitions {
     }
 
     /// The names of a message's parts, unless its definitions differ on them.
-    pub fn parts(&self, message: &QName) -> Option<Vec<String>> {
+    pub fn parts(&self, message: &QName) -> Option<Vec<Symbol>> {
         let names =
-            |it: Component<'_>| it.all("part").filter_map(|part| part.node.value("name")).map(str::to_owned).collect();
+            |it: Component<'_>| it.all("part").filter_map(|part| part.node.value("name")).map(Symbol::new).collect();
         agreed(self.find("message", message).into_iter().map(names))
     }
 

@@ -1,6 +1,9 @@
 //! The routing of Oracle Service Bus: proxies, pipelines, split-joins and business services.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
 
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
@@ -148,8 +151,9 @@ fn adapter_file(around: Node<'_>, file: &Path, locator: &Locator<'_>) -> Option<
 /// The name of a file's Service Bus project. Each `ref` starts with a project's name, so this is the one that names a
 /// folder around the file.
 fn project_of(path: &Path, root: Node<'_>) -> String {
-    let projects = root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next());
-    let own = projects.filter_map(|name| path.ancestors().find(|it| it.ends_with(name))).max();
+    let projects: FxHashSet<_> = root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next()).collect();
+    let own =
+        path.ancestors().find(|it| it.file_name().and_then(OsStr::to_str).is_some_and(|it| projects.contains(it)));
     own.unwrap_or(folder_of(path)).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::reader::Reader;
-use crate::model::files::{Document, ProjectKind, folder_of, project_root};
+use crate::model::files::{Document, EntryKind, ProjectKind, folder_of, project_root};
 use crate::syntax::{Element, Node};
 
 const ROOT: &str = "SOAConfigPlan";
@@ -29,11 +29,14 @@ impl Reader<'_> {
         if home.checkout.iter().chain(&home.given).any(|root| application.starts_with(root)) {
             let shared = self.shared_plans.entry(application.to_owned()).or_insert_with(|| {
                 let named = |folder: &Path| {
-                    let entries = library.loader.entries(folder).into_iter();
+                    let entries = library.loader.entries(folder);
                     let is_wanted =
                         |name: &str| ["plan", "config", "cfg"].iter().any(|it| name.to_lowercase().contains(it));
                     Vec::from_iter(
-                        entries.filter(|it| is_wanted(&it.name)).map(|it| (folder.join(it.name), it.is_folder)),
+                        entries
+                            .iter()
+                            .filter(|it| is_wanted(&it.name.to_string_lossy()))
+                            .map(|it| (folder.join(&it.name), it.kind == EntryKind::Folder)),
                     )
                 };
                 let below = |(path, is_folder): (std::path::PathBuf, bool)| match is_folder {

@@ -5,6 +5,7 @@ use super::environment::Environment;
 use super::walker::Walker;
 use crate::model::formula::Formula;
 use crate::model::place::{Place, Segment};
+use crate::syntax::Symbol;
 use crate::syntax::expression::{Expr, Kind};
 
 #[derive(Clone, Default)]
@@ -155,7 +156,7 @@ fn is_always_a_number(term: &Expr, environment: &mut dyn Environment) -> bool {
         return is_always_a_number(left, environment) && is_always_a_number(right, environment);
     }
     let declared = selected(term, environment).filter(|it| !is_element(it)).and_then(|it| environment.simple_type(&it));
-    let is_integer = |name: String| ["int", "long", "short", "byte"].iter().any(|it| name.to_lowercase().contains(it));
+    let is_integer = |name: Symbol| ["int", "long", "short", "byte"].iter().any(|it| name.to_lowercase().contains(it));
     term.number().is_some() || is_count(term) || declared.is_some_and(is_integer)
 }
 

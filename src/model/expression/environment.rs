@@ -4,6 +4,7 @@ use crate::model::assumptions::Assumptions;
 use crate::model::definitions::Alias;
 use crate::model::ids::VarId;
 use crate::model::place::Place;
+use crate::syntax::Symbol;
 
 pub trait Environment {
     fn declared(&self, name: &str) -> Option<VarId>;
@@ -25,12 +26,12 @@ pub trait Environment {
     }
 
     /// The local name of the element that a variable or a part is declared to hold.
-    fn root_name(&self, _unit: &Place) -> Option<String> {
+    fn root_name(&self, _unit: &Place) -> Option<Symbol> {
         None
     }
 
     /// The built-in XML Schema type that a variable or a part has, directly or through restrictions.
-    fn simple_type(&self, _unit: &Place) -> Option<String> {
+    fn simple_type(&self, _unit: &Place) -> Option<Symbol> {
         None
     }
 

@@ -121,7 +121,9 @@ fn accessed(tokens: &[Token<'_>], trailing: usize, environment: &mut dyn Environ
     let Token::Text(variable) = tokens[0] else { unreachable!("the caller has seen the name") };
     let named = arguments.get(1..arguments.len().saturating_sub(trailing)).unwrap_or_default();
     let mut query = named.last().copied().flatten().and_then(|text| parse(text).ok());
-    query.iter_mut().for_each(|query| _ = query.tree.bind(&|prefix| environment.namespace(prefix)));
+    query
+        .iter_mut()
+        .for_each(|query| _ = query.tree.bind(&mut |prefix| environment.namespace(&prefix).map(Into::into)));
     let named: Vec<_> = named.iter().map(|text| Some(((*text)?, query.as_ref().map(|query| &query.tree)))).collect();
     (Walker::new(environment).named_place(variable, &named), start)
 }

@@ -90,7 +90,8 @@ impl Expression {
                 .find(|&(known, _)| known == prefix && language != Language::XPath1)
                 .map(|(_, uri)| uri)
         };
-        let terms = tree.bind(&|prefix| written.node.namespace_of(prefix).or_else(|| predeclared(prefix)));
+        let terms = tree
+            .bind(&mut |prefix| written.node.namespace_of(&prefix).or_else(|| predeclared(&prefix)).map(Into::into));
         let (whereabouts, tree) = (written.whereabouts, Rc::new(tree));
         Expression { whereabouts, language, tree, terms, flaw, is_newer, selections: Vec::new() }
     }

@@ -6,6 +6,7 @@ use crate::model::access::{Access, Certainty, Manner, Purpose};
 use crate::model::definitions::Alias;
 use crate::model::ids::VarId;
 use crate::model::place::{Name, Place, Segment, Selector};
+use crate::syntax::Symbol;
 use crate::syntax::expression::{Axis, Expr, Kind, Name as Callee, Start, Test, parse};
 
 pub struct Walker<'a> {
@@ -19,7 +20,7 @@ pub struct Walker<'a> {
     pub volatile: bool,
     pub certainty: Certainty,
     /// The variables that the expression binds itself, the innermost last.
-    locals: Vec<(String, Option<Place>)>,
+    locals: Vec<(Symbol, Option<Place>)>,
 }
 
 /// An argument after the variable's name in `getVariableData`, if it is a plain string: its text and its tree.
@@ -150,7 +151,7 @@ impl<'a> Walker<'a> {
             None => base,
             // An alias is not in the process, so its query cannot see variables.
             Some(Ok(mut query)) => {
-                query.tree.bind(&|_| None);
+                query.tree.bind(&mut |_| None);
                 Walker::new(&mut NoVariables(whole)).query(base, &query.tree)
             }
             Some(Err(_)) => base.then(Segment::Any),
@@ -272,12 +273,11 @@ fn is_relative(expression: &Expr) -> bool {
 
 /// The child or attribute that a step names.
 fn name_in(step: &Expr) -> Option<Name> {
-    let (marker, name) = match &step.kind {
-        Kind::Step(Axis::CHILD, Test::Name(name)) => ("", name),
-        Kind::Step(Axis::ATTRIBUTE, Test::Name(name)) => ("@", name),
-        _ => return None,
-    };
-    Some(Name { local: [marker, &name.local].concat(), namespace: name.namespace.clone() })
+    match &step.kind {
+        Kind::Step(Axis::CHILD, Test::Name(name)) => Some(Name::of_term(name, false)),
+        Kind::Step(Axis::ATTRIBUTE, Test::Name(name)) => Some(Name::of_term(name, true)),
+        _ => None,
+    }
 }
 
 /// Widens a place to anywhere in its part or variable, as after a step on an upward or sibling axis.
@@ -299,8 +299,7 @@ fn selector(predicates: &[Expr]) -> Selector {
         && let (Kind::Path(Start::Context), [step], Some(value)) = (&key.kind, &key.operands[..], value.literal())
         && let Kind::Step(axis, Test::Name(name)) = &step.kind
     {
-        let marker = if *axis == Axis::ATTRIBUTE { "@" } else { "" };
-        return Selector::Key(format!("{marker}{}", name.local), value.to_owned());
+        return Selector::Key(Name::of_term(name, *axis == Axis::ATTRIBUTE).local, value.into());
     }
     Selector::Computed
 }

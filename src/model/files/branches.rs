@@ -1,5 +1,6 @@
 //! Finds what an address leads to, without crossing into another branch or copy of the estate.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::library::{Deployable, Library};
@@ -42,16 +43,17 @@ impl Library {
     /// Whether the folders at which the two paths diverge are versions of each other: at least half of the names that
     /// the smaller one deploys are also deployed by the other.
     pub fn lie_in_rival_branches(&self, one: &Path, other: &Path) -> bool {
-        let shared = one.iter().zip(other).take_while(|(one, other)| one == other).count();
-        let mut sides = [one, other].map(|path| PathBuf::from_iter(path.iter().take(shared + 1)));
-        if sides[0] == one || sides[1] == other {
+        let [these, those] = [one, other].map(|path| path.as_os_str().as_encoded_bytes());
+        let shared = these.iter().zip(those).take_while(|(one, other)| one == other).count();
+        let mut sides = [one, other].map(|path| up_to(path, shared));
+        if sides[0].len() == one.as_os_str().len() || sides[1].len() == other.as_os_str().len() {
             return false;
         }
         sides.sort();
-        self.branches.get(sides.clone(), || {
+        self.branches.get(&sides.map(OsStr::to_owned), || {
             let (mut sizes, mut shared) = ([0, 0], 0);
             for what in NAMED {
-                let mut directories = sides.each_ref().map(|side| self.directory(side, what));
+                let mut directories = sides.map(|side| self.directory(side.as_ref(), what));
                 sizes = [sizes[0] + directories[0].len(), sizes[1] + directories[1].len()];
                 directories.sort_by_key(|it| it.len());
                 shared += directories[0].keys().filter(|name| directories[1].contains_key(*name)).count();
@@ -59,4 +61,10 @@ impl Library {
             shared > 0 && 2 * shared >= sizes[0].min(sizes[1])
         })
     }
+}
+
+/// The shortest ancestor of the path that is at least `shared` bytes long.
+fn up_to(path: &Path, shared: usize) -> &OsStr {
+    let below_the_root = path.ancestors().filter(|it| it.parent().is_some()).map(Path::as_os_str);
+    below_the_root.take_while(|it| it.len() >= shared).last().unwrap_or(path.as_os_str())
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::is_build_folder;
-use super::loader::Loader;
+use super::loader::{Entry, EntryKind, Loader};
 
-/// The files of these extensions are also listed under `*.EXTENSION`.
-const LISTED: [&str; 5] = ["wsdl", "xsd", "proxy", "xml", "bpel"];
+/// The patterns that can be asked for in place of a name.
+const LISTED: [&str; 5] = ["*.wsdl", "*.xsd", "*.proxy", "*.xml", "*.bpel"];
 
 #[derive(Default)]
 pub struct Checkout(Mutex<Index>);
@@ -21,8 +21,20 @@ pub struct Checkout(Mutex<Index>);
 struct Index {
     walked: FxHashSet<OsString>,
     passed_over: FxHashSet<OsString>,
-    /// Paths by lower-case file name. Those below one folder are a contiguous range of the set.
-    files: FxHashMap<String, BTreeSet<OsString>>,
+    /// Whether some folder has been both passed over and walked.
+    has_entered_passed_over: bool,
+    /// Each folder that has been walked, with its entries.
+    folders: Vec<(PathBuf, Arc<[Entry]>)>,
+    /// By lower-case file name.
+    files: FxHashMap<String, Namesakes>,
+}
+
+#[derive(Default)]
+struct Namesakes {
+    /// The index of a folder, and of an entry in it. These become `paths` when the name is asked for, which few are.
+    unasked: Vec<(u32, u32)>,
+    /// Those below one folder are a contiguous range.
+    paths: BTreeSet<OsString>,
 }
 
 impl Checkout {
@@ -30,13 +42,19 @@ impl Checkout {
     pub fn files_in(&self, folder: &Path, name: &str, loader: &dyn Loader) -> Vec<PathBuf> {
         let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         index.walk(folder, loader);
-        let prefix = folder.join("").into_os_string();
-        let namesakes = index.files.get(&name.to_lowercase()).into_iter().flat_map(|all| all.range(prefix.clone()..));
+        let was_entered_apart = index.has_entered_passed_over;
+        let (prefix, Index { passed_over, folders, files, .. }) = (folder.join("").into_os_string(), &mut *index);
+        let Some(Namesakes { unasked, paths }) = files.get_mut(&name.to_lowercase()) else { return Vec::new() };
+        for (folder, entry) in unasked.drain(..) {
+            let (folder, entries) = &folders[folder as usize];
+            paths.insert(folder.join(&entries[entry as usize].name).into());
+        }
+        let namesakes = paths.range(prefix.clone()..);
         let inside = namesakes.take_while(|file| file.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()));
         // A skipped folder may have been indexed for a process inside it. Its files must still be left out here.
         let is_source = |file: &PathBuf| {
             let between = file.ancestors().skip(1).map(Path::as_os_str).take_while(|it| it.len() > prefix.len());
-            !{ between }.any(|it| index.passed_over.contains(it))
+            !was_entered_apart || !{ between }.any(|it| passed_over.contains(it))
         };
         let mut files: Vec<_> = inside.map(PathBuf::from).filter(is_source).collect();
         files.sort();
@@ -46,28 +64,50 @@ impl Checkout {
 
 impl Index {
     fn walk(&mut self, top: &Path, loader: &dyn Loader) {
-        let mut pending = vec![top.to_owned()];
+        if self.walked.contains(top.as_os_str()) {
+            return;
+        }
+        self.has_entered_passed_over |= top.ancestors().any(|folder| is_passed_over(folder, loader));
+        let (mut pending, mut name) = (vec![top.to_owned()], String::new());
         while let Some(folder) = pending.pop() {
             if !self.walked.insert(folder.clone().into()) {
                 continue;
             }
-            for entry in loader.entries(&folder) {
+            let entries = loader.entries(&folder);
+            for (index, entry) in entries.iter().enumerate() {
+                if entry.kind != EntryKind::Folder {
+                    lower_case(&entry.name.to_string_lossy(), &mut name);
+                    self.add_file(&name, (self.folders.len() as u32, index as u32));
+                    continue;
+                }
                 let path = folder.join(&entry.name);
-                match entry.is_folder {
-                    true if is_passed_over(&path, loader) => _ = self.passed_over.insert(path.into()),
-                    true => pending.push(path),
-                    false => self.add_file(entry.name.to_lowercase(), path.into()),
+                if is_passed_over(&path, loader) {
+                    _ = self.passed_over.insert(path.into())
+                } else {
+                    pending.push(path)
+                }
+            }
+            self.folders.push((folder, entries));
+        }
+    }
+
+    fn add_file(&mut self, name: &str, file: (u32, u32)) {
+        let pattern = LISTED.into_iter().find(|pattern| name.ends_with(&pattern[1..]));
+        for key in pattern.into_iter().chain([name]) {
+            match self.files.get_mut(key) {
+                Some(namesakes) => namesakes.unasked.push(file),
+                None => {
+                    _ = self.files.insert(key.to_owned(), Namesakes { unasked: vec![file], paths: BTreeSet::new() })
                 }
             }
         }
     }
+}
 
-    fn add_file(&mut self, name: String, path: OsString) {
-        if let Some((_, extension)) = name.rsplit_once('.').filter(|(_, it)| LISTED.contains(it)) {
-            self.files.entry(["*.", extension].concat()).or_default().insert(path.clone());
-        }
-        self.files.entry(name).or_default().insert(path);
-    }
+/// Writes to a buffer, to spare an allocation for each file of the checkout.
+fn lower_case(name: &str, buffer: &mut String) {
+    name.clone_into(buffer);
+    if name.is_ascii() { buffer.make_ascii_lowercase() } else { *buffer = name.to_lowercase() }
 }
 
 fn is_passed_over(folder: &Path, loader: &dyn Loader) -> bool {

@@ -1,24 +1,24 @@
 //! The table of contents of a WSDL document or a schema.
 
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use fnv::FnvHasher;
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
 
-use crate::syntax::{Element, Node, QName};
+use crate::syntax::{Element, Node, Symbol};
 
 /// A `definitions` or a `schema` element.
 pub struct Section {
     pub node: NodeId,
     pub sort: Sort,
-    pub namespace: Option<String>,
+    pub namespace: Option<Symbol>,
     pub imports: Vec<Import>,
     /// The top-level components by local name, each with its digest, which is computed on demand.
-    pub components: FxHashMap<String, Vec<(NodeId, OnceLock<u64>)>>,
+    pub components: FxHashMap<Symbol, Vec<(NodeId, OnceLock<u64>)>>,
     /// Derived types by the local name of their base, and substitution group members by that of their head.
-    pub heirs: FxHashMap<String, Vec<NodeId>>,
+    pub heirs: FxHashMap<Symbol, Vec<NodeId>>,
     pub aliases: Vec<NodeId>,
 }
 
@@ -34,9 +34,9 @@ pub enum Sort {
 #[derive(Clone)]
 pub struct Import {
     pub node: NodeId,
-    pub location: Option<String>,
+    pub location: Option<Arc<str>>,
     /// The namespace that the importer expects the file to have.
-    pub namespace: Option<String>,
+    pub namespace: Option<Symbol>,
     pub sort: Sort,
     /// The file becomes part of the importer, and takes its namespace if it has none.
     pub is_include: bool,
@@ -44,7 +44,7 @@ pub struct Import {
 
 impl Import {
     pub fn new(node: Node<'_>, location: Option<&str>, sort: Sort) -> Self {
-        let (location, namespace) = (location.map(str::to_owned), node.value("namespace").map(str::to_owned));
+        let (location, namespace) = (location.map(Arc::from), node.value("namespace").map(Symbol::new));
         let is_include = matches!(node.local(), "include" | "redefine" | "override");
         Import { node: node.id(), location, namespace, sort, is_include }
     }
@@ -61,7 +61,7 @@ impl Section {
     fn new(node: Node<'_>) -> Self {
         let sort = if node.local() == "schema" { Sort::Schema } else { Sort::Wsdl };
         let (imports, components, heirs, aliases) = Default::default();
-        let namespace = node.value("targetNamespace").map(str::to_owned);
+        let namespace = node.value("targetNamespace").map(Symbol::new);
         let mut section = Section { node: node.id(), sort, namespace, imports, components, heirs, aliases };
         node.elements().for_each(|child| section.add(child));
         section
@@ -80,12 +80,12 @@ impl Section {
             ("propertyAlias", _) => self.aliases.push(node.id()),
             _ => {
                 let Some(name) = node.value("name") else { return };
-                self.components.entry(name.to_owned()).or_default().push((node.id(), OnceLock::new()));
+                self.components.entry(name.into()).or_default().push((node.id(), OnceLock::new()));
                 let derivations = node.elements().flat_map(Element::elements).filter_map(|it| it.value("base"));
                 let heads = node.value("substitutionGroup").into_iter().flat_map(str::split_whitespace);
                 for elder in derivations.filter(|_| node.local() == "complexType").chain(heads) {
                     let local = elder.rsplit(':').next().unwrap_or(elder);
-                    self.heirs.entry(local.to_owned()).or_default().push(node.id());
+                    self.heirs.entry(local.into()).or_default().push(node.id());
                 }
             }
         }
@@ -110,7 +110,8 @@ pub fn digest(node: Node<'_>) -> u64 {
         )
     };
     let meaning = |key: &str, value: &str| {
-        if is_name(key) || value.contains(':') { node.resolve(value) } else { QName::new("", value) }
+        let name = (is_name(key) || value.contains(':')).then(|| node.resolve(value));
+        name.filter(|it| !it.namespace.is_empty()).ok_or_else(|| value.to_owned())
     };
     let mut attributes: Vec<_> =
         node.attributes().map(|it| (it.name(), meaning(it.name(), it.value().trim()))).collect();

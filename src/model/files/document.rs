@@ -1,10 +1,11 @@
 //! A file that a process depends on.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use roxmltree::NodeId;
+use rustc_hash::FxBuildHasher;
 
 use super::contents::Section;
 use super::loader::Loader;
@@ -51,7 +52,7 @@ impl Document {
 
     /// A hash of its text.
     pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| BuildHasherDefault::<DefaultHasher>::default().hash_one(self.source().text()))
+        *self.digest.get_or_init(|| FxBuildHasher.hash_one(self.source().text()))
     }
 
     pub fn root(&self) -> Node<'_> {

@@ -72,3 +72,11 @@ pub fn ends_with(path: &Path, names: &[&str]) -> bool {
     let mut own = path.iter().rev().map(|name| name.to_string_lossy().to_lowercase());
     names.iter().rev().all(|name| own.next() == Some(name.to_lowercase()))
 }
+
+/// Like `starts_with` for two canonical paths, but far quicker.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_os_str().as_encoded_bytes());
+    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.first().is_none_or(is_separator) || folder.last().is_none_or(is_separator))
+}

@@ -1,6 +1,6 @@
 //! The files of one run, each read once.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::cache::Cache;
 use super::checkout::Checkout;
 use super::document::{Document, Loaded};
-use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, project_root, steps};
+use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, lies_in, project_root, steps};
 use super::loader::Loader;
+use super::located::{Located, Unresolved};
 use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
 use crate::syntax::{Element, InputError, Node, Source};
@@ -33,8 +34,10 @@ pub struct Library {
     checkout: Checkout,
     proxies: Memo<OsString, Option<Proxy>>,
     endings: Memo<(OsString, String), Arc<[PathBuf]>>,
-    directories: Memo<(Deployable, OsString), Arc<Directory>>,
-    pub(super) branches: Memo<[PathBuf; 2], bool>,
+    directories: [Memo<OsString, Arc<Directory>>; DEPLOYABLES],
+    pub(super) branches: Memo<[OsString; 2], bool>,
+    /// What locations have led to. Most imports stand in shared files, and are met again for each process.
+    pub(super) located: Cache<OsString, Result<Located, Unresolved>, { 4 * LONG_GENERATION }>,
 }
 
 /// Descriptors, by the names that they are deployed under.
@@ -52,6 +55,8 @@ pub enum Deployable {
     Subscriber,
 }
 
+const DEPLOYABLES: usize = Deployable::Subscriber as usize + 1;
+
 /// A proxy service of Oracle Service Bus.
 #[derive(Clone)]
 pub struct Proxy {
@@ -63,7 +68,7 @@ pub struct Proxy {
 
 impl Library {
     pub fn new(loader: Box<dyn Loader>) -> Self {
-        let (imports, shared_maps, own_maps, descriptors, checkout, proxies, endings, directories, branches) =
+        let (imports, shared_maps, own_maps, descriptors, checkout, proxies, endings, directories, branches, located) =
             Default::default();
         Library {
             loader,
@@ -76,6 +81,7 @@ impl Library {
             endings,
             directories,
             branches,
+            located,
         }
     }
 
@@ -84,6 +90,7 @@ impl Library {
         self.imports.age();
         self.shared_maps.age();
         self.own_maps.age();
+        self.located.age();
     }
 
     pub fn load(&self, file: &Path) -> Loaded {
@@ -101,7 +108,7 @@ impl Library {
             let bytes = source.as_ref().map_or(0, |source| source.text().len());
             (source.map(|source| Arc::new(MapFile::read(file, self.loader.name(file), source, sort))), bytes)
         };
-        match project.is_some_and(|project| file.starts_with(project)) {
+        match project.is_some_and(|project| lies_in(file, project)) {
             true => self.own_maps.get_or_read((file.into(), sort), read),
             false => self.shared_maps.get_or_read((file.into(), sort), read),
         }
@@ -114,14 +121,14 @@ impl Library {
 
     /// None if there is no such file.
     pub fn descriptor(&self, path: &Path) -> Option<Loaded> {
-        self.descriptors.get(path.into(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
+        self.descriptors.get(path.as_os_str(), || Some(Document::read(&self.loader.file(path)?, &*self.loader)))
     }
 
     /// What Oracle's server defines for every process.
     pub fn oracle_built_ins(&self) -> Loaded {
         let (name, text) = ("(built into Oracle SOA Suite)", include_str!("oracle.wsdl"));
         let read = || Some(Document::new(Path::new(name), name.to_owned(), Source::new(text.to_owned())));
-        self.descriptors.get(name.into(), read).expect("it is always there")
+        self.descriptors.get(OsStr::new(name), read).expect("it is always there")
     }
 
     pub fn files_in(&self, folder: &Path, name: &str) -> Vec<PathBuf> {
@@ -130,7 +137,7 @@ impl Library {
 
     /// The files in a folder, at any depth, whose paths end in this one, in any letter case.
     pub fn files_ending_in(&self, folder: &Path, path: &str) -> Arc<[PathBuf]> {
-        self.endings.get((folder.into(), path.to_owned()), || {
+        self.endings.get(&(folder.into(), path.to_owned()), || {
             let names = steps(path);
             let namesakes = self.files_in(folder, names.last().unwrap_or(&""));
             namesakes.into_iter().filter(|file| ends_with(file, &names)).collect()
@@ -143,7 +150,7 @@ impl Library {
     }
 
     pub fn directory(&self, folder: &Path, what: Deployable) -> Arc<Directory> {
-        self.directories.get((what, folder.into()), || {
+        self.directories[what as usize].get(folder.as_os_str(), || {
             let pattern = match what {
                 Deployable::Composite | Deployable::Subscriber => COMPOSITE,
                 Deployable::Suitcase => SUITCASE,
@@ -161,7 +168,7 @@ impl Library {
     }
 
     pub fn proxy(&self, file: &Path) -> Option<Proxy> {
-        self.proxies.get(file.into(), || {
+        self.proxies.get(file.as_os_str(), || {
             let document = Document::read(file, &*self.loader).ok()?;
             let root = document.root();
             let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();

@@ -1,6 +1,8 @@
 //! How the model reaches files. It does no input or output of its own.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::syntax::{InputError, Source};
 
@@ -23,8 +25,9 @@ pub trait Loader: Send + Sync {
         None
     }
 
-    fn entries(&self, _folder: &Path) -> Vec<Entry> {
-        Vec::new()
+    /// Sorted by name.
+    fn entries(&self, _folder: &Path) -> Arc<[Entry]> {
+        Arc::default()
     }
 
     fn home(&self, process: &Path) -> Home {
@@ -33,9 +36,18 @@ pub trait Loader: Send + Sync {
 }
 
 pub struct Entry {
-    pub name: String,
-    /// False for a symbolic link to a folder, which may lead out of the checkout.
-    pub is_folder: bool,
+    pub name: OsString,
+    pub kind: EntryKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum EntryKind {
+    File,
+    Folder,
+    /// A symbolic link. A search does not enter one, since it may lead out of the checkout.
+    Link,
+    /// A pipe, a socket or a device.
+    Special,
 }
 
 /// Where a process lies, in the paths that [`Loader::file`] gives.

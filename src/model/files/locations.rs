@@ -1,11 +1,13 @@
 //! From a location to the file that it stands for, in the checkout.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::addresses::{Address, without_servers};
-use super::layout::{ends_with, folder_of, steps};
+use super::layout::{ends_with, folder_of, lies_in, steps};
 use super::library::{Deployable, Library};
 use super::loader::Home;
+use super::located::{Expected, Located, Unresolved};
 use super::project::{Project, offered_wsdl};
 
 /// A service's WSDL may be given by the address of another service, and so on in a circle.
@@ -17,31 +19,6 @@ pub struct Locator<'l> {
     area: Vec<PathBuf>,
     /// The folder of the process's project.
     pub project: Option<PathBuf>,
-}
-
-pub struct Located {
-    pub file: PathBuf,
-    /// The location names the file itself, and not something that a server makes of it.
-    pub is_exact: bool,
-    /// The location matches the file's name, or a folder's, only if letter case is ignored.
-    pub is_miscased: bool,
-    /// The descriptors through which the location was resolved.
-    pub through: Vec<PathBuf>,
-}
-
-pub struct Unresolved {
-    pub expected_at: Expected,
-    pub cause: String,
-    /// The argument of `--import-map` that would resolve the location.
-    pub mapping: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Expected {
-    /// The file should be in the checkout, so it is truly missing.
-    Local,
-    Elsewhere,
-    Engine,
 }
 
 type Outcome = Result<Located, Unresolved>;
@@ -56,7 +33,17 @@ impl<'l> Locator<'l> {
     }
 
     pub fn locate(&self, importer: &Path, location: &str) -> Outcome {
-        self.follow(importer, location, MAX_FORWARDS)
+        // The key has all that the outcome depends on. No path or location holds a NUL.
+        let parts = [folder_of(importer), location.as_ref(), self.project_around(importer).unwrap_or("".as_ref())];
+        let parts =
+            Vec::from_iter(parts.into_iter().chain(self.area.iter().map(PathBuf::as_path)).map(Path::as_os_str));
+        self.library
+            .located
+            .get_or_read(parts.join(OsStr::new("\0")), || (self.follow(importer, location, MAX_FORWARDS), 0))
+    }
+
+    fn project_around(&self, file: &Path) -> Option<&Path> {
+        self.project.as_deref().filter(|project| lies_in(file, project))
     }
 
     fn follow(&self, importer: &Path, location: &str, forwards: usize) -> Outcome {
@@ -97,7 +84,7 @@ impl<'l> Locator<'l> {
         let is_absolute = path.starts_with('/') || path.chars().nth(1) == Some(':');
         // Two leading slashes would name a network share on Windows.
         let path = if path.starts_with("//") { format!("/{}", path.trim_start_matches('/')) } else { path.to_owned() };
-        let in_project = self.project.as_deref().filter(|project| importer.starts_with(project));
+        let in_project = self.project_around(importer);
         let found =
             self.below(folder_of(importer), &path).or_else(|| self.below(in_project?, path.trim_start_matches('/')));
         found.ok_or_else(|| match is_absolute {
@@ -118,10 +105,9 @@ impl<'l> Locator<'l> {
                 reached.pop();
                 continue;
             }
-            let names = loader.entries(&reached).into_iter().map(|entry| entry.name);
-            let name = names
-                .filter(|name| name.to_lowercase() == step.to_lowercase())
-                .min_by_key(|it| (it != step, it.clone()))?;
+            let (entries, lower) = (loader.entries(&reached), step.to_lowercase());
+            let names = entries.iter().filter_map(|entry| entry.name.to_str());
+            let name = names.filter(|name| name.to_lowercase() == lower).min_by_key(|&name| name != step)?;
             is_miscased |= name != step;
             reached.push(name);
         }
@@ -214,22 +200,11 @@ impl<'l> Locator<'l> {
 
     /// The folders to search, from the nearest: the file's ancestors within the search area, then the other roots.
     pub(super) fn rings<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-        let (holding, apart): (Vec<_>, Vec<_>) = self.area.iter().partition(|root| file.starts_with(root));
-        let shortest = holding.iter().map(|root| root.as_os_str().len()).min().unwrap_or(usize::MAX);
+        let (holding, apart) =
+            (self.area.iter().filter(|it| lies_in(file, it)), self.area.iter().filter(|it| !lies_in(file, it)));
+        let shortest = holding.map(|root| root.as_os_str().len()).min().unwrap_or(usize::MAX);
         let around = file.ancestors().skip(1).take_while(move |folder| folder.as_os_str().len() >= shortest);
-        around.chain(apart.into_iter().map(PathBuf::as_path))
-    }
-}
-
-impl Located {
-    pub fn exactly(file: PathBuf, is_miscased: bool) -> Self {
-        Located { file, is_exact: true, is_miscased, through: Vec::new() }
-    }
-}
-
-impl Unresolved {
-    fn new(expected_at: Expected, cause: impl Into<String>) -> Self {
-        Unresolved { expected_at, cause: cause.into(), mapping: None }
+        around.chain(apart.map(PathBuf::as_path))
     }
 }
 

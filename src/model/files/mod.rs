@@ -9,6 +9,7 @@ mod document;
 mod layout;
 mod library;
 mod loader;
+mod located;
 mod locations;
 mod memo;
 mod project;
@@ -20,7 +21,8 @@ pub use layout::{
     as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder, project_root, steps,
 };
 pub use library::{Deployable, Library};
-pub use loader::{Entry, Home, Loader};
-pub use locations::{Expected, Located, Locator, Unresolved};
+pub use loader::{Entry, EntryKind, Home, Loader};
+pub use located::{Expected, Located, Unresolved};
+pub use locations::Locator;
 pub use memo::Memo;
 pub use project::{End, Project, ProjectKind, wires};

@@ -50,7 +50,8 @@ impl ProjectKind {
     }
 
     pub fn of(descriptor: &Path) -> Option<Self> {
-        ProjectKind::ALL.into_iter().find(|kind| descriptor.ends_with(kind.file_name()))
+        let may_be_it = |kind: &Self| descriptor.as_os_str().as_encoded_bytes().ends_with(kind.file_name().as_bytes());
+        ProjectKind::ALL.into_iter().filter(may_be_it).find(|kind| descriptor.ends_with(kind.file_name()))
     }
 }
 
@@ -143,7 +144,7 @@ impl Project {
             // A descriptor that does not parse is still the process's, unless its text shows otherwise.
             let text = library.loader.read(&self.descriptor).map(|it| it.text().to_owned()).unwrap_or_default();
             return match self.kind {
-                ProjectKind::Unit => text.contains(&name.local) || self.folder() == folder_of(process),
+                ProjectKind::Unit => text.contains(&*name.local) || self.folder() == folder_of(process),
                 _ => {
                     !text.contains(".bpel")
                         || text.contains(&*process.file_name().unwrap_or_default().to_string_lossy())

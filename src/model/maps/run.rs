@@ -3,7 +3,7 @@
 use super::reading::MapFlaw;
 use crate::model::definitions::{Occurs, Site};
 use crate::model::place::{Name, Segment, Selector};
-use crate::syntax::{QName, Span};
+use crate::syntax::{QName, Span, Symbol};
 
 /// A span in the process (`map` is None), or in the map with this index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,10 +32,10 @@ pub struct Run {
     /// The fields that can repeat and that a loop goes over.
     pub loops: Vec<(FieldId, Location)>,
     /// The optional fields that are passed, untested, to a parameter whose type requires an item, with its name.
-    pub demands: Vec<(FieldId, Location, String)>,
+    pub demands: Vec<(FieldId, Location, Symbol)>,
     pub lookups: Vec<Lookup>,
     /// Each call of a function, and the declaration of each of the map's own that is called, with the local name.
-    pub functions: Vec<(String, Location)>,
+    pub functions: Vec<(Symbol, Location)>,
     /// The flaws that only linking or evaluation finds, each with the index of its map.
     pub flaws: Vec<(usize, MapFlaw)>,
     /// The constructs that the evaluation does not model.
@@ -73,7 +73,7 @@ pub enum Hint {
     None,
     Similar(String),
     /// The namespace in which the schema has the same local name.
-    Namespace(String),
+    Namespace(Symbol),
 }
 
 pub struct Parameter {

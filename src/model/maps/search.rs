@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::Unfound;
 use super::reading::MapSort;
-use crate::model::files::{Address, Expected, Home, Locator, ProjectKind, as_path, folder_of};
+use crate::model::files::{Address, EntryKind, Expected, Home, Locator, ProjectKind, as_path, folder_of};
 use crate::syntax::nearest;
 
 pub struct Search<'s> {
@@ -40,9 +40,8 @@ impl Search<'_> {
         let (Address::Local(_), path) = (Address::of(location), as_path(location)) else { return None };
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
         let library = self.locator.library;
-        let mut entries = library.loader.entries(&folder_of(base).join(folder.trim_start_matches('/')));
-        entries.sort_by(|one, other| one.name.cmp(&other.name));
-        let names = || entries.iter().filter(|entry| !entry.is_folder).map(|entry| entry.name.as_str());
+        let entries = library.loader.entries(&folder_of(base).join(folder.trim_start_matches('/')));
+        let names = || entries.iter().filter(|it| it.kind != EntryKind::Folder).filter_map(|it| it.name.to_str());
         let in_other_format = || names().find(|it| stem(it) == stem(name) && is_map(it));
         if let Some(near) = in_other_format().or_else(|| nearest(name, names())) {
             return Some(format!("{folder}{near}"));

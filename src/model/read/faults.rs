@@ -8,7 +8,7 @@ use crate::model::fault::{Fault, Raiser};
 use crate::model::namespaces::{BPELX, EXECUTABLE, Version, is_engines, version_of};
 use crate::model::place::Place;
 use crate::model::process::{Body, Catch, Step};
-use crate::syntax::{Element, Node, QName};
+use crate::syntax::{Element, Node, QName, Symbol};
 
 impl<'a> Reader<'a> {
     pub(super) fn catch(&mut self, node: Node<'a>) -> Catch {
@@ -59,7 +59,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The namespaces of the faults that the process replies with, except any that a service it calls also uses.
-pub fn own_fault_namespaces(root: Node<'_>) -> Vec<String> {
+pub fn own_fault_namespaces(root: Node<'_>) -> Vec<Symbol> {
     let (mut own, mut called) = (Vec::new(), Vec::new());
     for node in root.descendants().filter(Node::is_element) {
         match node.local() {

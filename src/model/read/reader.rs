@@ -14,7 +14,7 @@ use crate::model::names::Names;
 use crate::model::namespaces::Version;
 use crate::model::process::{Gap, Lack, Link, Step, Timer};
 use crate::model::variable::Variable;
-use crate::syntax::{Element, Node, QName, Span, Whereabouts};
+use crate::syntax::{Element, Node, QName, Span, Symbol, Whereabouts};
 
 pub struct Reader<'a> {
     pub root: Node<'a>,
@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     pub names: &'a Names,
     pub definitions: &'a Definitions,
     pub lease: &'a mut Lease,
-    pub own_fault_namespaces: Vec<String>,
+    pub own_fault_namespaces: Vec<Symbol>,
     pub asserted_faults: Vec<QName>,
     /// The engine creates any missing elements on the path of every destination.
     pub creates_paths: bool,

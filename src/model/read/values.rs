@@ -43,7 +43,7 @@ fn tree(element: Node<'_>) -> Tree {
     // A literal in 1.1 often has the process's own namespace by accident, and engines overlook that.
     let name = |local: String, namespace: &str| {
         let is_accident = !namespace.is_empty() && version_of(namespace) == Some(Version::One);
-        Name { local, namespace: (!is_accident).then(|| namespace.to_owned()) }
+        Name { local: local.as_str().into(), namespace: (!is_accident).then(|| namespace.into()) }
     };
     let attribute = |it: roxmltree::Attribute<'_, '_>| {
         (name(format!("@{}", it.name()), it.namespace().unwrap_or_default()), Tree::default())

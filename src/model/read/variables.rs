@@ -13,7 +13,7 @@ use crate::model::namespaces::OPAQUE;
 use crate::model::place::{Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Origin, Variable};
-use crate::syntax::{Element, Node, Written};
+use crate::syntax::{Element, Node, Symbol, Written};
 
 /// The names that are visible at one element.
 pub struct Visible<'r, 'a> {
@@ -128,7 +128,7 @@ impl Environment for Visible<'_, '_> {
         match (part, self.reader.content_of(variable)) {
             (None, _) => Place::whole(variable),
             (Some(part), Content::Message { .. } | Content::Unknown) => {
-                Place::whole(variable).then(Segment::Part(part.to_owned()))
+                Place::whole(variable).then(Segment::Part(part.into()))
             }
             (Some(_), _) => Place::whole(variable).then(Segment::Any),
         }
@@ -138,11 +138,11 @@ impl Environment for Visible<'_, '_> {
         self.node.namespace_of(prefix)
     }
 
-    fn root_name(&self, unit: &Place) -> Option<String> {
+    fn root_name(&self, unit: &Place) -> Option<Symbol> {
         self.reader.definitions.root_element(self.reader.content_of(unit.variable), unit.part()).map(|name| name.local)
     }
 
-    fn simple_type(&self, unit: &Place) -> Option<String> {
+    fn simple_type(&self, unit: &Place) -> Option<Symbol> {
         let definitions = self.reader.definitions;
         let typings = definitions.typings(self.reader.content_of(unit.variable), unit.part());
         definitions.simple(&typings).filter(|_| matches!(typings[0], Typing::Value(..)))?.built_in

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::report::text::{MAX_LINE_BYTES, defused};
+use crate::report::text::MAX_LINE_BYTES;
+use crate::report::wording::defused;
 use crate::syntax::{Source, Span};
 
 /// How many lines are shown before and after the first line of a place.

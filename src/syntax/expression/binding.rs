@@ -3,32 +3,36 @@
 use rustc_hash::FxHashMap;
 
 use super::tree::{Axis, Expr, Kind, Name, Test};
+use crate::syntax::symbol::Symbol;
 
 impl Expr {
     /// Numbers the terms and resolves their names. `outer` looks up the prefixes that are in scope around the
     /// expression. Returns the number of terms.
-    pub fn bind<'n>(&mut self, outer: &dyn Fn(&str) -> Option<&'n str>) -> u32 {
+    pub fn bind(&mut self, outer: &mut dyn FnMut(Symbol) -> Option<Symbol>) -> u32 {
         let mut binder = Binder { outer, prefixes: FxHashMap::default(), locals: FxHashMap::default(), count: 0 };
         binder.visit(self);
         binder.count
     }
 }
 
-struct Binder<'o, 'n> {
-    outer: &'o dyn Fn(&str) -> Option<&'n str>,
+/// The prefix and the local name of a variable.
+type Spelling = (Option<Symbol>, Symbol);
+
+struct Binder<'o> {
+    outer: &'o mut dyn FnMut(Symbol) -> Option<Symbol>,
     /// The namespaces of each prefix, the innermost last.
-    prefixes: FxHashMap<String, Vec<String>>,
+    prefixes: FxHashMap<Symbol, Vec<Symbol>>,
     /// How many bindings of each variable name are in scope.
-    locals: FxHashMap<String, usize>,
+    locals: FxHashMap<Spelling, usize>,
     count: u32,
 }
 
-impl Binder<'_, '_> {
+impl Binder<'_> {
     fn visit(&mut self, term: &mut Expr) {
         term.number = self.count;
         self.count += 1;
         for (prefix, uri) in term.operands.iter().filter_map(declared_prefix) {
-            self.prefixes.entry(prefix.clone()).or_default().push(uri.clone());
+            self.prefixes.entry(prefix).or_default().push(uri);
         }
         self.resolve(&mut term.kind);
         for operand in &mut term.operands {
@@ -39,13 +43,13 @@ impl Binder<'_, '_> {
             self.locals.entry(name).and_modify(|count| *count -= 1);
         }
         for (prefix, _) in term.operands.iter().filter_map(declared_prefix) {
-            self.prefixes.get_mut(prefix).and_then(Vec::pop);
+            self.prefixes.get_mut(&prefix).and_then(Vec::pop);
         }
         term.predicates.iter_mut().for_each(|predicate| self.visit(predicate));
     }
 
-    fn resolve(&self, kind: &mut Kind) {
-        let is_local = |name: &Name| !self.locals.is_empty() && self.locals.get(&name.to_string()) > Some(&0);
+    fn resolve(&mut self, kind: &mut Kind) {
+        let is_local = |name: &Name| self.locals.get(&(name.prefix, name.local)) > Some(&0);
         if let Kind::Variable(name) = kind
             && is_local(name)
         {
@@ -58,21 +62,21 @@ impl Binder<'_, '_> {
             Kind::Binding(_, name, _) => (name, false),
             _ => return,
         };
-        let own = |prefix: &str| self.prefixes.get(prefix)?.last().cloned();
-        name.namespace = match &name.prefix {
-            Some(prefix) => own(prefix).or_else(|| (self.outer)(prefix).map(str::to_owned)),
-            None => Some(is_element.then(|| own("")).flatten().unwrap_or_default()),
+        let own = |prefix: Symbol| self.prefixes.get(&prefix)?.last().copied();
+        name.namespace = match name.prefix {
+            Some(prefix) => own(prefix).or_else(|| (self.outer)(prefix)),
+            None => Some(is_element.then(|| own(Symbol::default())).flatten().unwrap_or_default()),
         };
     }
 }
 
-fn declared_prefix(term: &Expr) -> Option<(&String, &String)> {
-    if let Kind::Namespace(prefix, uri) = &term.kind { Some((prefix, uri)) } else { None }
+fn declared_prefix(term: &Expr) -> Option<(Symbol, Symbol)> {
+    if let Kind::Namespace(prefix, uri) = term.kind { Some((prefix, uri)) } else { None }
 }
 
-fn bound_name(term: &Expr) -> Option<String> {
+fn bound_name(term: &Expr) -> Option<Spelling> {
     match &term.kind {
-        Kind::Binding(keyword, name, _) if *keyword != "external" => Some(name.to_string()),
+        Kind::Binding(keyword, name, _) if *keyword != "external" => Some((name.prefix, name.local)),
         _ => None,
     }
 }

@@ -13,6 +13,7 @@ pub struct Budget {
     /// The open nesting levels, the outermost first.
     levels: RefCell<Vec<Level>>,
     terms: Cell<usize>,
+    passes: Cell<u8>,
     most_terms: TermLimit,
     /// The message of the first limit that was exceeded. Once it is set, every further check fails.
     pub excess: Cell<Option<&'static str>>,
@@ -32,8 +33,8 @@ type Spent = Result<(), &'static str>;
 
 impl Budget {
     pub fn new(most_terms: TermLimit) -> Self {
-        let (levels, terms, excess, newer_token) = Default::default();
-        Budget { levels, terms, most_terms, excess, newer_token }
+        let (levels, terms, passes, excess, newer_token) = Default::default();
+        Budget { levels, terms, passes, most_terms, excess, newer_token }
     }
 
     pub fn enter(&self) -> Spent {
@@ -64,6 +65,11 @@ impl Budget {
     pub fn start_afresh(&self) {
         self.levels.borrow_mut().clear();
         self.terms.set(0);
+        self.passes.update(|passes| passes + 1);
+    }
+
+    pub fn is_second_pass(&self) -> bool {
+        self.passes.get() > 1
     }
 
     fn add_operators(&self, add: impl FnOnce(&mut Level)) -> Spent {

@@ -3,8 +3,10 @@
 //! No two alternatives of a rule start with the same bracket, so nothing nested is parsed twice.
 
 use super::budget::Budget;
+use super::tokens;
 use super::tree::{Axis, Expr, Kind, Name, Start, Test, is_atomic};
 use crate::syntax::source::Span;
+use crate::syntax::symbol::Symbol;
 
 pub use rules::{module, whole};
 
@@ -71,12 +73,12 @@ peg::parser! {
 
         // Tokens
 
-        rule _ = quiet!{ ([' ' | '\t' | '\n' | '\r'] / comment())* }
-        rule blank() = quiet!{ [' ' | '\t' | '\n' | '\r']* }
-        rule comment() = at:position!() "(:" nested(<(comment() / !":)" !"(:" [_])* {}>) ":)" { budget.note_newer(at, "a comment") }
+        rule _ = #{ |input, at| tokens::passes_if(at, !tokens::starts_gap(&input.as_bytes()[at..])) } / gap()
+        rule gap() = quiet!{ blank() (&"(:" comment() blank())* }
+        rule blank() = #{ tokens::blank }
+        rule comment() = at:position!() "(:" nested(<([^ '(' | ':'] / comment() / !":)" !"(:" [_])* {}>) ":)" { budget.note_newer(at, "a comment") }
 
-        rule name_character() = [it if it.is_alphanumeric() || matches!(it, '_' | '-' | '.' | '\u{b7}' | '\u{300}'..='\u{36f}')]
-        rule ncname() -> &'input str = quiet!{ $([it if it.is_alphabetic() || it == '_'] name_character()*) }
+        rule ncname() -> &'input str = quiet!{ $(#{ tokens::ncname }) }
         rule qname() -> Name = first:ncname() second:(":" it:ncname() { it })? { qualified(first, second) }
         rule word(wanted: &'static str) -> &'static str = it:ncname() {? if it == wanted { Ok(wanted) } else { Err(wanted) } }
         rule one_of(words: &[&'static str]) -> &'static str = it:ncname() {? find(words, it) }
@@ -102,6 +104,8 @@ peg::parser! {
             budget.leave();
             it.ok_or("an expression")
         }
+        // Skips alternatives that cannot match. The second pass tries them all, so that an error lists what was expected.
+        rule may_be(test: fn(&str) -> bool) = #{ |input, at| tokens::passes_if(at, budget.is_second_pass() || test(&input[at..])) }
         rule counted() = {? budget.operator() }
 
         // Expressions
@@ -109,7 +113,10 @@ peg::parser! {
         rule expression() -> Expr = first:single() more:(_ "," _ it:single() { it })* {
             if more.is_empty() { first } else { listed(Kind::Operator(","), with(vec![first], more)) }
         }
-        rule single() -> Expr = nested(<term(<flwor() / quantified() / typeswitch() / conditional() / update()>) / operations()>)
+        rule single() -> Expr = nested(<
+            may_be(tokens::starts_keyword) it:term(<flwor() / quantified() / typeswitch() / conditional() / update()>) { it }
+            / operations()
+        >)
 
         rule flwor() -> Parts
             = bindings:(bindings() ++ _) filter:(_ it:clause("where") { it })? order:(_ it:term(<order_by()>) { it })?
@@ -167,14 +174,14 @@ peg::parser! {
         rule change() = one_of(&["insert", "delete", "replace", "rename"]) _ (word("value") _ word("of") _)? one_of(&["node", "nodes"])
         rule position() = (word("as") _ one_of(&["first", "last"]) _ &word("into"))? one_of(&["into", "before", "after", "with", "as"])
 
-        rule operations() -> Expr = first:typed() rest:(_ sign:operator() counted() _ it:typed() { (sign, it) })* {
+        rule operations() -> Expr = first:typed() rest:(_ may_be(tokens::goes_on) sign:operator() counted() _ it:typed() { (sign, it) })* {
             by_precedence(first, &mut rest.into_iter().peekable(), 0)
         }
         rule operator() -> &'static str
             = it:$(quiet!{ "!=" / "<=" / ">=" / "<<" / ">>" / ['=' | '<' | '>' | '+' | '-' | '*' | '|'] / ncname() }) {?
                 OPERATORS.iter().find_map(|level| find(level, it).ok()).ok_or("an operator")
             }
-        rule typed() -> Expr = operand:signed() conversions:(_ it:conversion() counted() end:position!() { (it, end) })* {
+        rule typed() -> Expr = operand:signed() conversions:(_ may_be(tokens::goes_on) it:conversion() counted() end:position!() { (it, end) })* {
             conversions.into_iter().fold(operand, |inner, (kind, end)| {
                 let span = Span { end, ..inner.span };
                 Expr::new(kind, vec![inner], span)
@@ -204,14 +211,15 @@ peg::parser! {
                     false => Expr::new(Kind::Path(from), chained(Some(first), rest), Span { start, end }),
                 }
             }
-        rule further_step() -> (Option<Expr>, Expr)
-            = _ descent:(it:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) { Some(it) } / "/" { None }) _ it:step() { (descent, it) }
+        rule further_step() -> (Option<Box<Expr>>, Expr)
+            = _ descent:(&"//" it:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) { Some(Box::new(it)) } / "/" { None })
+              _ it:step() { (descent, it) }
         rule step() -> Expr = it:term(<plain_step() / primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
-            Expr { predicates, ..it }
+            Expr { predicates: predicates.into(), ..it }
         }
         // Fast path for a bare child name, the commonest step, which would otherwise be tried as each keyword first.
         rule plain_step() -> Parts = quiet!{
-            first:ncname() second:(":" it:ncname() { it })? (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_]) {
+            first:ncname() second:(":" it:ncname() { it })? (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_] / &(blank() [')' | ',' | '}' | '=' | '!'])) {
                 (Kind::Step(Axis::CHILD, Test::Name(qualified(first, second))), Vec::new())
             }
         }
@@ -264,16 +272,18 @@ peg::parser! {
             }
         rule element_content(tag: &Name) -> Vec<Expr>
             = "/>" { Vec::new() }
-            / ">" content:content()* "</" closing:qname() blank() ">" {?
+            / ">" content:content()* blank() "</" closing:qname() blank() ">" {?
                 if closing == *tag { Ok(flat(content)) } else { Err("the end tag") }
             }
+        // White space between tags and braces is no content.
         rule content() -> Vec<Expr>
-            = it:term(<text:$(("<![CDATA[" (!"]]>" [_])* "]]>" / "{{" / "}}" / [^ '<' | '{' | '}'])+) { characters(text) }>) { vec![it] }
-            / enclosed()
-            / it:term(<direct_constructor()>) { vec![it] }
+            = blank() &(!"<![CDATA[" "<" / !"{{" "{") it:(enclosed() / it:term(<direct_constructor()>) { vec![it] }) { it }
+            / !(blank() "</") it:term(<text:$(("<![CDATA[" (!"]]>" [_])* "]]>" / "{{" / "}}" / [^ '<' | '{' | '}'])+) { characters(text) }>) {
+                vec![it]
+            }
         rule attribute() -> Parts
             = "xmlns" prefix:(":" it:ncname() { it })? blank() "=" blank() uri:string() {
-                (Kind::Namespace(prefix.unwrap_or_default().to_owned(), uri), Vec::new())
+                (namespace_binding(prefix.unwrap_or_default(), &uri), Vec::new())
             }
             / key:qname() blank() "=" blank() value:(attribute_value('"') / attribute_value('\'')) {
                 (Kind::Constructor("attribute", Some(key)), value)
@@ -304,18 +314,22 @@ peg::parser! {
             }
             / keyword:one_of(SETTINGS) _ settings() { (Kind::Keyword(keyword), Vec::new()) }
         rule namespace() -> Kind
-            = word("namespace") _ prefix:ncname() _ "=" _ uri:string() { Kind::Namespace(prefix.to_owned(), uri) }
-            / word("default") _ word("element") _ word("namespace") _ uri:string() { Kind::Namespace(String::new(), uri) }
+            = word("namespace") _ prefix:ncname() _ "=" _ uri:string() { namespace_binding(prefix, &uri) }
+            / word("default") _ word("element") _ word("namespace") _ uri:string() { namespace_binding("", &uri) }
         rule settings() = (string() {} / qname() {} / ",") ** _
     }
 }
 
 fn name(prefix: Option<&str>, local: &str) -> Name {
-    Name { prefix: prefix.map(str::to_owned), local: local.to_owned(), namespace: None }
+    Name { prefix: prefix.map(Symbol::new), local: local.into(), namespace: None }
 }
 
 fn qualified(first: &str, second: Option<&str>) -> Name {
     second.map_or_else(|| name(None, first), |local| name(Some(first), local))
+}
+
+fn namespace_binding(prefix: &str, uri: &str) -> Kind {
+    Kind::Namespace(prefix.into(), uri.into())
 }
 
 fn find(words: &[&'static str], word: &str) -> Result<&'static str, &'static str> {
@@ -337,20 +351,27 @@ fn any_node(axis: Axis) -> Parts {
 }
 
 fn with(mut first: Vec<Expr>, more: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+    let more = more.into_iter();
+    first.reserve_exact(more.size_hint().0);
     first.extend(more);
     first
 }
 
 /// Flattens the steps of a path. Each of `further` may be preceded by the `descendant-or-self` step of a `//`.
-fn chained(first: Option<Expr>, further: Vec<(Option<Expr>, Expr)>) -> Vec<Expr> {
+fn chained(first: Option<Expr>, further: Vec<(Option<Box<Expr>>, Expr)>) -> Vec<Expr> {
     let mut steps = Vec::with_capacity(1 + further.len());
     steps.extend(first);
-    further.into_iter().for_each(|(descent, step)| steps.extend(descent.into_iter().chain([step])));
+    for (descent, step) in further {
+        steps.extend(descent.map(|it| *it));
+        steps.push(step);
+    }
     steps
 }
 
 fn flat(lists: Vec<Vec<Expr>>) -> Vec<Expr> {
-    lists.into_iter().flatten().collect()
+    let mut all = Vec::with_capacity(lists.iter().map(Vec::len).sum());
+    lists.into_iter().for_each(|list| all.extend(list));
+    all
 }
 
 fn listed(kind: Kind, items: Vec<Expr>) -> Expr {

@@ -6,6 +6,7 @@ mod grammar;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod tree;
 
 pub use parse::{MAX_MODULE_TERMS, Parsed, parse, parse_module};

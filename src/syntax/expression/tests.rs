@@ -65,7 +65,7 @@ fn each_language_gives_its_tree_and_tells_what_xpath1_lacks() {
     for (cases, is_newer) in [(&XPATH1[..], false), (&NEWER, true)] {
         for (text, tree) in cases {
             let mut parsed = parse(text).unwrap_or_else(|error| panic!("{text}: {error:?}"));
-            parsed.tree.bind(&|prefix| (prefix == "p").then_some("urn:p"));
+            parsed.tree.bind(&mut |prefix| (prefix == "p").then(|| "urn:p".into()));
             assert_eq!((outline(&parsed.tree).as_str(), parsed.newer.is_some()), (*tree, is_newer), "{text}");
         }
     }
@@ -135,7 +135,7 @@ fn a_mutated_text_gives_spans_that_lie_in_it() {
         let (text, mut spans) = (String::from_iter(characters), Vec::new());
         match parse(&text) {
             Ok(mut parsed) => {
-                let count = parsed.tree.bind(&|_| None);
+                let count = parsed.tree.bind(&mut |_| None);
                 parsed.tree.walk(&mut |term| spans.push(term.span));
                 assert_eq!(spans.len(), count as usize);
                 spans.extend(parsed.newer.map(|(span, _)| span));

@@ -1,12 +1,15 @@
 //! The terms of an expression.
 
+use std::fmt::Write;
+
 use crate::syntax::source::Span;
+use crate::syntax::symbol::Symbol;
 
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: Kind,
     pub operands: Vec<Expr>,
-    pub predicates: Vec<Expr>,
+    pub predicates: Box<[Expr]>,
     /// The term's range in the text of the expression, without its predicates.
     pub span: Span,
     /// The term's index in pre-order, from 0. [`Expr::bind`] sets it.
@@ -41,17 +44,17 @@ pub enum Kind {
     /// Builds an `element`, an `attribute` or another node. A computed name is the first operand.
     Constructor(&'static str, Option<Name>),
     /// Binds a prefix (`""` for the default element namespace) to a URI, throughout the parent term.
-    Namespace(String, String),
+    Namespace(Symbol, Symbol),
     /// Stands for a text that does not parse, at the place where it goes wrong.
     Malformed,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Name {
-    pub prefix: Option<String>,
-    pub local: String,
+    pub prefix: Option<Symbol>,
+    pub local: Symbol,
     /// None if nothing declares the prefix.
-    pub namespace: Option<String>,
+    pub namespace: Option<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,7 +90,7 @@ impl Expr {
     pub fn new(kind: Kind, mut operands: Vec<Expr>, span: Span) -> Self {
         // Terms are large, and a map has many with one or two operands.
         operands.shrink_to_fit();
-        Expr { kind, operands, predicates: Vec::new(), span, number: 0 }
+        Expr { kind, operands, predicates: Box::default(), span, number: 0 }
     }
 
     /// Visits this term and its descendants in pre-order, which is the order of their numbers.
@@ -153,7 +156,7 @@ impl Expr {
     /// A key that is equal for two expressions that differ only in layout.
     pub fn key(&self) -> String {
         let mut key = String::new();
-        self.walk(&mut |it| key += &format!("{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
+        self.walk(&mut |it| _ = write!(key, "{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
         key
     }
 }
@@ -161,7 +164,7 @@ impl Expr {
 impl Name {
     /// Whether a function of this name is XPath's own.
     pub fn is_core(&self) -> bool {
-        let is_w3 = |uri: &String| uri.starts_with("http://www.w3.org/") && uri.ends_with("/xpath-functions");
+        let is_w3 = |uri: &Symbol| uri.starts_with("http://www.w3.org/") && uri.ends_with("/xpath-functions");
         self.prefix.is_none() || self.namespace.as_ref().is_some_and(is_w3)
     }
 }

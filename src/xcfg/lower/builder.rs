@@ -11,7 +11,7 @@ use crate::xcfg::choosing::{self, Candidates};
 use crate::xcfg::graph::{Class, Construct, Edge, Gate, LinkNodes, Node, Xcfg};
 use crate::xcfg::ids::{ConstructId, NodeId};
 use crate::xcfg::kinds::{EdgeKind, Role};
-use crate::xcfg::{deep_loops, numbering};
+use crate::xcfg::{numbering, visits};
 
 /// Each call of a compensation handler has nodes of its own, so a small process can have a huge graph.
 const MAX_NODES: usize = 1_000_000;
@@ -52,7 +52,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
     builder.activity(&process.root);
     let Builder { mut graph, candidates, .. } = builder;
     numbering::number(&mut graph);
-    deep_loops::order_visits(&mut graph);
+    visits::order_visits(&mut graph);
     graph.tests = candidates.tests.clone();
     graph.decisions = Set::with_own_store(|| choosing::choose(&graph, candidates));
     graph

@@ -20,19 +20,19 @@ impl<'m> Evaluator<'m, '_, '_> {
         focus: &Piece,
     ) -> Vec<Piece> {
         let (mut content, is_query) = (self.sequence(&term.operands, focus), self.linked.main.1.sort == MapSort::Query);
-        content.retain(|piece| !matches!(&piece.item, Item::Atom(Some(text)) if text.trim().is_empty()));
-        let named =
-            |marker: &str| name.map(|it| Name { local: [marker, &it.local].concat(), namespace: it.namespace.clone() });
+        content.retain(|piece| !matches!(&piece.item, Item::Atom(Some(text)) if text.trim_ascii().trim().is_empty()));
+        let named = |is_attribute: bool| name.map(|it| Name::of_term(it, is_attribute));
         // The span of a direct constructor covers only its name, and not its content.
-        let length = name.filter(|_| is_query).map(|name| 1 + name.to_string().len());
+        let length =
+            name.filter(|_| is_query).map(|name| 1 + name.prefix.map_or(0, |it| it.len() + 1) + name.local.len());
         let span =
             Span { end: length.map_or(term.span.end, |it| term.span.end.min(term.span.start + it)), ..term.span };
         match sort {
             "element" | "attribute" if name.is_none() => vec![self.unknown(&content)],
-            "element" => vec![self.build(named(""), content, span, false)],
+            "element" => vec![self.build(named(false), content, span, false)],
             "attribute" => {
                 let text = self.joined(&content);
-                vec![self.build(named("@"), vec![text], span, false)]
+                vec![self.build(named(true), vec![text], span, false)]
             }
             "document" => vec![self.build(None, content, span, false)],
             "text" => vec![self.joined(&content)],

@@ -36,7 +36,7 @@ impl<'d> Schemas<'d> {
 
     /// The declarations and the element name of a place in a variable with this content.
     pub fn of_place(&mut self, content: &Content, place: &Place) -> Typed<'d> {
-        let name = self.definitions.root_element(content, place.part()).map(name_of);
+        let name = self.definitions.root_element(content, place.part()).map(Name::from);
         let typings = self.definitions.typings(content, place.part());
         // Another element may stand in for the declared one.
         let mut typed = Typed { name: name.filter(|_| typings.len() == 1), typings };
@@ -49,7 +49,7 @@ impl<'d> Schemas<'d> {
     }
 
     pub fn of_element(&self, name: &Name) -> Vec<Typing<'d>> {
-        let name = name.namespace.as_ref().map(|namespace| QName::new(namespace, &name.local));
+        let name = name.namespace.map(|namespace| QName { namespace, local: name.local });
         name.map(|name| self.definitions.of_element(&name, Rank::Imported)).unwrap_or_default()
     }
 
@@ -148,10 +148,6 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.outlines.push(None);
         id
     }
-}
-
-pub fn name_of(QName { namespace, local }: QName) -> Name {
-    Name { local, namespace: Some(namespace) }
 }
 
 fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing {

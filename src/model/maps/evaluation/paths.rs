@@ -6,6 +6,7 @@ use crate::model::definitions::Occurs;
 use crate::model::maps::reading::MapFlaw;
 use crate::model::maps::run::{FieldId, Influence, Listing, Location};
 use crate::model::place::Name;
+use crate::syntax::Symbol;
 use crate::syntax::expression::{Axis, Expr, Kind, Start, Test};
 
 impl<'m> Evaluator<'m, '_, '_> {
@@ -217,8 +218,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
 fn tested_name(axis: Axis, test: &Test) -> Option<Name> {
     let Test::Name(name) = test else { return None };
-    let marker = if axis == Axis::ATTRIBUTE { "@" } else { "" };
-    Some(Name { local: [marker, &name.local].concat(), namespace: name.namespace.clone() })
+    Some(Name::of_term(name, axis == Axis::ATTRIBUTE))
 }
 
 fn name_axis(name: &Name) -> Axis {
@@ -231,7 +231,7 @@ fn passes_some_element(axis: Axis, test: &Test) -> bool {
 
 /// Whether an element or an attribute of this name passes the test of a step.
 pub fn passes(name: &Name, axis: Axis, test: &Test) -> bool {
-    let is_in = |wanted: &Option<String>| wanted.is_none() || name.namespace.is_none() || *wanted == name.namespace;
+    let is_in = |wanted: &Option<Symbol>| wanted.is_none() || name.namespace.is_none() || *wanted == name.namespace;
     axis == name_axis(name)
         && match test {
             Test::Name(wanted) => wanted.local == name.bare() && is_in(&wanted.namespace),

@@ -1,7 +1,7 @@
 //! Binds the arguments of a call, and runs its map.
 
 use super::evaluator::{Evaluator, Frame};
-use super::fields::{Fields, Schemas, Typed, name_of};
+use super::fields::{Fields, Schemas, Typed};
 use super::functions::needs_an_item;
 use super::pieces::{Item, Piece, Selected};
 use crate::model::maps::linking::Linked;
@@ -73,7 +73,7 @@ impl<'m, 'd> Evaluator<'m, '_, 'd> {
         if let (Some(field), Some(element)) = (field, &global.element)
             && self.fields.all[field.0].name.is_none()
         {
-            self.fields.adopt(field, &name_of(element.clone()));
+            self.fields.adopt(field, &(*element).into());
         }
         let item = match field.map(|field| Selected::new(field, place)) {
             Some(selected) if is_query => Some(Item::Input(selected)),

@@ -11,15 +11,21 @@
 
 use super::module::Module;
 use crate::syntax::expression::{Axis, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
-use crate::syntax::{Element, Node, Span, Written, is_ncname};
+use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname};
 
 pub const XSLT: &str = "http://www.w3.org/1999/XSL/Transform";
+const EXTENSION_PREFIXES: &str = "extension-element-prefixes";
+const DEFAULT_NAMESPACE: &str = "xpath-default-namespace";
 
 pub struct Lowering {
     pub module: Module,
     version: f64,
+    /// Whether the text names either attribute anywhere. Few do, and then no ancestor need be searched for it.
+    has_extensions: bool,
+    has_default_namespace: bool,
+    prefixes: Prefixes,
     /// The variables of the template that are in scope.
-    locals: Vec<String>,
+    locals: Vec<Symbol>,
 }
 
 pub fn term(kind: Kind, operands: Vec<Expr>, node: Node<'_>) -> Expr {
@@ -34,8 +40,16 @@ fn keyword(word: &'static str, operands: Vec<Expr>, node: Node<'_>) -> Expr {
 }
 
 impl Lowering {
-    pub fn new(version: f64) -> Self {
-        Lowering { module: Module { is_xslt1: version == 1.0, ..Module::default() }, version, locals: Vec::new() }
+    pub fn new(version: f64, root: Node<'_>) -> Self {
+        let text = root.document().input_text();
+        Lowering {
+            module: Module { is_xslt1: version == 1.0, ..Module::default() },
+            version,
+            has_extensions: text.contains(EXTENSION_PREFIXES),
+            has_default_namespace: version != 1.0 && text.contains(DEFAULT_NAMESPACE),
+            prefixes: Prefixes::of(root),
+            locals: Vec::new(),
+        }
     }
 
     pub fn mode(name: &str) -> String {
@@ -44,9 +58,9 @@ impl Lowering {
 
     /// The instructions and the text in an element.
     pub fn content(&mut self, parent: Node<'_>) -> Expr {
-        let (outer, mut operands) = (self.locals.len(), Vec::new());
+        let (outer, mut operands) = (self.locals.len(), Vec::with_capacity(parent.elements().count()));
         for child in parent.children() {
-            if child.is_text() && child.text().is_some_and(|text| !text.trim().is_empty()) {
+            if child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().trim().is_empty()) {
                 operands.push(term(Kind::Text(child.text().unwrap_or_default().to_owned()), Vec::new(), parent));
             } else if child.is_element() && child.namespace() != XSLT {
                 operands.push(self.literal(child));
@@ -60,10 +74,10 @@ impl Lowering {
     }
 
     pub fn literal(&mut self, node: Node<'_>) -> Expr {
-        if is_extension(node) {
+        if self.has_extensions && is_extension(node) {
             return keyword("unknown", Vec::new(), node);
         }
-        let mut operands = Vec::new();
+        let mut operands = Vec::with_capacity(node.attributes().len() + 1);
         for attribute in node.attributes() {
             match (attribute.namespace(), attribute.name()) {
                 (Some(XSLT), "use-attribute-sets") => operands.push(keyword("unknown", Vec::new(), node)),
@@ -98,7 +112,9 @@ impl Lowering {
             "element" | "attribute" => self.constructor(node),
             "copy" => keyword("copy", vec![self.content_with_sets(node)], node),
             "apply-templates" => self.application(node),
-            "call-template" => term(Kind::Typed("call-template", self.name(node).local), self.arguments(node), node),
+            "call-template" => {
+                term(Kind::Typed("call-template", self.name(node).local.to_string()), self.arguments(node), node)
+            }
             "comment" | "processing-instruction" | "message" | "namespace" => {
                 term(Kind::Constructor("comment", None), vec![self.selection_or_content(node)], node)
             }
@@ -217,11 +233,11 @@ impl Lowering {
         }
         let mut name = self.name(node);
         if let Some(namespace) = node.attribute("namespace") {
-            name.namespace = Some(namespace.to_owned());
+            name.namespace = Some(namespace.into());
         } else if name.prefix.is_none() && sort == "element" {
-            name.namespace = Some(node.default_namespace().unwrap_or_default().to_owned());
+            name.namespace = Some(node.default_namespace().unwrap_or_default().into());
         } else if let Name { prefix: Some(prefix), namespace: None, .. } = &name {
-            self.module.add_flaw("prefix", node.span(), prefix);
+            self.module.add_flaw("prefix", node.span(), prefix.as_str());
         }
         Expr::new(Kind::Constructor(sort, Some(name)), vec![content], node.span())
     }
@@ -233,8 +249,8 @@ impl Lowering {
         if !text.is_empty() && !is_ncname(local) {
             self.module.add_flaw("syntax", node.span(), format!("`{text}` is no name"));
         }
-        let namespace = prefix.map_or(Some(""), |prefix| node.namespace_of(prefix)).map(str::to_owned);
-        Name { prefix: prefix.map(str::to_owned), local: local.to_owned(), namespace }
+        let namespace = prefix.map_or(Some(""), |prefix| node.namespace_of(prefix)).map(Symbol::new);
+        Name { prefix: prefix.map(Symbol::new), local: local.into(), namespace }
     }
 
     pub fn required<'a>(&mut self, node: Node<'a>, attribute: &str) -> Option<Written<'a>> {
@@ -288,14 +304,14 @@ impl Lowering {
         if let Some((span, what)) = newer.filter(|_| self.module.is_xslt1) {
             self.module.add_flaw("newer", place(span), format!("XSLT 1.0 lacks {what}"));
         }
-        self.module.terms += tree.bind(&|prefix| node.namespace_of(prefix)) as usize;
-        let default = (!self.module.is_xslt1).then(|| inherited(node, "xpath-default-namespace").next()).flatten();
+        self.module.terms += tree.bind(&mut |prefix| self.prefixes.namespace_at(node, prefix)) as usize;
+        let default = self.has_default_namespace.then(|| inherited(node, DEFAULT_NAMESPACE).next()).flatten();
         tree.walk_mut(&mut |term| {
             term.span = place(term.span);
             match &mut term.kind {
                 Kind::Variable(name) if self.locals.contains(&name.local) => term.kind = Kind::Local(name.clone()),
                 Kind::Step(axis, Test::Name(name)) if *axis != Axis::ATTRIBUTE && name.prefix.is_none() => {
-                    name.namespace = Some(default.unwrap_or_default().to_owned())
+                    name.namespace = Some(default.unwrap_or_default().into())
                 }
                 _ => {}
             }
@@ -306,7 +322,7 @@ impl Lowering {
 }
 
 fn expanded(namespace: &str, local: &str) -> Name {
-    Name { prefix: None, local: local.to_owned(), namespace: Some(namespace.trim().to_owned()) }
+    Name { prefix: None, local: local.into(), namespace: Some(namespace.trim().into()) }
 }
 
 /// The offset of the first `}` that is not inside a string.
@@ -327,6 +343,6 @@ fn inherited<'a>(node: Node<'a>, name: &'static str) -> impl Iterator<Item = &'a
 }
 
 fn is_extension(node: Node<'_>) -> bool {
-    let mut prefixes = inherited(node, "extension-element-prefixes").flat_map(str::split_whitespace);
+    let mut prefixes = inherited(node, EXTENSION_PREFIXES).flat_map(str::split_whitespace);
     prefixes.any(|prefix| node.namespace_of(prefix) == Some(node.namespace()))
 }

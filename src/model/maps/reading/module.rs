@@ -75,7 +75,7 @@ impl Module {
         tree.walk(&mut |term| {
             let Some(Name { prefix: Some(prefix), namespace: None, .. }) = term.name() else { return };
             let kind = if matches!(term.kind, Kind::Call(_)) { "function-prefix" } else { "prefix" };
-            self.add_flaw(kind, term.span, prefix);
+            self.add_flaw(kind, term.span, prefix.as_str());
         });
     }
 }

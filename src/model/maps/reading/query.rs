@@ -7,7 +7,7 @@ use regex::Regex;
 use super::module::{Global, Module};
 use crate::model::expression::PREDECLARED;
 use crate::syntax::expression::{Expr, Kind, parse_module};
-use crate::syntax::{Comment, Extent, QName, Source, Span};
+use crate::syntax::{Comment, Extent, QName, Source, Span, Symbol};
 
 static NAMED_ELEMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"element\(\s*(?:([\w.-]+):)?([\w.-]+)\s*\)").expect("it is valid"));
@@ -27,7 +27,7 @@ pub fn read(source: &Source) -> Module {
         Err(error) => return Module::failed("syntax", error.span, error.cause),
     };
     let predeclared = PREDECLARED.into_iter().chain([("xml", roxmltree::NS_XML_URI)]);
-    let terms = tree.bind(&|prefix| predeclared.clone().find(|it| it.0 == prefix).map(|it| it.1)) as usize;
+    let terms = tree.bind(&mut |prefix| predeclared.clone().find(|it| it.0 == prefix).map(|it| it.1.into())) as usize;
     let (mut module, mut namespaces) = (Module { terms, ..Module::default() }, Vec::new());
     module.check_prefixes(&tree);
     for item in tree.operands {
@@ -49,7 +49,7 @@ pub fn read(source: &Source) -> Module {
     module
 }
 
-fn named_element(declared: &str, namespaces: &[(String, String)]) -> Option<QName> {
+fn named_element(declared: &str, namespaces: &[(Symbol, Symbol)]) -> Option<QName> {
     let found = NAMED_ELEMENT.captures(declared)?;
     let prefix = found.get(1).map_or("", |it| it.as_str());
     let namespace = namespaces.iter().rfind(|it| it.0 == prefix).map(|it| it.1.as_str());

@@ -15,7 +15,7 @@ pub fn read(root: Node<'_>) -> Module {
         let cause = if is_plain { "it does not say its `version`" } else { "it is no stylesheet" };
         return Module::failed("foreign", root.span(), cause);
     };
-    let mut lowering = Lowering::new(version.text.trim().parse().unwrap_or(f64::NAN));
+    let mut lowering = Lowering::new(version.text.trim().parse().unwrap_or(f64::NAN), root);
     if is_plain {
         root.elements().filter(|child| child.namespace() == XSLT).for_each(|child| lowering.declaration(child));
     } else {
@@ -50,7 +50,7 @@ impl Lowering {
     }
 
     fn template(&mut self, node: Node<'_>) {
-        let (name, mut patterns) = (node.qname("name").map(|it| it.local), Vec::new());
+        let (name, mut patterns) = (node.qname("name").map(|it| it.local.to_string()), Vec::new());
         if name.is_none() || node.has_attribute("match") {
             let priority = node.value("priority").and_then(|it| it.parse().ok());
             add_alternatives(self.expression(node, "match"), priority, &mut patterns);

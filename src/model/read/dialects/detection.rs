@@ -1,5 +1,7 @@
 //! Which dialect an element is in, and which engine a process is for.
 
+use memchr::memmem;
+
 use super::abstract_process::Abstract;
 use super::dialect::Dialect;
 use super::ibm::Ibm;
@@ -31,9 +33,15 @@ pub fn of(namespace: &str) -> &'static dyn Dialect {
 
 /// The namespaces that a process declares on any element.
 pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
-    let declares = |node: &Node<'a>| node.parent().is_none_or(|parent| !parent.namespaces().eq(node.namespaces()));
-    let elements = root.descendants().filter(Node::is_element).filter(declares);
-    let mut namespaces: Vec<_> = elements.flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
+    let text = root.document().input_text().as_bytes();
+    let mut declarations = memmem::find_iter(text, "xmlns").peekable();
+    let (mut elements, mut all) = (Vec::new(), root.descendants().filter(Node::is_element).peekable());
+    while let Some(element) = all.next() {
+        let end = all.peek().map_or(text.len(), |next| next.range().start);
+        let count = std::iter::from_fn(|| declarations.next_if(|&at| at < end)).count();
+        elements.extend((count > 0).then_some(element));
+    }
+    let mut namespaces: Vec<_> = elements.iter().flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
     namespaces.sort_unstable();
     namespaces.dedup();
     namespaces

@@ -41,5 +41,5 @@ pub fn traced<'a>(reader: &mut Reader<'a>, trace: Node<'a>) -> Vec<Access> {
 /// The property that a from-spec or a to-spec names, which travels beside the parts of its message.
 pub fn message_property(spec: Node<'_>, message: &Place) -> Option<Place> {
     let property = spec.attributes().find(|it| it.name() == "nmProperty")?;
-    Some(Place::whole(message.variable).then(Segment::Part(format!("({})", property.value()))))
+    Some(Place::whole(message.variable).then(Segment::Part(format!("({})", property.value()).as_str().into())))
 }

@@ -138,7 +138,8 @@ fn drop_root_step(term: &mut Expr) {
         && matches!((&variable.kind, &root.kind), (Kind::Variable(_), Kind::Step(Axis::CHILD, _)))
     {
         let root = term.operands.remove(1);
-        term.operands[0].predicates.extend(root.predicates);
+        term.operands[0].predicates =
+            std::mem::take(&mut term.operands[0].predicates).into_iter().chain(root.predicates).collect();
     }
 }
 
@@ -156,7 +157,7 @@ impl Environment for Data {
         });
         match (part, &self.variables[variable.0 as usize].content) {
             (None, _) | (Some("payload"), Content::Element(_)) => Place::whole(variable),
-            (Some(part), _) => Place::whole(variable).then(Segment::Part(part.to_owned())),
+            (Some(part), _) => Place::whole(variable).then(Segment::Part(part.into())),
         }
     }
 

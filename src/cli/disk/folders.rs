@@ -1,0 +1,99 @@
+//! What the folders of the file system hold. A run asks about the same paths many times, so each folder is resolved
+//! once and listed at most once, and its listing then answers for all paths in it.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, FileType};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use crate::model::{Entry, EntryKind, Memo};
+
+/// No system takes a longer path. It also bounds the recursion over a path's folders.
+const MAX_PATH_BYTES: usize = 4096;
+
+/// By the bytes of each path that has been asked for, which hash far faster than its components.
+static FOLDERS: LazyLock<Memo<OsString, Option<Arc<Folder>>>> = LazyLock::new(Memo::default);
+
+pub struct Folder {
+    /// The canonical path.
+    pub path: PathBuf,
+    listing: OnceLock<Result<Arc<[Entry]>, ErrorKind>>,
+}
+
+impl Folder {
+    /// None if the path does not lead to a folder.
+    pub fn at(path: &Path) -> Option<Arc<Folder>> {
+        FOLDERS.get(path.as_os_str(), || match resolve(path)? {
+            (canonical, EntryKind::Folder) if canonical.as_os_str() != path.as_os_str() => Folder::at(&canonical),
+            (path, EntryKind::Folder) => Some(Arc::new(Folder { path, listing: OnceLock::new() })),
+            _ => None,
+        })
+    }
+
+    /// Sorted by name.
+    pub fn entries(&self) -> Result<Arc<[Entry]>, ErrorKind> {
+        self.listing.get_or_init(|| list(&self.path).map_err(|error| error.kind())).clone()
+    }
+
+    fn kind_of(&self, name: &OsStr) -> Option<EntryKind> {
+        if let Some(Ok(entries)) = self.listing.get() {
+            let found = entries.binary_search_by_key(&name, |entry| &entry.name).ok();
+            // Other systems also find a name in another letter case.
+            if found.is_some() || cfg!(target_os = "linux") {
+                return found.map(|index| entries[index].kind);
+            }
+        }
+        Some(kind(self.path.join(name).symlink_metadata().ok()?.file_type()))
+    }
+}
+
+/// The canonical path and what lies there, with all links followed.
+pub fn resolve(path: &Path) -> Option<(PathBuf, EntryKind)> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if cfg!(unix) && bytes.len() <= MAX_PATH_BYTES {
+        if let Some(name) = path.file_name().filter(|name| bytes.ends_with(name.as_encoded_bytes())) {
+            let folder = Folder::at(folder_of(path))?;
+            match folder.kind_of(name)? {
+                EntryKind::Link => {}
+                kind => return Some((joined(&folder.path, name), kind)),
+            }
+        } else if bytes.ends_with(b"/..") {
+            let inner = Folder::at(folder_of(path))?;
+            return Some((inner.path.parent().unwrap_or(&inner.path).to_owned(), EntryKind::Folder));
+        }
+    }
+    let canonical = path.canonicalize().ok()?;
+    let kind = kind(canonical.metadata().ok()?.file_type());
+    Some((canonical, kind))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Like `join`, with one allocation.
+pub fn joined(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.extend([folder.as_os_str(), name]);
+    path
+}
+
+fn list(folder: &Path) -> io::Result<Arc<[Entry]>> {
+    let entry = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        Ok(Entry { kind: kind(entry.file_type()?), name: entry.file_name() })
+    };
+    let mut entries = fs::read_dir(folder)?.map(entry).collect::<io::Result<Vec<_>>>()?;
+    entries.sort_unstable_by(|one, other| one.name.cmp(&other.name));
+    Ok(entries.into())
+}
+
+fn kind(file_type: FileType) -> EntryKind {
+    match () {
+        _ if file_type.is_file() => EntryKind::File,
+        _ if file_type.is_dir() => EntryKind::Folder,
+        _ if file_type.is_symlink() => EntryKind::Link,
+        _ => EntryKind::Special,
+    }
+}
