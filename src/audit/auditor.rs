@@ -12,7 +12,7 @@ use super::summary::Summary;
 use super::timings::Timings;
 use super::{coverage, findings, merging, stack};
 use crate::datalog::Set;
-use crate::model::{self, Library, Loader, Process, Profile};
+use crate::model::{self, Definitions, Library, Loader, Process, Profile};
 use crate::syntax::{InputError, Xml};
 use crate::xcfg::{self, Xcfg};
 
@@ -76,6 +76,11 @@ impl Auditor {
         stack::isolated("the process", || look(&model::read_process(xml, path, self.profile, &self.library, &assume)?))
     }
 
+    /// Far quicker than [`Auditor::with_process`], since it reads no activity and no map.
+    pub fn definitions(&self, path: &Path, xml: &Xml) -> Result<Definitions, InputError> {
+        stack::isolated("the process", || model::read_definitions(xml, path, self.profile, &self.library))
+    }
+
     pub fn with_graph<T: Send>(
         &self,
         path: &Path,
@@ -94,7 +99,7 @@ impl Auditor {
         mut timings: Timings,
     ) -> Result<(Audit, Option<Summary>), InputError> {
         let (process, query) = (graph.process, &rules.query);
-        let is_summarised = !query.is_empty() && (query.takes_lone_processes || process.definitions.project.is_some());
+        let is_summarised = !query.is_empty() && (query.needs_everything || process.definitions.project.is_some());
         let files =
             rules.chosen_for(process).map(|rule| rule.file).chain(summary_files(rules).filter(|_| is_summarised));
         let mut analysis = Analysis::of_files(graph, rules, files, if is_summarised { &query.summary } else { &[] });

@@ -14,8 +14,9 @@ pub struct Query {
     pub relations: Vec<usize>,
     /// The relations of a process that make up its summary.
     pub summary: Vec<usize>,
-    /// Whether to summarise processes that have no project. The built-in estate rules find nothing in them.
-    pub takes_lone_processes: bool,
+    /// A question or a user's rule may read anything. The built-in rules need only what the calls of the given
+    /// processes come to, and find nothing in a process that has no project.
+    pub needs_everything: bool,
 }
 
 impl Query {
@@ -33,8 +34,8 @@ impl Query {
         let mut summary: Vec<_> = read.copied().filter(|&it| !runs_on_estate[program.relations[it].file]).collect();
         summary.sort_unstable();
         summary.dedup();
-        let takes_lone_processes = !relations.is_empty() || files.iter().any(|&it| !program.files[it].is_built_in);
-        Query { files, relations, summary, takes_lone_processes }
+        let needs_everything = !relations.is_empty() || files.iter().any(|&it| !program.files[it].is_built_in);
+        Query { files, relations, summary, needs_everything }
     }
 
     pub fn is_empty(&self) -> bool {

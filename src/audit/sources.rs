@@ -1,5 +1,6 @@
 //! Compiles the built-in rule files together with a user's files and overrides.
 
+use crate::datalog::compiler::program::Pattern;
 use crate::datalog::compiler::{Program, RuleError, Source, Span, compile};
 
 /// The built-in rule files, as (path, text).
@@ -21,7 +22,10 @@ pub struct Additions<'a> {
 pub fn program(Additions { files, overrides }: Additions<'_>) -> Result<Program, RuleError> {
     let built_in = || postcard::from_bytes::<Program>(PROGRAM).expect("the build has written this");
     if files.is_empty() && overrides.is_empty() {
-        return Ok(built_in());
+        let mut program = built_in();
+        // A test checks the patterns that are written in the rules, which would be slow to do at each start.
+        program.patterns.retain(|(pattern, _)| matches!(pattern, Pattern::Parameter(_)));
+        return Ok(program);
     }
     let mut sources: Vec<_> =
         BUILT_IN.iter().map(|&(path, text)| Source { path, text, built_in: Some(path) }).collect();
@@ -61,5 +65,14 @@ fn blamed_on_override(error: RuleError, sources: &[Source<'_>], built_in: &Progr
             error.help(format!("{} must keep `pub relation {}`", sources[it.file].path, built_in.signature(it)))
         }
         None => error.help("an override must keep the public relations of its file, with their columns"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_patterns_of_the_built_in_rules_are_valid() {
+        let program: super::Program = postcard::from_bytes(super::PROGRAM).unwrap();
+        assert!(!program.patterns.is_empty() && program.check_patterns().is_ok());
     }
 }

@@ -10,6 +10,7 @@ use super::analysis::Analysis;
 use super::finding::{Place, Spot};
 use super::subject::Subject;
 use crate::datalog::compiler::types::Type;
+use crate::model::estate::Call;
 use crate::model::{Document, Library, directives};
 use crate::syntax::{Element, Span};
 
@@ -74,6 +75,14 @@ impl Summary {
             values: cells.iter().map(|&(kind, cell)| value(analysis, kinds[kind], cell, &mut texts)).collect(),
             tables: filled.map(table).collect(),
         }
+    }
+
+    /// The calls of the process. `invokes` is the library's relation of that name.
+    pub(super) fn calls(&self, invokes: usize) -> Vec<Call> {
+        let text =
+            |cell: u32| if let Value::Text(text) = &self.values[cell as usize] { Some(text.to_string()) } else { None };
+        let rows = self.tables.iter().filter(|(relation, _)| *relation == invokes).flat_map(|(_, rows)| rows);
+        rows.filter_map(|row| text(row[1]).zip(text(row[2]))).collect()
     }
 }
 

@@ -4,13 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
 use super::build::{Guessing, Observed, Semantics, build};
-use super::check::{Ctl, Search, check};
+use super::check::{Answer, Ctl, Search, check};
 use super::monitors::{Watch, watch};
+use super::narrowing::narrowed;
 use super::predicate::Predicate;
 use super::run::{Narrator, Run};
 use super::scheduling::switch_only_when_blocked;
 use crate::audit::{Claim, Confirmation, Finding, Outcome, Severity, Trace};
 use crate::model::Process;
+
+const MAX_QUICK_STATES: usize = 10_000;
 
 /// Gives each error and warning its confirmation.
 pub fn confirm(process: &Process, findings: &mut [Finding], bound: u32, search: Search<'_>) {
@@ -57,8 +60,10 @@ fn test<'p>(
         let pauses = watch.sightings.iter().flat_map(|sighting| sighting.pauses.iter().copied());
         switch_only_when_blocked(&mut automaton, process, pauses.collect());
     }
-    let never = Ctl::never(Predicate::any(watch.sightings.iter().map(|sighting| sighting.state.clone())));
-    let answer = check(&automaton, &[never], search).0.remove(0);
+    let answer = quick_witness(&automaton, &watch, search).unwrap_or_else(|| {
+        let never = Ctl::never(Predicate::any(watch.sightings.iter().map(|sighting| sighting.state.clone())));
+        check(&automaton, &[never], search).0.remove(0)
+    });
     let (Ok(never_happens), rests_on_bound) = (answer.holds, answer.rests_on_bound) else {
         return Confirmation::plain(Outcome::Unknown);
     };
@@ -70,6 +75,15 @@ fn test<'p>(
     let trace =
         story(answer.counterexample, &watch, &automaton, process).expect("the checker takes only enabled steps");
     Confirmation { outcome, rests_on_bound, trace }
+}
+
+/// A run to the first sighting, in which only the threads that it needs move. None if no such run is found.
+fn quick_witness(automaton: &Automaton<'_>, watch: &Watch<'_>, search: Search<'_>) -> Option<Answer> {
+    let sighting = watch.sightings.first()?;
+    let narrowed = narrowed(automaton, &Vec::from_iter(sighting.pauses.iter().map(|&(thread, _)| thread)))?;
+    let search = Search { reduces: false, max_states: search.max_states.min(MAX_QUICK_STATES), ..search };
+    let answer = check(&narrowed, &[Ctl::never(sighting.state.clone())], search).0.remove(0);
+    (answer.holds == Ok(false) && !answer.rests_on_bound).then_some(answer)
 }
 
 /// The trace of the run, cut off at the monitored event, which is its last entry.

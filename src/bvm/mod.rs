@@ -8,6 +8,7 @@ mod check;
 mod confirm;
 pub mod formula;
 mod monitors;
+mod narrowing;
 pub mod nusmv;
 pub mod predicate;
 mod run;

@@ -57,7 +57,7 @@ pub use process::{
     Process, Scope, Step,
 };
 pub use profile::Profile;
-pub use read::read_process;
+pub use read::{read_definitions, read_process};
 pub use references::{Bearer, Reference, Resolution, references};
 pub use signature::{signatures, skeleton};
 pub use variable::{Content, Origin, Variable};

@@ -13,19 +13,6 @@ pub const MESSAGE_EXCHANGE: &str = "messageExchange";
 pub const CORRELATION_SET: &str = "correlationSet";
 pub const LINK: &str = "link";
 
-/// The children of a construct that are evaluated outside it, and so do not see what it declares.
-const OUTSIDE: [&str; 9] = [
-    "sources",
-    "source",
-    "targets",
-    "target",
-    "skipCondition",
-    "iterator",
-    "startCounterValue",
-    "finalCounterValue",
-    "completionCondition",
-];
-
 #[derive(Default)]
 pub struct Names {
     pub declarations: Vec<Declaration>,
@@ -140,6 +127,12 @@ impl Names {
 
 /// The element, and those around it whose declarations it sees, from the inside out.
 fn holders_around(element: Node<'_>) -> impl Iterator<Item = NodeId> {
-    let seen = element.ancestors().filter(|inner| !OUTSIDE.contains(&inner.local())).filter_map(|inner| inner.parent());
+    let seen = element.ancestors().filter(|inner| !is_outside(inner.local())).filter_map(|inner| inner.parent());
     [element].into_iter().chain(seen).map(|holder| holder.id())
+}
+
+/// Whether such a child of a construct is evaluated outside it, and so does not see what it declares.
+fn is_outside(element: &str) -> bool {
+    matches!(element, "sources" | "source" | "targets" | "target" | "skipCondition")
+        || matches!(element, "iterator" | "startCounterValue" | "finalCounterValue" | "completionCondition")
 }

@@ -1,6 +1,6 @@
 //! Numbers the nodes of a finished graph in document order (`rank`) and in evaluation order (`sweep`).
 
-use super::graph::{Gate, Xcfg};
+use super::graph::{Class, Gate, Xcfg};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
 
@@ -19,6 +19,11 @@ pub fn number(graph: &mut Xcfg<'_>) {
     for (node, next) in graph.node_ids().zip(&mut successors) {
         // The second input of a `Requires` gate is a precondition, not a control-flow predecessor.
         next.retain(|&gate| !matches!(graph.node(gate).gate, Some(Gate::Requires(state, earlier)) if earlier == node && state != node));
+    }
+    // A loop's body comes before its end, so that what follows the loop is visited once, with all that the body does.
+    for construct in graph.constructs.iter().filter(|it| it.repeats && it.class == Class::Activity) {
+        let Some(&body) = construct.children.last() else { continue };
+        successors[graph.construct(body).last.0 as usize].push(construct.end);
     }
     graph.sweep = reverse_postorder(successors, graph.constructs[0].start);
 }
@@ -54,7 +59,7 @@ fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId
     graph.constructs[id.0 as usize].ranks = first..graph.by_rank.len() as u32;
 }
 
-/// The search takes the latest successor first, which puts the body of a loop before its exit.
+/// The search takes the latest successor first, which puts handlers after what they handle.
 fn reverse_postorder(mut successors: Vec<Vec<NodeId>>, start: NodeId) -> Vec<NodeId> {
     successors.iter_mut().for_each(|successors| successors.sort());
     let mut seen = vec![false; successors.len()];

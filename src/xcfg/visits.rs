@@ -15,14 +15,14 @@ use crate::syntax::Span;
 /// Up to this depth, running through a body again costs less than a second sweep.
 const MAX_PLAIN_DEPTH: usize = 8;
 /// The most nodes on the way from the end of a body, round the back edge, to the loop's exit.
-const WAY_OUT: usize = 5;
+const WAY_OUT: usize = 3;
 
 pub fn order_visits(graph: &mut Xcfg<'_>) {
     let (mut is_shut, mut ends_body) = (vec![false; graph.nodes.len()], vec![false; graph.nodes.len()]);
     for (construct, depth) in graph.constructs.iter().zip(greatest_depths(graph)).filter(|(it, _)| it.repeats) {
-        let Some(body) = construct.children.first().map(|&it| graph.construct(it)) else { continue };
-        is_shut[body.start.0 as usize] = depth > MAX_PLAIN_DEPTH;
-        ends_body[body.last.0 as usize] = true;
+        let Some((&first, &last)) = construct.children.first().zip(construct.children.last()) else { continue };
+        is_shut[graph.construct(first).start.0 as usize] = depth > MAX_PLAIN_DEPTH;
+        ends_body[graph.construct(last).last.0 as usize] = true;
     }
     let (sweep, starts_body) = (graph.sweep.clone(), |node: &NodeId| is_shut[node.0 as usize]);
     for &node in &sweep {

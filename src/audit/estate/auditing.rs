@@ -33,7 +33,7 @@ impl Auditor {
         then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, InputError> {
         let files = audits.iter().filter(|it| it.sort == Sort::Descriptor).map(|it| it.path.clone()).collect();
-        let survey = Survey::complete(self, rules, Scope { files, summaries, jobs }, &|_| Ok(()))?;
+        let survey = Survey::for_findings(self, rules, Scope { files, summaries, jobs })?;
         survey.analyse(self.engine, |analysis| {
             analysis.add_findings(audits);
             then(analysis, &survey)

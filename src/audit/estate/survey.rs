@@ -31,13 +31,34 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Reads the descriptors, but summarises no further process.
-    pub fn new(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries, jobs }: Scope) -> Self {
-        let descriptors = summaries.iter().filter_map(|it| it.descriptor.clone());
-        let files = files.iter().map(|file| auditor.library.identity(file)).chain(descriptors).collect();
-        let processes = summaries.iter().map(|it| (it.file.clone(), it.name.clone(), it.root)).collect();
-        let estate = estate::survey(Roots { files, processes }, &auditor.library);
+    pub fn new(auditor: &'a Auditor, rules: &'a RuleSet, scope: Scope) -> Self {
+        let (survey, roots) = Survey::empty(auditor, rules, scope);
+        Survey { estate: estate::survey(roots, &auditor.library), ..survey }
+    }
+
+    /// Reads and summarises as much of the estate as can bear on the findings of the chosen rules in the scope.
+    pub fn for_findings(auditor: &'a Auditor, rules: &'a RuleSet, scope: Scope) -> Result<Self, InputError> {
+        if rules.query.needs_everything || rules.has_overrides {
+            return Survey::complete(auditor, rules, scope, &|_| Ok(()));
+        }
+        let ((mut survey, roots), invokes) =
+            (Survey::empty(auditor, rules, scope), rules.built_in_relation("invokes", 4)?);
+        let estate = estate::survey_for_calls(roots, &auditor.library, |paths| {
+            survey.summarise_files(paths.to_vec(), &|_| Ok(()))?;
+            let calls = |path| survey.summaries[path].as_ref().map(|it| it.calls(invokes)).unwrap_or_default();
+            Ok::<_, InputError>(paths.iter().map(calls).collect())
+        })?;
+        Ok(Survey { estate, ..survey })
+    }
+
+    fn empty(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries, jobs }: Scope) -> (Self, Roots) {
+        let roots = Roots {
+            files: files.iter().map(|file| auditor.library.identity(file)).collect(),
+            projects: summaries.iter().filter_map(|it| it.descriptor.clone()).collect(),
+            processes: summaries.iter().map(|it| (it.file.clone(), it.name.clone(), it.root)).collect(),
+        };
         let summaries = summaries.into_iter().map(|it| (it.file.path.clone(), Ok(it))).collect();
-        Survey { estate, auditor, rules, summaries, jobs }
+        (Survey { estate: Estate::default(), auditor, rules, summaries, jobs }, roots)
     }
 
     /// Like [`Survey::new`], but also summarises every process of the estate.
@@ -59,7 +80,11 @@ impl<'a> Survey<'a> {
         prepare: Prepare<'_>,
     ) -> Result<bool, InputError> {
         let sources = components.into_iter().filter_map(|it| self.estate.components[it].source.clone());
-        let mut new: Vec<_> = sources.filter(|it| !self.summaries.contains_key(it)).collect();
+        self.summarise_files(sources.collect(), prepare)
+    }
+
+    fn summarise_files(&mut self, mut new: Vec<PathBuf>, prepare: Prepare<'_>) -> Result<bool, InputError> {
+        new.retain(|path| !self.summaries.contains_key(path));
         new.sort();
         new.dedup();
         let (auditor, rules) = (self.auditor, self.rules);

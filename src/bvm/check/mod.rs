@@ -68,14 +68,13 @@ pub fn check(automaton: &Automaton<'_>, formulas: &[Ctl], search: Search<'_>) ->
     };
     let mut next_look = BATCH;
     loop {
-        // A wide fork can cost more than all before it, so the formulas are tried before it is expanded.
-        let batch_end = space.work_after_next() + BATCH;
-        space.explore(|space| space.work_after_next() >= batch_end || limit_of(space).is_some());
+        let batch_end = space.work() + BATCH;
+        space.explore(|space| space.work() >= batch_end || limit_of(space).is_some());
         (search.progress)(space.len());
         let lacks_room = || (!limits::has_room_to_grow(space.bytes())).then_some(Limit::Memory);
         let limit = if space.is_complete() { Some(Limit::NotUnderstood) } else { limit_of(&space).or_else(lacks_room) };
-        if limit.is_some() || space.work_after_next() >= next_look {
-            next_look = 4 * space.work_after_next();
+        if limit.is_some() || space.work() >= next_look {
+            next_look = 4 * space.work();
             settle(&space, formulas, &mut answers, limit.unwrap_or(Limit::States));
             if limit.is_some() || answers.iter().all(|answer| answer.holds.is_ok()) {
                 return (answers, space.len());

@@ -30,8 +30,6 @@ pub struct Edge {
 /// The transition index of the stutter step, which a state takes when no transition is enabled.
 const STANDSTILL: u32 = u32::MAX;
 
-const MANY_THREADS: usize = 256;
-
 impl Edge {
     pub fn transition(self) -> Option<usize> {
         (self.transition != STANDSTILL).then_some(self.transition as usize)
@@ -59,13 +57,6 @@ impl<'a> Space<'a> {
     /// An estimate of the time spent so far: each edge costs a scan of all threads.
     pub fn work(&self) -> usize {
         self.edges.len() * self.model.automaton.threads.len()
-    }
-
-    /// The work so far, and that of expanding the next state if the automaton has so many threads that it counts.
-    pub fn work_after_next(&self) -> usize {
-        let threads = self.model.automaton.threads.len();
-        let counts = threads > MANY_THREADS && !self.is_complete();
-        self.work() + if counts { threads * self.model.active(&self.states[self.expanded()]).count() } else { 0 }
     }
 
     pub fn is_complete(&self) -> bool {

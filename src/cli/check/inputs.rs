@@ -10,7 +10,7 @@ use crate::audit::{Audit, Auditor, Engine, Rule, RuleSet, Severity, Summary, par
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
-use crate::model::{Process, ProjectKind};
+use crate::model::ProjectKind;
 use crate::report::summary::{Exclusion, LeftOut};
 use crate::syntax::{InputError, Xml};
 
@@ -173,8 +173,16 @@ impl Run {
     fn ties(&self, input: &Input, files: &[Supporting]) -> Option<(Xml, Vec<Option<Tie>>)> {
         let Settings { auditor, rules, .. } = &self.settings[input.settings];
         let xml = auditor.read(&input.path).ok()?;
-        let tie_each = |process: &Process| Ok(Vec::from_iter(files.iter().map(|file| file.tie_to(process))));
-        let ties = auditor.with_process(&input.path, &xml, rules, tie_each).ok()?;
+        let (path, text) = (&input.absolute, xml.source.text());
+        let tie_each = |definitions: &_, maps: Option<&_>| {
+            Vec::from_iter(files.iter().map(|it| it.tie_to(text, definitions, maps)))
+        };
+        let ties = if files.iter().any(|file| file.may_be_called_by(path, text)) {
+            auditor.with_process(&input.path, &xml, rules, |it| Ok(tie_each(&it.definitions, Some(&it.maps)))).ok()?
+        } else {
+            files.iter().find(|file| file.may_concern(path, text))?;
+            tie_each(&auditor.definitions(&input.path, &xml).ok()?, None)
+        };
         ties.iter().any(Option::is_some).then_some((xml, ties))
     }
 

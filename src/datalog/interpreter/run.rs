@@ -80,7 +80,14 @@ impl<'a> Interpreter<'a> {
 /// Why a search ends before it has tried everything.
 enum Stop {
     Found,
-    Excess(String),
+    Excess(Excess),
+}
+
+#[derive(Clone, Copy)]
+enum Excess {
+    Tuples,
+    Tries,
+    Elements,
 }
 
 type Flow = ControlFlow<Stop>;
@@ -127,10 +134,24 @@ impl Run<'_, '_, '_> {
             (_, None) => self.proceed(join, 0),
         };
         let Flow::Break(Stop::Excess(excess)) = flow else { return Ok(()) };
+        Err(self.runaway(join, excess))
+    }
+
+    fn max_elements(&self) -> usize {
+        if self.is_limited { MAX_TUPLES } else { MAX_ROWS }
+    }
+
+    #[cold]
+    fn runaway(&self, join: &Join, excess: Excess) -> Runaway {
+        let excess = match excess {
+            Excess::Tuples => format!("derives more than the limit of {MAX_TUPLES} tuples"),
+            Excess::Tries => format!("tries more than the limit of {MAX_TRIES} tuples"),
+            Excess::Elements => format!("walks a set larger than the limit of {}", self.max_elements()),
+        };
         let (program, head) = (self.interpreter.program, &self.interpreter.program.relations[join.heads[0].1.relation]);
         let rule = head.role.as_ref().and_then(|role| role.rule_id());
         let name = rule.map_or(head.name.clone(), |rule| format!("{}` of rule `{rule}", head.name));
-        Err(Runaway { place: program.place(program.files[self.file].clauses[join.clause].span), name, excess })
+        Runaway { place: program.place(program.files[self.file].clauses[join.clause].span), name, excess }
     }
 
     #[inline]
@@ -141,42 +162,52 @@ impl Run<'_, '_, '_> {
         }
     }
 
-    fn take(&mut self, join: &Join, step: usize) -> Flow {
-        match join.steps.get(step) {
-            None => {
-                join.heads.iter().try_for_each(|head| self.derive(join, head))?;
-                Flow::Break(Stop::Found)
-            }
-            Some(Step::Each(pattern)) => self.each(pattern, |run| run.proceed(join, step + 1)),
-            Some(Step::Some(pattern)) => self.proceed_if(pattern, true, join, step),
-            Some(Step::None(pattern)) => self.proceed_if(pattern, false, join, step),
-            Some(Step::If(condition)) if self.evaluate(condition) == 0 => Flow::Continue(()),
-            Some(Step::If(_)) => self.proceed(join, step + 1),
-            Some(Step::Let(slot, value)) => self.proceed_with(*slot, self.evaluate(value), join, step),
-            Some(Step::For(slot, set)) => {
-                let limit = if self.is_limited { MAX_TUPLES } else { MAX_ROWS };
-                let elements = Set(self.evaluate(set)).first_elements(limit + 1);
-                // A set of the process's own ids is far smaller, so a set past the limit must be a complement.
-                if elements.len() > limit {
-                    return Flow::Break(Stop::Excess(format!("walks a set larger than the limit of {limit}")));
+    /// Runs the steps from this one on. Only a step with several outcomes recurses.
+    fn take(&mut self, join: &Join, first: usize) -> Flow {
+        for (next, step) in (first + 1..).zip(&join.steps[first..]) {
+            let holds = match step {
+                Step::Each(pattern) => return self.each(pattern, |run| run.proceed(join, next)),
+                Step::For(slot, set) => return self.each_element(*slot, set, join, next),
+                Step::Some(pattern) => self.exists(pattern)?,
+                Step::None(pattern) => !self.exists(pattern)?,
+                Step::If(condition) => self.evaluate(condition) != 0,
+                Step::Let(slot, value) => self.assign(*slot, self.evaluate(value)),
+                Step::Aggregate(slot, pattern, function, over) => {
+                    let result = self.aggregate(pattern, *function, *over)?;
+                    self.assign(*slot, result)
                 }
-                elements.into_iter().try_for_each(|element| self.proceed_with(*slot, element, join, step))
+            };
+            if !holds {
+                return Flow::Continue(());
             }
-            Some(Step::Aggregate(slot, pattern, function, over)) => {
-                let result = self.aggregate(pattern, *function, *over)?;
-                self.proceed_with(*slot, result, join, step)
+            if next == join.witness {
+                return self.proceed(join, next);
             }
         }
+        join.heads.iter().try_for_each(|head| self.derive(join, head))?;
+        Flow::Break(Stop::Found)
     }
 
-    fn proceed_if(&mut self, pattern: &Pattern, must_exist: bool, join: &Join, step: usize) -> Flow {
+    #[inline(never)]
+    fn each_element(&mut self, slot: Slot, set: &Value, join: &Join, next: usize) -> Flow {
+        let elements = Set(self.evaluate(set)).first_elements(self.max_elements() + 1);
+        // A set of the process's own ids is far smaller, so a set past the limit must be a complement.
+        if elements.len() > self.max_elements() {
+            return Flow::Break(Stop::Excess(Excess::Elements));
+        }
+        let visit = |element| if self.assign(slot, element) { self.proceed(join, next) } else { Flow::Continue(()) };
+        elements.into_iter().try_for_each(visit)
+    }
+
+    #[inline(never)]
+    fn exists(&mut self, pattern: &Pattern) -> ControlFlow<Stop, bool> {
         match self.each(pattern, |_| Flow::Break(Stop::Found)) {
-            excess @ Flow::Break(Stop::Excess(_)) => excess,
-            search if search.is_break() == must_exist => self.proceed(join, step + 1),
-            _ => Flow::Continue(()),
+            Flow::Break(excess @ Stop::Excess(_)) => ControlFlow::Break(excess),
+            search => ControlFlow::Continue(search.is_break()),
         }
     }
 
+    #[inline(never)]
     fn aggregate(&mut self, pattern: &Pattern, function: Aggregator, over: usize) -> ControlFlow<Stop, u32> {
         let mut values = Vec::new();
         self.each(pattern, |run| {
@@ -206,9 +237,9 @@ impl Run<'_, '_, '_> {
         operation(function)(&self.database.symbols, [operand(0), operand(1), operand(2)])
     }
 
-    fn proceed_with(&mut self, slot: Slot, value: u32, join: &Join, step: usize) -> Flow {
-        let fits = value != NO_VALUE && unify(&[slot], &[value], &mut self.work.values);
-        if fits { self.proceed(join, step + 1) } else { Flow::Continue(()) }
+    /// Binds or tests a variable, and returns whether the join goes on.
+    fn assign(&mut self, slot: Slot, value: u32) -> bool {
+        value != NO_VALUE && unify(&[slot], &[value], &mut self.work.values)
     }
 
     /// Visits each tuple that fits the pattern, with its variables bound.
@@ -241,6 +272,7 @@ impl Run<'_, '_, '_> {
         }
     }
 
+    #[inline(never)]
     fn each_asked(&mut self, relation: usize, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
         let oracle = self.interpreter.oracle;
         let given = [0, 1]
@@ -266,6 +298,7 @@ impl Run<'_, '_, '_> {
         growing[index].get().is_some_and(|table| unify(&pattern.slots, table.row(row as usize), values))
     }
 
+    #[inline(never)]
     fn derive(&mut self, join: &Join, &(index, Atom { relation, ref arguments, .. }): &(usize, Atom)) -> Flow {
         self.work.tuple.clear();
         self.work.tuple.extend(arguments.iter().map(|argument| match *argument {
@@ -282,17 +315,17 @@ impl Run<'_, '_, '_> {
         if let Some(derivations) = &mut self.interpreter.derivations {
             derivations.insert((relation, row as u32), (join.clause, self.work.values[..join.variables].to_vec()));
         }
-        self.require(row < MAX_TUPLES, || format!("derives more than the limit of {MAX_TUPLES} tuples"))
+        self.require(row < MAX_TUPLES, Excess::Tuples)
     }
 
     #[inline]
     fn count_tries(&mut self, tries: u64) -> Flow {
         self.work.tries += tries;
-        self.require(self.work.tries <= MAX_TRIES, || format!("tries more than the limit of {MAX_TRIES} tuples"))
+        self.require(self.work.tries <= MAX_TRIES, Excess::Tries)
     }
 
-    fn require(&self, is_within_limit: bool, excess: impl FnOnce() -> String) -> Flow {
-        if is_within_limit || !self.is_limited { Flow::Continue(()) } else { Flow::Break(Stop::Excess(excess())) }
+    fn require(&self, is_within_limit: bool, excess: Excess) -> Flow {
+        if is_within_limit || !self.is_limited { Flow::Continue(()) } else { Flow::Break(Stop::Excess(excess)) }
     }
 }
 

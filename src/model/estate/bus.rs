@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
-use super::reader::{Pending, Reader};
+use super::reader::{Pending, Reader, Route};
 use crate::model::files::{Document, Locator, folder_of, steps, without_servers};
 use crate::model::grammar::directives;
 use crate::model::namespaces::XSI;
@@ -60,20 +60,33 @@ impl Reader<'_> {
         let (root, file) = (document.root(), self.estate.ports[port].place.clone());
         root.all("endpointConfig").for_each(|it| self.read_transport(port, it, &file, locator));
         for (node, reference, target) in references(document, locator) {
-            let Some(to) = target.and_then(|it| self.bus_port(&it, file.owner)) else {
-                let binding = self.add_binding(port, "reference", reference, None, file.at(node));
-                self.estate.bindings[binding].destination = Destination::Elsewhere;
+            let (place, action) = (file.at(node), node.parent_element().unwrap_or(node));
+            let Some(target) = target else {
+                self.add_dead_end(port, reference, place);
                 continue;
             };
-            let action = node.parent_element().unwrap_or(node);
             let stated = action.child("operation").map(|it| it.own_text().trim().to_owned());
             let sent = stated.or_else(|| Some(node.ancestors().find_map(|it| it.value("operation"))?.to_owned()));
             let is_aside = node.local() == "service" && !node.ancestors().any(|it| it.local() == "route-node");
-            for operation in operations_at(node) {
-                let sent = sent.clone().filter(|it| !it.is_empty());
-                self.estate.forwards.push(Forward { from: port, to, operation, sent, is_aside, place: file.at(node) });
+            let (reference, operations, sent) =
+                (reference.to_owned(), operations_at(node), sent.filter(|it| !it.is_empty()));
+            let route = Route { target, reference, operations, sent, is_aside, place };
+            match self.follows_all_from(&file) {
+                true => self.follow_route(port, route),
+                false => self.unfollowed_routes.entry(port).or_default().push(route),
             }
         }
+    }
+
+    pub fn follow_route(&mut self, from: usize, Route { target, reference, operations, sent, is_aside, place }: Route) {
+        let Some(to) = self.bus_port(&target, place.owner) else { return self.add_dead_end(from, &reference, place) };
+        let forward = |operation| Forward { from, to, operation, sent: sent.clone(), is_aside, place: place.clone() };
+        self.estate.forwards.extend(operations.into_iter().map(forward));
+    }
+
+    fn add_dead_end(&mut self, port: usize, reference: &str, place: Mention) {
+        let binding = self.add_binding(port, "reference", reference, None, place);
+        self.estate.bindings[binding].destination = Destination::Elsewhere;
     }
 
     fn read_transport(&mut self, port: usize, transport: Node<'_>, file: &Mention, locator: &Locator<'_>) {

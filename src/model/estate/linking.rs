@@ -24,14 +24,24 @@ impl<'l> Reader<'l> {
     pub fn follow_all(&mut self) {
         while let Some(pending) = self.pending.pop_front() {
             match pending {
-                Pending::Address(binding, endpoint, service) => {
-                    self.estate.bindings[binding].destination = self.destination(binding, endpoint, service);
+                Pending::Address(index, ..) if !self.follows_all_from(&self.estate.bindings[index].place) => {
+                    let binding = &mut self.estate.bindings[index];
+                    binding.destination = Destination::Elsewhere;
+                    self.unfollowed_addresses.entry(binding.port).or_default().push(pending);
                 }
-                Pending::Event(event) => self.deliver(event),
+                Pending::Address(..) => self.follow_address(pending),
+                Pending::Event(event) if self.follows_all_from(&self.estate.events[event].place) => self.deliver(event),
+                Pending::Event(_) => {}
                 Pending::Routes(port, document) => {
                     self.follow_routes(port, &document, &self.locator(&document.path, None))
                 }
             }
+        }
+    }
+
+    pub fn follow_address(&mut self, pending: Pending) {
+        if let Pending::Address(binding, endpoint, service) = pending {
+            self.estate.bindings[binding].destination = self.destination(binding, endpoint, service);
         }
     }
 

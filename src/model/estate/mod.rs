@@ -5,6 +5,7 @@ mod bus;
 mod composite;
 mod endpoint;
 mod linking;
+mod messages;
 mod partners;
 mod parts;
 mod plans;
@@ -14,5 +15,6 @@ mod suitcase;
 mod survey;
 mod unit;
 
+pub use messages::Call;
 pub use parts::{Binding, Composite, Destination, Estate, Holder, Mention};
-pub use survey::{Roots, descriptors_around, survey};
+pub use survey::{Roots, descriptors_around, survey, survey_for_calls};

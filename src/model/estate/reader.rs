@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::endpoint::Endpoint;
 use super::parts::{Binding, Component, Destination, Estate, Holder, Mention, Port, Setting};
@@ -25,6 +25,21 @@ pub struct Reader<'l> {
     pub shared_plans: FxHashMap<PathBuf, Vec<Arc<Document>>>,
     /// What is still to be looked up. A queue keeps a long chain of calls off the stack.
     pub pending: VecDeque<Pending>,
+    /// The descriptors whose addresses are all followed. None for all descriptors.
+    pub followed: Option<FxHashSet<PathBuf>>,
+    /// By port: the addresses and the routes of other files, which are followed only when a message takes them.
+    pub unfollowed_addresses: FxHashMap<usize, Vec<Pending>>,
+    pub unfollowed_routes: FxHashMap<usize, Vec<Route>>,
+}
+
+/// A [`Forward`](super::parts::Forward) whose target has not been read.
+pub struct Route {
+    pub target: PathBuf,
+    pub reference: String,
+    pub operations: Vec<Option<String>>,
+    pub sent: Option<String>,
+    pub is_aside: bool,
+    pub place: Mention,
 }
 
 pub enum Pending {
@@ -36,7 +51,31 @@ pub enum Pending {
     Routes(usize, Arc<Document>),
 }
 
-impl Reader<'_> {
+impl<'l> Reader<'l> {
+    pub fn new(library: &'l Library, followed: Option<FxHashSet<PathBuf>>) -> Self {
+        let (estate, composites, bus_ports, ports_of, bindings_of, shared_plans, pending) = Default::default();
+        let (unfollowed_addresses, unfollowed_routes) = Default::default();
+        Reader {
+            library,
+            estate,
+            composites,
+            bus_ports,
+            ports_of,
+            bindings_of,
+            shared_plans,
+            pending,
+            followed,
+            unfollowed_addresses,
+            unfollowed_routes,
+        }
+    }
+
+    /// Whether all that leaves the file of this place is followed, whatever messages take it.
+    pub fn follows_all_from(&self, place: &Mention) -> bool {
+        let owner = place.owner.map(|owner| &self.estate.composites[owner].place.file.path);
+        self.followed.as_ref().zip(owner).is_none_or(|(followed, owner)| followed.contains(owner))
+    }
+
     /// Adds a process, a mediator or another component of the composite that the place belongs to.
     pub fn add_component(&mut self, name: &str, kind: &str, source: Option<PathBuf>, place: Mention) -> usize {
         let project = place.owner.map(|it| self.estate.composites[it].name.clone()).unwrap_or_default();

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::parts::{Composite, Estate, Mention};
+use super::messages::{Call, Messages};
+use super::parts::{Component, Composite, Estate, Mention};
 use super::reader::Reader;
 use crate::model::files::{Document, Library, ProjectKind};
 use crate::syntax::Span;
@@ -13,8 +14,10 @@ use crate::syntax::Span;
 /// What an estate is read from.
 #[derive(Default)]
 pub struct Roots {
-    /// Descriptors of projects, and files of Service Bus.
+    /// The given descriptors of projects, and files of Service Bus.
     pub files: Vec<PathBuf>,
+    /// The descriptors of the given processes.
+    pub projects: Vec<PathBuf>,
     /// The given processes, each with its name and its root's span. One that no descriptor names is its own project.
     pub processes: Vec<(Arc<Document>, String, Span)>,
 }
@@ -27,14 +30,60 @@ pub fn descriptors_around(file: &Path, folders: &[PathBuf], library: &Library) -
     all.flatten().filter(|it| !library.lie_in_rival_branches(&home.process, it)).collect()
 }
 
-pub fn survey(Roots { mut files, processes }: Roots, library: &Library) -> Estate {
-    let (estate, composites, bus_ports, ports_of, bindings_of, shared_plans, pending) = Default::default();
-    let mut reader = Reader { library, estate, composites, bus_ports, ports_of, bindings_of, shared_plans, pending };
-    files.sort_by_key(|file| (ProjectKind::of(file).is_none(), file.clone()));
+/// Reads all that the roots lead to.
+pub fn survey(roots: Roots, library: &Library) -> Estate {
+    let mut reader = Reader::new(library, None);
+    read_roots(&mut reader, &roots);
+    finish(reader, roots)
+}
+
+/// Reads what the given files lead to directly, and what the calls of their processes can come to. `calls_of` is asked
+/// once about each process that is needed, and gives the calls of each.
+pub fn survey_for_calls<E>(
+    roots: Roots,
+    library: &Library,
+    mut calls_of: impl FnMut(&[PathBuf]) -> Result<Vec<Vec<Call>>, E>,
+) -> Result<Estate, E> {
+    let mut reader = Reader::new(library, Some(roots.files.iter().cloned().collect()));
+    read_roots(&mut reader, &roots);
+    let (mut wave, mut messages, mut seen) =
+        (first_callers(&reader, &roots), Messages::default(), FxHashSet::default());
+    while !wave.is_empty() {
+        let source = |it: usize| Some((it, reader.estate.components[it].source.clone()?));
+        let (callers, sources): (Vec<_>, Vec<_>) =
+            wave.drain(..).filter(|&it| seen.insert(it)).filter_map(source).unzip();
+        for (caller, calls) in callers.into_iter().zip(calls_of(&sources)?) {
+            wave.extend(messages.follow(&mut reader, caller, calls));
+        }
+    }
+    Ok(finish(reader, roots))
+}
+
+/// The given processes, and all of a project that is given or whose fault policies concern a given one.
+fn first_callers(reader: &Reader<'_>, roots: &Roots) -> Vec<usize> {
+    let (estate, given) = (&reader.estate, FxHashSet::from_iter(roots.processes.iter().map(|(file, ..)| &file.path)));
+    let projects = roots.projects.iter().filter_map(|it| *reader.composites.get(it)?);
+    let with_policies: FxHashSet<_> =
+        projects.filter(|&it| !estate.composites[it].policies.definitions.is_empty()).collect();
+    let is_first = |component: &Component| {
+        component.source.as_ref().is_some_and(|source| given.contains(source))
+            || component
+                .composite
+                .is_some_and(|it| with_policies.contains(&it) || reader.follows_all_from(&component.place))
+    };
+    (0..estate.components.len()).filter(|&it| is_first(&estate.components[it])).collect()
+}
+
+fn read_roots(reader: &mut Reader<'_>, roots: &Roots) {
+    let mut files = Vec::from_iter(roots.files.iter().chain(&roots.projects));
+    files.sort_by_cached_key(|&file| (ProjectKind::of(file).is_none(), file));
     for file in files {
-        _ = if ProjectKind::of(&file).is_some() { reader.composite(&file) } else { reader.bus_port(&file, None) };
+        _ = if ProjectKind::of(file).is_some() { reader.composite(file) } else { reader.bus_port(file, None) };
         reader.follow_all();
     }
+}
+
+fn finish(mut reader: Reader<'_>, Roots { processes, .. }: Roots) -> Estate {
     reader.unlink_mirrors();
     reader.join_queues();
     let deployed: FxHashSet<_> = reader.estate.components.iter().filter_map(|it| it.source.clone()).collect();

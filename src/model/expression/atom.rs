@@ -1,5 +1,9 @@
 //! Atomic conditions: tests with no `and`, `or` or `not` at the top, and what their outcomes depend on.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::constant::{Sort, Template, is_read};
 use super::environment::Environment;
 use super::walker::Walker;
@@ -69,7 +73,7 @@ pub(super) fn formula_of(written: &Expr, environment: &mut dyn Environment) -> F
         _ => reads.iter().any(is_element) && test.operands.iter().all(|operand| !is_count(operand)),
     };
     let atom = Formula::Leaf(Atom {
-        key: format!("{}{reads:?}", test.key()),
+        key: format!("{}{}", test.key(), FxBuildHasher.hash_one(&reads)),
         loose: is_negated && are_both_false,
         is_local: false,
         subject: subject(written, is_negated, &reads, environment),

@@ -24,4 +24,4 @@ mod values;
 mod variables;
 mod whole;
 
-pub use whole::read_process;
+pub use whole::{read_definitions, read_process};

@@ -9,9 +9,9 @@ use super::{conversations, faults, maps};
 use crate::limits::Lease;
 use crate::model::assumptions::Assume;
 use crate::model::conversation::{Channel, ChannelKind};
-use crate::model::definitions::{Load, Outcome, gather};
+use crate::model::definitions::{Definitions, Load, Outcome, gather};
 use crate::model::expression::Expression;
-use crate::model::files::{Expected, Library, Locator, Project};
+use crate::model::files::{Expected, Home, Library, Locator, Project};
 use crate::model::grammar::kind_of;
 use crate::model::maps::{Mapper, Request};
 use crate::model::names::Names;
@@ -23,6 +23,16 @@ use crate::model::variable::Variable;
 use crate::syntax::{Element, InputError, Node, Xml};
 
 const MAX_ACTIVITIES: usize = 200_000;
+
+/// Where a process lies, and which engine it is for.
+struct Setting<'a> {
+    home: Home,
+    namespaces: Vec<&'a str>,
+    project: Option<Project>,
+    profile: Profile,
+    /// Its files are found as Oracle finds them, even if it is audited for another engine.
+    is_oracle: bool,
+}
 
 /// What is read from the elements of the file itself.
 struct Parts {
@@ -48,13 +58,9 @@ pub fn read_process(
     let refuse = |cause: String| InputError::at(&xml.source, root.range().start, cause);
     let is_mediator = is_mediator(root);
     let version = if is_mediator { Version::Two } else { version(root).map_err(refuse)? };
-    let (home, namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
-    let project = Project::of(root, &home, library);
-    let detected = dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library);
-    let detected = if is_mediator { Profile::Oracle } else { detected };
-    let is_oracle = detected == Profile::Oracle || profile == Some(Profile::Oracle);
+    let Setting { home, namespaces, project, profile, is_oracle } = Setting::of(root, path, profile, library);
     let definitions = gather(root, &home, project.as_ref(), is_oracle, library, &mut lease);
-    let (names, profile, is_legacy) = (Names::of(root, version), profile.unwrap_or(detected), version != Version::Two);
+    let (names, is_legacy) = (Names::of(root, version), version != Version::Two);
     let assumptions = assume(profile, is_legacy);
     let mut parts = if is_mediator {
         let ends = project.as_ref().map(|project| project.ends(&home.process, library)).unwrap_or_default();
@@ -114,6 +120,31 @@ pub fn read_process(
         not_understood,
         _lease: lease,
     })
+}
+
+/// Follows only the imports of a process and of its project.
+pub fn read_definitions(
+    xml: &Xml,
+    path: &Path,
+    profile: Option<Profile>,
+    library: &Library,
+) -> Result<Definitions, InputError> {
+    let root = xml.root()?;
+    let Setting { home, project, is_oracle, .. } = Setting::of(root, path, profile, library);
+    Ok(gather(root, &home, project.as_ref(), is_oracle, library, &mut Lease::new(xml.weight())))
+}
+
+impl<'a> Setting<'a> {
+    fn of(root: Node<'a>, path: &Path, chosen: Option<Profile>, library: &Library) -> Self {
+        let (home, namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
+        let project = Project::of(root, &home, library);
+        let detected = match is_mediator(root) {
+            true => Profile::Oracle,
+            false => dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library),
+        };
+        let is_oracle = detected == Profile::Oracle || chosen == Some(Profile::Oracle);
+        Setting { home, namespaces, project, profile: chosen.unwrap_or(detected), is_oracle }
+    }
 }
 
 fn of_bpel(mut reader: Reader<'_>) -> Parts {

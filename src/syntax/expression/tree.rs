@@ -156,7 +156,14 @@ impl Expr {
     /// A key that is equal for two expressions that differ only in layout.
     pub fn key(&self) -> String {
         let mut key = String::new();
-        self.walk(&mut |it| _ = write!(key, "{:?}/{}/{} ", it.kind, it.operands.len(), it.predicates.len()));
+        self.walk(&mut |it| match &it.kind {
+            // Most terms are such steps, and the general form is slow to write.
+            Kind::Step(Axis::CHILD, Test::Name(Name { prefix, local, namespace })) if it.predicates.is_empty() => {
+                let [prefix, namespace] = [prefix, namespace].map(|it| it.map_or("-", Symbol::as_str));
+                key.extend(["{", namespace, "}", prefix, ":", local, " "]);
+            }
+            kind => _ = write!(key, "{kind:?}/{}/{} ", it.operands.len(), it.predicates.len()),
+        });
         key
     }
 }
