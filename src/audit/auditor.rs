@@ -6,9 +6,10 @@ use std::path::Path;
 use super::analysis::Analysis;
 use super::evaluation::Engine;
 use super::finding::{Finding, Severity};
-use super::outcome::{Audit, Sort, Withheld};
+use super::outcome::{Audit, Sort, Verdicts, Withheld};
+use super::reuse::Reuse;
 use super::rules::{PROPERTIES, RuleSet};
-use super::summary::Summary;
+use super::summary::{Summary, Tables};
 use super::timings::Timings;
 use super::{coverage, findings, merging, stack};
 use crate::datalog::Set;
@@ -39,13 +40,28 @@ impl Auditor {
     }
 
     /// Audits `xml` as the file at `path`, without the estate rules. Also returns the summary, if those rules need one.
-    pub fn audit_alone(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<(Audit, Option<Summary>), InputError> {
+    /// `reuse` has the verdicts of earlier processes under the same rules, and is worth giving if this may be a copy.
+    pub fn audit_alone(
+        &self,
+        path: &Path,
+        xml: &Xml,
+        rules: &RuleSet,
+        reuse: Option<&Reuse>,
+    ) -> Result<(Audit, Option<Summary>), InputError> {
         let mut timings = Timings::start();
         self.with_process(path, xml, rules, |process| {
+            let identity = BuildHasherDefault::<DefaultHasher>::default().hash_one(process.identity());
             timings.lap("read");
-            let graph = xcfg::lower(process);
-            timings.lap("lower");
-            Set::with_own_store(|| self.run(path, &graph, rules, timings))
+            let mut verdicts = match reuse.and_then(|it| it.find(identity, process)) {
+                Some(verdicts) => verdicts,
+                None => {
+                    let verdicts = self.judge(process, rules, &mut timings)?;
+                    reuse.inspect(|it| it.keep(identity, process, &verdicts));
+                    verdicts
+                }
+            };
+            let summary = verdicts.summary.take().map(|tables| Summary::new(path, process, tables, &self.library));
+            Ok((self.conclude(path, process, identity, verdicts, rules, timings), summary))
         })
     }
 
@@ -61,7 +77,7 @@ impl Auditor {
             let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);
             prepare(&mut analysis)?;
             analysis.derive(self.engine, |_| {})?;
-            Ok(Summary::new(path, &analysis, &self.library))
+            Ok(Summary::new(path, graph.process, Tables::of(&analysis), &self.library))
         })
     }
 
@@ -91,46 +107,58 @@ impl Auditor {
         self.with_process(path, xml, rules, |process| look(&xcfg::lower(process)))
     }
 
-    fn run(
-        &self,
-        path: &Path,
-        graph: &Xcfg<'_>,
-        rules: &RuleSet,
-        mut timings: Timings,
-    ) -> Result<(Audit, Option<Summary>), InputError> {
-        let (process, query) = (graph.process, &rules.query);
+    fn judge(&self, process: &Process, rules: &RuleSet, timings: &mut Timings) -> Result<Verdicts, InputError> {
+        let (graph, query) = (xcfg::lower(process), &rules.query);
+        timings.lap("lower");
         let is_summarised = !query.is_empty() && (query.needs_everything || process.definitions.project.is_some());
         let files =
             rules.chosen_for(process).map(|rule| rule.file).chain(summary_files(rules).filter(|_| is_summarised));
-        let mut analysis = Analysis::of_files(graph, rules, files, if is_summarised { &query.summary } else { &[] });
-        timings.lap("facts");
-        analysis.derive(self.engine, |file| {
-            if self.times_rules {
-                timings.lap(rules.stage_of(file));
-            }
-        })?;
-        let findings = findings::collect(&analysis, rules.chosen_for(process));
-        let properties = if process.is_mediator { [None; 3] } else { verdicts(&findings, rules) };
-        let coverage = coverage::of(&analysis, &findings);
-        let summary = is_summarised.then(|| Summary::new(path, &analysis, &self.library));
+        Set::with_own_store(|| {
+            let mut analysis =
+                Analysis::of_files(&graph, rules, files, if is_summarised { &query.summary } else { &[] });
+            timings.lap("facts");
+            analysis.derive(self.engine, |file| {
+                if self.times_rules {
+                    timings.lap(rules.stage_of(file));
+                }
+            })?;
+            let findings = findings::collect(&analysis, rules.chosen_for(process));
+            Ok(Verdicts {
+                not_checked: coverage::not_checked(&analysis, &findings),
+                lost_precision: coverage::lost_precision(&analysis),
+                summary: is_summarised.then(|| Tables::of(&analysis)),
+                findings,
+            })
+        })
+    }
+
+    fn conclude(
+        &self,
+        path: &Path,
+        process: &Process,
+        identity: u64,
+        Verdicts { findings, not_checked, lost_precision, .. }: Verdicts,
+        rules: &RuleSet,
+        timings: Timings,
+    ) -> Audit {
         let mut audit = Audit {
             copies: 0,
             sort: if process.is_mediator { Sort::Mediator } else { Sort::Process },
             path: self.library.identity(path),
-            identity: BuildHasherDefault::<DefaultHasher>::default().hash_one(process.identity()),
+            identity,
             name: process.root.name.clone().unwrap_or_default(),
             source: process.source.clone(),
             directives: model::directives(process.root_element()),
             imports: Vec::new(),
-            properties,
-            coverage,
+            properties: if process.is_mediator { [None; 3] } else { properties(&findings, rules) },
+            coverage: coverage::of(process, not_checked, lost_precision),
             findings: merging::merged(findings),
             withheld: Withheld::default(),
             timings,
         };
         process.documents().for_each(|file| audit.depend_on(file));
         audit.timings.lap("findings");
-        Ok((audit, summary))
+        audit
     }
 }
 
@@ -138,7 +166,7 @@ fn summary_files(rules: &RuleSet) -> impl Iterator<Item = usize> {
     rules.query.summary.iter().map(|&relation| rules.program.relations[relation].file)
 }
 
-fn verdicts(findings: &[Finding], rules: &RuleSet) -> [Option<bool>; 3] {
+fn properties(findings: &[Finding], rules: &RuleSet) -> [Option<bool>; 3] {
     let loud = || findings.iter().filter(|finding| finding.severity > Severity::Note);
     std::array::from_fn(|index| {
         let pack = PROPERTIES[index].pack;

@@ -5,25 +5,28 @@ use super::finding::Finding;
 use super::outcome::{Coverage, LostPrecision, NotChecked, NotUnderstood};
 use super::subject::Subject;
 use crate::datalog::compiler::roles::Role;
-use crate::model::Origin;
+use crate::model::{Origin, Process};
 
-pub fn of(analysis: &Analysis<'_>, findings: &[Finding]) -> Coverage {
-    let process = analysis.graph.process;
-    let line_of = |node| process.source.line_of(analysis.graph.node(node).span.start);
+pub fn of(process: &Process, not_checked: Vec<NotChecked>, lost_precision: Option<LostPrecision>) -> Coverage {
     let declared = process.variables.iter().filter(|variable| variable.origin != Origin::External);
     let undefined = declared.filter(|variable| !process.definitions.defines(&variable.content));
     Coverage {
         profile: Some(process.profile.name()),
         not_understood: process.not_understood.iter().map(|gap| NotUnderstood::new(gap, &process.source)).collect(),
         undefined_variables: undefined.map(|variable| variable.name.clone()).collect(),
-        not_checked: not_checked(analysis, findings),
-        lost_precision: analysis.first_loss.map(|node| LostPrecision { line: line_of(node) }),
+        not_checked,
+        lost_precision,
         references: None,
     }
 }
 
+pub fn lost_precision(analysis: &Analysis<'_>) -> Option<LostPrecision> {
+    let graph = analysis.graph;
+    analysis.first_loss.map(|node| LostPrecision { line: graph.process.source.line_of(graph.node(node).span.start) })
+}
+
 /// A tuple of an `#[unchecked]` relation marks as not checked each rule that depends on its file and found nothing.
-fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
+pub fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
     let (program, mut stopped) = (&analysis.evaluation.rules.program, Vec::new());
     for (index, relation) in program.relations.iter().enumerate() {
         let Some(Role::Unchecked { message }) = &relation.role else { continue };

@@ -48,7 +48,7 @@ impl<'r> Evaluation<'r> {
                 }
                 interpreter.run(rules.plan(file), &mut self.database)?;
                 if engine == Engine::Compiled {
-                    self.database.discard_private(file);
+                    self.database.discard(&rules.plan(file).private);
                 }
                 Ok(())
             };

@@ -42,10 +42,9 @@ type Claim<'a> = (&'a roles::Finding, Tuple<'a>);
 /// The tuples of the rule's relations whose role satisfies `wanted`, each with that role.
 fn tuples<'a>(subject: &'a dyn Subject, rule: &Rule, wanted: fn(&Role) -> bool) -> Vec<(&'a Role, Tuple<'a>)> {
     let mut tuples = Vec::new();
-    for (index, relation) in subject.evaluation().rules.program.relations_of(rule.file) {
-        if let Some(role) =
-            relation.role.as_ref().filter(|role| wanted(role) && role.rule_id().is_none_or(|id| id == rule.id))
-        {
+    for &index in &rule.relations {
+        let relation = &subject.evaluation().rules.program.relations[index];
+        if let Some(role) = relation.role.as_ref().filter(|role| wanted(role)) {
             tuples.extend(subject.rows(index).into_iter().map(|row| (role, Tuple { index, relation, row })));
         }
     }

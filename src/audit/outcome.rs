@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::finding::{Finding, Severity};
 use super::rules::RuleSet;
+use super::summary::Tables;
 use super::timings::Timings;
 use crate::model::{Document, Gap, Lack, directives};
 use crate::syntax::{Comment, Source, without_secrets};
@@ -32,6 +33,15 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     pub withheld: Withheld,
     pub timings: Timings,
+}
+
+/// What the rules say of a process, which is the same for each copy of it.
+#[derive(Clone)]
+pub(super) struct Verdicts {
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+    pub lost_precision: Option<LostPrecision>,
+    pub summary: Option<Tables>,
 }
 
 /// The kind of an audited file.
@@ -80,14 +90,14 @@ pub struct References {
 }
 
 /// The analysis stopped tracking some conditions or links that were still live, to bound its cost.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct LostPrecision {
     /// The line at which that first happened.
     pub line: usize,
 }
 
 /// Rules that found nothing, but could not look at everything.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct NotChecked {
     pub reason: String,
     pub rules: Vec<String>,

@@ -50,6 +50,8 @@ pub struct Rule {
     pub id: String,
     pub pack: String,
     pub file: usize,
+    /// The relations of its file that have a role in its findings.
+    pub(super) relations: Vec<usize>,
     pub is_loaded: bool,
     /// The highest severity that the rule can report.
     pub severity: Severity,
@@ -300,11 +302,15 @@ impl Rule {
         let docs = if file.docs.is_empty() { &relation.docs } else { &file.docs }.clone();
         let (id, severity, is_loaded) = (finding.id.clone(), finding.severity, !file.is_built_in);
         let obscures = PROPERTIES.map(|property| obscured().any(|name| name == property.name));
+        let is_its = |role: &Role| role.rule_id().is_none_or(|own| own == id);
+        let relations = program.relations_of(relation.file).filter(|(_, it)| it.role.as_ref().is_some_and(is_its));
+        let relations = relations.map(|(index, _)| index).collect();
         let (consequence, is_for_mediators) = (finding.consequence, finding.is_for_mediators);
         Ok(Rule {
             id,
             pack,
             file: relation.file,
+            relations,
             is_loaded,
             severity,
             consequence,

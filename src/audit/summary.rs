@@ -11,7 +11,7 @@ use super::finding::{Place, Spot};
 use super::subject::Subject;
 use crate::datalog::compiler::types::Type;
 use crate::model::estate::Call;
-use crate::model::{Document, Library, directives};
+use crate::model::{Document, Library, Process, directives};
 use crate::syntax::{Element, Span};
 
 pub struct Summary {
@@ -20,12 +20,19 @@ pub struct Summary {
     pub name: String,
     pub root: Span,
     pub descriptor: Option<PathBuf>,
-    /// The distinct values in `tables`. Ids of one kind keep the order that they have in the process.
-    pub(super) values: Vec<Value>,
-    /// Each relation with its rows. A cell is an index into `values`.
-    pub(super) tables: Vec<(usize, Vec<Box<[u32]>>)>,
+    pub(super) tables: Tables,
 }
 
+/// The relations of a summary.
+#[derive(Clone)]
+pub(super) struct Tables {
+    /// The distinct values in `rows`. Ids of one kind keep the order that they have in the process.
+    pub values: Vec<Value>,
+    /// Each relation with its rows. A cell is an index into `values`.
+    pub rows: Vec<(usize, Vec<Box<[u32]>>)>,
+}
+
+#[derive(Clone)]
 pub(super) enum Value {
     Text(Box<str>),
     Number(i64),
@@ -33,6 +40,7 @@ pub(super) enum Value {
     Id(Box<Id>),
 }
 
+#[derive(Clone)]
 pub(super) struct Id {
     pub name: Option<String>,
     /// The role, if the id is a node.
@@ -41,9 +49,21 @@ pub(super) struct Id {
 }
 
 impl Summary {
-    pub(super) fn new(path: &Path, analysis: &Analysis<'_>, library: &Library) -> Self {
-        let (rules, database, process) =
-            (analysis.evaluation.rules, &analysis.evaluation.database, analysis.graph.process);
+    pub(super) fn new(path: &Path, process: &Process, tables: Tables, library: &Library) -> Self {
+        let (path, root) = (library.identity(path), process.root_element());
+        Summary {
+            file: Document::of_text(&path, library.loader.name(&path), process.source.clone(), directives(root)),
+            name: process.root.name.clone().unwrap_or_default(),
+            root: root.span(),
+            descriptor: process.definitions.project.as_ref().map(|(kind, folder)| folder.join(kind.file_name())),
+            tables,
+        }
+    }
+}
+
+impl Tables {
+    pub fn of(analysis: &Analysis<'_>) -> Self {
+        let (rules, database) = (analysis.evaluation.rules, &analysis.evaluation.database);
         let mut kinds = Vec::new();
         let mut kind_of = |kind| {
             kinds.iter().position(|it| *it == kind).unwrap_or_else(|| {
@@ -65,23 +85,22 @@ impl Summary {
         };
         let filled =
             rules.query.summary.iter().zip(&columns).filter(|(relation, _)| database.table(**relation).len() > 0);
-        let (path, root) = (library.identity(path), process.root_element());
         let mut texts = FxHashMap::default();
-        Summary {
-            file: Document::of_text(&path, library.loader.name(&path), process.source.clone(), directives(root)),
-            name: process.root.name.clone().unwrap_or_default(),
-            root: root.span(),
-            descriptor: process.definitions.project.as_ref().map(|(kind, folder)| folder.join(kind.file_name())),
+        Tables {
             values: cells.iter().map(|&(kind, cell)| value(analysis, kinds[kind], cell, &mut texts)).collect(),
-            tables: filled.map(table).collect(),
+            rows: filled.map(table).collect(),
         }
     }
 
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+        self.values.iter_mut().filter_map(|value| if let Value::Id(id) = value { id.place.as_mut() } else { None })
+    }
+
     /// The calls of the process. `invokes` is the library's relation of that name.
-    pub(super) fn calls(&self, invokes: usize) -> Vec<Call> {
+    pub fn calls(&self, invokes: usize) -> Vec<Call> {
         let text =
             |cell: u32| if let Value::Text(text) = &self.values[cell as usize] { Some(text.to_string()) } else { None };
-        let rows = self.tables.iter().filter(|(relation, _)| *relation == invokes).flat_map(|(_, rows)| rows);
+        let rows = self.rows.iter().filter(|(relation, _)| *relation == invokes).flat_map(|(_, rows)| rows);
         rows.filter_map(|row| text(row[1]).zip(text(row[2]))).collect()
     }
 }

@@ -29,6 +29,7 @@ static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
         claim: None,
         is_for_mediators: true,
         is_for_estate: false,
+        relations: Vec::new(),
         docs,
     })
 });

@@ -153,7 +153,7 @@ impl Tally {
     fn add_estate(&mut self, auditor: &Auditor, rules: &RuleSet, rule: &Rule, folder: &Path) -> Result<(), InputError> {
         let (mut audits, mut summaries) = (Vec::new(), Vec::new());
         for (path, problem) in discovery::estate(&[folder.to_owned()], false).files {
-            let audit = || auditor.audit_alone(&path, &problem.map_or_else(|| auditor.read(&path), Err)?, rules);
+            let audit = || auditor.audit_alone(&path, &problem.map_or_else(|| auditor.read(&path), Err)?, rules, None);
             let outcome = auditor.audit_descriptor(&path).map_or_else(audit, |audit| Ok((audit?, None)));
             let (audit, summary) =
                 outcome.map_err(|error| InputError::new(error.about(&path.display().to_string())))?;

@@ -14,14 +14,13 @@ pub struct Database<'p> {
     /// Stands for each table that has not been allocated.
     empty: Box<Table>,
     pub symbols: Symbols<'p>,
-    program: &'p Program,
 }
 
 impl<'p> Database<'p> {
     pub fn new(program: &'p Program) -> Self {
         let tables = program.relations.iter().map(|_| LazyTable::default()).collect();
         let (empty, symbols) = (Table::new(0, false), Symbols::new(&program.constants));
-        let mut database = Database { tables, empty, symbols, program };
+        let mut database = Database { tables, empty, symbols };
         for (index, relation) in program.relations.iter().enumerate() {
             if let Some(value) = relation.parameter.as_ref().map(|value| database.symbols.of_constant(value)) {
                 database.insert(index, &[value]);
@@ -40,17 +39,9 @@ impl<'p> Database<'p> {
         self.tables[relation].get_or_create(row.len(), false).insert(row);
     }
 
-    /// Frees the private relations of a file that has run, since nothing will read them again.
-    pub fn discard_private(&mut self, file: usize) {
-        for (index, relation) in self.program.relations_of(file) {
-            if self.tables[index].len() > 0
-                && !relation.public
-                && relation.role.is_none()
-                && relation.parameter.is_none()
-            {
-                self.tables[index] = LazyTable::default();
-            }
-        }
+    /// Frees the memory of relations that nothing will read again.
+    pub fn discard(&mut self, relations: &[usize]) {
+        relations.iter().for_each(|&relation| self.tables[relation] = LazyTable::default());
     }
 
     /// Orders two rows by their values, since the cell of a text depends on the order of evaluation. Keys and sets have

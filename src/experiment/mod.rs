@@ -124,7 +124,7 @@ impl Experiment {
         let timed = |rules| {
             let started = Instant::now();
             self.auditor
-                .audit_alone(path, xml, rules)
+                .audit_alone(path, xml, rules, None)
                 .map(|(audit, _)| (audit, started.elapsed().as_secs_f64() * 1000.0))
         };
         let ((default, default_time), (paper, paper_time)) = (timed(&self.presets[0])?, timed(&self.presets[1])?);

@@ -18,6 +18,7 @@ pub struct Names {
     pub declarations: Vec<Declaration>,
     /// Indices of declarations, by name and then by kind and holder. Of duplicates in one holder, the last wins.
     by_name: FxHashMap<String, FxHashMap<(&'static str, NodeId), usize>>,
+    root: Option<NodeId>,
     by_holder: FxHashMap<NodeId, Vec<usize>>,
 }
 
@@ -31,7 +32,7 @@ pub struct Declaration {
 
 impl Names {
     pub fn of(root: Node<'_>, version: Version) -> Self {
-        let mut names = Names::default();
+        let mut names = Names { root: Some(root.id()), ..Names::default() };
         elements::walk(root, &mut |node| {
             names.add(node, version);
             true
@@ -40,7 +41,10 @@ impl Names {
     }
 
     pub fn find(&self, at: Node<'_>, kind: &'static str, name: &str) -> Option<&Declaration> {
-        self.all_named(holders_around(at), kind, name).next()
+        // Most names are declared once, by the process, and a walk up to that is long where activities nest deeply.
+        let only = self.by_name.get(name).filter(|namesakes| namesakes.len() == 1);
+        let global = only.zip(self.root).and_then(|(only, root)| only.get(&(kind, root)));
+        global.map(|&index| &self.declarations[index]).or_else(|| self.all_named(holders_around(at), kind, name).next())
     }
 
     /// Like `find`, but skips the element's own declarations, which an expression in one of its attributes cannot see.

@@ -1,7 +1,10 @@
 //! A process, the same for every version of BPEL.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
+
+use rustc_hash::FxBuildHasher;
 
 use roxmltree::NodeId;
 
@@ -297,15 +300,26 @@ impl Process {
     /// A key that is equal for two processes with the same text, profile, imports, maps and fault policies.
     pub fn identity(&self) -> impl std::hash::Hash {
         let Definitions { files, loads, project, .. } = &self.definitions;
+        let outcome = |load: &Load| {
+            let detail = match &load.outcome {
+                Outcome::Read { file, is_exact, is_miscased } => {
+                    (u8::from(*is_exact), is_miscased.then(|| files[*file].document.name.clone()))
+                }
+                Outcome::Unresolved(unresolved) => (unresolved.expected_at as u8, load.failure()),
+                Outcome::Unreadable(_) | Outcome::Unlocated => (u8::MAX, load.failure()),
+            };
+            (load.file(), load.paths.len(), load.import.location.clone(), detail)
+        };
+        let loads: Vec<_> = loads.iter().map(outcome).collect();
         let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();
-        let is_miscased = |load: &Load| matches!(load.outcome, Outcome::Read { is_miscased: true, .. });
-        let loads: Vec<_> = loads.iter().map(|it| (it.file(), it.failure().is_some(), is_miscased(it))).collect();
         let digest = |call: &MapCall| {
-            call.map.as_ref().map(|&it| self.maps.files[it].document.digest()).map_err(|it| it.similar.clone())
+            let found = call.map.as_ref().map(|&it| (it, self.maps.files[it].document.digest()));
+            found.map_err(|it| (it.expected_at.map(|at| at as u8), it.cause.clone(), it.similar.clone()))
         };
         let maps: Vec<_> = self.maps.calls.iter().map(digest).collect();
+        let project = project.as_ref().map(|(kind, _)| kind.name());
         let recoveries: Vec<_> = self.channels.iter().map(|it| it.recoveries.clone()).collect();
-        (self.source.text(), self.profile.name(), project.is_some(), files, loads, maps, recoveries)
+        (FxBuildHasher.hash_one(self.source.text()), self.profile.name(), project, files, loads, maps, recoveries)
     }
 
     /// The imported files, descriptors and maps that the process depends on.

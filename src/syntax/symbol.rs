@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-const RECENT_SLOTS: usize = 2048;
+const RECENT_SLOTS: usize = 8192;
 
 static ALL: Mutex<HashTable<Symbol>> = Mutex::new(HashTable::new());
 

@@ -43,8 +43,12 @@ impl Xml {
     }
 
     pub fn root(&self) -> Result<Node<'_>, InputError> {
+        self.document().map(Document::root_element)
+    }
+
+    pub fn document(&self) -> Result<&Document<'_>, InputError> {
         let parsed = || Tree::try_new(self.source.clone(), |source| parse(source, self.allows_doctype));
-        self.tree.get_or_init(parsed).as_ref().map(|tree| tree.borrow_dependent().root_element()).map_err(Clone::clone)
+        self.tree.get_or_init(parsed).as_ref().map(Tree::borrow_dependent).map_err(Clone::clone)
     }
 
     /// The approximate memory in bytes that the file takes once it is parsed.

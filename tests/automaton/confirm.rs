@@ -178,3 +178,12 @@ fn a_search_that_the_bound_cuts_short_refutes_nothing() {
         text.lines().filter_map(|line| line.strip_suffix(") is ready to write a")?.split_once("Log (pass ")).collect();
     assert!(ready.len() == 2 && ready[0].1 != ready[1].1, "{text}");
 }
+
+#[test]
+fn a_race_in_a_very_wide_flow_is_confirmed_within_few_states() {
+    let write = r#"<assign><copy><from>1</from><to variable="a"/></copy></assign>"#;
+    let file = saved(&process(&["a"], &format!("<flow>{}</flow>", write.repeat(200))));
+    let findings =
+        confirmed(file.path().to_str().unwrap(), &["--max-states", "100", "--select", "write-write-race,unused-write"]);
+    assert_eq!(Vec::from_iter(findings.iter().map(|(it, _)| &it["confirmation"]["outcome"])), ["confirmed"; 2]);
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use regex::Regex;
 
-use crate::common::{Project, run_in};
+use crate::common::{Project, run, run_in};
 use crate::{any_estate, edit, garden, items, json, process, service, text};
 
 /// Each as `from to operations`, with the folder of each end before its name.
@@ -222,6 +222,37 @@ fn a_composite_alone_gets_the_findings_that_it_gets_in_its_checkout() {
     }
     println!("{compared} findings are the same");
     assert!(compared > 5);
+}
+
+/// A question about the whole estate, such as a loaded rule asks, makes the audit read all that its files lead to.
+/// With `BPEL_FOLDER`, it compares each process of that checkout.
+#[test]
+fn a_process_gets_the_same_findings_from_what_its_calls_come_to_as_from_the_whole_estate() {
+    let (folder, example) = any_estate();
+    edit(&example, "CreditCheck/CheckCredit.bpel", r#"operation="check""#, r#"operation="verify""#);
+    [("A", "B"), ("B", "C"), ("C", "D"), ("D", "A")]
+        .iter()
+        .for_each(|(name, next)| service(&example, "ring", name, &[next]));
+    let rule = "#[rule(id = \"never\", severity = \"note\", message = \"never\")]\nrelation never(place: Location);\n\
+        never(place) <-- composite(_, _, \"\", place);";
+    let reads_everything = Project::with(&[("never.dl", rule)]);
+    let rule = reads_everything.path("never.dl");
+    let own = [folder.clone(), "rules/estate".into(), "rules/deployment".into()];
+    let files = own.iter().flat_map(walkdir::WalkDir::new).map(|entry| entry.unwrap().into_path());
+    let mut compared = 0;
+    for path in files.filter(|it| it.extension().is_some_and(|it| it == "bpel" || it == "mplan")) {
+        let findings = |options: &[&str]| {
+            let fixed = ["check", path.to_str().unwrap(), "--format", "json", "--min-severity", "note", "--select"];
+            let report: serde_json::Value = serde_json::from_str(&run(fixed.iter().chain(options)).stdout).unwrap();
+            let all = items(&report, "files").iter().chain(items(&report, "artifacts"));
+            Vec::from_iter(all.flat_map(|it| items(it, "findings")).cloned())
+        };
+        let narrow = findings(&["estate,deployment"]);
+        assert_eq!(narrow, findings(&["estate,deployment,never", "--rules", rule.to_str().unwrap()]), "{path:?}");
+        compared += narrow.len();
+    }
+    println!("{compared} findings are the same");
+    assert!(compared > 20);
 }
 
 #[test]

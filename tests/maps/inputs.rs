@@ -154,3 +154,36 @@ fn no_mutation_of_a_map_makes_the_analysis_fail() {
     assert!(outcome.status == 1 && outcome.stderr.is_empty(), "{}", outcome.stderr);
     assert!(outcome.stdout.contains("is malformed") && outcome.stdout.contains("selects nothing"));
 }
+
+#[test]
+fn a_changed_map_stands_for_a_process_that_reaches_it_only_through_other_maps() {
+    let outer = stylesheet(r#"<xsl:call-template name="rows"/>"#, r#"<xsl:include href="middle%20part.xsl"/>"#);
+    let part = |content: &str| {
+        format!(
+            r#"<xsl:stylesheet version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xmlns:s="urn:shop">{content}</xsl:stylesheet>"#
+        )
+    };
+    let (middle, inner) =
+        (part(r#"<xsl:include href="inner.xsl"/>"#), part(r#"<xsl:template name="rows"><s:rwo/></xsl:template>"#));
+    let project =
+        shop(&transform("$in.body"), &[("m.xsl", &outer), ("middle part.xsl", &middle), ("inner.xsl", &inner)]);
+    assert_eq!(project.findings(&["inner.xsl", "--select", "maps"]), ["inner.xsl:1 warning[map-impossible-write]"]);
+}
+
+#[test]
+fn each_copy_of_a_process_has_its_findings_in_its_own_map() {
+    let original = shop(&transform("$in.body"), &[("m.xsl", &stylesheet("<s:rwo/>", ""))]);
+    let project = Project::with(&[]);
+    for (folder, file) in
+        ["a", "b", "c"].into_iter().flat_map(|it| ["p.bpel", "shop.wsdl", "m.xsl"].map(|file| (it, file)))
+    {
+        project.write(&format!("{folder}/{file}"), &original.read(file));
+    }
+    project.write("c/m.xsl", &stylesheet("\n<s:rwo/>", ""));
+    let files = crate::common::audit(project.path(""), &["--select", "maps", "--jobs", "1"]);
+    let place = |file: &crate::common::File| {
+        let place = &file.of("map-impossible-write").next().unwrap().place;
+        format!("{}:{}", place.path.as_ref().unwrap().rsplit(['/', '\\']).nth(1).unwrap(), place.line)
+    };
+    assert_eq!(Vec::from_iter(files.iter().map(place)), ["a:2", "b:2", "c:3"]);
+}

@@ -74,8 +74,8 @@ impl<'s> EstateAnalysis<'s> {
                 number
             }
         };
-        let cells: Vec<_> = (0..).zip(&summary.values).map(cell).collect();
-        for (relation, rows) in &summary.tables {
+        let cells: Vec<_> = (0..).zip(&summary.tables.values).map(cell).collect();
+        for (relation, rows) in &summary.tables.rows {
             for row in rows {
                 database.insert(*relation, &Vec::from_iter(row.iter().map(|&it| cells[it as usize])));
             }

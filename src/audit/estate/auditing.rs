@@ -16,7 +16,7 @@ use crate::syntax::{Element, InputError, Xml};
 impl Auditor {
     /// Audits one process with all chosen rules, including the estate rules.
     pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
-        let (mut audit, summary) = self.audit_alone(path, xml, rules)?;
+        let (mut audit, summary) = self.audit_alone(path, xml, rules, None)?;
         if let Some(summary) = summary {
             self.audit_together(vec![&mut audit], vec![summary], rules, None, |_, _| ())?;
         }

@@ -45,7 +45,7 @@ impl<'a> Survey<'a> {
             (Survey::empty(auditor, rules, scope), rules.built_in_relation("invokes", 4)?);
         let estate = estate::survey_for_calls(roots, &auditor.library, |paths| {
             survey.summarise_files(paths.to_vec(), &|_| Ok(()))?;
-            let calls = |path| survey.summaries[path].as_ref().map(|it| it.calls(invokes)).unwrap_or_default();
+            let calls = |path| survey.summaries[path].as_ref().map(|it| it.tables.calls(invokes)).unwrap_or_default();
             Ok::<_, InputError>(paths.iter().map(calls).collect())
         })?;
         Ok(Survey { estate, ..survey })

@@ -1,5 +1,6 @@
 //! Audits each input on its own, and then all of them as an estate.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -27,10 +28,12 @@ impl Audits {
         let progress = ProgressBar::with_draw_target(Some(run.inputs.len() as u64), ProgressDrawTarget::hidden())
             .with_style(style);
         let (mut all, mut summaries) = (Vec::new(), Vec::from_iter(run.settings.iter().map(|_| Vec::new())));
+        let mut namesakes = HashMap::<_, usize>::new();
+        run.inputs.iter().for_each(|input| *namesakes.entry(input.path.file_name()).or_default() += 1);
         parallel::in_order(
             &run.inputs,
             run.arguments.jobs,
-            |(_, input)| run.audit(input),
+            |(_, input)| run.audit(input, namesakes[&input.path.file_name()] > 1),
             |(_, input), outcome| {
                 if progress.is_hidden() && progress.elapsed() > PATIENCE {
                     // This draws only in a terminal.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::supporting::{self, Supporting, Tie};
-use crate::audit::{Audit, Auditor, Engine, Rule, RuleSet, Severity, Summary, parallel};
+use crate::audit::{Audit, Auditor, Engine, Reuse, Rule, RuleSet, Severity, Summary, parallel};
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
@@ -27,6 +27,7 @@ pub struct Settings {
     file: PathBuf,
     pub auditor: Auditor,
     pub rules: RuleSet,
+    reuse: Reuse,
     pub least: Severity,
     pub baseline: Option<PathBuf>,
 }
@@ -192,14 +193,19 @@ impl Run {
     }
 
     /// Audits one input, without the estate rules.
-    pub fn audit(&self, input: &Input) -> Result<(Audit, Option<Summary>), InputError> {
-        let Settings { auditor, rules, .. } = &self.settings[input.settings];
+    pub fn audit(&self, input: &Input, may_be_a_copy: bool) -> Result<(Audit, Option<Summary>), InputError> {
+        let Settings { auditor, rules, reuse, .. } = &self.settings[input.settings];
         if let Some(audit) = input.is_descriptor().then(|| auditor.audit_descriptor(&input.path)).flatten() {
             return Ok((audit?, None));
         }
         let path = if input.is_piped { disk::stdin() } else { &input.path };
         let read = || input.xml.clone().map_or_else(|| auditor.read(path), Ok);
-        auditor.audit_alone(&input.path, &input.problem.clone().map_or_else(read, Err)?, rules)
+        auditor.audit_alone(
+            &input.path,
+            &input.problem.clone().map_or_else(read, Err)?,
+            rules,
+            may_be_a_copy.then_some(reuse),
+        )
     }
 }
 
@@ -222,6 +228,7 @@ impl Settings {
         Ok(Settings {
             file: config.path.clone(),
             auditor,
+            reuse: Reuse::default(),
             rules: arguments.choosing.rules(config)?,
             least: arguments.choosing.least_severity(config),
             baseline: arguments.baseline.clone().or(config.baseline.clone()),

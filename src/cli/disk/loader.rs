@@ -1,5 +1,6 @@
 //! Reads processes and their imports from the local file system, and from nowhere else.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,8 @@ use super::folders::{Folder, folder_of};
 use super::paths::{absolute, canonical, canonical_file, has_extension, repository_of, shown};
 use crate::model::{Entry, Home, Loader, as_path};
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
+
+const MAX_KEPT_BYTES: usize = 1 << 20;
 
 pub struct Disk {
     /// The import map: location prefixes, each with the file or folder that replaces it.
@@ -62,19 +65,20 @@ pub fn stdin() -> &'static Path {
 }
 
 pub fn read_text(path: &Path) -> Result<Source, InputError> {
-    let read = || {
-        let (file, size): (Box<dyn Read>, _) = match path == stdin() {
-            true => (Box::new(io::stdin()), 0),
-            false => {
-                let file = File::open(path)?;
-                let size = file.metadata()?.len();
-                (Box::new(file), size)
-            }
+    thread_local! {
+        /// Decoding copies the bytes, so one buffer serves for every file.
+        static BYTES: RefCell<Vec<u8>> = RefCell::default();
+    }
+    BYTES.with_borrow_mut(|bytes| {
+        let mut read = || {
+            let file: Box<dyn Read> = if path == stdin() { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+            file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(bytes)
         };
-        let mut bytes = Vec::with_capacity(MAX_FILE_BYTES.min(size as usize) + 1);
-        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    syntax::decode(&read().map_err(|error| InputError::unreadable(&error))?)
+        let source = read().map_err(|error| InputError::unreadable(&error)).and_then(|_| syntax::decode(bytes));
+        bytes.clear();
+        bytes.shrink_to(MAX_KEPT_BYTES);
+        source
+    })
 }
 
 /// The files with this extension in the same folder as `file`, sorted by name.

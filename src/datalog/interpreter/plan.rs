@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::datalog::compiler::Program;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Clause, Literal, Value};
 use crate::datalog::compiler::plan::order;
+use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::table::Columns;
 
@@ -12,6 +13,8 @@ use crate::datalog::table::Columns;
 pub struct Plan {
     pub file: usize,
     pub strata: Vec<Stratum>,
+    /// The relations that nothing reads once the file has run.
+    pub private: Vec<usize>,
 }
 
 /// The clauses of a group of mutually recursive relations.
@@ -92,7 +95,9 @@ impl Plan {
             whole.push(join(&[]));
             incremental.extend((0..clause.body.len()).filter(is_recursive).map(|at| join(&[at])));
         }
-        Plan { file, strata: strata.into_values().collect() }
+        let is_private = |it: &Relation| !it.public && it.role.is_none() && it.parameter.is_none();
+        let private = program.relations_of(file).filter(|(_, it)| is_private(it)).map(|(index, _)| index).collect();
+        Plan { file, strata: strata.into_values().collect(), private }
     }
 }
 

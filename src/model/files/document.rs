@@ -65,7 +65,7 @@ impl Document {
     }
 
     pub fn node(&self, id: NodeId) -> Node<'_> {
-        self.root().document().get_node(id).expect("the id is of this tree")
+        self.xml.document().ok().and_then(|tree| tree.get_node(id)).expect("the id is of this tree")
     }
 
     /// The comments that `find` picks. The result is cached, so every call must pass the same `find`.

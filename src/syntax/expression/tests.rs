@@ -15,7 +15,7 @@ fn outline(term: &Expr) -> String {
         Kind::Group => "group".to_owned(),
         Kind::Namespace(..) => "xmlns".to_owned(),
         _ => match term.name().map(|name| (name.namespace.as_deref(), &name.local)) {
-            Some((Some(""), local)) => local.clone(),
+            Some((Some(""), local)) => local.to_string(),
             Some((namespace, local)) => format!("{{{}}}{local}", namespace.unwrap_or("?")),
             None => "node".to_owned(),
         },
