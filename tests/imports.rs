@@ -139,7 +139,7 @@ fn an_import_that_is_no_schema_is_an_error_that_names_the_cause() {
         ("", "empty"),
         (&conflicted, "conflict"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
-        ("<html><body>Not found</body></html>", "no WSDL and no schema"),
+        ("<html><body>Not found</body></html>", "neither a WSDL nor a schema"),
     ] {
         let folder = importing(text);
         let file = audit(folder.path(), &[]).remove(0);

@@ -17,7 +17,7 @@ pub struct Choosing {
     /// Do not run these rules or packs
     #[arg(long, value_delimiter = ',', value_name = "ID")]
     ignore: Vec<String>,
-    /// Hide, but count, what is less severe [default: warning]
+    /// Hide findings below this severity, but count them [default: warning]
     #[arg(long, value_enum, value_name = "SEVERITY")]
     min_severity: Option<Threshold>,
     #[command(flatten)]

@@ -23,13 +23,13 @@ pub struct Arguments {
     /// A preset, a rule file or folder, or the id of a built-in rule or pack
     #[arg(long, value_name = "RULES", default_value = "default")]
     left: String,
-    /// The same for the other side
+    /// The rules for the right side, in the same form as --left
     #[arg(long, value_name = "RULES", default_value = "default")]
     right: String,
     /// As --override, for the left side alone
     #[arg(long, value_name = "FILE_OR_DIR")]
     left_override: Vec<PathBuf>,
-    /// The same for the right side
+    /// As --override, for the right side alone
     #[arg(long, value_name = "FILE_OR_DIR")]
     right_override: Vec<PathBuf>,
     #[command(flatten)]
@@ -37,7 +37,7 @@ pub struct Arguments {
     /// How to show the comparison
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Leave out what is less severe
+    /// Leave out findings below this severity
     #[arg(long, value_enum, default_value_t = Threshold::Warning, value_name = "SEVERITY")]
     min_severity: Threshold,
     #[command(flatten)]
@@ -120,6 +120,6 @@ fn side(name: &str, overriding: &Overriding) -> Result<RuleSet, Failure> {
             Ok(with_some_rule(overriding.load(&files, &Config::default())?, &paths)?.choosing(|rule| rule.is_loaded))
         }
         Err(_) => (load(&[])?.selecting(Preset::All, &[name.to_owned()], &[]))
-            .map_err(|unknown| Failure::Refused(format!("`{name}` is no preset and no file, and {unknown}"))),
+            .map_err(|unknown| Failure::Refused(format!("`{name}` is neither a preset nor a file, and {unknown}"))),
     }
 }

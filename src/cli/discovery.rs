@@ -59,7 +59,7 @@ fn sources(paths: &[PathBuf], extensions: &[&str]) -> Found {
     let (copies, mut files): (Vec<_>, Vec<_>) = files.into_iter().partition(is_copy);
     for folder in paths.iter().filter(|it| copies.iter().any(|(copy, _)| copy.starts_with(it))) {
         if !files.iter().any(|(file, _)| file.starts_with(folder) && ProjectKind::of(file).is_none()) {
-            files.push((folder.clone(), Some(InputError::new("the folder has no .bpel file but a build's copies"))));
+            files.push((folder.clone(), Some(InputError::new("the folder has .bpel files only in build output"))));
         }
     }
     left_out
@@ -86,7 +86,7 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
             let but = if hidden.iter().all(|it| ProjectKind::of(it).is_some()) {
                 ""
             } else {
-                " but those that a .gitignore matches"
+                " except those that a .gitignore matches"
             };
             files
                 .push((path.clone(), Some(InputError::new(format!("the folder has no .{} file{but}", extensions[0])))));

@@ -15,7 +15,7 @@ pub struct Arguments {
     /// Processes, or folders to search
     #[arg(default_value = "corpus", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Chooses the processes and the places
+    /// The seed that chooses the processes, and where to plant defects
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Where to write the instances, results.json and time.svg

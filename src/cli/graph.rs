@@ -30,13 +30,13 @@ pub struct Arguments {
     /// How to write the graph
     #[arg(long, value_enum, default_value_t = Format::Svg)]
     format: Format,
-    /// Draw the writes and reads of this variable, and which reach which
+    /// Draw the writes and reads of this variable, and which writes reach which reads
     #[arg(long, value_name = "NAME")]
     variable: Option<String>,
     /// In an estate, draw only this composite, its neighbours and its resources
     #[arg(long, value_name = "COMPOSITE")]
     focus: Option<String>,
-    /// How many calls away from it the neighbours may be
+    /// How many calls away from the --focus composite its neighbours may be
     #[arg(long, default_value_t = 1, value_name = "N", requires = "focus")]
     depth: usize,
     #[command(flatten)]

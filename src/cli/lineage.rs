@@ -14,7 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   bpel-audit lineage order.bpel output.payload/total             Where the total of the reply comes from
   bpel-audit lineage order.bpel input.payload/account --forward  What becomes of the account
-  bpel-audit lineage order.bpel line/price --format svg > p.svg  Each field whose names end so, as a picture";
+  bpel-audit lineage order.bpel line/price --format svg > p.svg  Each field whose path ends in line/price, drawn";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Look for the callers and callees of the process in this folder [default: its Git checkout]
     #[arg(long, value_name = "DIR")]
     within: Vec<PathBuf>,
-    /// Show where its value goes
+    /// Show where the field's value goes, instead of where it comes from
     #[arg(long)]
     forward: bool,
     /// How to show the steps

@@ -95,7 +95,7 @@ pub fn with_some_rule(rules: RuleSet, paths: &[PathBuf]) -> Result<RuleSet, Fail
 pub fn read_rules(paths: &[PathBuf]) -> Result<Vec<RuleText>, Failure> {
     let (overrides, files): (Vec<_>, Vec<_>) = read(paths)?.into_iter().partition(RuleText::is_override);
     for RuleText { path, .. } in overrides {
-        let advice = format!("{path} replaces a file of the library, which only --override does");
+        let advice = format!("{path} replaces a file of the library, and can be loaded only with --override");
         if files.is_empty() || paths.iter().any(|named| named.as_os_str() == path.as_str()) {
             return Err(Failure::Refused(advice));
         }

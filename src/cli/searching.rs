@@ -14,7 +14,7 @@ const SECONDS_BETWEEN_REPORTS: u64 = 3;
 
 #[derive(clap::Args)]
 pub struct Bounding {
-    /// How many instances of an event handler, a parallel pass or a compensable scope in a loop to allow
+    /// How many instances of an event handler, a parallel forEach branch or a compensable scope in a loop to allow
     #[arg(long, default_value_t = 2, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
     pub bound: u32,
 }

@@ -91,7 +91,7 @@ fn suites(arguments: &Arguments) -> Result<Vec<Suite>, Failure> {
         let expected = (0..rules.all.len()).filter(|&it| texts.iter().any(|text| mentions(text, &rules.all[it].id)));
         let subjects: Vec<_> = expected.map(|rule| (rule, path.clone())).collect();
         if subjects.is_empty() {
-            let fix = "put a process beside it whose name starts like its own, and that expects a built-in rule";
+            let fix = "put a process beside it whose name starts with the override's, and that expects a built-in rule";
             return Err(Failure::Refused(format!("{path}: there is no test of this override; {fix}")));
         }
         suites.push(Suite { rules, subjects });

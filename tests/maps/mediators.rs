@@ -30,6 +30,6 @@ fn a_missing_map_is_reported_at_its_name_in_the_mediator_with_the_near_one() {
     std::fs::rename(folder.join("TrialToReceipt.xsl"), folder.join("TrialToReceipt.xslt")).unwrap();
     let outcome = project.run(&["check", "."]);
     assert!(outcome.stdout.contains("RouteShopOrder.mplan:23:51"), "{}", outcome.stdout);
-    assert!(outcome.stdout.contains("it may be meant as `../Transformations/TrialToReceipt.xslt`"));
+    assert!(outcome.stdout.contains("you may have meant `../Transformations/TrialToReceipt.xslt`"));
     assert!(outcome.stdout.contains("Analysed 6 processes and 2 mediators: 1 error."));
 }

@@ -31,13 +31,13 @@ pub struct Arguments {
     /// Leave out the findings that this file accepts
     #[arg(long, value_name = "FILE")]
     pub(super) baseline: Option<PathBuf>,
-    /// Accept every finding, by writing it to this file, which keeps what this run does not check
+    /// Accept every finding by writing it to this file. Entries that this run does not check are kept
     #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
     pub(super) write_baseline: Option<PathBuf>,
     /// Treat standard input as this file, for its name, imports and configuration
     #[arg(long, value_name = "FILE")]
     pub(super) stdin_filename: Option<PathBuf>,
-    /// Apply the configuration's exclusions to files that are named, too
+    /// Apply the configuration's exclusions to files named on the command line too
     #[arg(long)]
     pub(super) force_exclude: bool,
     /// How many files to audit at once [default: one for each core]

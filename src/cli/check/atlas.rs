@@ -10,7 +10,7 @@ use crate::cli::{discovery, disk};
 /// The atlas that `inventory` would list, whichever rules ran. Unreadable files have been reported already.
 pub fn atlas(run: &Run) -> Result<Atlas, String> {
     if run.inputs.iter().any(|it| it.is_piped) {
-        return Err("a process on standard input has no place in one".to_owned());
+        return Err("a process on standard input belongs to no estate".to_owned());
     }
     let (paths, reading) = (&run.arguments.paths, &run.arguments.reading);
     let proxies = discovery::estate(paths, true).files.into_iter().filter(|it| disk::has_extension(&it.0, "proxy"));
