@@ -44,7 +44,7 @@ impl Inputs<'_, '_> {
     fn add_lane(&mut self, node: NodeId, lane: &Lane, order: &Order<'_>, declared_at: &[Option<NodeId>]) {
         let graph = self.graph;
         let (fork, branch) = (graph.construct(lane.construct).start, lane.branch as u32);
-        self.lane(node, fork, branch);
+        self.in_fork_branch(node, fork, branch);
         if order.is_isolated_in(node, lane.child) {
             self.in_isolated_scope(node, fork);
         }
