@@ -8,7 +8,8 @@ use std::fs;
 
 use common::{Project, audit, process, run};
 
-/// Shows the relations that have a plain definition. A race is known by each of its ends, and by how firm it is at best.
+/// Shows the relations that have a plain definition. A race is known by each of its ends, and by how firm it is at
+/// best.
 const PROBE: &str = r#"
 #[rule(id = "reachability", severity = "note", message = "{1} {2}")] relation live(Node, Text, Number);
 live(n, role, firm) <-- reachable(n), role(n, role), agg firm = count() in firmly_reachable(n);

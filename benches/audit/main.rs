@@ -1,5 +1,6 @@
-//! The whole audit and each stage, beside parsing alone and the paper's algorithms. It measures `corpus/` or the folder in
-//! `BPEL_FOLDER`, generated estates and generated shapes, and ends with a table of the least times and the peak memory.
+//! The whole audit and each stage, beside parsing alone and the paper's algorithms. It measures `corpus/` or the folder
+//! in `BPEL_FOLDER`, generated estates and generated shapes, and ends with a table of the least times and the peak
+//! memory.
 //!
 //! An argument chooses among them, as in `cargo bench --bench audit -- estate-1000/`.
 

@@ -77,8 +77,8 @@ enum Command {
     /// that each compensation that starts can finish, and that each compensation handler can run.
     ///
     /// The atoms are running(A), completed(A), skipped(A), faulted(A), compensating(S), compensated(S),
-    /// compensation_starts(S), compensation_ends(S), set(V), link(L), deadlock, end and success. An argument is a name or
-    /// @LINE.
+    /// compensation_starts(S), compensation_ends(S), set(V), link(L), deadlock, end and success. An argument is a name
+    /// or @LINE.
     Verify(verify::Arguments),
     /// Show the automaton of a process
     Bvm(bvm::Arguments),

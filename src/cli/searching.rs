@@ -34,7 +34,8 @@ pub struct Asking {
 #[derive(clap::Args)]
 pub struct Searching {
     /// Give up on a question after this many states
-    #[arg(long, default_value_t = 10_000_000, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=2_000_000_000))]
+    #[arg(long, default_value_t = 10_000_000, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=2_000_000_000))]
     max_states: u32,
     /// Give up on a question when its states take this much memory
     #[arg(long, default_value_t = 2048, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..))]

@@ -25,7 +25,8 @@ struct Made {
     /// The new texts end to end, and where each ends.
     texts: String,
     ends: Vec<usize>,
-    /// The hash and the cell of each text that has been looked up, even a constant. Few are, so this stays in the cache.
+    /// The hash and the cell of each text that has been looked up, even a constant. Few are, so this stays in the
+    /// cache.
     cells: HashTable<(u32, u32)>,
     numbers: IndexSet<i64, FxBuildHasher>,
     keys: IndexSet<[u32; 3], FxBuildHasher>,

@@ -86,7 +86,9 @@ impl Inputs<'_, '_> {
 
     fn add_loans(&mut self, node: NodeId, call: &Call, paths: &Paths) {
         let process = self.graph.process;
-        let (Body::Scope(root), Some(index), true) = (&process.root.body, call.routine, self.wants(Self::LENDS)) else {
+        let (Body::Scope(root), Some(index), true) =
+            (&process.root.body, call.routine, self.wants(Self::SUBPROCESS_ARGUMENT))
+        else {
             return;
         };
         let routine = &root.subprocesses[index];
@@ -99,7 +101,9 @@ impl Inputs<'_, '_> {
                 });
             let bound = call.bindings.iter().filter(|it| it.0 == variable.name && !variable.is_borrowed);
             for (place, is_returned) in shared.map(|it| (&it.place, true)).chain(bound.map(|it| (&it.1, it.2))) {
-                paths.find(place).into_iter().for_each(|path| self.lends(node, path, inner, is_returned));
+                if let Some(path) = paths.find(place) {
+                    self.subprocess_argument(node, path, inner, is_returned);
+                }
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Draws a directed graph in layers from left to right, and routes long edges between the boxes.
 
-use html_escape::encode_text;
 use indexmap::IndexMap;
 use petgraph::algo::greedy_feedback_arc_set;
 use petgraph::graph::DiGraph;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::EdgeRef;
+use quick_xml::escape::partial_escape;
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
@@ -258,9 +258,8 @@ fn draw_edge(edge: &Edge, route: &[usize], cells: &[Cell]) -> String {
     let (dashes, cell) = (if edge.is_dashed { r#" stroke-dasharray="6 4""# } else { "" }, &cells[route[1]]);
     let label = text("detail", cell.x + cell.width / 2.0, cell.y + LINE / 4.0, &edge.label);
     let (Edge { from, to, .. }, title) = (edge, tooltip(&edge.tooltip));
-    format!(
-        "<g data-from=\"{from}\" data-to=\"{to}\"><title>{title}</title><path class=\"wire\"{dashes} d=\"{way}\"/>{label}</g>\n"
-    )
+    let wire = format!(r#"<path class="wire"{dashes} d="{way}"/>"#);
+    format!(r#"<g data-from="{from}" data-to="{to}"><title>{title}</title>{wire}{label}</g>"#) + "\n"
 }
 
 fn draw_vertex(index: usize, vertex: &Vertex, Cell { x, y, width, height, .. }: &Cell) -> String {
@@ -268,24 +267,22 @@ fn draw_vertex(index: usize, vertex: &Vertex, Cell { x, y, width, height, .. }: 
     let line = |(index, line): (usize, &String)| {
         text(if index == 0 { "name" } else { "detail" }, x + width / 2.0, top + (index + 1) as f32 * LINE, line)
     };
-    format!(
-        "<g class=\"{}\" data-vertex=\"{index}\"><title>{}</title><rect x=\"{x:.0}\" y=\"{top:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" rx=\"5\"/>{}</g>\n",
-        vertex.class,
-        tooltip(&vertex.tooltip),
-        String::from_iter(vertex.lines.iter().enumerate().map(line))
-    )
+    let (class, title) = (&vertex.class, tooltip(&vertex.tooltip));
+    let frame = format!(r#"<rect x="{x:.0}" y="{top:.0}" width="{width:.0}" height="{height:.0}" rx="5"/>"#);
+    let lines = String::from_iter(vertex.lines.iter().enumerate().map(line));
+    format!(r#"<g class="{class}" data-vertex="{index}"><title>{title}</title>{frame}{lines}</g>"#) + "\n"
 }
 
 fn text(class: &str, x: f32, y: f32, line: &str) -> String {
     if line.is_empty() {
         String::new()
     } else {
-        format!(r#"<text class="{class}" x="{x:.0}" y="{y:.0}">{}</text>"#, encode_text(&clipped(line)))
+        format!(r#"<text class="{class}" x="{x:.0}" y="{y:.0}">{}</text>"#, partial_escape(&clipped(line)))
     }
 }
 
 fn tooltip(text: &str) -> String {
-    encode_text(&Vec::from_iter(text.lines().map(printable)).join("\n")).into_owned()
+    partial_escape(&Vec::from_iter(text.lines().map(printable)).join("\n")).into_owned()
 }
 
 fn clipped(line: &str) -> String {

@@ -104,7 +104,13 @@ fn notification(level: &str, text: &str, path: &str) -> Value {
 
 fn result(path: &str, finding: &Finding, rule: Option<usize>) -> Value {
     let related = || (1..).zip(finding.related.iter().take(MAX_RELATED));
-    let located = |(id, it): (u32, &Related)| json!({"id": id, "physicalLocation": location(path, &it.place), "message": message(&it.message)});
+    let located = |(id, it): (u32, &Related)| {
+        json!({
+            "id": id,
+            "physicalLocation": location(path, &it.place),
+            "message": message(&it.message),
+        })
+    };
     // GitHub shows a related location only where the message links to it.
     let links = related().map(|(id, it)| format!("[{}]({id})", plain(&it.message)));
     let unlisted = finding.related.get(MAX_RELATED..).filter(|rest| !rest.is_empty());
@@ -118,10 +124,20 @@ fn result(path: &str, finding: &Finding, rule: Option<usize>) -> Value {
         "message": {"text": lines.join("\n")},
         "locations": [{"physicalLocation": location(path, &finding.place)}],
         "relatedLocations": Value::from_iter(related().map(located)),
-        "partialFingerprints": {"bpelAudit/v1": finding.fingerprint, "primaryLocationLineHash": format!("{}:1", finding.fingerprint)},
-        "properties": {"activity": finding.place.activity, "variable": finding.variable, "also": Vec::from_iter(finding.ids().skip(1))},
+        "partialFingerprints": {
+            "bpelAudit/v1": finding.fingerprint,
+            "primaryLocationLineHash": format!("{}:1", finding.fingerprint),
+        },
+        "properties": {
+            "activity": finding.place.activity,
+            "variable": finding.variable,
+            "also": Vec::from_iter(finding.ids().skip(1)),
+        },
     });
-    let on_path = |it: &Related| json!({"location": {"physicalLocation": location(path, &it.place), "message": message(&it.message)}});
+    let on_path = |it: &Related| {
+        let place = location(path, &it.place);
+        json!({"location": {"physicalLocation": place, "message": message(&it.message)}})
+    };
     let steps: Vec<_> = finding.related.iter().filter(|it| it.step.is_some()).map(on_path).collect();
     let mut flows = Vec::from_iter((!steps.is_empty()).then(|| json!({"threadFlows": [{"locations": steps}]})));
     if let Some(confirmation) = &finding.confirmation {

@@ -5,7 +5,8 @@ pub(super) fn is_active(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// A quick test that the text has no active character, apart from line feeds and tabs. It may fail a text that has none.
+/// A quick test that the text has no active character, apart from line feeds and tabs. It may fail a text that has
+/// none.
 fn is_plain(text: &str) -> bool {
     // Every active character starts with one of these bytes. A fold, which cannot stop early, is vectorised.
     let may_be_active = |byte: u8| matches!(byte, 0..b'\t' | 0x0b..b' ' | 0x7f | 0xc2 | 0xe2);

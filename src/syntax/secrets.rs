@@ -9,8 +9,9 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// Matches the end of a name that marks a secret. The patterns below refer to it as `NAME`.
-const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|token|(?:api|access|private|secret)[-_.]?key\
-    |credentials?|\\bauthorization|contrase(?:n|ñ)a|senha)(?:[-_.]?(?:value|text|hash|[0-9]))?";
+const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|token\
+    |(?:api|access|private|secret)[-_.]?key|credentials?|\\bauthorization|contrase(?:n|ñ)a|senha)\
+    (?:[-_.]?(?:value|text|hash|[0-9]))?";
 /// A string in any kind of quotes. One of its groups has the content.
 const QUOTED: &str = r#"(?:"([^"<\n]*)"|'([^'<\n]*)'|&quot;([^<\n]*?)&quot;|&apos;([^<\n]*?)&apos;)"#;
 /// The rest of a start tag, and its text, which a `value`, `from`, `literal` or `replace` may wrap.

@@ -101,7 +101,9 @@ impl Source {
 
     /// The passwords and tokens in the text, with entity and character references decoded.
     pub fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        self.secret_spans().iter().map(|span| html_escape::decode_html_entities(&self.text[span.clone()]))
+        let written = self.secret_spans().iter().map(|span| &self.text[span.clone()]);
+        // In a comment or a CDATA section, an ampersand stands for itself.
+        written.map(|secret| quick_xml::escape::unescape(secret).unwrap_or(Cow::Borrowed(secret)))
     }
 
     pub fn has_secret_in(&self, span: Span) -> bool {

@@ -1,7 +1,8 @@
 //! Interned names.
 //!
 //! An estate repeats a few thousand names and namespaces millions of times. As symbols they are copied, compared and
-//! hashed without touching their text. They are never freed, so only names may become symbols, and not a file's content.
+//! hashed without touching their text. They are never freed, so only names may become symbols, and not a file's
+//! content.
 
 use std::cell::Cell;
 use std::cmp::Ordering;

@@ -120,7 +120,7 @@ impl Whereabouts {
                     let is_reference = !is_in_cdata && rest.starts_with('&');
                     let length = if is_reference { rest.find(';')? + 1 } else { rest.chars().next()?.len_utf8() };
                     at += length;
-                    let decoded = is_reference.then(|| html_escape::decode_html_entities(&rest[..length]));
+                    let decoded = is_reference.then(|| quick_xml::escape::unescape(&rest[..length]).ok()).flatten();
                     let character = decoded.as_deref().unwrap_or(rest).chars().next()?;
                     return Some((Span { start, end: at }, character));
                 }

@@ -18,7 +18,10 @@ pub fn number(graph: &mut Xcfg<'_>) {
     let mut successors = graph.successors();
     for (node, next) in graph.node_ids().zip(&mut successors) {
         // The second input of a `Requires` gate is a precondition, not a control-flow predecessor.
-        next.retain(|&gate| !matches!(graph.node(gate).gate, Some(Gate::Requires(state, earlier)) if earlier == node && state != node));
+        next.retain(|&gate| match graph.node(gate).gate {
+            Some(Gate::Requires(state, earlier)) => earlier != node || state == node,
+            _ => true,
+        });
     }
     // A loop's body comes before its end, so that what follows the loop is visited once, with all that the body does.
     for construct in graph.constructs.iter().filter(|it| it.repeats && it.class == Class::Activity) {

@@ -1,7 +1,7 @@
 //! Plants defects in the maps of an estate, one at a time, and counts how many the default audit finds.
 //!
-//! `BPEL_FOLDER=DIR cargo test --release --test maps planted -- --nocapture` plants 100 of each kind in any checkout. It
-//! changes no file there: an import map puts the changed copy in the place of each.
+//! `BPEL_FOLDER=DIR cargo test --release --test maps planted -- --nocapture` plants 100 of each kind in any checkout.
+//! It changes no file there: an import map puts the changed copy in the place of each.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -4,6 +4,7 @@
     <binding.ws location="http://depot.example/store?wsdl">
       <property name="oracle.webservices.auth.password">${depot.password}</property>
       <property name="csf-key">depot.credentials</property>
+      <property name="endOfRecordToken">END</property>
     </binding.ws>
   </reference>
 </composite>

@@ -4,6 +4,8 @@
     <binding.ws location="http://depot.example/store?wsdl">
       <!-- expect: hard-coded-secret -->
       <property name="oracle.webservices.auth.password">example-only</property>
+      <!-- expect: hard-coded-secret -->
+      <property name="access_token">example-too</property>
     </binding.ws>
   </reference>
 </composite>

@@ -72,8 +72,12 @@ impl<'p> Survey<'p> {
         let mut uses: FxHashMap<&str, Vec<(&Atom, usize)>> = FxHashMap::default();
         for activity in activities {
             for condition in activity.conditions() {
-                let is_loop_test = matches!(&activity.body,
-                    Body::While { condition: own, .. } | Body::RepeatUntil { condition: own, .. } if std::ptr::eq(own, condition));
+                let is_loop_test = match &activity.body {
+                    Body::While { condition: own, .. } | Body::RepeatUntil { condition: own, .. } => {
+                        std::ptr::eq(own, condition)
+                    }
+                    _ => false,
+                };
                 condition.formula.visit_leaves(&mut |atom| {
                     // Tracking a test that its loop never writes would claim that the loop never ends.
                     if !is_loop_test || changes(activity, atom) {

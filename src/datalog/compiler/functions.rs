@@ -59,7 +59,8 @@ functions! {
     Greater ">" (a: Ordered, b: Ordered) -> Truth "`a` is greater."
     AtLeast ">=" (a: Ordered, b: Ordered) -> Truth "`a` is greater or equal."
 
-    Add "+" (a: Number, b: Number) -> Number "The sum. Numbers have a sign and 64 bits, and results stop at those bounds."
+    Add "+" (a: Number, b: Number) -> Number
+        "The sum. Numbers have a sign and 64 bits, and results stop at those bounds."
     Subtract "-" (a: Number, b: Number) -> Number "The difference. `-a` is `0 - a`."
     Multiply "*" (a: Number, b: Number) -> Number "The product."
     Divide "/" (a: Number, b: Number) -> Number "The quotient, rounded towards 0. It has no value if `b` is 0."
@@ -68,19 +69,27 @@ functions! {
     StartsWith "starts_with" (text: Text, start: Text) -> Truth "The text starts so."
     EndsWith "ends_with" (text: Text, end: Text) -> Truth "The text ends so."
     Contains "contains" (text: Text, part: Text) -> Truth "The part stands somewhere in the text."
-    Matches "matches" (text: Text, pattern: Pattern) -> Truth "Some part of the text matches. `^` and `$` anchor it, and `(?i)` ignores letter case."
-    Capture "capture" (text: Text, pattern: Pattern) -> Text "The first group of the first match, or all of that match if the pattern has no group. It has no value without a match."
-    Replace "replace" (text: Text, pattern: Pattern, with: Text) -> Text "The text with each match replaced. `${1}` in `with` stands for the first group."
+    Matches "matches" (text: Text, pattern: Pattern) -> Truth
+        "Some part of the text matches. `^` and `$` anchor it, and `(?i)` ignores letter case."
+    Capture "capture" (text: Text, pattern: Pattern) -> Text
+        "The first group of the first match, or all of that match if the pattern has no group. It has no value \
+         without a match."
+    Replace "replace" (text: Text, pattern: Pattern, with: Text) -> Text
+        "The text with each match replaced. `${1}` in `with` stands for the first group."
     Concat "concat" (a: Text, b: Text) -> Text "One text after the other. It also takes more than two."
-    After "after" (text: Text, start: Text) -> Text "The text without that start. It has no value if it starts otherwise."
+    After "after" (text: Text, start: Text) -> Text
+        "The text without that start. It has no value if it starts otherwise."
     Lower "lower" (text: Text) -> Text "The text in lower case."
     Upper "upper" (text: Text) -> Text "The text in upper case."
     Trim "trim" (text: Text) -> Text "The text without white space at its ends."
     Length "length" (text: Text) -> Number "The number of its characters."
-    Distance "distance" (a: Text, b: Text) -> Number "How many characters must be added, removed, replaced or swapped to make one text of the other. It has no value if either has over 1,000 bytes."
+    Distance "distance" (a: Text, b: Text) -> Number
+        "How many characters must be added, removed, replaced or swapped to make one text of the other. It has no \
+         value if either has over 1,000 bytes."
     ToNumber "number" (text: Text) -> Number "The whole number that the text spells. It has no value if it spells none."
     ToText "text" (number: Number) -> Text "The number in decimal digits."
-    Key "key" (a: Any, b: Any) -> Key "One value that stands for both, such as for an element of a set. It also takes more than two."
+    Key "key" (a: Any, b: Any) -> Key
+        "One value that stands for both, such as for an element of a set. It also takes more than two."
 
     Nothing "nothing" () -> Scenarios "The empty set."
     Everything "everything" () -> Scenarios "The set of all values, in every scenario."
@@ -90,10 +99,13 @@ functions! {
     Difference "-" (a: SetOfSame, b: SetOfSame) -> SetOfSame "The elements of `a` that are not in `b`."
     Some "some" (set: SetOfSame) -> Truth "In some scenario, the set is not empty."
     Has "has" (set: SetOfSame, element: Same) -> Truth "In some scenario, the set has the element."
-    Weak "weak" () -> Scenarios "Everything in the scenarios that allow weak assumptions. So `set - weak()` is what needs none."
-    When "when" (decision: Decision, outcome: Number) -> Scenarios "Everything in the scenarios where the decision has this outcome, 0 or 1."
+    Weak "weak" () -> Scenarios
+        "Everything in the scenarios that allow weak assumptions. So `set - weak()` is what needs none."
+    When "when" (decision: Decision, outcome: Number) -> Scenarios
+        "Everything in the scenarios where the decision has this outcome, 0 or 1."
     Scenarios "scenarios" (set: SetOfSame) -> Scenarios "Everything in the scenarios where the set is not empty."
-    Forget "forget" (set: SetOfSame, decisions: Decisions) -> SetOfSame "The union of the set over all outcomes of these decisions."
+    Forget "forget" (set: SetOfSame, decisions: Decisions) -> SetOfSame
+        "The union of the set over all outcomes of these decisions."
     ForgetAll "forget_all" (set: SetOfSame) -> SetOfSame "The same over all decisions."
 }
 

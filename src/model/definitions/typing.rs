@@ -112,10 +112,9 @@ impl Definitions {
 
     pub(super) fn type_of<'d>(&'d self, typing: &Typing<'d>) -> Type<'d> {
         // An element without a type has the type of its substitution group's head.
-        let head = |it: &Component<'d>| match self.find_from(it.rank, "element", &it.reference("substitutionGroup")?)[..]
-        {
-            [only] => Some(only),
-            _ => None,
+        let head = |it: &Component<'d>| {
+            let heads = self.find_from(it.rank, "element", &it.reference("substitutionGroup")?);
+            if let [only] = heads[..] { Some(only) } else { None }
         };
         let own = |it: Component<'d>| {
             let inline = || it.child("complexType").or_else(|| it.child("simpleType")).map(Type::Inline);

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use quick_xml::escape::partial_escape;
+
 use super::words::{Words, terminations};
 use crate::bvm::automaton::{Automaton, IDLE, Thread};
 use crate::report::wording::printable;
@@ -87,7 +89,7 @@ fn write_column(
         let path = format!("M{} {}H{x}V{}H{edge}", axis + RADIUS, y - 4, centres[arrow.to as usize]);
         writeln!(out, r#"<path class="{class}" d="{path}"/>"#)?;
         for (line, y) in arrow.lines.iter().map(|line| printable(line)).zip((y..).step_by(LINE)) {
-            writeln!(out, r#"<text x="{text_x}" y="{y}">{}</text>"#, html_escape::encode_text(&line))?;
+            writeln!(out, r#"<text x="{text_x}" y="{y}">{}</text>"#, partial_escape(&line))?;
             width = width.max(text_x + line.chars().count() * CHARACTER);
         }
     }

@@ -20,9 +20,9 @@ macro_rules! joined {
 const STYLES: &str = joined!("page.css" "overview.css" "panes.css");
 /// The scripts share one scope. While the page loads, each may use only the scripts before it.
 const SCRIPTS: &str = joined!(
-    "types.js" "dom.js" "prose.js" "address.js" "data.js" "tallies.js" "table.js" "splitter.js" "picture.js" "drawing.js"
-    "source.js" "fields.js" "panes.js" "filters.js" "list.js" "detail.js" "card.js" "findings.js" "overview.js" "impact.js" "estate.js"
-    "inventory.js" "rules.js" "main.js"
+    "types.js" "dom.js" "prose.js" "address.js" "data.js" "tallies.js" "table.js" "splitter.js" "picture.js"
+    "drawing.js" "source.js" "fields.js" "panes.js" "filters.js" "list.js" "detail.js" "card.js" "findings.js"
+    "overview.js" "impact.js" "estate.js" "inventory.js" "rules.js" "main.js"
 );
 
 impl Report {
@@ -36,7 +36,10 @@ impl Report {
 
         self.order_findings();
         let composites = atlas.as_ref().map(|atlas| self.place_in(atlas)).unwrap_or_default();
-        let described = |it: &Rule| json!({"pack": it.pack, "manual": it.docs, "property": it.property.map(|it| PROPERTIES[it].name)});
+        let described = |rule: &Rule| {
+            let property = rule.property.map(|it| PROPERTIES[it].name);
+            json!({"pack": rule.pack, "manual": rule.docs, "property": property})
+        };
         let mut remarks = Vec::new();
         summary.write_remarks(&mut remarks)?;
         let report = json!({

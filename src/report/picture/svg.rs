@@ -1,6 +1,6 @@
 //! The elements of a picture.
 
-use html_escape::encode_text;
+use quick_xml::escape::partial_escape;
 use serde::{Serialize, Serializer};
 
 use super::captions::Caption;
@@ -10,16 +10,18 @@ use crate::report::wording::printable;
 pub fn document((width, height): Point, title: &str, body: &str, style: &str) -> String {
     let head = |class| {
         format!(
-            r#"<marker id="{class}-head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" markerUnits="userSpaceOnUse" orient="auto"><path class="{class}-head" d="M0 0L8 4L0 8z"/></marker>"#
+            r#"<marker id="{class}-head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7"
+markerUnits="userSpaceOnUse" orient="auto"><path class="{class}-head" d="M0 0L8 4L0 8z"/></marker>"#
         )
     };
     let (heads, title) = (["wire", "link", "data"].map(head).concat(), printable(title));
+    let size = format!(r#"width="{width}" height="{height}""#);
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" class="process" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
-<title>{}</title>{style}<defs>{heads}</defs><rect class="paper" width="{width}" height="{height}"/>
+        r#"<svg xmlns="http://www.w3.org/2000/svg" class="process" {size} viewBox="0 0 {width} {height}">
+<title>{}</title>{style}<defs>{heads}</defs><rect class="paper" {size}/>
 {body}</svg>
 "#,
-        encode_text(&title)
+        partial_escape(&title)
     )
 }
 
@@ -49,12 +51,13 @@ impl Shape {
         let Shape { class, outline: Rectangle { x, y, width, height }, middle, caption } = self;
         let ([first, last], tooltip) = (caption.extent.map(|it| it.line), caption.tooltip.join("\n"));
         let text = |(number, (class, line)): (i32, &(&str, String))| {
-            let (y, line) = (y + number * LINE, encode_text(line.trim_end()));
+            let (y, line) = (y + number * LINE, partial_escape(line.trim_end()));
             format!(r#"<text class="{class}" x="{middle}" y="{y}">{line}</text>"#)
         };
-        let (tooltip, texts) = (encode_text(&tooltip), String::from_iter((1..).zip(&caption.lines).map(text)));
+        let (tooltip, texts) = (partial_escape(&tooltip), String::from_iter((1..).zip(&caption.lines).map(text)));
+        let frame = format!(r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5"/>"#);
         format!(
-            r#"<g class="{class}" data-line="{first}" data-last="{last}"><title>{tooltip}</title><rect x="{x}" y="{y}" width="{width}" height="{height}" rx="5"/>{texts}</g>"#
+            r#"<g class="{class}" data-line="{first}" data-last="{last}"><title>{tooltip}</title>{frame}{texts}</g>"#
         ) + "\n"
     }
 }
@@ -77,7 +80,7 @@ impl Line {
     pub fn svg(&self) -> String {
         let Line(class, way, title) = self;
         let dashes = if *class == "link" { r#" stroke-dasharray="6 4""# } else { "" };
-        let title = if title.is_empty() { String::new() } else { format!("<title>{}</title>", encode_text(title)) };
+        let title = if title.is_empty() { String::new() } else { format!("<title>{}</title>", partial_escape(title)) };
         format!("<path class=\"{class}\"{dashes} d=\"{way}\">{title}</path>\n")
     }
 }

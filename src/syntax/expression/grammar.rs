@@ -60,7 +60,7 @@ type Parts = (Kind, Vec<Expr>);
 peg::parser! {
     grammar rules(budget: &Budget) for str {
         pub rule whole() -> Expr
-            = ({ budget.start_afresh() }) _ start:position!() prolog:(it:declaration() _ ";" _ { it })* body:expression() _ {
+            = ({ budget.start_afresh() }) _ start:position!() prolog:prolog() body:expression() _ {
                 let span = Span { start, end: body.span.end };
                 if prolog.is_empty() { body } else { Expr::new(Kind::Keyword("module"), with(prolog, [body]), span) }
             }
@@ -68,7 +68,7 @@ peg::parser! {
         /// A file of XQuery. A library has no body.
         pub rule module() -> Expr
             = ({ budget.start_afresh() }) _ it:term(<
-                prolog:(it:declaration() _ ";" _ { it })* body:expression()? _ { (Kind::Keyword("module"), with(prolog, body)) }
+                prolog:prolog() body:expression()? _ { (Kind::Keyword("module"), with(prolog, body)) }
             >) { it }
 
         // Tokens
@@ -76,22 +76,31 @@ peg::parser! {
         rule _ = #{ |input, at| tokens::passes_if(at, !tokens::starts_gap(&input.as_bytes()[at..])) } / gap()
         rule gap() = quiet!{ blank() (&"(:" comment() blank())* }
         rule blank() = #{ tokens::blank }
-        rule comment() = at:position!() "(:" nested(<([^ '(' | ':'] / comment() / !":)" !"(:" [_])* {}>) ":)" { budget.note_newer(at, "a comment") }
+        rule comment()
+            = at:position!() "(:" nested(<([^ '(' | ':'] / comment() / !":)" !"(:" [_])* {}>) ":)" {
+                budget.note_newer(at, "a comment")
+            }
 
         rule ncname() -> &'input str = quiet!{ $(#{ tokens::ncname }) }
         rule qname() -> Name = first:ncname() second:(":" it:ncname() { it })? { qualified(first, second) }
-        rule word(wanted: &'static str) -> &'static str = it:ncname() {? if it == wanted { Ok(wanted) } else { Err(wanted) } }
+        rule word(wanted: &'static str) -> &'static str
+            = it:ncname() {? if it == wanted { Ok(wanted) } else { Err(wanted) } }
         rule one_of(words: &[&'static str]) -> &'static str = it:ncname() {? find(words, it) }
         rule variable() -> Name = "$" _ it:qname() { it }
 
         rule string() -> String = quoted('"') / quoted('\'')
         rule quoted(quote: char) -> String
-            = [it if it == quote] pieces:($([it if it != quote]*) ++ doubled(quote)) ([it if it == quote] / expected!(CLOSING_QUOTE)) {
+            = [it if it == quote] pieces:($([it if it != quote]*) ++ doubled(quote))
+              ([it if it == quote] / expected!(CLOSING_QUOTE)) {
                 pieces.join(quote.encode_utf8(&mut [0]))
             }
-        rule doubled(quote: char) = at:position!() quiet!{ [it if it == quote]*<2> } { budget.note_newer(at, "a doubled quote") }
+        rule doubled(quote: char)
+            = at:position!() quiet!{ [it if it == quote]*<2> } { budget.note_newer(at, "a doubled quote") }
 
-        rule number() -> f64 = text:$(quiet!{ (digit()+ ("." digit()*)? / "." digit()+) exponent()? }) {? text.parse().or(Err("a number")) }
+        rule number() -> f64
+            = text:$(quiet!{ (digit()+ ("." digit()*)? / "." digit()+) exponent()? }) {?
+                text.parse().or(Err("a number"))
+            }
         rule digit() = ['0'..='9']
         rule exponent() = at:position!() ['e' | 'E'] ['+' | '-']? digit()+ { budget.note_newer(at, "an exponent") }
 
@@ -104,8 +113,10 @@ peg::parser! {
             budget.leave();
             it.ok_or("an expression")
         }
-        // Skips alternatives that cannot match. The second pass tries them all, so that an error lists what was expected.
-        rule may_be(test: fn(&str) -> bool) = #{ |input, at| tokens::passes_if(at, budget.is_second_pass() || test(&input[at..])) }
+        // Skips alternatives that cannot match. The second pass tries them all, so that an error lists what was
+        // expected.
+        rule may_be(test: fn(&str) -> bool)
+            = #{ |input, at| tokens::passes_if(at, budget.is_second_pass() || test(&input[at..])) }
         rule counted() = {? budget.operator() }
 
         // Expressions
@@ -114,9 +125,9 @@ peg::parser! {
             if more.is_empty() { first } else { listed(Kind::Operator(","), with(vec![first], more)) }
         }
         rule single() -> Expr = nested(<
-            may_be(tokens::starts_keyword) it:term(<flwor() / quantified() / typeswitch() / conditional() / update()>) { it }
-            / operations()
+            may_be(tokens::starts_keyword) it:term(<keyword_expression()>) { it } / operations()
         >)
+        rule keyword_expression() -> Parts = flwor() / quantified() / typeswitch() / conditional() / update()
 
         rule flwor() -> Parts
             = bindings:(bindings() ++ _) filter:(_ it:clause("where") { it })? order:(_ it:term(<order_by()>) { it })?
@@ -128,19 +139,26 @@ peg::parser! {
             = word("for") _ all:(iteration("for") ++ (_ "," _)) { flat(all) }
             / word("let") _ all:(term(<assignment("let")>) ++ (_ "," _)) { all }
         rule iteration(keyword: &'static str) -> Vec<Expr>
-            = start:position!() bound:variable() declared:declared_type() position:(_ word("at") _ it:term(<parameter("at")>) { it })?
+            = start:position!() bound:variable() declared:declared_type()
+              position:(_ word("at") _ it:term(<parameter("at")>) { it })?
               _ word("in") _ source:single() {
                 let span = Span { start, end: source.span.end };
                 with(vec![Expr::new(Kind::Binding(keyword, bound, declared), vec![source], span)], position)
             }
         rule assignment(keyword: &'static str) -> Parts
-            = bound:variable() declared:declared_type() _ ":=" _ value:single() { (Kind::Binding(keyword, bound, declared), vec![value]) }
-        rule parameter(keyword: &'static str) -> Parts = bound:variable() { (Kind::Binding(keyword, bound, None), Vec::new()) }
+            = bound:variable() declared:declared_type() _ ":=" _ value:single() {
+                (Kind::Binding(keyword, bound, declared), vec![value])
+            }
+        rule parameter(keyword: &'static str) -> Parts
+            = bound:variable() { (Kind::Binding(keyword, bound, None), Vec::new()) }
         rule typed_parameter(keyword: &'static str) -> Parts
             = bound:variable() declared:declared_type() { (Kind::Binding(keyword, bound, declared), Vec::new()) }
-        rule clause(keyword: &'static str) -> Expr = term(<word(keyword) _ it:single() { (Kind::Keyword(keyword), vec![it]) }>)
+        rule clause(keyword: &'static str) -> Expr
+            = term(<word(keyword) _ it:single() { (Kind::Keyword(keyword), vec![it]) }>)
         rule order_by() -> Parts
-            = (word("stable") _)? word("order") _ word("by") _ keys:(order_key() ++ (_ "," _)) { (Kind::Keyword("order by"), keys) }
+            = (word("stable") _)? word("order") _ word("by") _ keys:(order_key() ++ (_ "," _)) {
+                (Kind::Keyword("order by"), keys)
+            }
         rule order_key() -> Expr
             = key:single() (_ one_of(&["ascending", "descending"]))? (_ word("empty") _ one_of(&["greatest", "least"]))?
               (_ word("collation") _ string())? { key }
@@ -158,7 +176,8 @@ peg::parser! {
                 (Kind::Keyword("typeswitch"), with(vec![subject], cases))
             }
         rule case() -> Parts
-            = word("case") _ bound:(it:term(<parameter("case")>) _ word("as") _ { it })? sequence_type() _ result:clause("return") {
+            = word("case") _ bound:(it:term(<parameter("case")>) _ word("as") _ { it })? sequence_type()
+              _ result:clause("return") {
                 (Kind::Keyword("case"), bound.into_iter().chain([result]).collect())
             }
             / word("default") _ bound:term(<parameter("case")>)? _ result:clause("return") {
@@ -167,42 +186,55 @@ peg::parser! {
 
         // The Update Facility, which Oracle has
         rule update() -> Parts
-            = word("copy") _ copies:(term(<assignment("let")>) ++ (_ "," _)) _ changes:clause("modify") _ result:clause("return") {
+            = word("copy") _ copies:(term(<assignment("let")>) ++ (_ "," _)) _ changes:clause("modify")
+              _ result:clause("return") {
                 (Kind::Keyword("update"), with(copies, [changes, result]))
             }
-            / change() _ first:single() second:(_ position() _ it:single() { it })? { (Kind::Keyword("update"), with(vec![first], second)) }
-        rule change() = one_of(&["insert", "delete", "replace", "rename"]) _ (word("value") _ word("of") _)? one_of(&["node", "nodes"])
-        rule position() = (word("as") _ one_of(&["first", "last"]) _ &word("into"))? one_of(&["into", "before", "after", "with", "as"])
+            / change() _ first:single() second:(_ position() _ it:single() { it })? {
+                (Kind::Keyword("update"), with(vec![first], second))
+            }
+        rule change()
+            = one_of(&["insert", "delete", "replace", "rename"]) _ (word("value") _ word("of") _)?
+              one_of(&["node", "nodes"])
+        rule position()
+            = (word("as") _ one_of(&["first", "last"]) _ &word("into"))?
+              one_of(&["into", "before", "after", "with", "as"])
 
-        rule operations() -> Expr = first:typed() rest:(_ may_be(tokens::goes_on) sign:operator() counted() _ it:typed() { (sign, it) })* {
-            by_precedence(first, &mut rest.into_iter().peekable(), 0)
-        }
+        rule operations() -> Expr
+            = first:typed() rest:(_ may_be(tokens::goes_on) sign:operator() counted() _ it:typed() { (sign, it) })* {
+                by_precedence(first, &mut rest.into_iter().peekable(), 0)
+            }
         rule operator() -> &'static str
             = it:$(quiet!{ "!=" / "<=" / ">=" / "<<" / ">>" / ['=' | '<' | '>' | '+' | '-' | '*' | '|'] / ncname() }) {?
                 OPERATORS.iter().find_map(|level| find(level, it).ok()).ok_or("an operator")
             }
-        rule typed() -> Expr = operand:signed() conversions:(_ may_be(tokens::goes_on) it:conversion() counted() end:position!() { (it, end) })* {
-            conversions.into_iter().fold(operand, |inner, (kind, end)| {
-                let span = Span { end, ..inner.span };
-                Expr::new(kind, vec![inner], span)
-            })
-        }
+        rule typed() -> Expr
+            = operand:signed()
+              conversions:(_ may_be(tokens::goes_on) it:conversion() counted() end:position!() { (it, end) })* {
+                conversions.into_iter().fold(operand, |inner, (kind, end)| {
+                    let span = Span { end, ..inner.span };
+                    Expr::new(kind, vec![inner], span)
+                })
+            }
         rule conversion() -> Kind
             = word("instance") _ word("of") _ it:$sequence_type() { Kind::Typed("instance of", it.to_owned()) }
             / word("treat") _ word("as") _ it:$sequence_type() { Kind::Typed("treat as", it.to_owned()) }
             / word("castable") _ word("as") _ it:$(qname() (_ "?")?) { Kind::Typed("castable as", it.to_owned()) }
             / word("cast") _ word("as") _ it:$(qname() (_ "?")?) { Kind::Typed("cast as", it.to_owned()) }
-        rule signed() -> Expr = signs:(at:position!() it:("-" { "-" } / "+" { "+" }) counted() _ { (at, it) })* operand:path() {
-            signs.into_iter().rfold(operand, |inner, (start, sign)| {
-                let span = Span { start, ..inner.span };
-                Expr::new(Kind::Operator(sign), vec![inner], span)
-            })
-        }
+        rule signed() -> Expr
+            = signs:(at:position!() it:("-" { "-" } / "+" { "+" }) counted() _ { (at, it) })* operand:path() {
+                signs.into_iter().rfold(operand, |inner, (start, sign)| {
+                    let span = Span { start, ..inner.span };
+                    Expr::new(Kind::Operator(sign), vec![inner], span)
+                })
+            }
 
         // Paths
 
         rule path() -> Expr
-            = start:position!() steps:further_step()+ end:position!() { Expr::new(Kind::Path(Start::Root), chained(None, steps), Span { start, end }) }
+            = start:position!() steps:further_step()+ end:position!() {
+                Expr::new(Kind::Path(Start::Root), chained(None, steps), Span { start, end })
+            }
             / term(<"/" !(_ ['/' | '(']) { (Kind::Path(Start::Root), Vec::new()) }>)
             / start:position!() first:step() rest:(_ it:further_step() { it })* end:position!() {
                 let from = if matches!(first.kind, Kind::Step(..)) { Start::Context } else { Start::Operand };
@@ -212,14 +244,16 @@ peg::parser! {
                 }
             }
         rule further_step() -> (Option<Box<Expr>>, Expr)
-            = _ descent:(&"//" it:term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>) { Some(Box::new(it)) } / "/" { None })
-              _ it:step() { (descent, it) }
-        rule step() -> Expr = it:term(<plain_step() / primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
-            Expr { predicates: predicates.into(), ..it }
-        }
+            = _ descent:(&"//" it:descent() { Some(Box::new(it)) } / "/" { None }) _ it:step() { (descent, it) }
+        rule descent() -> Expr = term(<"//" { any_node(Axis::DESCENDANT_OR_SELF) }>)
+        rule step() -> Expr
+            = it:term(<plain_step() / primary() / axis_step()>) predicates:(_ "[" _ it:expression() _ "]" { it })* {
+                Expr { predicates: predicates.into(), ..it }
+            }
         // Fast path for a bare child name, the commonest step, which would otherwise be tried as each keyword first.
         rule plain_step() -> Parts = quiet!{
-            first:ncname() second:(":" it:ncname() { it })? (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_] / &(blank() [')' | ',' | '}' | '=' | '!'])) {
+            first:ncname() second:(":" it:ncname() { it })?
+            (&['/' | '[' | ']' | ')' | ',' | '}' | '='] / ![_] / &(blank() [')' | ',' | '}' | '=' | '!'])) {
                 (Kind::Step(Axis::CHILD, Test::Name(qualified(first, second))), Vec::new())
             }
         }
@@ -237,7 +271,8 @@ peg::parser! {
             / "*" local:(":" it:ncname() { it })? { Test::Wildcard(name(None, local.unwrap_or("*"))) }
             / prefix:ncname() ":*" { Test::Wildcard(name(Some(prefix), "*")) }
             / it:qname() { Test::Name(it) }
-        rule kind_test() -> &'static str = it:one_of(NODE_KINDS) _ "(" _ nested(<(type_argument() ** (_ "," _)) {}>) _ ")" { it }
+        rule kind_test() -> &'static str
+            = it:one_of(NODE_KINDS) _ "(" _ nested(<(type_argument() ** (_ "," _)) {}>) _ ")" { it }
         rule type_argument() = kind_test() {} / string() {} / "*" / qname() "?"?
         rule sequence_type() = (kind_test() {} / qname() (_ "(" _ ")")?) (_ ['?' | '*' | '+'])?
         rule declared_type() -> Option<Box<str>> = (_ word("as") _ it:$(sequence_type() _) { it.trim().into() })?
@@ -257,7 +292,8 @@ peg::parser! {
 
         rule enclosed() -> Vec<Expr> = "{" _ it:expression()? _ "}" { it.into_iter().collect() }
         rule computed_constructor() -> Parts
-            = kind:one_of(CONSTRUCTED) _ given:(it:qname() _ { it })? first:enclosed() content:(_ it:enclosed() { it })? {
+            = kind:one_of(CONSTRUCTED) _ given:(it:qname() _ { it })? first:enclosed()
+              content:(_ it:enclosed() { it })? {
                 (Kind::Constructor(kind, given), with(first, content.into_iter().flatten()))
             }
             / keyword:one_of(&["ordered", "unordered", "validate"]) _ (one_of(&["lax", "strict"]) _)? it:enclosed() {
@@ -277,10 +313,11 @@ peg::parser! {
             }
         // White space between tags and braces is no content.
         rule content() -> Vec<Expr>
-            = blank() &(!"<![CDATA[" "<" / !"{{" "{") it:(enclosed() / it:term(<direct_constructor()>) { vec![it] }) { it }
-            / !(blank() "</") it:term(<text:$(("<![CDATA[" (!"]]>" [_])* "]]>" / "{{" / "}}" / [^ '<' | '{' | '}'])+) { characters(text) }>) {
-                vec![it]
+            = blank() &(!"<![CDATA[" "<" / !"{{" "{") it:(enclosed() / it:term(<direct_constructor()>) { vec![it] }) {
+                it
             }
+            / !(blank() "</") it:term(<text:$(content_character()+) { characters(text) }>) { vec![it] }
+        rule content_character() = "<![CDATA[" (!"]]>" [_])* "]]>" / "{{" / "}}" / [^ '<' | '{' | '}']
         rule attribute() -> Parts
             = "xmlns" prefix:(":" it:ncname() { it })? blank() "=" blank() uri:string() {
                 (namespace_binding(prefix.unwrap_or_default(), &uri), Vec::new())
@@ -291,11 +328,13 @@ peg::parser! {
         rule attribute_value(quote: char) -> Vec<Expr>
             = [it if it == quote] pieces:attribute_piece(quote)* [it if it == quote] { flat(pieces) }
         rule attribute_piece(quote: char) -> Vec<Expr>
-            = it:term(<text:$(("{{" / "}}" / doubled(quote) / [it if ![quote, '{', '}'].contains(&it)])+) { characters(text) }>) { vec![it] }
+            = it:term(<text:$(attribute_character(quote)+) { characters(text) }>) { vec![it] }
             / enclosed()
+        rule attribute_character(quote: char) = "{{" / "}}" / doubled(quote) / [it if ![quote, '{', '}'].contains(&it)]
 
         // The prolog
 
+        rule prolog() -> Vec<Expr> = (it:declaration() _ ";" _ { it })*
         rule declaration() -> Expr = term(<
             word("xquery") _ word("version") _ settings() { (Kind::Keyword("version"), Vec::new()) }
             / word("import") _ one_of(&["schema", "module"]) _ bound:namespace()? _ settings() {
@@ -310,7 +349,8 @@ peg::parser! {
             / word("variable") _ it:assignment("variable") { it }
             / word("function") _ function:qname() _ "(" _ parameters:(term(<typed_parameter("parameter")>) ** (_ "," _))
               _ ")" result:declared_type() _ body:(enclosed() / word("external") { Vec::new() }) {
-                (Kind::Function(function), with(parameters, body.into_iter().map(|it| converted(it, result.as_deref()))))
+                let body = body.into_iter().map(|it| converted(it, result.as_deref()));
+                (Kind::Function(function), with(parameters, body))
             }
             / keyword:one_of(SETTINGS) _ settings() { (Kind::Keyword(keyword), Vec::new()) }
         rule namespace() -> Kind

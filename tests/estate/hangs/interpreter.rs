@@ -1,4 +1,5 @@
-//! Runs an estate in every possible way, by rewriting what each process has left to do. It shares nothing with the tool.
+//! Runs an estate in every possible way, by rewriting what each process has left to do. It shares nothing with the
+//! tool.
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -143,7 +143,10 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     /// Atomises a value that is bound with an atomic type, unless it stands for a parameter that was not passed.
     pub fn converted(&mut self, binding: &Expr, value: Vec<Piece>) -> Vec<Piece> {
-        let is_unpassed = |piece: &Piece| matches!(&piece.item, Item::Input(it) if it.field.0 >= self.arguments && self.fields.all[it.field.0].parent.is_none());
+        let is_unpassed = |piece: &Piece| match &piece.item {
+            Item::Input(it) => it.field.0 >= self.arguments && self.fields.all[it.field.0].parent.is_none(),
+            _ => false,
+        };
         match &binding.kind {
             Kind::Binding(_, _, Some(declared)) if is_atomic(declared) && !value.iter().any(is_unpassed) => {
                 vec![self.text_of(&value, Influence::Passes, true)]
