@@ -104,8 +104,9 @@ impl<'a> Writer<'a> {
 
     fn finding(&self, group: Vec<Claim>) -> Finding {
         let (metadata, tuple) = &group[0];
-        let (nodes, message) = (tuple.spots(), self.fill(&metadata.message, tuple));
-        let place = self.place(tuple);
+        let word = |(metadata, tuple): &Claim| Alone::new(self.fill(&metadata.message, tuple), self.place(tuple));
+        let worded: Vec<_> = group.iter().map(word).collect();
+        let (nodes, message, place) = (tuple.spots(), worded[0].message.clone(), worded[0].claimed_at.clone());
 
         let mut related = self.cycle(nodes[0]);
         related.extend(self.path(tuple));
@@ -118,12 +119,12 @@ impl<'a> Writer<'a> {
             .collect();
         let further = nodes[1..].iter().filter(|&&node| node != nodes[0] && !on_path.contains(&Some(node)));
         related.extend(further.map(|&node| self.evidence(label.clone(), node)));
-        related.extend(self.repeats(&group, &place, &message));
+        related.extend(self.repeats(&group, &worded));
 
         // A place is often claimed at several severities, of which the highest comes first.
         let (mut causes, mut seen) = (Vec::new(), FxHashSet::default());
         let is_new = |it: &Cause| seen.insert((it.kind.clone(), it.place.span, it.alone.claimed_at.span));
-        causes.extend(group.iter().flat_map(|claim| self.causes(claim)).filter(is_new));
+        causes.extend(group.iter().zip(&worded).flat_map(|(claim, alone)| self.causes(claim, alone)).filter(is_new));
 
         let optional = |template: &Option<Message>| template.as_ref().map(|template| self.fill(template, tuple));
         let variable = tuple.relation.columns_of("Var").next();
@@ -141,15 +142,16 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn repeats(&self, group: &[Claim], place: &Place, message: &str) -> Vec<Related> {
-        let mut repeats = Vec::new();
-        for (metadata, tuple) in group {
-            let (own, claimed_at) = (self.fill(&metadata.message, tuple), self.place(tuple));
+    /// The other places of a folded finding. `worded` has the message and the place of each claim.
+    fn repeats(&self, group: &[Claim], worded: &[Alone]) -> Vec<Related> {
+        let (mut repeats, Alone { message, claimed_at: place, .. }) = (Vec::new(), &worded[0]);
+        for (index, ((metadata, tuple), Alone { message: own, claimed_at, .. })) in group.iter().zip(worded).enumerate()
+        {
             let repeat = |label: String, place: Place, message: String| {
                 Related::repeat(self.severity(metadata), label, place, Alone::new(message, claimed_at.clone()))
             };
-            let label = if own == message { "the same here" } else { &own };
-            repeats.push(repeat(label.to_owned(), claimed_at.clone(), own.clone()));
+            let label = if own == message { "the same here" } else { own };
+            repeats.extend((index > 0).then(|| repeat(label.to_owned(), claimed_at.clone(), own.clone())));
             for Related { message: label, place, .. } in self.attached(tuple, Bearing::Repeat) {
                 repeats.push(repeat(label.clone(), place, format!("{own}; {label}")));
             }
@@ -161,17 +163,15 @@ impl<'a> Writer<'a> {
     }
 
     /// One cause per `Path` column of a folded claim. Folding keeps one repeat per place, which would lose the paths.
-    fn causes(&self, (metadata, tuple): &Claim) -> Vec<Cause> {
-        let (own, place) = (self.fill(&metadata.message, tuple), self.place(tuple));
-        let cause = |kind: String| Cause {
-            kind,
-            severity: self.severity(metadata),
-            place: place.clone(),
-            alone: Alone::new(own.clone(), place.clone()),
-        };
+    fn causes(&self, (metadata, tuple): &Claim, alone: &Alone) -> Vec<Cause> {
+        if metadata.fold.is_none() {
+            return Vec::new();
+        }
+        let severity = self.severity(metadata);
+        let cause = |kind: String| Cause { kind, severity, place: alone.claimed_at.clone(), alone: alone.clone() };
         let show = |at: usize| self.subject.show(&tuple.relation.columns[at].kind, tuple.row[at]);
         let variable = tuple.relation.columns_of("Var").next().map(show);
-        let paths = tuple.relation.columns_of("Path").filter(|_| metadata.fold.is_some()).map(show);
+        let paths = tuple.relation.columns_of("Path").map(show);
         paths.filter(|path| Some(path) != variable.as_ref()).map(cause).collect()
     }
 

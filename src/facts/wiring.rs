@@ -2,7 +2,7 @@
 
 use super::inputs::Inputs;
 use crate::datalog::Set;
-use crate::xcfg::{DecisionId, EdgeKind, Gate, NodeId, Term, TermId, Tracking};
+use crate::xcfg::{DecisionId, EdgeKind, Gate, Schedule, Term, TermId, Tracking};
 
 impl Inputs<'_, '_> {
     pub fn add_wiring(&mut self, tracking: &Tracking) {
@@ -12,7 +12,6 @@ impl Inputs<'_, '_> {
         let doubtful = graph.links.iter().filter(|link| link.sources.is_empty() || graph.runs_back(link));
         let is_reached =
             graph.reachable_from(doubtful.flat_map(|link| link.status).chain(graph.pauses.iter().copied()));
-        let sweep: Vec<_> = graph.visits.iter().copied().filter(|node| is_reached[node.0 as usize]).collect();
         for node in graph.node_ids().filter(|node| is_reached[node.0 as usize]) {
             self.vertex(node);
             match graph.node(node).gate {
@@ -35,23 +34,17 @@ impl Inputs<'_, '_> {
                 self.only_snapshot(node, graph.construct(scope).start);
             }
         }
-        self.add_sweep(&sweep);
+        self.add_schedule(Schedule::new(graph, &is_reached));
         self.add_decisions(tracking.first_loss.is_none());
         if self.wants(Inputs::UNTRACKED) {
             self.add_untracked(tracking);
         }
     }
 
-    fn add_sweep(&mut self, sweep: &[NodeId]) {
-        let graph = self.graph;
-        self.sweep_start(sweep[0]);
-        sweep.windows(2).for_each(|pair| self.sweep_next(pair[0], pair[1]));
-        let (mut positions, mut is_fed) = (vec![usize::MAX; graph.nodes.len()], vec![false; graph.nodes.len()]);
-        sweep.iter().enumerate().for_each(|(position, node)| positions[node.0 as usize] = position);
-        for edge in graph.edges.iter().filter(|it| it.carries && !matches!(it.kind, EdgeKind::Fault | EdgeKind::Weak)) {
-            is_fed[edge.to.0 as usize] |= positions[edge.from.0 as usize] < positions[edge.to.0 as usize];
-        }
-        sweep.iter().filter(|node| !is_fed[node.0 as usize]).for_each(|&node| self.sweep_seed(node));
+    fn add_schedule(&mut self, Schedule { ready, waits, seeds }: Schedule) {
+        ready.into_iter().for_each(|node| self.visit_at_once(node));
+        waits.into_iter().for_each(|(trigger, node)| self.visit_after(trigger, node));
+        seeds.into_iter().for_each(|node| self.visit_seed(node));
     }
 
     /// Emits the decisions to forget at each node. Forgetting traverses a whole BDD, so the set is left empty unless an

@@ -93,7 +93,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     if memchr::memchr_iter(b'@', text.as_bytes()).any(|at| may_end_a_user(&text.as_bytes()[..at])) {
         found.extend(HOSTS.iter().flat_map(|pattern| groups(pattern, text, all.clone())));
     }
-    if text.contains("Bearer ") || text.contains("Basic ") {
+    if ["Bearer ", "Basic "].iter().any(|it| memchr::memmem::find(text.as_bytes(), it.as_bytes()).is_some()) {
         found.extend(groups(&HEADER, text, all));
     }
     found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));

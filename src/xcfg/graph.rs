@@ -31,6 +31,8 @@ pub struct Xcfg<'p> {
     pub visits: Vec<NodeId>,
     /// Helpers without edges, which only take a turn in `visits`.
     pub pauses: Vec<NodeId>,
+    /// In each pair, the second node waits for the first as if it were a successor.
+    pub delays: Vec<(NodeId, NodeId)>,
     pub lease: Lease,
 }
 

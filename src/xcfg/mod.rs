@@ -14,6 +14,7 @@ mod lower;
 mod numbering;
 mod order;
 mod pending;
+mod schedule;
 mod tracking;
 mod visits;
 
@@ -25,4 +26,5 @@ pub use lanes::Lane;
 pub use lower::lower;
 pub use order::Order;
 pub use pending::Pending;
+pub use schedule::Schedule;
 pub use tracking::{Lifetimes, Tracking};

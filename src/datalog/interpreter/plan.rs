@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::datalog::compiler::Program;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Clause, Literal, Value};
-use crate::datalog::compiler::plan::order;
+use crate::datalog::compiler::functions::Function;
+use crate::datalog::compiler::plan::{Order, order};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::table::Columns;
@@ -56,6 +57,8 @@ pub enum Step {
     Some(Pattern),
     None(Pattern),
     If(Value),
+    /// A test against a list of constants. If its variable is not yet bound, it takes each of them in turn.
+    OneOf(Slot, Vec<u32>),
     Let(Slot, Value),
     For(Slot, Value),
     /// The last field is the aggregated variable.
@@ -101,6 +104,41 @@ impl Plan {
     }
 }
 
+/// Turns a scan that is filtered by a list of constants into a look-up of each. The first `fixed` literals stay.
+fn with_choices_first(mut order: Order<'_>, fixed: usize) -> Order<'_> {
+    for at in fixed..order.literals.len() {
+        let Literal::Holds(atom) = order.literals[at] else { continue };
+        let bound: Vec<_> = order.literals[..at].iter().flat_map(|it| it.binds()).collect();
+        let is_scan = atom.arguments.iter().all(|argument| match argument {
+            Argument::Variable(variable) => !bound.contains(variable),
+            other => *other == Argument::Any,
+        });
+        let chooses = |literal: &&Literal| match literal {
+            Literal::If(condition) => choices(condition).is_some_and(|(it, _)| atom.variables().any(|own| own == it)),
+            _ => false,
+        };
+        if let Some(offset) = order.literals[at..].iter().position(chooses).filter(|_| is_scan) {
+            order.literals[at..=at + offset].rotate_right(1);
+            order.witness += usize::from((at + 1..=at + offset).contains(&order.witness));
+            break;
+        }
+    }
+    order
+}
+
+/// The variable and the constants of a condition such as `x == a || x == b`.
+fn choices(condition: &Value) -> Option<(usize, Vec<u32>)> {
+    let Value::Apply(function, operands) = condition else { return None };
+    match (function, &operands[..]) {
+        (Function::Equal, &[Value::Variable(variable), Value::Constant(constant)]) => Some((variable, vec![constant])),
+        (Function::Or, [one, other]) => {
+            let ((variable, these), (same, those)) = choices(one).zip(choices(other))?;
+            (variable == same).then(|| (variable, [these, those].concat()))
+        }
+        _ => None,
+    }
+}
+
 struct Planner<'a> {
     program: &'a Program,
     growing: &'a [usize],
@@ -109,7 +147,7 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn join(mut self, index: usize, clause: &Clause, first: &[usize]) -> Join {
-        let order = order(clause, first, &self.program.relations);
+        let order = with_choices_first(order(clause, first, &self.program.relations), first.len());
         let steps = order.literals.iter().enumerate().map(|(at, literal)| match self.step(literal) {
             Step::Each(pattern) if at >= first.len() && !pattern.slots.iter().any(|it| matches!(it, Slot::Bind(_))) => {
                 Step::Some(pattern)
@@ -130,7 +168,10 @@ impl Planner<'_> {
         match literal {
             Literal::Holds(atom) => Step::Each(self.pattern(atom)),
             Literal::Not(atom) => Step::None(self.pattern(atom)),
-            Literal::If(condition) => Step::If(condition.clone()),
+            Literal::If(condition) => match choices(condition) {
+                Some((variable, constants)) => Step::OneOf(self.slot(variable), constants),
+                None => Step::If(condition.clone()),
+            },
             Literal::Let(variable, value) => Step::Let(self.slot(*variable), value.clone()),
             Literal::For(variable, set) => Step::For(self.slot(*variable), set.clone()),
             Literal::Aggregate { result, function, over, atom } => {

@@ -168,6 +168,8 @@ impl Run<'_, '_, '_> {
             let holds = match step {
                 Step::Each(pattern) => return self.each(pattern, |run| run.proceed(join, next)),
                 Step::For(slot, set) => return self.each_element(*slot, set, join, next),
+                Step::OneOf(Slot::Check(variable), constants) => constants.contains(&self.work.values[*variable]),
+                Step::OneOf(slot, constants) => return self.each_value(*slot, constants, join, next),
                 Step::Some(pattern) => self.exists(pattern)?,
                 Step::None(pattern) => !self.exists(pattern)?,
                 Step::If(condition) => self.evaluate(condition) != 0,
@@ -195,8 +197,13 @@ impl Run<'_, '_, '_> {
         if elements.len() > self.max_elements() {
             return Flow::Break(Stop::Excess(Excess::Elements));
         }
-        let visit = |element| if self.assign(slot, element) { self.proceed(join, next) } else { Flow::Continue(()) };
-        elements.into_iter().try_for_each(visit)
+        self.each_value(slot, &elements, join, next)
+    }
+
+    #[inline(never)]
+    fn each_value(&mut self, slot: Slot, values: &[u32], join: &Join, next: usize) -> Flow {
+        let visit = |&value| if self.assign(slot, value) { self.proceed(join, next) } else { Flow::Continue(()) };
+        values.iter().try_for_each(visit)
     }
 
     #[inline(never)]

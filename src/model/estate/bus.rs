@@ -59,6 +59,8 @@ impl Reader<'_> {
     pub fn follow_routes(&mut self, port: usize, document: &Document, locator: &Locator<'_>) {
         let (root, file) = (document.root(), self.estate.ports[port].place.clone());
         root.all("endpointConfig").for_each(|it| self.read_transport(port, it, &file, locator));
+        let pipeline_uses =
+            Vec::from_iter(root.descendants().filter(|it| matches!(it.local(), "request" | "response")));
         for (node, reference, target) in references(document, locator) {
             let (place, action) = (file.at(node), node.parent_element().unwrap_or(node));
             let Some(target) = target else {
@@ -69,7 +71,7 @@ impl Reader<'_> {
             let sent = stated.or_else(|| Some(node.ancestors().find_map(|it| it.value("operation"))?.to_owned()));
             let is_aside = node.local() == "service" && !node.ancestors().any(|it| it.local() == "route-node");
             let (reference, operations, sent) =
-                (reference.to_owned(), operations_at(node), sent.filter(|it| !it.is_empty()));
+                (reference.to_owned(), operations_at(node, &pipeline_uses), sent.filter(|it| !it.is_empty()));
             let route = Route { target, reference, operations, sent, is_aside, place };
             match self.follows_all_from(&file) {
                 true => self.follow_route(port, route),
@@ -181,7 +183,7 @@ fn changes_the_body(node: Node<'_>) -> bool {
 }
 
 /// The operations for which an action runs. An action in a pipeline runs for those of each node that uses the pipeline.
-fn operations_at(action: Node<'_>) -> Vec<Option<String>> {
+fn operations_at(action: Node<'_>, pipeline_uses: &[Node<'_>]) -> Vec<Option<String>> {
     let operation = |node: Node<'_>| {
         let is_by_operation =
             |it: &Node<'_>| it.ancestors().nth(2).and_then(|it| it.value("type")) == Some("operation");
@@ -190,8 +192,7 @@ fn operations_at(action: Node<'_>) -> Vec<Option<String>> {
         Some(branch.value("name").unwrap_or_default().to_owned())
     };
     let pipeline = action.ancestors().find(|it| it.local() == "pipeline").and_then(|it| it.value("name"));
-    let all = action.document().descendants().take_while(|_| pipeline.is_some());
-    let users = all.filter(|it| matches!(it.local(), "request" | "response") && it.text().map(str::trim) == pipeline);
+    let users = pipeline_uses.iter().copied().filter(|it| pipeline.is_some() && it.text().map(str::trim) == pipeline);
     let operations: Vec<_> = users.map(operation).collect();
     if operations.is_empty() { vec![operation(action)] } else { operations }
 }

@@ -7,8 +7,23 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// After one of these, a comma no longer brings another table.
-const CLAUSES: &str =
-    "WHERE GROUP ORDER HAVING UNION INTERSECT MINUS EXCEPT CONNECT START SELECT SET VALUES FOR RETURNING";
+const CLAUSES: [&str; 15] = [
+    "WHERE",
+    "GROUP",
+    "ORDER",
+    "HAVING",
+    "UNION",
+    "INTERSECT",
+    "MINUS",
+    "EXCEPT",
+    "CONNECT",
+    "START",
+    "SELECT",
+    "SET",
+    "VALUES",
+    "FOR",
+    "RETURNING",
+];
 
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?s)'[^']*'|--[^\n]*|/\*.*?\*/|(?:[\w$#@.]|"[^"]*")+|\S"#).expect("it is valid"));
@@ -32,7 +47,7 @@ pub fn names_in(statement: &str) -> Vec<(&'static str, String, &'static str)> {
     for index in 0..tokens.len() {
         let (before, name) = (token(index.wrapping_sub(1)), token(index + 1));
         level.is_query |= matches!(token(index), "SELECT" | "DELETE");
-        level.lists_tables &= !CLAUSES.split(' ').any(|it| it == token(index));
+        level.lists_tables &= !CLAUSES.contains(&token(index));
         level.lists_tables |= token(index) == "FROM" && level.is_query;
         let access = match token(index) {
             "(" if before == "TABLE" => "call",
@@ -54,10 +69,11 @@ pub fn names_in(statement: &str) -> Vec<(&'static str, String, &'static str)> {
         let is_name =
             name.starts_with(|it: char| it.is_alphabetic() || it == '"') && !matches!(name, "TABLE" | "LATERAL");
         let found = match access {
+            "" => continue,
             "call" => ("procedure", last_steps(name, 2), access),
             _ => ("table", plain_name(name), access),
         };
-        if !access.is_empty() && is_name && found.1 != "DUAL" && !is_defined_here(name) && !names.contains(&found) {
+        if is_name && found.1 != "DUAL" && !is_defined_here(name) && !names.contains(&found) {
             names.push(found);
         }
     }

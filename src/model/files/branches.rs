@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::layout::folders_around;
 use super::library::{Deployable, Library};
 use super::locations::Locator;
 
@@ -65,6 +66,7 @@ impl Library {
 
 /// The shortest ancestor of the path that is at least `shared` bytes long.
 fn up_to(path: &Path, shared: usize) -> &OsStr {
-    let below_the_root = path.ancestors().filter(|it| it.parent().is_some()).map(Path::as_os_str);
+    let below_the_root =
+        [path].into_iter().chain(folders_around(path)).zip(folders_around(path)).map(|(it, _)| it.as_os_str());
     below_the_root.take_while(|it| it.len() >= shared).last().unwrap_or(path.as_os_str())
 }

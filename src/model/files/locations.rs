@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::addresses::{Address, without_servers};
-use super::layout::{ends_with, folder_of, lies_in, steps};
+use super::layout::{ends_with, folder_of, folders_around, lies_in, steps};
 use super::library::{Deployable, Library};
 use super::loader::Home;
 use super::located::{Expected, Located, Unresolved};
@@ -119,13 +119,18 @@ impl<'l> Locator<'l> {
         let names = steps(path);
         let exact = PathBuf::from_iter(&names);
         let rank = |file: &PathBuf| {
-            let folder = file.ancestors().nth(names.len()).and_then(Path::file_name).and_then(|it| it.to_str());
+            let folder = folders_around(file)
+                .nth(names.len().saturating_sub(1))
+                .and_then(Path::file_name)
+                .and_then(|it| it.to_str());
             (!file.ends_with(&exact), usual_folder.is_some() && folder != usual_folder)
         };
         let mut by_ring = self.rings(importer).map(|ring| self.library.files_ending_in(ring, path));
         let nearest = by_ring.find(|files| !files.is_empty()).unwrap_or_default();
-        let best = nearest.iter().map(rank).min();
-        let files = nearest.iter().filter(|it| Some(rank(it)) == best).filter_map(|it| self.library.loader.file(it));
+        let ranks: Vec<_> = nearest.iter().map(rank).collect();
+        let best = ranks.iter().min();
+        let files =
+            nearest.iter().zip(&ranks).filter(|it| Some(it.1) == best).filter_map(|it| self.library.loader.file(it.0));
         let located = |file: PathBuf| {
             let is_miscased = !file.ends_with(&exact) && ends_with(&file, &names);
             Located::exactly(file, is_miscased)
@@ -203,7 +208,7 @@ impl<'l> Locator<'l> {
         let (holding, apart) =
             (self.area.iter().filter(|it| lies_in(file, it)), self.area.iter().filter(|it| !lies_in(file, it)));
         let shortest = holding.map(|root| root.as_os_str().len()).min().unwrap_or(usize::MAX);
-        let around = file.ancestors().skip(1).take_while(move |folder| folder.as_os_str().len() >= shortest);
+        let around = folders_around(file).take_while(move |folder| folder.as_os_str().len() >= shortest);
         around.chain(apart.map(PathBuf::as_path))
     }
 }

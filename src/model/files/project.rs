@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::contents::{Import, Sort};
 use super::document::{Document, Loaded};
-use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, folder_of, steps};
+use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, folder_of, folders_around, steps};
 use super::library::Library;
 use super::loader::Home;
 use crate::syntax::{Element, Node, QName};
@@ -79,7 +79,7 @@ impl Project {
     /// The nearest enclosing project whose descriptor names the process.
     pub fn of(process: Node<'_>, home: &Home, library: &Library) -> Option<Project> {
         let is_in_checkout = |folder: &&Path| home.checkout.as_ref().is_none_or(|root| folder.starts_with(root));
-        let folders = home.process.ancestors().skip(1).take_while(is_in_checkout);
+        let folders = folders_around(&home.process).take_while(is_in_checkout);
         let mut candidates =
             folders.flat_map(|folder| ProjectKind::ALL.map(|kind| (kind, folder.join(kind.file_name()))));
         candidates.find_map(|(kind, descriptor)| {

@@ -25,7 +25,7 @@ use crate::syntax::{Element, InputError, Node, Xml};
 const MAX_ACTIVITIES: usize = 200_000;
 
 /// Where a process lies, and which engine it is for.
-struct Setting<'a> {
+struct Surroundings<'a> {
     home: Home,
     namespaces: Vec<&'a str>,
     project: Option<Project>,
@@ -58,7 +58,7 @@ pub fn read_process(
     let refuse = |cause: String| InputError::at(&xml.source, root.range().start, cause);
     let is_mediator = is_mediator(root);
     let version = if is_mediator { Version::Two } else { version(root).map_err(refuse)? };
-    let Setting { home, namespaces, project, profile, is_oracle } = Setting::of(root, path, profile, library);
+    let Surroundings { home, namespaces, project, profile, is_oracle } = Surroundings::of(root, path, profile, library);
     let definitions = gather(root, &home, project.as_ref(), is_oracle, library, &mut lease);
     let (names, is_legacy) = (Names::of(root, version), version != Version::Two);
     let assumptions = assume(profile, is_legacy);
@@ -130,11 +130,11 @@ pub fn read_definitions(
     library: &Library,
 ) -> Result<Definitions, InputError> {
     let root = xml.root()?;
-    let Setting { home, project, is_oracle, .. } = Setting::of(root, path, profile, library);
+    let Surroundings { home, project, is_oracle, .. } = Surroundings::of(root, path, profile, library);
     Ok(gather(root, &home, project.as_ref(), is_oracle, library, &mut Lease::new(xml.weight())))
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Surroundings<'a> {
     fn of(root: Node<'a>, path: &Path, chosen: Option<Profile>, library: &Library) -> Self {
         let (home, namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
         let project = Project::of(root, &home, library);
@@ -143,7 +143,7 @@ impl<'a> Setting<'a> {
             false => dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library),
         };
         let is_oracle = detected == Profile::Oracle || chosen == Some(Profile::Oracle);
-        Setting { home, namespaces, project, profile: chosen.unwrap_or(detected), is_oracle }
+        Surroundings { home, namespaces, project, profile: chosen.unwrap_or(detected), is_oracle }
     }
 }
 

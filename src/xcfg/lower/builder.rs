@@ -32,6 +32,7 @@ pub fn lower(process: &Process) -> Xcfg<'_> {
             sweep: Vec::new(),
             visits: Vec::new(),
             pauses: Vec::new(),
+            delays: Vec::new(),
             lease: Default::default(),
         },
         tail: Tail { live: false, ..Tail::at(NodeId(0)) },
