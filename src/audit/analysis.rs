@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::evaluation::{Engine, Evaluation};
+use super::evaluation::{BackEnd, Evaluation};
 use super::rules::{RuleSet, Schedule};
 use crate::facts::{self, GraphOracle, Numbering, Paths};
 use crate::syntax::InputError;
@@ -46,8 +46,8 @@ impl<'g> Analysis<'g> {
     }
 
     /// Runs the scheduled rule files, and calls `done` after each.
-    pub fn derive(&mut self, engine: Engine, done: impl FnMut(usize)) -> Result<(), InputError> {
-        self.evaluation.run(&self.schedule.files, &self.oracle, engine, done)
+    pub fn derive(&mut self, back_end: BackEnd, done: impl FnMut(usize)) -> Result<(), InputError> {
+        self.evaluation.run(&self.schedule.files, &self.oracle, back_end, done)
     }
 
     pub fn node(&self, value: u32) -> NodeId {

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
 use super::analysis::Analysis;
-use super::evaluation::Engine;
+use super::evaluation::BackEnd;
 use super::finding::{Finding, Severity};
-use super::outcome::{Audit, Sort, Verdicts, Withheld};
+use super::outcome::{Audit, FileKind, Verdicts, Withheld};
 use super::reuse::Reuse;
 use super::rules::{PROPERTIES, RuleSet};
 use super::summary::{Summary, Tables};
@@ -22,7 +22,7 @@ pub struct Auditor {
     pub(super) library: Library,
     /// If None, the profile is detected for each process.
     profile: Option<Profile>,
-    pub engine: Engine,
+    pub back_end: BackEnd,
     /// Whether to time each rule file apart. Otherwise their time counts towards the findings.
     pub times_rules: bool,
 }
@@ -32,7 +32,7 @@ pub type Prepare<'a> = &'a (dyn Fn(&mut Analysis<'_>) -> Result<(), InputError> 
 
 impl Auditor {
     pub fn new(loader: impl Loader + 'static, profile: Option<Profile>) -> Self {
-        Auditor { library: Library::new(Box::new(loader)), profile, engine: Engine::Compiled, times_rules: false }
+        Auditor { library: Library::new(Box::new(loader)), profile, back_end: BackEnd::Compiled, times_rules: false }
     }
 
     pub fn read(&self, path: &Path) -> Result<Xml, InputError> {
@@ -76,7 +76,7 @@ impl Auditor {
         self.with_graph(path, xml, rules, |graph| {
             let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);
             prepare(&mut analysis)?;
-            analysis.derive(self.engine, |_| {})?;
+            analysis.derive(self.back_end, |_| {})?;
             Ok(Summary::new(path, graph.process, Tables::of(&analysis), &self.library))
         })
     }
@@ -117,7 +117,7 @@ impl Auditor {
             let mut analysis =
                 Analysis::of_files(&graph, rules, files, if is_summarised { &query.summary } else { &[] });
             timings.lap("facts");
-            analysis.derive(self.engine, |file| {
+            analysis.derive(self.back_end, |file| {
                 if self.times_rules {
                     timings.lap(rules.stage_of(file));
                 }
@@ -143,7 +143,7 @@ impl Auditor {
     ) -> Audit {
         let mut audit = Audit {
             copies: 0,
-            sort: if process.is_mediator { Sort::Mediator } else { Sort::Process },
+            sort: if process.is_mediator { FileKind::Mediator } else { FileKind::Process },
             path: self.library.identity(path),
             identity,
             name: process.root.name.clone().unwrap_or_default(),

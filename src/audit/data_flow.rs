@@ -1,7 +1,7 @@
 //! Which writes of a variable reach which reads, by the library's `reaches`.
 
 use super::analysis::Analysis;
-use super::evaluation::Engine;
+use super::evaluation::BackEnd;
 use super::rules::RuleSet;
 use super::subject::Subject;
 use crate::datalog::compiler::suggestion;
@@ -26,7 +26,7 @@ pub fn of(graph: &Xcfg<'_>, name: &str, rules: &RuleSet) -> Result<DataFlow, Inp
     let found = rules.program.exported("reaches").filter(is_intact);
     let relation = found.ok_or_else(|| InputError::new("an override has changed `reaches`, which this needs"))?;
     let mut analysis = Analysis::of_files(graph, rules, [rules.program.relations[relation].file], &[]);
-    analysis.derive(Engine::Compiled, |_| {})?;
+    analysis.derive(BackEnd::Compiled, |_| {})?;
     let rows = analysis.rows(relation).into_iter().filter(|row| variables.contains(&VarId(row[1])));
     Ok(DataFlow { reaches: rows.map(|row| (analysis.node(row[0]), analysis.node(row[2]))).collect(), variables })
 }

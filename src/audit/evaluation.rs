@@ -10,7 +10,7 @@ use crate::syntax::InputError;
 
 /// The Datalog back end for the files that were compiled to ascent. All other files are always interpreted.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Engine {
+pub enum BackEnd {
     /// The code that ascent generates. Only public relations and findings are kept.
     Compiled,
     Interpreted,
@@ -21,7 +21,7 @@ pub enum Engine {
 pub struct Evaluation<'r> {
     pub rules: &'r RuleSet,
     pub database: Database<'r>,
-    /// How each tuple was derived. Filled only by [`Engine::Explaining`].
+    /// How each tuple was derived. Filled only by [`BackEnd::Explaining`].
     pub derivations: Derivations,
 }
 
@@ -35,19 +35,19 @@ impl<'r> Evaluation<'r> {
         &mut self,
         files: &[usize],
         oracle: &dyn Oracle,
-        engine: Engine,
+        back_end: BackEnd,
         mut done: impl FnMut(usize),
     ) -> Result<(), InputError> {
         let rules = self.rules;
-        let mut interpreter = Interpreter::new(&rules.program, oracle, engine == Engine::Explaining);
+        let mut interpreter = Interpreter::new(&rules.program, oracle, back_end == BackEnd::Explaining);
         for &file in files {
             let run = || {
-                if engine == Engine::Compiled && !rules.has_overrides && compiled::has(file) {
+                if back_end == BackEnd::Compiled && !rules.has_overrides && compiled::has(file) {
                     compiled::run(file, &mut self.database, oracle);
                     return Ok(());
                 }
                 interpreter.run(rules.plan(file), &mut self.database)?;
-                if engine == Engine::Compiled {
+                if back_end == BackEnd::Compiled {
                     self.database.discard(&rules.plan(file).private);
                 }
                 Ok(())

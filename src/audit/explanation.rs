@@ -53,7 +53,7 @@ pub struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    /// The subject must have been evaluated with `Engine::Explaining`.
+    /// The subject must have been evaluated with `BackEnd::Explaining`.
     pub fn new(subject: &'a dyn Subject) -> Self {
         let (shown, rows, bases) = Default::default();
         Explainer { subject, shown, rows, bases }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::analysis::Analysis;
 use super::auditor::Auditor;
 use super::estate::{EstateAnalysis, Scope, Survey};
-use super::evaluation::Engine;
+use super::evaluation::BackEnd;
 use super::finding::Spot;
 use super::rules::RuleSet;
 use super::subject::Subject;
@@ -108,7 +108,7 @@ pub fn of(
     let mut survey = Survey::new(auditor, &rules, Scope { files, summaries: vec![summary], jobs: None });
     loop {
         let read = |analysis: &EstateAnalysis<'_>| Reader::new(analysis, &relations, &own, &name).read(direction);
-        let (lineage, ends) = survey.analyse(Engine::Interpreted, read)?;
+        let (lineage, ends) = survey.analyse(BackEnd::Interpreted, read)?;
         if !survey.summarise(survey.estate.partners(&ends), &|_| Ok(()))? {
             return Ok(Lineage { fields: fields.get().cloned().unwrap_or_default(), ..lineage });
         }

@@ -15,7 +15,7 @@ use crate::syntax::{Comment, Source, without_secrets};
 pub struct Audit {
     /// The number of other processes in the run that are identical to this one, and so are not shown.
     pub copies: usize,
-    pub sort: Sort,
+    pub sort: FileKind,
     /// The canonical path, which identifies the file in the estate.
     pub path: PathBuf,
     /// A hash that is equal for two processes with the same findings, apart from those of estate rules.
@@ -46,7 +46,7 @@ pub(super) struct Verdicts {
 
 /// The kind of an audited file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum FileKind {
     Process,
     Mediator,
     /// A project's descriptor, such as `composite.xml`.

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::analysis::Analysis;
-use super::evaluation::Engine;
+use super::evaluation::BackEnd;
 use super::rules::RuleSet;
 use crate::datalog::Set;
 use crate::facts;
@@ -53,6 +53,6 @@ fn fits(graph: &Xcfg<'_>, rules: &RuleSet, tracking: &Rc<Tracking>, budget: usiz
     Set::can_afford(budget, || {
         let mut trial = Analysis::tracking(graph, rules, tracking_files, &[], || tracking.clone());
         // Any other failure recurs in the real run, which reports it.
-        let _ = trial.derive(Engine::Compiled, |_| {});
+        let _ = trial.derive(BackEnd::Compiled, |_| {});
     })
 }

@@ -8,7 +8,7 @@ use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
 use super::surveying::Surveying;
-use crate::audit::{Analysis, Engine, Subject};
+use crate::audit::{Analysis, BackEnd, Subject};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::{Program, suggestion};
 use crate::model::ProjectKind;
@@ -45,18 +45,18 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     let list =
         |subject: &dyn Subject| Vec::from_iter(relations.iter().map(|&relation| Listing::new(subject, relation)));
     // Only the interpreter keeps private relations.
-    let engine = Engine::Interpreted;
+    let back_end = BackEnd::Interpreted;
     let (listings, status) = if is_project || relations.iter().any(|&it| rules.is_of_estate(it)) {
         if let Some(relation) = relations.iter().map(|&it| &program.relations[it]).find(|it| it.is_of_one_graph()) {
             return Err(Failure::Refused(format!("`{}` can be listed only for one process", relation.name)));
         }
         let (paths, rules) = (std::slice::from_ref(file), &rules.choosing(|_| false).asking(relations.clone()));
-        Surveying { paths, reading, config, rules, engine }.run(&|_| Ok(()), |analysis, _, _| list(analysis))?
+        Surveying { paths, reading, config, rules, back_end }.run(&|_| Ok(()), |analysis, _, _| list(analysis))?
     } else {
         let listings = reading.inspect(file, &rules, |graph| {
             let mut analysis =
                 Analysis::of_files(graph, &rules, relations.iter().map(|&it| program.relations[it].file), &relations);
-            analysis.derive(engine, |_| {}).map(|()| list(&analysis))
+            analysis.derive(back_end, |_| {}).map(|()| list(&analysis))
         });
         (listings?, Status::Clean)
     };

@@ -8,7 +8,7 @@ use super::loading::Loading;
 use super::reading::Reading;
 use super::status::{Failure, Status};
 use super::surveying::Surveying;
-use crate::audit::Engine;
+use crate::audit::BackEnd;
 use crate::audit::atlas::impact;
 use crate::audit::atlas::target::Target;
 use crate::report::{self, table::Format};
@@ -45,7 +45,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
     let rules = loading.relations(config)?;
     let relations = impact::relations(&target, &rules)?;
     let rules = &rules.choosing(|_| false).asking(relations);
-    let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
+    let surveying = Surveying { paths, reading, config, rules, back_end: BackEnd::Compiled };
     let (uses, status) =
         surveying.run(&|it| target.ask(it), |analysis, survey, _| impact::uses(&target, analysis, survey))?;
     report::impact::write(out, name, &uses.map_err(Failure::Refused)?, *format)?;

@@ -10,7 +10,7 @@ use super::status::{Failure, Status, complain};
 use super::{discovery, disk};
 use crate::audit::atlas::Atlas;
 use crate::audit::estate::{EstateAnalysis, Scope, Survey};
-use crate::audit::{Engine, Prepare, RuleSet, parallel};
+use crate::audit::{BackEnd, Prepare, RuleSet, parallel};
 use crate::model::ProjectKind;
 use crate::syntax::InputError;
 
@@ -19,7 +19,7 @@ pub struct Surveying<'a> {
     pub reading: &'a Reading,
     pub config: &'a Config,
     pub rules: &'a RuleSet,
-    pub engine: Engine,
+    pub back_end: BackEnd,
 }
 
 impl Surveying<'_> {
@@ -49,7 +49,7 @@ impl Surveying<'_> {
         look: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, Failure> {
         let mut auditor = self.reading.auditor(self.config, self.paths);
-        auditor.engine = if self.engine == Engine::Interpreted { self.engine } else { Engine::Compiled };
+        auditor.back_end = if self.back_end == BackEnd::Interpreted { self.back_end } else { BackEnd::Compiled };
         let is_process =
             |(path, _): &(PathBuf, _)| ProjectKind::of(path).is_none() && !disk::has_extension(path, "proxy");
         let (processes, others): (Vec<_>, Vec<_>) = found.into_iter().partition(is_process);
@@ -67,7 +67,7 @@ impl Surveying<'_> {
         }
         let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries, jobs: None };
         let survey = Survey::complete(&auditor, self.rules, scope, prepare)?;
-        Ok(survey.analyse(self.engine, |analysis| look(analysis, &survey))?)
+        Ok(survey.analyse(self.back_end, |analysis| look(analysis, &survey))?)
     }
 }
 
@@ -78,7 +78,7 @@ pub fn atlas(
     rules: RuleSet,
 ) -> Result<(Atlas, Status), Failure> {
     let rules = &asking_for_atlas(rules)?;
-    let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
+    let surveying = Surveying { paths, reading, config, rules, back_end: BackEnd::Compiled };
     surveying.run(&|_| Ok(()), |analysis, survey, _| Atlas::new(analysis, survey))
 }
 

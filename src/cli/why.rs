@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::status::{Failure, Status};
 use super::surveying::Surveying;
 use crate::audit::explanation::Explainer;
-use crate::audit::{self, Analysis, Engine, Finding, Subject};
+use crate::audit::{self, Analysis, BackEnd, Finding, Subject};
 use crate::report::derivation::Printer;
 use crate::report::{printable, short};
 
@@ -34,7 +34,7 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
             reading: &reading,
             config,
             rules,
-            engine: Engine::Explaining,
+            back_end: BackEnd::Explaining,
         };
         surveying.run(&|_| Ok(()), |analysis, _, given| {
             let own = analysis.findings().into_iter().filter(|(_, owners)| owners.iter().any(|it| given.contains(*it)));
@@ -44,7 +44,7 @@ pub fn run(Arguments { file, id, loading, reading }: Arguments, out: &mut dyn Wr
         let text = reading.inspect(&file, rules, |graph| {
             let chosen = || rules.chosen_for(graph.process);
             let mut analysis = Analysis::of_files(graph, rules, chosen().map(|rule| rule.file), &[]);
-            analysis.derive(Engine::Explaining, |_| {})?;
+            analysis.derive(BackEnd::Explaining, |_| {})?;
             Ok(derivations(&analysis, &name, audit::findings(&analysis, chosen())))
         });
         (text?, Status::Clean)

@@ -1,7 +1,7 @@
 //! The kind of the project, and each attempt to load a file.
 
 use super::inputs::{Import, Inputs};
-use crate::model::{Expected, Load, Outcome, Rank, Sort};
+use crate::model::{DefinitionsKind, Expected, Load, Outcome, Rank};
 use crate::syntax::Element as _;
 
 impl Inputs<'_, '_> {
@@ -59,11 +59,11 @@ impl Inputs<'_, '_> {
     }
 }
 
-fn sort_name(sort: Sort) -> &'static str {
+fn sort_name(sort: DefinitionsKind) -> &'static str {
     match sort {
-        Sort::Wsdl => "wsdl",
-        Sort::Schema => "xsd",
-        Sort::Other => "",
+        DefinitionsKind::Wsdl => "wsdl",
+        DefinitionsKind::Schema => "xsd",
+        DefinitionsKind::Other => "",
     }
 }
 

@@ -1,7 +1,7 @@
 //! The WSDL definitions of the process's operations, the names of its faults, and its fault policies.
 
 use super::inputs::Inputs;
-use crate::model::policies::{Outcome, Recovery};
+use crate::model::policies::{LastResort, Recovery};
 use crate::model::{Body, ChannelId, Component, Content, Definitions, Operation, Raiser, agreed};
 use crate::syntax::QName;
 use crate::xcfg::{Class, Construct, NodeId};
@@ -92,11 +92,11 @@ impl Inputs<'_, '_> {
         for recovery in Recovery::tried(all, fault) {
             for outcome in &recovery.outcomes {
                 let outcome = match outcome {
-                    Outcome::Rethrow => "rethrow",
-                    Outcome::Abort => "abort",
-                    Outcome::Replay => "replay",
-                    Outcome::Park => "park",
-                    Outcome::Unknown => "unknown",
+                    LastResort::Rethrow => "rethrow",
+                    LastResort::Abort => "abort",
+                    LastResort::Replay => "replay",
+                    LastResort::Park => "park",
+                    LastResort::Unknown => "unknown",
                 };
                 self.recovers(link, &name, &recovery.policy, outcome);
             }

@@ -33,8 +33,7 @@ pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, C
     names.sort();
     names.dedup();
     let (held, passed): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| Recovery::hold_back(recoveries, Some(it)));
-    let called =
-        |names: &[&QName], cause| Vec::from_iter(names.iter().map(|&it| (FaultClass::Called(it.clone()), cause)));
+    let called = |names: &[&QName], cause| Vec::from_iter(names.iter().map(|&it| (FaultClass::Called(*it), cause)));
     if Recovery::hold_back(recoveries, None) {
         return [called(&passed, Cause::Firm), vec![(FaultClass::ANY, Cause::Weak)]].concat();
     }
@@ -82,7 +81,7 @@ pub fn dispatch(class: &FaultClass, scope: &Scope, assumptions: &Assumptions) ->
 
 /// The class of what a catch has caught, for a rethrow.
 pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
-    match (class, catch.name.clone(), catch.data.clone()) {
+    match (class, catch.name, catch.data.clone()) {
         (FaultClass::Named(_), ..) | (_, None, _) | (FaultClass::Engine, _, None) => class.clone(),
         (_, Some(name), None) => FaultClass::Called(name),
         (_, Some(name), data) => FaultClass::Named(Fault { name, data, elements: None, raiser: catch.raiser }),

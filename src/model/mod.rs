@@ -42,7 +42,7 @@ pub use definitions::{
 pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
 pub use fault::{Fault, Raiser};
 pub use files::{
-    Document, Entry, EntryKind, Expected, Home, Library, Loader, Memo, ProjectKind, Sort, as_path, digest,
+    DefinitionsKind, Document, Entry, EntryKind, Expected, Home, Library, Loader, Memo, ProjectKind, as_path, digest,
     is_build_folder, is_definition, is_supporting, kind_of_component, project_folder, project_root,
 };
 pub use formula::Formula;

@@ -37,12 +37,12 @@ pub struct Recovery {
     pub fault: Option<QName>,
     /// The condition has a test, so some faults go on to the next condition.
     pub is_tested: bool,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<LastResort>,
 }
 
 /// How a fault ends if retries do not help.
 #[derive(Clone, Copy, PartialEq, Hash)]
-pub enum Outcome {
+pub enum LastResort {
     Rethrow,
     Abort,
     Replay,
@@ -85,7 +85,7 @@ impl Policies {
         let recovery = |fault, is_tested, outcomes| Recovery { policy: id.to_owned(), fault, is_tested, outcomes };
         let mut policies = self.definitions.iter().flat_map(|file| policies_in(file.root()));
         let Some(policy) = policies.find(|policy| policy.value("id") == Some(id)) else {
-            return Vec::from_iter((!self.unread.is_empty()).then(|| recovery(None, true, vec![Outcome::Unknown])));
+            return Vec::from_iter((!self.unread.is_empty()).then(|| recovery(None, true, vec![LastResort::Unknown])));
         };
         let conditions = entries(policy).flat_map(|entry| entry.all("condition").map(move |it| (entry, it)));
         let recoveries = conditions.map(|(entry, condition)| {
@@ -133,7 +133,7 @@ impl Recovery {
         let tried = Recovery::tried(all, fault);
         let mut outcomes = tried.iter().flat_map(|it| &it.outcomes);
         tried.last().is_some_and(|it| !it.is_tested)
-            && !outcomes.any(|it| matches!(it, Outcome::Rethrow | Outcome::Unknown))
+            && !outcomes.any(|it| matches!(it, LastResort::Rethrow | LastResort::Unknown))
     }
 }
 
@@ -169,13 +169,13 @@ pub fn bound_names(binding: Node<'_>) -> Vec<(Node<'_>, String)> {
     binding.all("name").map(|it| (it, it.own_text().trim().to_owned())).collect()
 }
 
-fn outcomes<'a>(policy: Node<'a>, action: &'a str) -> Vec<Outcome> {
+fn outcomes<'a>(policy: Node<'a>, action: &'a str) -> Vec<LastResort> {
     let (mut named, mut outcomes) = (vec![action], Vec::new());
     for index in 0..MAX_ACTIONS {
         let Some(&id) = named.get(index) else { break };
         let action = actions(policy).find(|it| it.value("id") == Some(id)).and_then(|it| it.first_element_child());
         let Some(action) = action else {
-            outcomes.push(Outcome::Unknown);
+            outcomes.push(LastResort::Unknown);
             continue;
         };
         let further: Vec<_> = match action.local() {
@@ -187,14 +187,14 @@ fn outcomes<'a>(policy: Node<'a>, action: &'a str) -> Vec<Outcome> {
                 .collect(),
         };
         outcomes.extend(further.is_empty().then(|| match action.local() {
-            "rethrowFault" => Outcome::Rethrow,
-            "abort" => Outcome::Abort,
-            "replayScope" => Outcome::Replay,
-            "humanIntervention" | "retry" => Outcome::Park,
-            _ => Outcome::Unknown,
+            "rethrowFault" => LastResort::Rethrow,
+            "abort" => LastResort::Abort,
+            "replayScope" => LastResort::Replay,
+            "humanIntervention" | "retry" => LastResort::Park,
+            _ => LastResort::Unknown,
         }));
         named.extend(Vec::from_iter(further.into_iter().filter(|it| !named.contains(it))));
     }
     // The actions lead to each other in a circle.
-    if outcomes.is_empty() { vec![Outcome::Unknown] } else { outcomes }
+    if outcomes.is_empty() { vec![LastResort::Unknown] } else { outcomes }
 }

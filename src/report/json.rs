@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::summary::LeftOut;
-use crate::audit::{Audit, Coverage, Finding, PROPERTIES, Sort, Withheld};
+use crate::audit::{Audit, Coverage, FileKind, Finding, PROPERTIES, Withheld};
 use crate::model::ProjectKind;
 use crate::syntax::InputError;
 
@@ -36,7 +36,7 @@ impl File {
             coverage,
             withheld,
             findings,
-            is_artifact: sort != Sort::Process,
+            is_artifact: sort != FileKind::Process,
         }
     }
 

@@ -277,12 +277,12 @@ fn text(class: &str, x: f32, y: f32, line: &str) -> String {
     if line.is_empty() {
         String::new()
     } else {
-        format!(r#"<text class="{class}" x="{x:.0}" y="{y:.0}">{}</text>"#, partial_escape(&clipped(line)))
+        format!(r#"<text class="{class}" x="{x:.0}" y="{y:.0}">{}</text>"#, partial_escape(clipped(line)))
     }
 }
 
 fn tooltip(text: &str) -> String {
-    partial_escape(&Vec::from_iter(text.lines().map(printable)).join("\n")).into_owned()
+    partial_escape(Vec::from_iter(text.lines().map(printable)).join("\n")).into_owned()
 }
 
 fn clipped(line: &str) -> String {

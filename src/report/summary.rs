@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::wording::{counted, printable};
 use super::worst::Worst;
-use crate::audit::{Audit, Outcome, PROPERTIES, References, Severity, Sort, Withheld};
+use crate::audit::{Audit, FileKind, Outcome, PROPERTIES, References, Severity, Withheld};
 
 /// The most entries to print in each list of gaps.
 const MAX_GAPS: usize = 8;
@@ -33,7 +33,7 @@ pub enum Exclusion {
 }
 
 #[derive(Default)]
-pub struct Summary {
+pub struct Totals {
     pub analysed: usize,
     mediators: usize,
     projects: usize,
@@ -79,17 +79,17 @@ fn total(gaps: &Gaps) -> usize {
     gaps.values().map(|(count, _)| count).sum()
 }
 
-impl Summary {
+impl Totals {
     pub fn new(left_out: Vec<LeftOut>) -> Self {
-        Summary { left_out, ..Summary::default() }
+        Totals { left_out, ..Totals::default() }
     }
 
     pub fn add(&mut self, path: &str, audit: &Audit) {
         let processes = 1 + audit.copies;
         *match audit.sort {
-            Sort::Process => &mut self.analysed,
-            Sort::Mediator => &mut self.mediators,
-            Sort::Descriptor => &mut self.projects,
+            FileKind::Process => &mut self.analysed,
+            FileKind::Mediator => &mut self.mediators,
+            FileKind::Descriptor => &mut self.projects,
         } += processes;
         self.references.total += audit.coverage.references.map_or(0, |it| it.total);
         self.references.found += audit.coverage.references.map_or(0, |it| it.found);
@@ -99,7 +99,7 @@ impl Summary {
             .coverage
             .profile
             .iter()
-            .filter(|_| audit.sort == Sort::Process)
+            .filter(|_| audit.sort == FileKind::Process)
             .for_each(|profile| *self.profiles.entry(profile).or_default() += processes);
         self.withheld.hidden.extend_from_slice(&audit.withheld.hidden);
         self.withheld.suppressed += audit.withheld.suppressed;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::survey::Survey;
 use crate::audit::assumptions::NoProcess;
-use crate::audit::evaluation::{Engine, Evaluation};
+use crate::audit::evaluation::{BackEnd, Evaluation};
 use crate::audit::finding::{Finding, Place, Spot};
 use crate::audit::query::CALL_GRAPH;
 use crate::audit::stack;
@@ -32,12 +32,12 @@ impl Survey<'_> {
     /// Runs the chosen estate rules and queries, and passes the result to `look`.
     pub fn analyse<T: Send>(
         &self,
-        engine: Engine,
+        back_end: BackEnd,
         look: impl FnOnce(&EstateAnalysis<'_>) -> T + Send,
     ) -> Result<T, InputError> {
         stack::isolated("the estate", || {
             let mut analysis = EstateAnalysis::new(self);
-            analysis.derive(engine)?;
+            analysis.derive(back_end)?;
             Ok(look(&analysis))
         })
     }
@@ -82,15 +82,15 @@ impl<'s> EstateAnalysis<'s> {
         }
     }
 
-    fn derive(&mut self, engine: Engine) -> Result<(), InputError> {
+    fn derive(&mut self, back_end: BackEnd) -> Result<(), InputError> {
         let rules = self.evaluation.rules;
         let (files, cycles) = (&rules.query.files, rules.program.relations[ON_CALL_CYCLE].file);
         let (before, after) = files.split_at(files.iter().position(|&it| it == cycles).unwrap_or(files.len()));
-        self.evaluation.run(before, &NoProcess, engine, |_| {})?;
+        self.evaluation.run(before, &NoProcess, back_end, |_| {})?;
         if !after.is_empty() {
             estate::add_cycles(rules.built_in_relation(CALL_GRAPH, 2)?, &mut self.evaluation.database);
         }
-        self.evaluation.run(after, &NoProcess, engine, |_| {})
+        self.evaluation.run(after, &NoProcess, back_end, |_| {})
     }
 
     /// The component that an id belongs to. None for a place in a descriptor.

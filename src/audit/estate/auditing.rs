@@ -6,7 +6,7 @@ use std::path::Path;
 use super::analysis::EstateAnalysis;
 use super::survey::{Scope, Survey};
 use crate::audit::auditor::Auditor;
-use crate::audit::outcome::{Audit, Coverage, Sort};
+use crate::audit::outcome::{Audit, Coverage, FileKind};
 use crate::audit::rules::RuleSet;
 use crate::audit::summary::Summary;
 use crate::audit::timings::Timings;
@@ -32,9 +32,9 @@ impl Auditor {
         jobs: Option<NonZero<usize>>,
         then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, InputError> {
-        let files = audits.iter().filter(|it| it.sort == Sort::Descriptor).map(|it| it.path.clone()).collect();
+        let files = audits.iter().filter(|it| it.sort == FileKind::Descriptor).map(|it| it.path.clone()).collect();
         let survey = Survey::for_findings(self, rules, Scope { files, summaries, jobs })?;
-        survey.analyse(self.engine, |analysis| {
+        survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);
             then(analysis, &survey)
         })
@@ -50,7 +50,7 @@ impl Auditor {
         let (imports, coverage, findings, withheld) = <(_, Coverage, _, _)>::default();
         Some(Ok(Audit {
             copies: 0,
-            sort: Sort::Descriptor,
+            sort: FileKind::Descriptor,
             path,
             identity: 0,
             name: file.root().label().unwrap_or_default().to_owned(),

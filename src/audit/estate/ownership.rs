@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::analysis::EstateAnalysis;
 use crate::audit::finding::Finding;
-use crate::audit::outcome::{Audit, References, Sort};
+use crate::audit::outcome::{Audit, FileKind, References};
 use crate::audit::subject::Subject;
 use crate::audit::{findings, fingerprinting};
 use crate::model::estate::{Destination, Estate, Holder};
@@ -41,7 +41,7 @@ impl EstateAnalysis<'_> {
             self.estate.composites.iter().zip(references).map(|it| (&it.0.place.file.path, it)).collect();
         for audit in audits {
             if let Some((composite, references)) =
-                composites.get(&audit.path).filter(|_| audit.sort == Sort::Descriptor)
+                composites.get(&audit.path).filter(|_| audit.sort == FileKind::Descriptor)
             {
                 audit.coverage.references = Some(*references);
                 composite.files.iter().for_each(|file| audit.depend_on(file));
@@ -59,7 +59,8 @@ impl EstateAnalysis<'_> {
                 place.spot = place.spot.filter(|_| is_own).and_then(|spot| self.own_spot(spot));
                 place.file.take_if(|file| file.path == audit.path);
             });
-            for (index, verdict) in audit.properties.iter_mut().enumerate().filter(|_| audit.sort == Sort::Process) {
+            for (index, verdict) in audit.properties.iter_mut().enumerate().filter(|_| audit.sort == FileKind::Process)
+            {
                 *verdict = if finding.breaks(index) { Some(false) } else { *verdict };
             }
         }

@@ -1,7 +1,7 @@
 //! Builds the atlas of a run's inputs, for the HTML report.
 
 use super::inputs::Run;
-use crate::audit::Engine;
+use crate::audit::BackEnd;
 use crate::audit::atlas::Atlas;
 use crate::cli::status::Failure;
 use crate::cli::surveying::{Surveying, asking_for_atlas};
@@ -18,7 +18,7 @@ pub fn atlas(run: &Run) -> Result<Atlas, String> {
     let survey = || -> Result<Atlas, Failure> {
         let config = &reading.config(&paths[0])?;
         let rules = &asking_for_atlas(run.arguments.choosing.loading.relations(config)?)?;
-        let surveying = Surveying { paths, reading, config, rules, engine: Engine::Compiled };
+        let surveying = Surveying { paths, reading, config, rules, back_end: BackEnd::Compiled };
         surveying.of(files, &|_| Ok(()), |_, _| (), Atlas::new)
     };
     survey().map_err(|failure| failure.to_string())

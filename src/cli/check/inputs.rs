@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::arguments::Arguments;
 use super::supporting::{self, Supporting, Tie};
-use crate::audit::{Audit, Auditor, Engine, Reuse, Rule, RuleSet, Severity, Summary, parallel};
+use crate::audit::{Audit, Auditor, BackEnd, Reuse, Rule, RuleSet, Severity, Summary, parallel};
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
@@ -223,7 +223,7 @@ impl Input {
 impl Settings {
     fn new(arguments: &Arguments, config: &Config) -> Result<Self, Failure> {
         let mut auditor = arguments.reading.auditor_at(config, &arguments.paths, arguments.workspace());
-        auditor.engine = if arguments.interpret { Engine::Interpreted } else { Engine::Compiled };
+        auditor.back_end = if arguments.interpret { BackEnd::Interpreted } else { BackEnd::Compiled };
         auditor.times_rules = arguments.timings;
         Ok(Settings {
             file: config.path.clone(),

@@ -4,6 +4,7 @@ mod arguments;
 mod atlas;
 mod auditing;
 mod baselines;
+mod clues;
 mod command;
 mod copies;
 mod format;

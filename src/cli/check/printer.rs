@@ -9,13 +9,13 @@ use super::inputs::{Input, Run};
 use super::review::Review;
 use crate::audit::{Sameness, Timings};
 use crate::cli::status::{Status, complain, tell};
-use crate::report::summary::Summary;
+use crate::report::summary::Totals;
 use crate::report::{github, html, json, printable, sarif};
 use crate::syntax::InputError;
 
 pub struct Printer {
     format: Format,
-    summary: Summary,
+    summary: Totals,
     timings: Timings,
     /// The findings already printed, among those that several files may share.
     shown: HashSet<Sameness>,
@@ -26,7 +26,7 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(run: &Run, timings: Timings) -> Self {
-        let (format, summary) = (run.arguments.format, Summary::new(run.left_out.clone()));
+        let (format, summary) = (run.arguments.format, Totals::new(run.left_out.clone()));
         let page = (format == Format::Html).then(|| html::Report::new(run.chosen_rules()));
         Printer { format, summary, timings, shown: HashSet::new(), files: Vec::new(), page }
     }

@@ -3,7 +3,7 @@
 use super::format::Format;
 use super::inputs::{Input, Run, Settings};
 use crate::audit::baseline::{Accepted, Changes, Entry};
-use crate::audit::{Audit, Finding, Sort, Timings, suppression};
+use crate::audit::{Audit, FileKind, Finding, Timings, suppression};
 use crate::bvm::{self, Search};
 use crate::report::html::View;
 use crate::syntax::{InputError, Xml};
@@ -43,7 +43,7 @@ impl Run {
         audit.hide_below(*least);
         let confirms = arguments.confirm && !audit.findings.is_empty();
         let view = match (audit.sort, confirms || arguments.format == Format::Html) {
-            (_, false) | (Sort::Descriptor, _) => None,
+            (_, false) | (FileKind::Descriptor, _) => None,
             // Models and graphs are dropped before the estate is analysed, so the process is read again.
             (_, true) => auditor.with_graph(&input.path, &Xml::new(audit.source.clone()), rules, |graph| {
                 Ok(self.look_again(input, &mut audit, graph, confirms))

@@ -29,13 +29,13 @@ fn module(program: &Program, recursion: &Recursion, file: usize) -> String {
             locals += &format!("let {name} = database.table({index});\n");
             continue;
         }
-        let sort = match () {
+        let insertion = match () {
             _ if relation.lattice => "Lattice",
             _ if has_distinct_rows(clauses, index, recursion) => "Distinct",
             _ => "Plain",
         };
         let arity = relation.columns.len();
-        items += &format!("#[ds(stored: {arity}, {sort})] relation {name}({});\n", "u32, ".repeat(arity));
+        items += &format!("#[ds(stored: {arity}, {insertion})] relation {name}({});\n", "u32, ".repeat(arity));
         if relation.public || relation.role.is_some() {
             // ascent has no public way to reach the data structure behind a relation, so this names its field.
             results += &format!("({index}, derived.__{name}_ind_common.0), ");

@@ -1,4 +1,4 @@
-//! The macros by which ascent asks for the types of a relation with `#[ds(stored: ARITY, SORT)]`.
+//! The macros by which ascent asks for the types of a relation with `#[ds(stored: ARITY, INSERTION)]`.
 
 macro_rules! nothing {
     ($($any:tt)*) => {};
@@ -7,18 +7,18 @@ macro_rules! no_list {
     ($name:ident, $row:ty, $($rest:tt)*) => { $crate::datalog::compiled::relations::NoList<$row> };
 }
 macro_rules! part {
-    ($name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $sort:ident)) => {
-        $crate::datalog::compiled::relations::Part<{ $crate::datalog::compiled::relations::Sort::$sort as u8 }>
+    ($name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $insertion:ident)) => {
+        $crate::datalog::compiled::relations::Part<{ $crate::datalog::compiled::relations::Insertion::$insertion as u8 }>
     };
 }
 macro_rules! full_index {
-    ($name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $sort:ident), $key:ty, $value:ty) => {
+    ($name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $insertion:ident), $key:ty, $value:ty) => {
         $crate::datalog::compiled::views::View<(), $arity, { (1 << $arity) - 1 }, $key, $value>
     };
 }
 macro_rules! index {
     (
-        $name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $sort:ident), [$($column:literal),*],
+        $name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $insertion:ident), [$($column:literal),*],
         $key:ty, $value:ty
     ) => {
         $crate::datalog::compiled::views::View<(), $arity, { 0 $(| 1 << $column)* }, $key, $value>

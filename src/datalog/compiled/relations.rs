@@ -11,7 +11,7 @@ use ascent::internal::RelIndexMerge;
 use crate::datalog::table::{LazyTable, Table};
 
 /// How a relation takes a tuple.
-pub enum Sort {
+pub enum Insertion {
     Plain,
     /// No tuple is derived twice, so none need be looked for.
     Distinct,
@@ -23,14 +23,14 @@ pub enum Sort {
 /// In a lattice, `new` has the sets that this round adds to each key, and `delta` the whole sets of the keys that grew
 /// in the last round.
 #[derive(Default)]
-pub struct Part<const SORT: u8>(pub LazyTable);
+pub struct Part<const INSERTION: u8>(pub LazyTable);
 
 /// Replaces ascent's list of all the tuples of a relation, since `total` has them.
 #[derive(Default)]
 pub struct NoList<T>(PhantomData<T>);
 
-impl<const SORT: u8> Part<SORT> {
-    const IS_LATTICE: bool = SORT == Sort::Lattice as u8;
+impl<const INSERTION: u8> Part<INSERTION> {
+    const IS_LATTICE: bool = INSERTION == Insertion::Lattice as u8;
 
     /// None if there are no rows.
     #[inline]
@@ -42,7 +42,7 @@ impl<const SORT: u8> Part<SORT> {
     #[inline]
     pub fn insert(&mut self, row: &[u32]) -> bool {
         let table = self.0.get_or_create(row.len(), Self::IS_LATTICE);
-        if SORT == Sort::Distinct as u8 {
+        if INSERTION == Insertion::Distinct as u8 {
             table.push(row);
             return true;
         }
@@ -50,7 +50,7 @@ impl<const SORT: u8> Part<SORT> {
     }
 }
 
-impl<const SORT: u8> RelIndexMerge for Part<SORT> {
+impl<const INSERTION: u8> RelIndexMerge for Part<INSERTION> {
     fn move_index_contents(from: &mut Self, to: &mut Self) {
         move_rows(&mut from.0, &mut to.0);
     }

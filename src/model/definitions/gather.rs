@@ -12,7 +12,9 @@ use super::component::Rank;
 use super::load::{Load, Outcome};
 use super::lookup::{Definitions, File};
 use crate::limits::Lease;
-use crate::model::files::{Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind, Sort};
+use crate::model::files::{
+    DefinitionsKind, Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind,
+};
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
 use crate::syntax::{Element, InputError, Node, Symbol};
 
@@ -83,9 +85,9 @@ pub fn gather(
 fn own_import(node: Node<'_>) -> Option<Import> {
     let sort = match node.value("importType").unwrap_or_default() {
         kind if kind.to_lowercase().ends_with("java") => return None,
-        WSDL => Sort::Wsdl,
-        kind if is_xsd(kind) => Sort::Schema,
-        _ => Sort::Other,
+        WSDL => DefinitionsKind::Wsdl,
+        kind if is_xsd(kind) => DefinitionsKind::Schema,
+        _ => DefinitionsKind::Other,
     };
     Some(Import::new(node, node.value("location"), sort))
 }
@@ -151,7 +153,8 @@ impl Gatherer<'_> {
             is_miscased: false,
         });
         let location = path.file_name().map(|name| name.to_string_lossy().into());
-        let import = Import { node: self.root, location, namespace: None, sort: Sort::Other, is_include: false };
+        let import =
+            Import { node: self.root, location, namespace: None, sort: DefinitionsKind::Other, is_include: false };
         let load =
             Load { importer: None, import, origin: self.root, rank: self.rank, outcome, paths: vec![path.to_owned()] };
         self.definitions.loads.push(load);
@@ -175,7 +178,7 @@ impl Gatherer<'_> {
                 self.followed.insert(key, load.file());
                 self.definitions.loads.extend(Some(load).filter(|load| !is_hint || load.file().is_some()));
             }
-            self.followed[&key].into_iter().for_each(|file| self.enter(file, adopts.clone(), origin));
+            self.followed[&key].into_iter().for_each(|file| self.enter(file, adopts, origin));
         }
     }
 
@@ -213,7 +216,7 @@ impl Gatherer<'_> {
     fn enter(&mut self, file: usize, adopts: Option<Symbol>, origin: NodeId) {
         let document = self.definitions.files[file].document.clone();
         let adopts = adopts.filter(|_| document.sections.first().is_some_and(|section| section.namespace.is_none()));
-        if !self.entered.insert((file, adopts.clone())) {
+        if !self.entered.insert((file, adopts)) {
             return;
         }
         for (index, section) in document.sections.iter().enumerate() {
@@ -221,7 +224,7 @@ impl Gatherer<'_> {
             let key = namespace.cloned().unwrap_or_default();
             self.lease.grow(size_of::<Pending>() * (1 + section.imports.len()));
             if !(section.heirs.is_empty() && section.aliases.is_empty()) {
-                self.definitions.additions.push((key.clone(), file, index));
+                self.definitions.additions.push((key, file, index));
             }
             self.definitions.sections.entry(key).or_default().push((file, index));
             for import in &section.imports {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::component::{Component, Rank};
 use super::load::{Load, Outcome};
-use crate::model::files::{Document, ProjectKind, Section, Sort, digest, kind_of_component};
+use crate::model::files::{DefinitionsKind, Document, ProjectKind, Section, digest, kind_of_component};
 use crate::syntax::{Element, QName, Symbol, nearest};
 
 #[derive(Default)]
@@ -93,12 +93,13 @@ impl Definitions {
     }
 
     pub fn absence(&self, kind: &str, name: &QName) -> Absence {
-        let sort = if matches!(kind, "element" | "type") { Sort::Schema } else { Sort::Wsdl };
+        let sort = if matches!(kind, "element" | "type") { DefinitionsKind::Schema } else { DefinitionsKind::Wsdl };
         let is_read = self.sections_of(name.namespace).any(|(_, section)| section.sort == sort);
         let mut has_gaps =
             self.is_open || self.sections_of(name.namespace).any(|(place, _)| self.is_served(place.file));
         let unread = self.loads.iter().filter(|load| !self.has_delivered(load));
-        for load in unread.filter(|load| load.import.sort != Sort::Schema || sort == Sort::Schema) {
+        for load in unread.filter(|load| load.import.sort != DefinitionsKind::Schema || sort == DefinitionsKind::Schema)
+        {
             let claims_it = load.import.namespace.as_ref().map(|namespace| *namespace == name.namespace);
             match (&load.outcome, claims_it) {
                 (Outcome::Unlocated, Some(true)) if !is_read => return Absence::Unknown,
@@ -127,9 +128,9 @@ impl Definitions {
     }
 
     /// Whether some file of this sort that was read, apart from this one, has this target namespace.
-    pub fn has_namespace(&self, namespace: Symbol, sort: Sort, except: Option<usize>) -> bool {
+    pub fn has_namespace(&self, namespace: Symbol, sort: DefinitionsKind, except: Option<usize>) -> bool {
         let mut others = self.sections_of(namespace).filter(|(place, _)| Some(place.file) != except);
-        others.any(|(_, section)| sort == Sort::Other || section.sort == sort)
+        others.any(|(_, section)| sort == DefinitionsKind::Other || section.sort == sort)
     }
 
     /// The types that name one of this local name as their base, and the elements that name one as their head.

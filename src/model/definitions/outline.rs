@@ -115,14 +115,14 @@ impl<'d> Outliner<'d> {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
         let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.node.is_set("abstract"));
-        let (mut bases, mut seen) = (vec![name.clone()], FxHashSet::from_iter([name]));
+        let (mut bases, mut seen) = (vec![name], FxHashSet::from_iter([name]));
         while let Some(base) = bases.pop() {
             let derives = |heir: &Component<'_>| {
                 heir.children().flat_map(Component::children).any(|it| it.reference("base").as_ref() == Some(&base))
             };
             for heir in definitions.heirs(base.local).into_iter().filter(derives) {
                 let name = heir.qualified_name();
-                if seen.insert(name.clone()) {
+                if seen.insert(name) {
                     self.add_named("type", &name, heir.rank, Occurs::ONCE.optional());
                     bases.push(name);
                 }
@@ -210,7 +210,7 @@ impl<'d> Outliner<'d> {
         for typing in typings {
             let (name, is_known) = match typing {
                 Typing::Declared(it) => (it.qualified_name(), has_others || !it.node.is_set("abstract")),
-                _ => (global.clone(), false),
+                _ => (global, false),
             };
             self.outline.is_incomplete |= !is_known;
             self.add_member(name.into(), typing, if has_others { occurs.optional() } else { occurs });

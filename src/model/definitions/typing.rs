@@ -35,7 +35,7 @@ impl Definitions {
     pub fn typings(&self, content: &Content, part: Option<&str>) -> Vec<Typing<'_>> {
         match (content, part) {
             (Content::Element(name), None) => self.of_element(name, Rank::Imported),
-            (Content::Type(name), None) => vec![Typing::Value(name.clone(), Rank::Imported)],
+            (Content::Type(name), None) => vec![Typing::Value(*name, Rank::Imported)],
             _ => self.part(content, part).into_iter().flat_map(|part| self.of_part(part)).collect(),
         }
     }
@@ -48,7 +48,7 @@ impl Definitions {
     /// The element that a variable or a part is declared to hold.
     pub fn root_element(&self, content: &Content, part: Option<&str>) -> Option<QName> {
         match (content, part) {
-            (Content::Element(name), None) => Some(name.clone()),
+            (Content::Element(name), None) => Some(*name),
             _ => agreed(self.part(content, part).into_iter().map(|part| part.reference("element")))?,
         }
     }
@@ -124,7 +124,7 @@ impl Definitions {
             Typing::Declared(it) => {
                 std::iter::successors(Some(*it), head).take(MAX_HEADS).find_map(own).unwrap_or(Type::Any)
             }
-            Typing::Value(name, rank) => Type::Named(name.clone(), *rank),
+            Typing::Value(name, rank) => Type::Named(*name, *rank),
             Typing::Unknown => Type::Any,
         }
     }

@@ -171,7 +171,7 @@ impl<'l> Reader<'l> {
 
     fn deliver(&mut self, event: usize) {
         let super::parts::Event { component, name, place, .. } = &self.estate.events[event];
-        let (publisher, name, path) = (*component, name.clone(), place.file.path.clone());
+        let (publisher, name, path) = (*component, *name, place.file.path.clone());
         let locator = self.locator(&path, self.project(&path).as_ref());
         for descriptor in locator.all_deployed(&path, Deployable::Subscriber, &name.to_string()) {
             // Of several copies of a subscriber, only the nearest counts.
@@ -187,7 +187,7 @@ impl<'l> Reader<'l> {
                 .events
                 .iter()
                 .filter(|it| !it.is_published && it.name == name && it.place.owner == composite);
-            let deliveries: Vec<_> = events.map(|it| (publisher, name.clone(), it.component)).collect();
+            let deliveries: Vec<_> = events.map(|it| (publisher, name, it.component)).collect();
             self.estate.deliveries.extend(deliveries);
         }
     }

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::constant::{Sort, Template, is_read};
+use super::constant::{Template, XPathType, is_read};
 use super::environment::Environment;
 use super::walker::Walker;
 use crate::model::formula::Formula;
@@ -35,7 +35,7 @@ pub struct Subject {
     pub key: String,
     /// The literal that the value is compared with, if the test is just that comparison.
     pub literal: Option<String>,
-    pub sort: Sort,
+    pub sort: XPathType,
     /// The test as written. `is_negated` says whether the atom is its negation.
     template: Template,
     is_negated: bool,
@@ -140,17 +140,19 @@ fn selected(term: &Expr, environment: &mut dyn Environment) -> Option<Place> {
 
 /// The XPath type that reading the place gives. WS-BPEL 2.0 defines it for `$name`, but engines differ on
 /// `getVariableData` and the like.
-fn sort_of(place: &Place, test: &Expr, environment: &dyn Environment) -> Sort {
+fn sort_of(place: &Place, test: &Expr, environment: &dyn Environment) -> XPathType {
     if is_element(place) {
-        return Sort::Node;
+        return XPathType::Node;
     }
     let mut has_dollar = false;
     test.walk(&mut |term| has_dollar |= matches!(term.kind, Kind::Variable(_)));
     match environment.simple_type(place).filter(|_| has_dollar).as_deref() {
-        Some("boolean") => Sort::Boolean,
-        Some("float" | "int" | "short" | "byte" | "unsignedInt" | "unsignedShort" | "unsignedByte") => Sort::Number,
-        Some("string" | "normalizedString" | "token") => Sort::Text,
-        _ => Sort::Unknown,
+        Some("boolean") => XPathType::Boolean,
+        Some("float" | "int" | "short" | "byte" | "unsignedInt" | "unsignedShort" | "unsignedByte") => {
+            XPathType::Number
+        }
+        Some("string" | "normalizedString" | "token") => XPathType::Text,
+        _ => XPathType::Unknown,
     }
 }
 

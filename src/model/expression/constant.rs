@@ -23,7 +23,7 @@ pub fn constant(expression: &Expr) -> Option<Constant> {
 
 /// The type of the XPath value that reading a place gives.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum XPathType {
     Node,
     Boolean,
     Number,
@@ -48,13 +48,13 @@ impl Template {
     }
 
     /// The truth of the expression when what it reads has this text.
-    pub fn truth_given(&self, text: &str, sort: Sort) -> Option<bool> {
+    pub fn truth_given(&self, text: &str, sort: XPathType) -> Option<bool> {
         let value = match (sort, text.parse(), text.trim().parse()) {
-            (Sort::Node, ..) => Value::NodeSet(vec![Leaf(text)]),
-            (Sort::Boolean, ..) => Value::Boolean(matches!(text.trim(), "true" | "1")),
-            (Sort::Number, _, number) => Value::Number(number.unwrap_or(f64::NAN)),
-            (Sort::Unknown, Ok(truth), _) if !self.has_string => Value::Boolean(truth),
-            (Sort::Unknown, _, Ok(number)) if !self.has_string => Value::Number(number),
+            (XPathType::Node, ..) => Value::NodeSet(vec![Leaf(text)]),
+            (XPathType::Boolean, ..) => Value::Boolean(matches!(text.trim(), "true" | "1")),
+            (XPathType::Number, _, number) => Value::Number(number.unwrap_or(f64::NAN)),
+            (XPathType::Unknown, Ok(truth), _) if !self.has_string => Value::Boolean(truth),
+            (XPathType::Unknown, _, Ok(number)) if !self.has_string => Value::Number(number),
             _ => Value::String(text.to_owned()),
         };
         self.evaluate(value).map(|result| result.truth)

@@ -13,7 +13,7 @@ mod walker;
 
 pub use atom::{Atom, Subject, exceeds};
 pub use condition::{condition, join_condition};
-pub use constant::{Sort as ValueSort, constant, is_read};
+pub use constant::{XPathType as ValueSort, constant, is_read};
 pub use environment::Environment;
 pub use mentions::variables_in;
 pub use stated::{Expression, Flaw, Language, PREDECLARED};

@@ -109,7 +109,7 @@ impl<'a> Walker<'a> {
             match &operand.kind {
                 Kind::Binding(_, name, _) => {
                     let place = operand.operands.first().and_then(|it| self.read_as(it, context, Manner::Plain));
-                    self.locals.push((name.local.clone(), place));
+                    self.locals.push((name.local, place));
                 }
                 _ => self.read(operand, context),
             }

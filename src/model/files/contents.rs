@@ -12,7 +12,7 @@ use crate::syntax::{Element, Node, Symbol};
 /// A `definitions` or a `schema` element.
 pub struct Section {
     pub node: NodeId,
-    pub sort: Sort,
+    pub sort: DefinitionsKind,
     pub namespace: Option<Symbol>,
     pub imports: Vec<Import>,
     /// The top-level components by local name, each with its digest, which is computed on demand.
@@ -23,7 +23,7 @@ pub struct Section {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum DefinitionsKind {
     Wsdl,
     Schema,
     /// Anything else, or not stated.
@@ -37,13 +37,13 @@ pub struct Import {
     pub location: Option<Arc<str>>,
     /// The namespace that the importer expects the file to have.
     pub namespace: Option<Symbol>,
-    pub sort: Sort,
+    pub sort: DefinitionsKind,
     /// The file becomes part of the importer, and takes its namespace if it has none.
     pub is_include: bool,
 }
 
 impl Import {
-    pub fn new(node: Node<'_>, location: Option<&str>, sort: Sort) -> Self {
+    pub fn new(node: Node<'_>, location: Option<&str>, sort: DefinitionsKind) -> Self {
         let (location, namespace) = (location.map(Arc::from), node.value("namespace").map(Symbol::new));
         let is_include = matches!(node.local(), "include" | "redefine" | "override");
         Import { node: node.id(), location, namespace, sort, is_include }
@@ -59,7 +59,7 @@ impl Section {
     }
 
     fn new(node: Node<'_>) -> Self {
-        let sort = if node.local() == "schema" { Sort::Schema } else { Sort::Wsdl };
+        let sort = if node.local() == "schema" { DefinitionsKind::Schema } else { DefinitionsKind::Wsdl };
         let (imports, components, heirs, aliases) = Default::default();
         let namespace = node.value("targetNamespace").map(Symbol::new);
         let mut section = Section { node: node.id(), sort, namespace, imports, components, heirs, aliases };
@@ -70,11 +70,15 @@ impl Section {
     fn add(&mut self, node: Node<'_>) {
         match (node.local(), self.sort) {
             // WSDL 1.1 lets its import name a schema too.
-            ("import", Sort::Wsdl) => self.imports.push(Import::new(node, node.value("location"), Sort::Other)),
+            ("import", DefinitionsKind::Wsdl) => {
+                self.imports.push(Import::new(node, node.value("location"), DefinitionsKind::Other))
+            }
             // The definitions of Oracle's events import their schemas in this way.
-            ("schema-import", _) => self.imports.push(Import::new(node, node.value("location"), Sort::Schema)),
+            ("schema-import", _) => {
+                self.imports.push(Import::new(node, node.value("location"), DefinitionsKind::Schema))
+            }
             ("import" | "include" | "redefine" | "override", _) => {
-                self.imports.push(Import::new(node, node.value("schemaLocation"), Sort::Schema));
+                self.imports.push(Import::new(node, node.value("schemaLocation"), DefinitionsKind::Schema));
                 node.elements().for_each(|redefined| self.add(redefined));
             }
             ("propertyAlias", _) => self.aliases.push(node.id()),

@@ -21,7 +21,7 @@ pub struct Locator<'l> {
     pub project: Option<PathBuf>,
 }
 
-type Outcome = Result<Located, Unresolved>;
+type Lookup = Result<Located, Unresolved>;
 
 impl<'l> Locator<'l> {
     pub fn new(library: &'l Library, home: &Home, project: Option<&Project>, is_oracle: bool) -> Self {
@@ -32,7 +32,7 @@ impl<'l> Locator<'l> {
         Locator { library, area, project: folder.filter(|_| is_oracle) }
     }
 
-    pub fn locate(&self, importer: &Path, location: &str) -> Outcome {
+    pub fn locate(&self, importer: &Path, location: &str) -> Lookup {
         // The key has all that the outcome depends on. No path or location holds a NUL.
         let parts = [folder_of(importer), location.as_ref(), self.project_around(importer).unwrap_or("".as_ref())];
         let parts =
@@ -46,7 +46,7 @@ impl<'l> Locator<'l> {
         self.project.as_deref().filter(|project| lies_in(file, project))
     }
 
-    fn follow(&self, importer: &Path, location: &str, forwards: usize) -> Outcome {
+    fn follow(&self, importer: &Path, location: &str, forwards: usize) -> Lookup {
         let address = Address::of(location);
         let outcome = match (self.library.loader.mapped(location), address) {
             (Some(Ok(file)), _) => return Ok(Located::exactly(file, false)),
@@ -80,7 +80,7 @@ impl<'l> Locator<'l> {
     }
 
     /// Resolves a path from the importer's folder, or else, as Oracle does, from the project's folder.
-    fn local(&self, importer: &Path, path: &str) -> Outcome {
+    fn local(&self, importer: &Path, path: &str) -> Lookup {
         let is_absolute = path.starts_with('/') || path.chars().nth(1) == Some(':');
         // Two leading slashes would name a network share on Windows.
         let path = if path.starts_with("//") { format!("/{}", path.trim_start_matches('/')) } else { path.to_owned() };
@@ -115,7 +115,7 @@ impl<'l> Locator<'l> {
     }
 
     /// The nearest file whose path ends in this one. Among equally near ones, one in a folder of the usual name wins.
-    pub(super) fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Outcome {
+    pub(super) fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Lookup {
         let names = steps(path);
         let exact = PathBuf::from_iter(&names);
         let rank = |file: &PathBuf| {
@@ -138,21 +138,21 @@ impl<'l> Locator<'l> {
         self.only(files.map(located).collect(), || remote("no folder that was searched has it"))
     }
 
-    fn bus_resource(&self, importer: &Path, path: &str) -> Outcome {
+    fn bus_resource(&self, importer: &Path, path: &str) -> Lookup {
         let located = self.by_suffix(importer, path, None)?;
         if path.ends_with(".proxy") { self.proxied(&located.file) } else { Ok(Located { is_exact: false, ..located }) }
     }
 
-    fn proxied(&self, proxy: &Path) -> Outcome {
+    fn proxied(&self, proxy: &Path) -> Lookup {
         let wsdl = self.library.proxy(proxy).and_then(|it| it.wsdl).ok_or_else(|| remote("its proxy has no WSDL"))?;
         self.bus_resource(proxy, &format!("{wsdl}.wsdl"))
     }
 
-    fn in_project(&self, descriptor: &Path, path: &str) -> Outcome {
+    fn in_project(&self, descriptor: &Path, path: &str) -> Lookup {
         self.below(folder_of(descriptor), path).ok_or_else(|| remote("the project of that name has no such file"))
     }
 
-    fn service(&self, descriptor: &Path, service: &str, forwards: usize) -> Outcome {
+    fn service(&self, descriptor: &Path, service: &str, forwards: usize) -> Lookup {
         let document = self.library.descriptor(descriptor).and_then(Result::ok);
         let locations = document.map(|it| offered_wsdl(it.root(), service)).unwrap_or_default();
         let found = locations.iter().find_map(|location| self.follow(descriptor, location, forwards - 1).ok());
@@ -160,7 +160,7 @@ impl<'l> Locator<'l> {
     }
 
     /// Resolves a location by calling `inside` on the descriptors of the nearest projects deployed under this name.
-    fn deployed(&self, importer: &Path, what: Deployable, name: &str, inside: impl Fn(&Path) -> Outcome) -> Outcome {
+    fn deployed(&self, importer: &Path, what: Deployable, name: &str, inside: impl Fn(&Path) -> Lookup) -> Lookup {
         let mut rings = self.rings(importer).map(|ring| self.library.deployed_in(ring, what, name));
         let (mut found, mut failure) = (Vec::new(), None);
         for descriptor in rings.find(|descriptors| !descriptors.is_empty()).unwrap_or_default() {
@@ -185,7 +185,7 @@ impl<'l> Locator<'l> {
     }
 
     /// Picks the one candidate, and fails if several differ. Copies that differ only in server names count as one.
-    fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Outcome {
+    fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Lookup {
         let Some((first, others)) = candidates.split_first() else { return Err(none()) };
         let text = |Located { file, .. }: &Located| {
             self.library.load(file).map(|it| it.source().clone()).or_else(|_| self.library.loader.read(file)).ok()

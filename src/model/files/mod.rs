@@ -15,7 +15,7 @@ mod memo;
 mod project;
 
 pub use addresses::{Address, without_servers};
-pub use contents::{Import, Section, Sort, digest, kind_of_component};
+pub use contents::{DefinitionsKind, Import, Section, digest, kind_of_component};
 pub use document::Document;
 pub use layout::{
     as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder, project_root, steps,

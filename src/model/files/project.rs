@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::contents::{Import, Sort};
+use super::contents::{DefinitionsKind, Import};
 use super::document::{Document, Loaded};
 use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, folder_of, folders_around, steps};
 use super::library::Library;
@@ -94,12 +94,14 @@ impl Project {
 
     /// The locations from which the project takes definitions for all its processes.
     pub fn imports(&self, root: Node<'_>) -> Vec<Import> {
-        let sort = |node: Node<'_>| if node.value("importType") == Some("wsdl") { Sort::Wsdl } else { Sort::Other };
+        let sort = |node: Node<'_>| {
+            if node.value("importType") == Some("wsdl") { DefinitionsKind::Wsdl } else { DefinitionsKind::Other }
+        };
         let stated = root.all("import").filter(|_| self.kind == ProjectKind::Composite);
         let properties =
             root.descendants().filter(|it| it.local() == "property" && it.value("name") == Some("wsdlLocation"));
-        let bound =
-            properties.map(|it| Import::new(it, Some(it.own_text().trim()).filter(|it| !it.is_empty()), Sort::Wsdl));
+        let bound = properties
+            .map(|it| Import::new(it, Some(it.own_text().trim()).filter(|it| !it.is_empty()), DefinitionsKind::Wsdl));
         let imports = stated.map(|it| Import::new(it, it.value("location"), sort(it)));
         imports.chain(bound.filter(|_| self.kind == ProjectKind::Suitcase)).collect()
     }
@@ -123,7 +125,10 @@ impl Project {
 
     /// The design-time `wsdlLocation` of each service and reference of a composite or of a `componentType`.
     pub fn hints(holder: Node<'_>) -> Vec<Import> {
-        holder.elements().filter_map(|end| Some(Import::new(end, Some(wsdl_location(end)?), Sort::Wsdl))).collect()
+        holder
+            .elements()
+            .filter_map(|end| Some(Import::new(end, Some(wsdl_location(end)?), DefinitionsKind::Wsdl)))
+            .collect()
     }
 
     pub fn component<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {

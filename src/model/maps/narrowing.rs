@@ -39,7 +39,7 @@ impl Divided {
     fn add_reads(&self, call: &MapCall, parent: FieldId, above: &Place, places: &mut Vec<Place>) {
         for &id in &call.run.fields[parent.0].children {
             let field = &call.run.fields[id.0];
-            let Some(name) = field.name.clone().filter(|_| !matches!(field.listing, Listing::OtherRoot(_))) else {
+            let Some(name) = field.name.filter(|_| !matches!(field.listing, Listing::OtherRoot(_))) else {
                 continue;
             };
             let (place, before) = (above.clone().then(Segment::Child(name, Selector::All)), places.len());

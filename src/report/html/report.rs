@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::contents::{Document, Text, View};
 use super::findings::{Finding, Place};
-use crate::audit::{self, Audit, Rule, Sameness, Sort};
+use crate::audit::{self, Audit, FileKind, Rule, Sameness};
 use crate::syntax::{InputError, Position};
 
 #[derive(Default)]
@@ -28,9 +28,9 @@ impl Report {
     pub fn add(&mut self, paths: &[String], audit: &Audit, view: Option<View>) {
         let owners: Vec<_> = paths.iter().map(|path| self.document(path)).collect();
         let kind = match audit.sort {
-            Sort::Process => "process",
-            Sort::Mediator => "mediator",
-            Sort::Descriptor => "descriptor",
+            FileKind::Process => "process",
+            FileKind::Mediator => "mediator",
+            FileKind::Descriptor => "descriptor",
         };
         for &owner in &owners {
             let document = &mut self.documents[owner];

@@ -10,7 +10,7 @@ use super::report::Report;
 use crate::audit::atlas::Atlas;
 use crate::audit::{PROPERTIES, Rule, Severity};
 use crate::report::picture;
-use crate::report::summary::Summary;
+use crate::report::summary::Totals;
 use crate::report::wording::is_active;
 
 macro_rules! joined {
@@ -27,7 +27,7 @@ const SCRIPTS: &str = joined!(
 
 impl Report {
     /// If `atlas` is an error, the page shows that error in place of the estate views.
-    pub fn write(mut self, out: &mut dyn Write, summary: &Summary, atlas: Result<Atlas, String>) -> io::Result<()> {
+    pub fn write(mut self, out: &mut dyn Write, summary: &Totals, atlas: Result<Atlas, String>) -> io::Result<()> {
         let (head, rest) = joined!("index.html").split_once("</head>").expect("the page has a head");
         let (body, end) = rest.split_once("</body>").expect("the page has a body");
         write!(out, "{head}<style>\n{}{STYLES}</style>\n</head>{body}", picture::STYLE)?;

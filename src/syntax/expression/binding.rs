@@ -53,7 +53,7 @@ impl Binder<'_> {
         if let Kind::Variable(name) = kind
             && is_local(name)
         {
-            *kind = Kind::Local(name.clone());
+            *kind = Kind::Local(*name);
         }
         let (name, is_element) = match kind {
             Kind::Step(axis, Test::Name(name) | Test::Wildcard(name)) => (name, *axis != Axis::ATTRIBUTE),

@@ -43,7 +43,7 @@ impl<'d> Schemas<'d> {
         for segment in &place.segments[usize::from(place.part().is_some())..] {
             let Segment::Child(name, _) = segment else { return Typed::default() };
             let typings = self.definitions.typings_in(&self.outlines.of(&typed.typings), name);
-            typed = Typed { name: Some(name.clone()), typings };
+            typed = Typed { name: Some(*name), typings };
         }
         typed
     }
@@ -71,7 +71,7 @@ impl<'s, 'd> Fields<'s, 'd> {
 
     /// Assumes that an argument of unknown name is the element `name`, and types it as that if it has no type yet.
     pub fn adopt(&mut self, root: FieldId, name: &Name) {
-        self.all[root.0].name = Some(name.clone());
+        self.all[root.0].name = Some(*name);
         if self.all[root.0].children.is_empty() && self.schemas.is_untyped(&self.typings[root.0]) {
             (self.typings[root.0], self.outlines[root.0]) = (self.schemas.of_element(name), None);
         }
@@ -82,7 +82,7 @@ impl<'s, 'd> Fields<'s, 'd> {
             let outline = self.outline(parent);
             let typings = self.schemas.definitions.typings_in(&outline, name);
             let listing = listing(&outline, name, &self.typings[parent.0]);
-            self.add(Some(parent), Some(name.clone()), listing, typings)
+            self.add(Some(parent), Some(*name), listing, typings)
         })
     }
 
@@ -93,7 +93,7 @@ impl<'s, 'd> Fields<'s, 'd> {
             let known =
                 self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
             let listing = Listing::OtherRoot(hint(name, known));
-            self.add(Some(root), Some(name.clone()), listing, Vec::new())
+            self.add(Some(root), Some(*name), listing, Vec::new())
         })
     }
 
@@ -105,7 +105,7 @@ impl<'s, 'd> Fields<'s, 'd> {
     /// The names of its declared children and attributes, and whether it can have no others.
     pub fn members(&mut self, field: FieldId) -> (Vec<Name>, bool) {
         let outline = self.outline(field);
-        let mut names: Vec<_> = outline.members.iter().map(|member| member.name.clone()).collect();
+        let mut names: Vec<_> = outline.members.iter().map(|member| member.name).collect();
         names.dedup();
         (names, !outline.is_incomplete && outline.wildcards.is_empty())
     }
@@ -167,7 +167,7 @@ fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing
 
 pub fn hint<'n>(name: &Name, known: impl Iterator<Item = &'n Name> + Clone) -> Hint {
     if let Some(namesake) = known.clone().find(|it| it.local == name.local) {
-        return Hint::Namespace(namesake.namespace.clone().unwrap_or_default());
+        return Hint::Namespace(namesake.namespace.unwrap_or_default());
     }
     nearest(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.to_owned()))
 }

@@ -9,9 +9,9 @@ use crate::syntax::expression::{Expr, Kind, Name};
 impl<'m> Evaluator<'m, '_, '_> {
     pub fn call(&mut self, name: &'m Name, term: &'m Expr, focus: &Piece) -> Vec<Piece> {
         let arguments: Vec<_> = term.operands.iter().map(|operand| self.evaluate(operand, focus)).collect();
-        self.run.functions.extend((name.local != "data").then(|| (name.local.clone(), self.place(term.span))));
+        self.run.functions.extend((name.local != "data").then(|| (name.local, self.place(term.span))));
         if let Some(function) = self.linked.function(name, arguments.len()) {
-            self.run.functions.push((name.local.clone(), Location { map: Some(function.0), span: function.1.span }));
+            self.run.functions.push((name.local, Location { map: Some(function.0), span: function.1.span }));
             return self.inline(function, arguments, term);
         }
         if Lookup::is_made_by(&name.local) {
@@ -88,7 +88,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         };
         self.spend(self.guards.len());
         if !self.guards.iter().any(|&guard| self.fields.ancestors(guard).any(|it| it == optional)) {
-            self.run.demands.push((optional, self.place(argument.span), name.local.clone()));
+            self.run.demands.push((optional, self.place(argument.span), name.local));
         }
     }
 
@@ -120,6 +120,6 @@ fn takes_focus(function: &str) -> bool {
 
 fn as_nodes(piece: Piece) -> Piece {
     let Item::Built(built) = &piece.item else { return piece };
-    let (name, content) = (built.name.clone(), built.content.clone());
+    let (name, content) = (built.name, built.content.clone());
     Piece { item: Item::Built(Built { name, content, is_fragment: false, ..**built }.into()), ..piece }
 }

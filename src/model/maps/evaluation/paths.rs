@@ -169,7 +169,7 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     fn root_step(&mut self, root: Selected, is_lenient: bool, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {
-        let (own, itself) = (self.fields.all[root.field.0].name.clone(), Piece::sure(Item::Input(root)));
+        let (own, itself) = (self.fields.all[root.field.0].name, Piece::sure(Item::Input(root)));
         let Some(name) = tested_name(axis, test) else {
             let is_possible = own.as_ref().map_or(passes_some_element(axis, test), |own| passes(own, axis, test));
             return if is_possible { vec![itself] } else { self.children(root, axis, test, place) };

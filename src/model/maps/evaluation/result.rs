@@ -75,7 +75,7 @@ impl<'d> Evaluator<'_, '_, 'd> {
                     self.add_unbuilt(field, piece, if is_joined { Influence::Computes } else { Influence::Passes });
                     continue;
                 };
-                let namesakes = children.entry(name.clone()).or_default();
+                let namesakes = children.entry(*name).or_default();
                 namesakes.pieces.push(piece);
                 if piece.sureness != Sureness::Maybe && namesakes.last_certain.replace(index) != Some(index) {
                     namesakes.certain_in += 1;

@@ -84,7 +84,7 @@ impl<'m, 'd> Evaluator<'m, '_, 'd> {
         let piece = |item| if is_query && !needs_an_item { Piece::maybe(item, Vec::new()) } else { Piece::sure(item) };
         let value = item.map(|item| self.converted(binding, vec![piece(item)]));
         self.globals.extend(value.map(|value| (name, Some(value.into()))));
-        let (name, element) = (name.to_owned(), global.element.clone());
+        let (name, element) = (name.to_owned(), global.element);
         self.run.parameters.push(Parameter { name, place, field, needs_an_item, element });
     }
 

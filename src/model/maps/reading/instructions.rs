@@ -106,7 +106,7 @@ impl Lowering {
             }
             "variable" | "param" => {
                 let binding = self.binding(node, if node.local() == "param" { "parameter" } else { "let" });
-                self.locals.extend(binding.name().map(|name| name.local.clone()));
+                self.locals.extend(binding.name().map(|name| name.local));
                 binding
             }
             "element" | "attribute" => self.constructor(node),
@@ -309,7 +309,7 @@ impl Lowering {
         tree.walk_mut(&mut |term| {
             term.span = place(term.span);
             match &mut term.kind {
-                Kind::Variable(name) if self.locals.contains(&name.local) => term.kind = Kind::Local(name.clone()),
+                Kind::Variable(name) if self.locals.contains(&name.local) => term.kind = Kind::Local(*name),
                 Kind::Step(axis, Test::Name(name)) if *axis != Axis::ATTRIBUTE && name.prefix.is_none() => {
                     name.namespace = Some(default.unwrap_or_default().into())
                 }

@@ -33,7 +33,7 @@ pub fn read(source: &Source) -> Module {
     for item in tree.operands {
         let is_setting = matches!(item.kind, Kind::Keyword(_)) && item.operands.is_empty();
         match &item.kind {
-            Kind::Namespace(prefix, uri) => namespaces.push((prefix.clone(), uri.clone())),
+            Kind::Namespace(prefix, uri) => namespaces.push((*prefix, *uri)),
             Kind::Binding(_, _, declared) => {
                 let element = declared.as_deref().and_then(|declared| named_element(declared, &namespaces));
                 module.globals.push(Global { binding: item, element });

@@ -1,6 +1,14 @@
 //! The rows of one relation, with an index for each set of columns by which it has been searched.
 
+mod index;
+mod rows;
+
 use std::cell::{Cell, OnceCell};
+
+use index::Index;
+pub use index::{Columns, take_first};
+use rows::Candidates;
+pub use rows::Matches;
 
 use super::set::Set;
 use crate::limits::{self, Lease};
@@ -11,10 +19,6 @@ const SHORT: usize = 6;
 const FREE_SCANS: u8 = 3;
 pub const MAX_ROWS: usize = 10_000_000;
 pub const ROWS_LIMIT: &str = "10,000,000 tuples in a relation";
-const NO_ROW: u32 = u32::MAX;
-
-/// A set of columns, as bits. Only the first 64 can be in an index.
-pub type Columns = u64;
 
 pub struct Table {
     arity: usize,
@@ -33,16 +37,6 @@ pub struct Table {
 /// A table that is allocated when it gets its first row, since most relations of a process stay empty.
 #[derive(Default)]
 pub struct LazyTable(pub Option<Box<Table>>);
-
-struct Index {
-    columns: Columns,
-    /// Hash chains: `latest` has the newest row of each bucket, and `earlier` each row's predecessor in its bucket.
-    latest: Vec<u32>,
-    earlier: Vec<u32>,
-    /// The indexes form a linked list, so that one can be added while others are borrowed.
-    next: OnceCell<Box<Index>>,
-    lease: Lease,
-}
 
 impl LazyTable {
     #[inline]
@@ -180,10 +174,7 @@ impl Table {
         self.length += 1;
         let mut indexes = &mut self.indexes;
         while let Some(index) = indexes.get_mut() {
-            match self.length > index.latest.len() {
-                true => index.rebuild(&self.values, self.arity),
-                false => index.add(row),
-            }
+            index.add_last(row, &self.values);
             indexes = &mut index.next;
         }
         self.length - 1
@@ -240,7 +231,7 @@ impl Table {
         match (columns != 0 && self.length > SHORT).then(|| self.index(columns)).flatten() {
             Some(index) => {
                 limits::count_steps(1);
-                Candidates { next: index.latest[index.bucket(columns, key)], earlier: Some(&index.earlier) }
+                Candidates { next: index.latest_like(columns, key), earlier: Some(&index.earlier) }
             }
             None => {
                 limits::count_steps(self.length);
@@ -275,101 +266,9 @@ impl Table {
             self.scans.update(|scans| scans + 1);
             return None;
         }
-        let (latest, earlier, next, lease) = Default::default();
-        let mut index = Box::new(Index { columns, latest, earlier, next, lease });
-        index.rebuild(&self.values, self.arity);
+        let index = Index::new(columns, &self.values, self.arity);
         let last = std::iter::successors(Some(&self.indexes), |slot| Some(&slot.get()?.next)).last()?;
         Some(last.get_or_init(|| index))
-    }
-}
-
-impl Index {
-    #[inline(never)]
-    fn rebuild(&mut self, values: &[u32], arity: usize) {
-        let buckets = (2 * values.len() / arity).next_power_of_two().max(64);
-        self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
-        (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets / 2));
-        if !self.columns.is_power_of_two() {
-            return values.chunks_exact(arity).for_each(|row| self.add(row));
-        }
-        // Most indexes have one column, and this loop takes a third of the time.
-        let (latest, column) = (&mut self.latest[..], self.columns.trailing_zeros() as usize);
-        let link = |(number, row): (usize, &[u32])| {
-            std::mem::replace(&mut latest[hash(1, |_| row[column]) & (buckets - 1)], number as u32)
-        };
-        self.earlier.extend(values.chunks_exact(arity).enumerate().map(link));
-    }
-
-    #[inline]
-    fn add(&mut self, row: &[u32]) {
-        let bucket = match self.columns {
-            0b1 => self.bucket(0b1, |column| row[column]),
-            0b11 => self.bucket(0b11, |column| row[column]),
-            columns => self.bucket(columns, |column| row[column]),
-        };
-        let number = self.earlier.len() as u32;
-        self.earlier.push(std::mem::replace(&mut self.latest[bucket], number));
-    }
-
-    #[inline(always)]
-    fn bucket(&self, columns: Columns, key: impl Fn(usize) -> u32) -> usize {
-        hash(columns, key) & (self.latest.len() - 1)
-    }
-}
-
-/// Ids are visited more or less in order, so near values of the first column get near hashes.
-#[inline(always)]
-fn hash(mut columns: Columns, key: impl Fn(usize) -> u32) -> usize {
-    let mixed = |hash: u64, key: u64| (hash.rotate_left(26) ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let first = u64::from(key(take_first(&mut columns)));
-    let mut rest = mixed(0, first >> 6);
-    while columns != 0 {
-        rest = mixed(rest, key(take_first(&mut columns)).into());
-    }
-    (first + (rest >> 36)) as usize
-}
-
-/// Removes the lowest column from the set, and returns it.
-#[inline]
-pub fn take_first(columns: &mut Columns) -> usize {
-    std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
-}
-
-#[derive(Clone)]
-pub struct Candidates<'t> {
-    next: u32,
-    /// None for a scan.
-    earlier: Option<&'t [u32]>,
-}
-
-impl Iterator for Candidates<'_> {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        let row = (self.next != NO_ROW).then_some(self.next as usize)?;
-        self.next = self.earlier.map_or(self.next.wrapping_sub(1), |earlier| earlier[row]);
-        Some(row)
-    }
-}
-
-#[derive(Clone)]
-pub struct Matches<'t, const COLUMNS: Columns, const ARITY: usize> {
-    values: &'t [u32],
-    candidates: Candidates<'t>,
-    key: [u32; ARITY],
-}
-
-impl<'t, const COLUMNS: Columns, const ARITY: usize> Iterator for Matches<'t, COLUMNS, ARITY> {
-    type Item = &'t [u32; ARITY];
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let row: Self::Item = self.values.get(self.candidates.next()? * ARITY..)?.first_chunk()?;
-            if (0..ARITY).all(|at| COLUMNS >> at & 1 == 0 || row[at] == self.key[at]) {
-                return Some(row);
-            }
-        }
     }
 }
 

@@ -1,0 +1,54 @@
+//! Words by which a process that may call a map can be told from its text, without reading it.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexSet;
+
+use crate::cli::{discovery, disk};
+
+const STYLESHEETS: &[&str] = &["xsl", "xslt"];
+const QUERIES: &[&str] = &["xq", "xqy", "xquery"];
+const VALUE_MAPS: &[&str] = &["dvm"];
+
+/// In lower case, a word of a map's name and of each map that may lead to it. A process that calls it has one of them.
+pub struct Clues(Vec<String>);
+
+impl Clues {
+    /// None if the file is not a map. `area` gives the folder in which other maps may lead to it.
+    pub fn of(map: &Path, area: impl FnOnce() -> PathBuf) -> Option<Self> {
+        let is_one_of = |extensions: &[&str]| extensions.iter().any(|it| disk::has_extension(map, it));
+        let own = Clues(vec![clue(map)]);
+        // A stylesheet can include another, and any map can look up a value map. No map leads to a query.
+        match () {
+            _ if is_one_of(QUERIES) => Some(own),
+            _ if is_one_of(STYLESHEETS) => Some(own.with_callers(area(), STYLESHEETS)),
+            _ if is_one_of(VALUE_MAPS) => Some(own.with_callers(area(), &[STYLESHEETS, QUERIES].concat())),
+            _ => None,
+        }
+    }
+
+    pub fn occur_in(&self, text: &str) -> bool {
+        let text = text.to_ascii_lowercase();
+        self.0.iter().any(|clue| text.contains(clue))
+    }
+
+    /// Adds the clue of each map with one of these extensions that has a clue in its text, until no more are found.
+    fn with_callers(self, area: PathBuf, extensions: &[&str]) -> Self {
+        let files = discovery::files(&[area], extensions).files.into_iter().filter(|(_, problem)| problem.is_none());
+        let mut others: Vec<_> = files.map(|(path, _)| path).collect();
+        let (mut all, mut newest) = (IndexSet::<String>::from_iter(self.0.clone()), self);
+        while !newest.0.is_empty() {
+            let leads_here = |path: &mut PathBuf| disk::read_text(path).is_ok_and(|it| newest.occur_in(it.text()));
+            let found = others.extract_if(.., leads_here).map(|path| clue(&path));
+            newest = Clues(found.filter(|clue| all.insert(clue.clone())).collect());
+        }
+        Clues(all.into_iter().collect())
+    }
+}
+
+/// The longest word of a file's name, in lower case. Every way to write a location keeps such a word whole.
+fn clue(file: &Path) -> String {
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    words.max_by_key(|word| word.len()).unwrap_or_default().to_owned()
+}

@@ -1,0 +1,92 @@
+//! A hash index on some columns of a table.
+
+use std::cell::OnceCell;
+
+use crate::limits::Lease;
+
+pub const NO_ROW: u32 = u32::MAX;
+
+/// A set of columns, as bits. Only the first 64 can be in an index.
+pub type Columns = u64;
+
+pub struct Index {
+    pub columns: Columns,
+    /// Hash chains: `latest` has the newest row of each bucket, and `earlier` each row's predecessor in its bucket.
+    latest: Vec<u32>,
+    pub earlier: Vec<u32>,
+    /// The indexes form a linked list, so that one can be added while others are borrowed.
+    pub next: OnceCell<Box<Index>>,
+    lease: Lease,
+}
+
+impl Index {
+    pub fn new(columns: Columns, values: &[u32], arity: usize) -> Box<Self> {
+        let (latest, earlier, next, lease) = Default::default();
+        let mut index = Box::new(Index { columns, latest, earlier, next, lease });
+        index.rebuild(values, arity);
+        index
+    }
+
+    /// Adds the row that has just been appended to `values`.
+    #[inline(always)]
+    pub fn add_last(&mut self, row: &[u32], values: &[u32]) {
+        if self.earlier.len() == self.latest.len() { self.rebuild(values, row.len()) } else { self.add(row) }
+    }
+
+    /// The newest row in the bucket of this key. The index's `columns` are passed in, since most callers have them as a
+    /// constant.
+    #[inline(always)]
+    pub fn latest_like(&self, columns: Columns, key: impl Fn(usize) -> u32) -> u32 {
+        self.latest[self.bucket(columns, key)]
+    }
+
+    #[inline(never)]
+    fn rebuild(&mut self, values: &[u32], arity: usize) {
+        let buckets = (2 * values.len() / arity).next_power_of_two().max(64);
+        self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
+        (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets / 2));
+        if !self.columns.is_power_of_two() {
+            return values.chunks_exact(arity).for_each(|row| self.add(row));
+        }
+        // Most indexes have one column, and this loop takes a third of the time.
+        let (latest, column) = (&mut self.latest[..], self.columns.trailing_zeros() as usize);
+        let link = |(number, row): (usize, &[u32])| {
+            std::mem::replace(&mut latest[hash(1, |_| row[column]) & (buckets - 1)], number as u32)
+        };
+        self.earlier.extend(values.chunks_exact(arity).enumerate().map(link));
+    }
+
+    #[inline]
+    fn add(&mut self, row: &[u32]) {
+        let bucket = match self.columns {
+            0b1 => self.bucket(0b1, |column| row[column]),
+            0b11 => self.bucket(0b11, |column| row[column]),
+            columns => self.bucket(columns, |column| row[column]),
+        };
+        let number = self.earlier.len() as u32;
+        self.earlier.push(std::mem::replace(&mut self.latest[bucket], number));
+    }
+
+    #[inline(always)]
+    fn bucket(&self, columns: Columns, key: impl Fn(usize) -> u32) -> usize {
+        hash(columns, key) & (self.latest.len() - 1)
+    }
+}
+
+/// Ids are visited more or less in order, so near values of the first column get near hashes.
+#[inline(always)]
+fn hash(mut columns: Columns, key: impl Fn(usize) -> u32) -> usize {
+    let mixed = |hash: u64, key: u64| (hash.rotate_left(26) ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let first = u64::from(key(take_first(&mut columns)));
+    let mut rest = mixed(0, first >> 6);
+    while columns != 0 {
+        rest = mixed(rest, key(take_first(&mut columns)).into());
+    }
+    (first + (rest >> 36)) as usize
+}
+
+/// Removes the lowest column from the set, and returns it.
+#[inline]
+pub fn take_first(columns: &mut Columns) -> usize {
+    std::mem::replace(columns, *columns & (*columns - 1)).trailing_zeros() as usize
+}
