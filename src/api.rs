@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::audit::sources::Additions;
 use crate::audit::{self, Preset, RuleSet, suppression};
 use crate::model::Loader;
+use crate::sorting::Arrange;
 use crate::syntax::{self, InputError, Source, Xml};
 
 /// Audits processes that are in memory. It reads no file, and can be shared between threads.
@@ -142,7 +143,7 @@ impl Loader for Memory {
 
     fn beside(&self, _: &Path) -> Vec<PathBuf> {
         let mut files: Vec<_> = self.0.keys().map(PathBuf::from).collect();
-        files.sort();
+        files.arrange();
         files
     }
 }

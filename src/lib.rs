@@ -26,7 +26,6 @@
 
 mod api;
 mod audit;
-
 mod bvm;
 mod cli;
 mod datalog;
@@ -35,6 +34,7 @@ mod facts;
 mod limits;
 mod model;
 mod report;
+mod sorting;
 mod syntax;
 mod xcfg;
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::finding::{Alias, Cause, Finding, Related, Severity, Symptom};
 use super::fingerprint::Fingerprint;
 use super::outcome::Audit;
+use crate::sorting::Arrange;
 
 const VERSION: u32 = 1;
 
@@ -68,7 +69,7 @@ impl Baseline {
 
     pub fn new(mut files: BTreeMap<String, Vec<Entry>>) -> Self {
         files.retain(|_, entries| !entries.is_empty());
-        files.values_mut().for_each(|entries| entries.sort());
+        files.values_mut().for_each(|entries| entries.arrange());
         Baseline { version: VERSION, files }
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::finding::Finding;
 use super::rules::{PROPERTIES, RuleSet};
+use crate::sorting::Arrange;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -71,7 +72,7 @@ impl Comparison {
             Side::of(on_the_left, on_the_right).into_iter().for_each(|side| counts.add(side));
         }
         let mut pairs = paired(sets, left, right);
-        pairs.sort_by_key(|(left, right)| left.as_ref().or(right.as_ref()).map(|finding| finding.place.span));
+        pairs.arrange_by_key(|(left, right)| left.as_ref().or(right.as_ref()).map(|finding| finding.place.span));
         for (left, right) in pairs {
             let Some(side) = Side::of(left.is_some(), right.is_some()) else { continue };
             let mut ids: Vec<_> = left.iter().chain(&right).map(|finding| finding.rule.id.clone()).collect();

@@ -6,6 +6,7 @@ use super::rules::RuleSet;
 use crate::datalog::interpreter::{Derivations, Interpreter, Runaway};
 use crate::datalog::{Database, Oracle, compiled};
 use crate::limits::{self, Excess};
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 /// The Datalog back end for the files that were compiled to ascent. All other files are always interpreted.
@@ -68,7 +69,7 @@ impl<'r> Evaluation<'r> {
     /// Sorts rows by their values, so that the order does not depend on how symbols were interned.
     pub(super) fn sorted(&self, relation: usize, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
         let columns = &self.rules.program.relations[relation].columns;
-        rows.sort_unstable_by(|one, other| self.database.compare(columns, one, other).then(one.cmp(other)));
+        rows.arrange_by(|one, other| self.database.compare(columns, one, other).then(one.cmp(other)));
         rows
     }
 

@@ -6,6 +6,7 @@ use super::finding::{Finding, Place, Spot};
 use super::outcome::Audit;
 use super::rules::RuleSet;
 use crate::model::Document;
+use crate::sorting::Arrange;
 use crate::syntax::{Comment, Source, Span};
 
 /// A rule must fire on the element after the comment, with this severity if one is given.
@@ -57,7 +58,7 @@ pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectat
             Ok(_) => {}
         }
     }
-    mismatches.sort();
+    mismatches.arrange();
     mismatches.into_iter().map(|((path, line), problem)| format!("{path}:{line}: {problem}")).collect()
 }
 

@@ -16,6 +16,7 @@ use super::tuple::Tuple;
 use super::underlines::Underlines;
 use crate::datalog::compiler::roles::{self, Bearing, Message, Role};
 use crate::datalog::compiler::types::Type;
+use crate::sorting::Arrange;
 
 /// The findings of these rules, in the order of the source.
 pub fn collect<'r>(subject: &dyn Subject, rules: impl Iterator<Item = &'r Arc<Rule>>) -> Vec<Finding> {
@@ -27,7 +28,7 @@ pub fn collect<'r>(subject: &dyn Subject, rules: impl Iterator<Item = &'r Arc<Ru
             findings.extend(groups.into_iter().map(|group| writer.finding(group)));
         }
     }
-    findings.sort_by_cached_key(Finding::order);
+    findings.arrange_by_key(Finding::order);
     findings.dedup_by(|one, other| {
         (&one.rule.id, &one.place, &one.message, &one.related)
             == (&other.rule.id, &other.place, &other.message, &other.related)
@@ -67,7 +68,7 @@ fn folded<'a>(subject: &'a dyn Subject, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
         }
     }
     for group in groups.values_mut() {
-        group.sort_by_cached_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.spots()[0]));
+        group.arrange_by_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.spots()[0]));
         // A note rests on a weak assumption, so it is not listed as a repeat of an error or a warning.
         let is_firm = group[0].0.severity > Severity::Note;
         group.retain(|(metadata, _)| !is_firm || metadata.severity > Severity::Note);
@@ -158,7 +159,7 @@ impl<'a> Writer<'a> {
         }
         let mut seen = FxHashSet::from_iter([(place.path("").to_owned(), place.span)]);
         repeats.retain(|repeat| seen.insert((repeat.place.path("").to_owned(), repeat.place.span)));
-        repeats.sort_by_key(|repeat| repeat.place.span);
+        repeats.arrange_by_key(|repeat| repeat.place.span);
         repeats
     }
 

@@ -16,6 +16,7 @@ use super::rules::RuleSet;
 use super::subject::Subject;
 use crate::datalog::compiler::types::Type;
 use crate::model::estate::descriptors_around;
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 /// The relations of `rules/lib/asked_lineage.dl`, each with its arity.
@@ -186,7 +187,7 @@ impl<'a> Reader<'a> {
             (lone(self.field(row[3], row[4]), !is_forward, step), (row[0], Some(row[1])), (row[2], None))
         });
         let (mut all, mut ways): (Vec<_>, _) = (moves.chain(last).chain(beyond).collect(), Ways::default());
-        all.sort();
+        all.arrange();
         for (step, state, next) in all {
             let entry = ways.steps.entry(step);
             ways.leaving.entry(state).or_default().push(entry.index());
@@ -253,7 +254,7 @@ impl Ways {
                 steps.extend(self.leaving.get(&state).into_iter().flatten());
             }
         }
-        steps.sort_unstable();
+        steps.arrange();
         steps.dedup();
         steps
     }

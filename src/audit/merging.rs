@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::finding::{Alias, Alone, Finding, Place, Related, Spot};
+use crate::sorting::Arrange;
 use crate::syntax::Span;
 
 /// Of each pair, the more severe finding is kept, with the other as evidence.
@@ -37,7 +38,7 @@ fn pairs(findings: &[Finding]) -> Vec<(usize, (usize, Span))> {
         let places = [&finding.place].into_iter().chain(finding.related.iter().map(|related| &related.place));
         let candidates = places.filter(|place| place.file.is_none()).flat_map(|place: &Place| {
             let mut there: Vec<_> = at.get(&(id, place.element)).into_iter().flatten().collect();
-            there.sort_by_key(|(_, span)| *span != place.span);
+            there.arrange_by_key(|(_, span)| *span != place.span);
             // If both findings point at XML elements, they are the same defect only if it is the same element.
             let is_on_element = |place: &Place| matches!(place.spot, Some(Spot::Element(_)));
             there.retain(|(other, span)| {

@@ -10,6 +10,7 @@ use super::rules::RuleSet;
 use super::summary::Tables;
 use super::timings::Timings;
 use crate::model::{Document, Gap, Lack, directives};
+use crate::sorting::Arrange;
 use crate::syntax::{Comment, Source, without_secrets};
 
 pub struct Audit {
@@ -127,7 +128,7 @@ impl NotUnderstood {
 
 impl Audit {
     pub(super) fn sort_findings(&mut self) {
-        self.findings.sort_by_cached_key(Finding::order);
+        self.findings.arrange_by_key(Finding::order);
     }
 
     /// Whether the rule ran, and had all that it needs.

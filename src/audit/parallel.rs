@@ -2,8 +2,8 @@
 
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, mpsc};
-use std::thread;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::{mem, thread};
 
 use super::stack;
 use crate::syntax::InputError;
@@ -17,22 +17,40 @@ pub fn in_order<'a, T: Sync, R: Send>(
     work: impl Fn((usize, &'a T)) -> R + Sync,
     mut take: impl FnMut((usize, &'a T), R) -> ControlFlow<()>,
 ) -> Result<(), InputError> {
-    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(inputs.len());
-    // Each input gets a channel for its one result. The queue of their receivers keeps the order.
+    let slots: Vec<_> = inputs.iter().map(|_| Mutex::new(None)).collect();
+    let swap = |at: usize, result| mem::replace(&mut *slots[at].lock().unwrap_or_else(PoisonError::into_inner), result);
+    let fill = |at: usize| _ = swap(at, Some(Box::new(work((at, &inputs[at])))));
+    let mut empty = |at: usize| take((at, &inputs[at]), *swap(at, None).expect("its work is done"));
+    by_index(inputs.len(), jobs, &fill, &mut empty)
+}
+
+/// Calls `take` on each index in turn, once `work` on it is done. It is not generic, so that it is compiled once.
+fn by_index(
+    count: usize,
+    jobs: Option<NonZero<usize>>,
+    work: &(dyn Fn(usize) + Sync),
+    take: &mut dyn FnMut(usize) -> ControlFlow<()>,
+) -> Result<(), InputError> {
+    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(count);
+    // Each index gets a channel that signals its end. The queue of their receivers keeps the order.
     let (tickets, queue) = mpsc::sync_channel(jobs * WINDOW_PER_JOB);
-    let dispenser = Mutex::new((inputs.iter().enumerate(), tickets));
+    let dispenser = Mutex::new((0..count, tickets));
     let next = || {
-        let (inputs, tickets) = &mut *dispenser.lock().ok()?;
-        let (input, (sender, receiver)) = (inputs.next()?, mpsc::sync_channel(1));
-        tickets.send((input, receiver)).ok().map(|()| (input, sender))
+        let (indices, tickets) = &mut *dispenser.lock().ok()?;
+        let (index, (sender, receiver)) = (indices.next()?, mpsc::sync_channel(1));
+        tickets.send(receiver).ok().map(|()| (index, sender))
     };
-    let worker = || std::iter::from_fn(next).all(|(input, sender)| sender.send(work(input)).is_ok());
+    let worker = || {
+        std::iter::from_fn(next).all(|(index, sender)| {
+            work(index);
+            sender.send(index).is_ok()
+        })
+    };
     thread::scope(|scope| {
         let queue = queue.into_iter();
         let started = (0..jobs).try_for_each(|_| stack::spawn(scope, worker).map(drop));
         started.map_err(|error| InputError::new(format!("cannot start the analysis: {error}; try fewer --jobs")))?;
-        let mut results = queue.take(inputs.len()).map_while(|(input, receiver)| Some((input, receiver.recv().ok()?)));
-        let _ = results.try_for_each(|(input, result)| take(input, result));
+        let _ = queue.take(count).map_while(|receiver| receiver.recv().ok()).try_for_each(take);
         Ok(())
     })
 }

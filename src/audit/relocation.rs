@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::finding::{Finding, Origin, Related, RelatedKind, Severity, Symptom};
 use super::subject::Subject;
+use crate::sorting::Arrange;
 
 /// Replaces each finding with findings at its causes. The original is kept too if one of its causes has no message.
 pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec<Finding> {
@@ -13,7 +14,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec
         return findings;
     }
     let mut by_severity: Vec<_> = findings.iter().collect();
-    by_severity.sort_by_key(|finding| Reverse(finding.severity));
+    by_severity.arrange_by_key(|finding| Reverse(finding.severity));
     let mut moved = IndexMap::new();
     for finding in by_severity {
         for origin in finding.origins.iter().filter(|origin| !origin.message.is_empty()) {
@@ -22,12 +23,12 @@ pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec
         }
     }
     let mut moved: Vec<_> = moved.into_values().collect();
-    moved.sort_by_key(|finding| finding.place.span.start);
+    moved.arrange_by_key(|finding| finding.place.span.start);
     subject.assign_fingerprints(&mut moved, &["cause"]);
 
     findings.retain(|it| it.origins.is_empty() || it.origins.iter().any(|origin| origin.message.is_empty()));
     findings.append(&mut moved);
-    findings.sort_by_cached_key(Finding::order);
+    findings.arrange_by_key(Finding::order);
     findings
 }
 

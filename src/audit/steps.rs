@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::subject::Subject;
 use super::tuple::Tuple;
 use crate::datalog::compiler::roles::{Message, Role};
+use crate::sorting::Arrange;
 
 type Step<'a> = (&'a Message, Tuple<'a>);
 
@@ -44,7 +45,7 @@ impl<'a> Steps<'a> {
             let Some(first) = steps.clone().min_by_key(|step| wording(step)) else { break };
             let alike = steps.filter(|step| wording(step) == wording(first) && step.1.row[0] != step.1.row[1]);
             let mut earlier: Vec<_> = alike.map(|step| step.1.row[0]).collect();
-            earlier.sort_unstable();
+            earlier.arrange();
             earlier.dedup();
             path.push(first);
             keys = earlier;

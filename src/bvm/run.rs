@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::automaton::{Automaton, Event, Mark, Transition};
 use super::predicate::{Predicate, Var};
 use crate::audit::{Moment, Trace};
+use crate::sorting::Arrange;
 use crate::syntax::{Position, Source};
 
 #[derive(Default)]
@@ -112,7 +113,7 @@ impl<'a> Narrator<'a> {
         let ready = self.automaton.transitions.iter().filter(|it| self.holds(&self.automaton.is_ready(it)));
         let awaiting = |mark: &Mark<'a>| if let Mark::Awaits(activity) = mark { Some(*activity) } else { None };
         let mut waiting: Vec<_> = ready.filter_map(|it| Some((it.marks().find_map(awaiting)?, it.thread))).collect();
-        waiting.sort_by_key(|&(activity, thread)| (activity.offset(), thread));
+        waiting.arrange_by_key(|&(activity, thread)| (activity.offset(), thread));
         waiting.dedup_by_key(|&mut (activity, thread)| (activity.offset(), thread));
         for (activity, thread) in waiting {
             self.tell(thread, &Event { activity, offset: activity.offset(), what: "stuck", detail: None });

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::{Activity, Body, Call, Gap, Lack, Process};
+use crate::sorting::Arrange;
 
 pub struct Unknowns {
     /// In the order of the source.
@@ -24,8 +25,8 @@ impl Unknowns {
                 gaps.push(Gap::new(activity.extent.start_tag, what, Lack::Control));
             }
         }
-        gaps.sort();
-        activities.sort_by_key(|activity| activity.offset());
+        gaps.arrange();
+        activities.arrange_by_key(|activity| activity.offset());
         let mut by_activity = FxHashMap::default();
         for gap in &gaps {
             let earlier = &activities[..activities.partition_point(|activity| activity.offset() <= gap.span.start)];

@@ -12,6 +12,7 @@ use super::{discovery, disk};
 use crate::audit::expectations::{expectations, mentions, mismatches};
 use crate::audit::{Audit, Auditor, Rule, RuleSet};
 use crate::report::{counted, printable};
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 #[derive(clap::Args)]
@@ -116,7 +117,7 @@ impl Tally {
         let entries =
             std::fs::read_dir(disk::folder_of(home)).into_iter().flatten().flatten().map(|entry| entry.path());
         let mut folders = Vec::from_iter(entries.filter(|it| it.is_dir() && is_named_after(it, rule, rules)));
-        folders.sort();
+        folders.arrange();
         for path in disk::beside(home, "bpel")
             .into_iter()
             .chain(folders)

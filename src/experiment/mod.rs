@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use crate::audit::{Audit, Auditor, Finding, PROPERTIES, Preset, RuleSet};
 use crate::model::edit::Editor;
+use crate::sorting::Arrange;
 use crate::syntax::{InputError, Source, Xml};
 use crate::xcfg;
 use defects::{HERE, KINDS, Names};
@@ -89,7 +90,7 @@ impl Experiment {
         for &kind in kinds {
             let names = Names { prefix: prefix(kind) };
             let mut gaps: Vec<_> = (0..4).map(|_| editor.gaps[random.usize(..editor.gaps.len())]).collect();
-            gaps.sort();
+            gaps.arrange();
             fragments.extend(gaps.into_iter().zip((KINDS[kind].build)(&names, is_sound)));
             variables.extend(["x", "y"].map(|name| format!("{}{name}", names.prefix)));
         }

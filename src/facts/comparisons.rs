@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::inputs::{Inputs, Subject};
 use super::paths::Paths;
 use crate::model::{self, Atom, Formula, Place, Value, ValueSort};
+use crate::sorting::Arrange;
 use crate::xcfg::{NodeId, TermId};
 
 /// Each leaf is evaluated on each value, so larger tests and further constants are left unknown.
@@ -111,7 +112,7 @@ pub(super) fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort:
     let numbers = literals.clone().filter_map(|text| text.trim().parse::<f64>().ok()).filter(|it| it.is_finite());
     let mut around: Vec<_> =
         numbers.flat_map(|it| [it.floor() - 1.0, it.floor(), it, it.ceil(), it.ceil() + 1.0]).collect();
-    around.sort_by(f64::total_cmp);
+    around.arrange_by(f64::total_cmp);
     around.dedup();
     let between: Vec<_> = around.windows(2).map(|pair| pair[0].midpoint(pair[1])).collect();
     let numbers = around.into_iter().chain(between).map(|number| number.to_string());

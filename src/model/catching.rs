@@ -7,6 +7,7 @@ use super::fault::{Fault, Raiser};
 use super::policies::Recovery;
 use super::process::{Catch, Process, Scope, Step};
 use super::variable::Content;
+use crate::sorting::Arrange;
 use crate::syntax::QName;
 
 #[derive(Clone, PartialEq)]
@@ -30,7 +31,7 @@ pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, C
     let link = request.operation.as_ref().map(|it| &process.channels[it.partner_link.0 as usize]);
     let recoveries = link.map_or(&[][..], |link| &link.recoveries);
     let mut names: Vec<_> = recoveries.iter().filter_map(|it| it.fault.as_ref()).collect();
-    names.sort();
+    names.arrange();
     names.dedup();
     let (held, passed): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| Recovery::hold_back(recoveries, Some(it)));
     let called = |names: &[&QName], cause| Vec::from_iter(names.iter().map(|&it| (FaultClass::Called(*it), cause)));
@@ -58,7 +59,7 @@ pub fn dispatch(class: &FaultClass, scope: &Scope, assumptions: &Assumptions) ->
     candidates.retain(|&(_, index)| {
         catches[index].name.as_ref().is_none_or(|name| !exits(catches[index].raiser, &name.local))
     });
-    candidates.sort_by_key(|(fit, index)| (fit.rank, fit.distance, *index));
+    candidates.arrange_by_key(|(fit, index)| (fit.rank, fit.distance, *index));
 
     let mut dispatch = Dispatch { catches: Vec::new(), default: Some(Cause::Firm) };
     if matches!(class, FaultClass::Named(fault) if exits(fault.raiser, &fault.name.local)) {
@@ -93,7 +94,7 @@ pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
     let FaultClass::AnyBut(caught) = class else { return class.clone() };
     let names = catches.iter().filter(|catch| catch.data.is_none()).filter_map(|catch| catch.name.as_ref());
     let mut caught: Vec<_> = caught.iter().chain(names).cloned().collect();
-    caught.sort();
+    caught.arrange();
     caught.dedup();
     FaultClass::AnyBut(caught)
 }

@@ -1,6 +1,7 @@
 //! Adds activities and variables to the XML of a process, in the syntax of its version.
 
 use super::grammar::kind_of;
+use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Xml};
 
 /// Where and how a process can be added to.
@@ -66,7 +67,7 @@ impl Editor {
         };
         let mut insertions: Vec<_> = variables.iter().map(declare).collect();
         insertions.extend(fragments.iter().map(|(gap, fragment)| (*gap, self.element(fragment, &namespace, ""))));
-        insertions.sort_by_key(|&(offset, _)| offset);
+        insertions.arrange_by_key(|&(offset, _)| offset);
 
         let mut done = self.text.find("?>").filter(|_| self.text.starts_with("<?xml")).map_or(0, |end| end + 2);
         let mut edited = String::new();

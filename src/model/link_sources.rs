@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::ids::LinkId;
 use super::process::Process;
+use crate::sorting::Arrange;
 
 pub struct LinkSources<'p> {
     process: &'p Process,
@@ -16,7 +17,7 @@ impl<'p> LinkSources<'p> {
         let links = process.links.iter().zip(0..);
         let mut by_source: Vec<_> =
             links.flat_map(|(link, id)| link.sources.iter().map(move |&source| (source, LinkId(id)))).collect();
-        by_source.sort();
+        by_source.arrange();
         LinkSources { process, by_source }
     }
 

@@ -6,6 +6,7 @@ use fnv::FnvHasher;
 use rustc_hash::FxHashMap;
 
 use super::grammar::kind_of;
+use crate::sorting::Arrange;
 use crate::syntax::{Element, Node};
 
 /// Children that change when something is added nearby.
@@ -29,7 +30,7 @@ pub fn signatures(root: Node<'_>, offsets: impl Iterator<Item = usize>) -> FxHas
 /// Baselines store these hashes, so the algorithm must not change.
 fn write<'a>(element: Node<'a>, with_content: bool, hasher: &mut FnvHasher) {
     let mut attributes: Vec<_> = element.attributes().map(|attribute| [attribute.name(), attribute.value()]).collect();
-    attributes.sort_unstable();
+    attributes.arrange();
     for text in [element.local(), &element.own_text()].into_iter().chain(attributes.into_iter().flatten()) {
         text.split_whitespace().for_each(|word| hasher.write(word.as_bytes()));
         hasher.write(&[0]);

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::model::{Access, Formula, LinkId};
+use crate::sorting::Arrange;
 use crate::xcfg::{Class, NodeId, Role, Xcfg};
 
 #[derive(Serialize)]
@@ -51,7 +52,7 @@ impl<'a> Graph<'a> {
         let edges =
             graph.visible_edges().map(|edge| Edge { from: id(edge.from), to: id(edge.to), kind: edge.kind.name() });
         let mut edges: Vec<_> = edges.collect();
-        edges.sort();
+        edges.arrange();
         edges.dedup();
 
         let mut links = Vec::new();
@@ -75,7 +76,7 @@ fn node<'a>(graph: &Xcfg<'a>, id: NodeId) -> Node<'a> {
     let places = |is_write: bool| {
         let accesses = node.accesses().iter().filter(|access| access.is_write() == is_write);
         let mut places: Vec<_> = accesses.map(|access: &Access| graph.process.describe(&access.place)).collect();
-        places.sort();
+        places.arrange();
         places.dedup();
         places
     };

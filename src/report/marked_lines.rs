@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::wording::defused;
+use crate::sorting::Arrange;
 use crate::syntax::Source;
 
 pub struct MarkedLines {
@@ -17,7 +18,7 @@ impl MarkedLines {
     /// Keeps the lines on which these offsets lie.
     pub fn new(source: &Source, offsets: impl Iterator<Item = usize>) -> Self {
         let mut numbers = Vec::from_iter(offsets.map(|offset| source.line_of(offset)));
-        numbers.sort_unstable();
+        numbers.arrange();
         numbers.dedup();
         let (whole, mut text, mut starts, mut reached) = (source.without_secrets(), String::new(), BTreeMap::new(), 1);
         let mut characters = 0;

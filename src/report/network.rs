@@ -11,6 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::picture::{STYLE, document};
 use super::wording::printable;
+use crate::sorting::Arrange;
 
 const CHARACTER: f32 = 7.3;
 const LINE: f32 = 16.0;
@@ -133,7 +134,7 @@ impl Part<'_> {
         for &(from, to, edge) in &self.edges {
             let (first, last) = (cells[from].column, cells[to].column);
             let mut columns = Vec::from_iter(first.min(last) + 1..first.max(last).max(first.min(last) + 2));
-            columns.sort_by_key(|column| column.abs_diff(first));
+            columns.arrange_by_key(|column| column.abs_diff(first));
             let mut route = vec![from];
             for (index, column) in columns.into_iter().enumerate() {
                 let label = if index == 0 { &*edge.label } else { "" };
@@ -203,7 +204,7 @@ fn arrange(cells: &mut [Cell]) -> (f32, f32) {
                 if count > 0.0 { sum / count } else { cells[index].y }
             };
             let mut wishes: Vec<_> = columns[column].iter().map(|&index| (wish(index), index)).collect();
-            wishes.sort_by(|one, other| one.0.total_cmp(&other.0));
+            wishes.arrange_by(|one, other| one.0.total_cmp(&other.0));
             stack(cells, &wishes);
         }
     }
@@ -222,7 +223,7 @@ fn arrange(cells: &mut [Cell]) -> (f32, f32) {
 fn close_gaps(cells: &mut [Cell]) {
     let top = |cell: &Cell| cell.y - cell.height / 2.0;
     let mut from_the_top = Vec::from_iter(cells);
-    from_the_top.sort_by(|one, other| top(one).total_cmp(&top(other)));
+    from_the_top.arrange_by(|one, other| top(one).total_cmp(&top(other)));
     let (mut bottom, mut lift) = (from_the_top.first().map_or(0.0, |it| top(it)), 0.0);
     for cell in from_the_top {
         lift += (top(cell) - bottom - PADDING).max(0.0);

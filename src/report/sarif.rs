@@ -14,6 +14,7 @@ use super::summary::LeftOut;
 use super::trace::sentence;
 use super::wording::counted;
 use crate::audit::{Finding, Moment, Place, Related, Rule};
+use crate::sorting::Arrange;
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -32,7 +33,7 @@ pub fn write<'a>(
 ) -> io::Result<()> {
     let mut findings: Vec<_> = files.iter().flat_map(|file| file.findings.iter().map(|it| (&file.path, it))).collect();
     if findings.len() > SHOWN_RESULTS {
-        findings.sort_by_key(|(_, finding)| Reverse(finding.severity));
+        findings.arrange_by_key(|(_, finding)| Reverse(finding.severity));
     }
     let rules: IndexMap<_, _> = chosen.chain(findings.iter().map(|(_, it)| &it.rule)).map(|it| (&it.id, it)).collect();
     let driver = json!({

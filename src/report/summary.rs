@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::wording::{counted, printable};
 use super::worst::Worst;
 use crate::audit::{Audit, FileKind, Outcome, PROPERTIES, References, Severity, Withheld};
+use crate::sorting::Arrange;
 
 /// The most entries to print in each list of gaps.
 const MAX_GAPS: usize = 8;
@@ -230,7 +231,7 @@ impl Totals {
 
     fn write_gaps(&self, out: &mut dyn Write, gaps: &Gaps) -> io::Result<()> {
         let (mut gaps, mut offered): (Vec<_>, _) = (gaps.iter().collect(), BTreeSet::new());
-        gaps.sort_by_key(|(_, (count, _))| std::cmp::Reverse(count));
+        gaps.arrange_by_key(|(_, (count, _))| std::cmp::Reverse(count));
         for (what, (count, first)) in gaps.iter().take(MAX_GAPS) {
             writeln!(out, "  {} ({})", printable(what), and_more(first, *count))?;
             if let Some(mapping) = self.mappings.get(*what).filter(|mapping| offered.insert(*mapping)) {

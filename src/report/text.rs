@@ -10,6 +10,7 @@ use super::marked_lines::MarkedLines;
 use super::wording::{also_in, counted, printable};
 use super::{short, trace};
 use crate::audit::{Audit, Finding, Place, RelatedKind, Severity};
+use crate::sorting::Arrange;
 use crate::syntax::{Source, Span};
 
 /// ariadne draws whole lines, so a finding on a longer one is listed without its source.
@@ -113,7 +114,7 @@ fn labels(path: &str, source: &Source, marks: &[Mark<'_>], files: &Files) -> Vec
             ));
         }
     }
-    labels.sort_by(|(one, _), (other, _)| one.cmp(other));
+    labels.arrange_by(|(one, _), (other, _)| one.cmp(other));
     labels.into_iter().map(|(_, label)| label).collect()
 }
 

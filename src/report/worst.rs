@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use super::wording::printable;
 use crate::audit::{Consequence, Finding, Severity};
+use crate::sorting::Arrange;
 
 const MOST: usize = 5;
 /// The most findings to list for one rule, so that one common defect does not fill the list.
@@ -36,7 +37,7 @@ impl Worst {
         let line = format!("{}:{}: {} ({about})", place.path(path), place.line, finding.message);
         let kept = self.by_rule.entry(finding.rule.id.clone()).or_default();
         kept.push((rank(finding), self.seen, line));
-        kept.sort();
+        kept.arrange();
         kept.truncate(MOST_OF_ONE_RULE);
     }
 
@@ -45,7 +46,7 @@ impl Worst {
             return Ok(());
         }
         let mut all: Vec<_> = self.by_rule.values().flatten().collect();
-        all.sort();
+        all.arrange();
         writeln!(out, "Look at these first:")?;
         all.into_iter().take(MOST).try_for_each(|(.., line)| writeln!(out, "  {}", printable(line)))
     }

@@ -12,6 +12,7 @@ use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
 use super::lanes::Lanes;
 use crate::model::{Access, Atom, Certainty, Origin, Overlap, Value, VarId};
+use crate::sorting::Arrange;
 
 /// A test of a variable with more writes than this is not tracked across activities.
 const MAX_WRITES: usize = 500;
@@ -127,7 +128,7 @@ impl<'g> Chooser<'g> {
         for test in tests {
             test.formula.visit_leaves(&mut |atom| uses.push((atom, test)));
         }
-        uses.sort_by_key(|&(atom, test)| (&atom.key, test.evaluated_at));
+        uses.arrange_by_key(|&(atom, test)| (&atom.key, test.evaluated_at));
         uses.dedup_by_key(|&mut (atom, test)| (&atom.key, test.evaluated_at));
         for uses in uses.chunk_by(|one, other| one.0.key == other.0.key) {
             let tracked = if uses[0].0.is_local { Vec::new() } else { self.track_across_activities(uses, &writes) };
@@ -193,7 +194,7 @@ impl<'g> Chooser<'g> {
                 tracked.extend(places);
             }
         }
-        tracked.sort();
+        tracked.arrange();
         tracked
     }
 
@@ -259,7 +260,7 @@ impl<'g> Chooser<'g> {
 
     fn finish(self, tests: &[Test<'_>]) -> Decisions {
         let mut chosen: Vec<_> = self.chosen.into_iter().enumerate().collect();
-        chosen.sort_by_key(|(_, (first, _))| *first);
+        chosen.arrange_by_key(|(_, (first, _))| *first);
         let ids: FxHashMap<usize, DecisionId> =
             chosen.iter().zip(0..).map(|((index, _), id)| (*index, DecisionId(id))).collect();
         let mut decisions = Decisions {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
+use crate::sorting::Arrange;
 
 /// One branch of a parallel construct.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +42,7 @@ impl Lanes {
             _ if construct.snapshot.is_some() => {
                 let mut lanes: Vec<_> =
                     construct.callers.iter().flat_map(|&it| self.find(graph, graph.node(it).owner).to_vec()).collect();
-                lanes.sort();
+                lanes.arrange();
                 lanes.dedup();
                 lanes.into()
             }

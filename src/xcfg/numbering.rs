@@ -3,6 +3,7 @@
 use super::graph::{Class, Gate, Xcfg};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
+use crate::sorting::Arrange;
 
 pub fn number(graph: &mut Xcfg<'_>) {
     let mut own_nodes = vec![Vec::new(); graph.constructs.len()];
@@ -50,7 +51,7 @@ fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId
         written => (written.extent.start_tag.start, Item::Child(child)),
     });
     let mut items: Vec<_> = nodes.chain(children).collect();
-    items.sort();
+    items.arrange();
 
     let first = graph.by_rank.len() as u32;
     for (_, item) in items {

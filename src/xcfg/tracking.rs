@@ -11,6 +11,7 @@ use std::ops::RangeInclusive;
 use super::decision::DecisionId;
 use super::graph::Xcfg;
 use super::ids::NodeId;
+use crate::sorting::Arrange;
 
 /// The live range of each decision, as positions in `Xcfg::sweep`.
 pub struct Lifetimes<'g> {
@@ -61,7 +62,7 @@ impl<'g> Lifetimes<'g> {
         let ends = Blocks::new([loops.0.clone(), parallel_constructs(graph, &positions)].concat());
         lifetimes.events.resize_with(positions.len(), Default::default);
         for (uses, id) in lifetimes.uses.iter_mut().zip((0..).map(DecisionId)) {
-            uses.sort_unstable();
+            uses.arrange();
             let (Some(&first), Some(&last)) = (uses.first(), uses.last()) else { continue };
             uses.iter().chain([loops.around(first).start()]).for_each(|&at| lifetimes.events[at].0.push(id));
             lifetimes.events[*ends.around(last).end()].1.push(id);
@@ -111,7 +112,7 @@ struct Blocks(Vec<RangeInclusive<usize>>);
 impl Blocks {
     /// Sorts the ranges, and merges those that overlap.
     fn new(mut ranges: Vec<RangeInclusive<usize>>) -> Self {
-        ranges.sort_unstable_by_key(|range| *range.start());
+        ranges.arrange_by_key(|range| *range.start());
         ranges.dedup_by(|later, earlier| {
             let overlaps = later.start() <= earlier.end();
             if overlaps {

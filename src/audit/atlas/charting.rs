@@ -10,6 +10,7 @@ use crate::audit::finding::Spot;
 use crate::audit::rules::RuleSet;
 use crate::audit::subject::Subject;
 use crate::model::estate::{self, Destination, Estate, Holder, Mention};
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 /// The relations that the atlas is built from, each with its arity.
@@ -293,7 +294,7 @@ impl<'a> Chart<'a> {
             }
         }
         for list in [&mut call.targets, &mut call.resources, &mut call.through] {
-            list.sort_unstable();
+            list.arrange();
             list.dedup();
         }
         self.atlas.calls.push(call);

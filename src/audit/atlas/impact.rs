@@ -14,6 +14,7 @@ use crate::audit::finding::Spot;
 use crate::audit::rules::RuleSet;
 use crate::datalog::compiler::suggestion;
 use crate::model::estate::Estate;
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 /// The serialised fields are the JSON format.
@@ -95,11 +96,11 @@ impl<'a> Search<'a> {
     }
 
     fn finish(mut self) -> Vec<Use> {
-        self.pending.make_contiguous().sort_by_key(|&(_, distance)| distance);
+        self.pending.make_contiguous().arrange_by_key(|&(_, distance)| distance);
         while let Some((operation, distance)) = self.pending.pop_front() {
             std::mem::take(&mut self.callers[operation]).into_iter().for_each(|call| self.add_call(call, distance + 1));
         }
-        self.uses.sort();
+        self.uses.arrange();
         self.uses.dedup();
         self.uses
     }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::sorting::Arrange;
+
 #[derive(Default, Serialize)]
 pub struct Atlas {
     pub composites: Vec<Composite>,
@@ -141,7 +143,7 @@ impl Atlas {
                 self.receivers(call).filter_map(|it| self.components[self.operations[it].component].composite);
             let mut callees: Vec<_> =
                 receivers.chain(call.services.iter().map(|&(it, _)| self.services[it].composite)).collect();
-            callees.sort_unstable();
+            callees.arrange();
             callees.dedup();
             let caller = self.components[call.component].composite;
             callees.into_iter().filter_map(move |callee| Some((caller.filter(|it| *it != callee)?, callee, call)))

@@ -15,6 +15,7 @@ use crate::audit::summary::{Id, Summary, Value};
 use crate::datalog::compiler::types::NO_VALUE;
 use crate::facts::estate::{self, ANALYSED, NODE_COMPONENT, ON_CALL_CYCLE};
 use crate::model::estate::{Estate, Mention};
+use crate::sorting::Arrange;
 use crate::syntax::{InputError, without_secrets};
 
 pub struct EstateAnalysis<'s> {
@@ -55,7 +56,7 @@ impl<'s> EstateAnalysis<'s> {
             |component: usize| survey.summaries.get(estate.components[component].source.as_ref()?)?.as_ref().ok();
         let mut analysed: Vec<_> = (0..estate.components.len()).filter_map(|it| Some((it, summary_of(it)?))).collect();
         // Sorted by path, so that the numbering of nodes does not depend on the order of the inputs.
-        analysed.sort_by_key(|(_, summary)| &summary.file.path);
+        analysed.arrange_by_key(|(_, summary)| &summary.file.path);
         analysed.into_iter().for_each(|(component, summary)| analysis.add(component, summary));
         analysis
     }

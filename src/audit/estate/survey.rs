@@ -9,6 +9,7 @@ use crate::audit::parallel;
 use crate::audit::rules::RuleSet;
 use crate::audit::summary::Summary;
 use crate::model::estate::{self, Estate, Roots};
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 /// The inputs that a survey starts from.
@@ -85,7 +86,7 @@ impl<'a> Survey<'a> {
 
     fn summarise_files(&mut self, mut new: Vec<PathBuf>, prepare: Prepare<'_>) -> Result<bool, InputError> {
         new.retain(|path| !self.summaries.contains_key(path));
-        new.sort();
+        new.arrange();
         new.dedup();
         let (auditor, rules) = (self.auditor, self.rules);
         let summaries =

@@ -3,6 +3,7 @@
 use crate::bvm::automaton::Aspect;
 use crate::datalog::compiler::suggestion;
 use crate::model::{Activity, Body, Process};
+use crate::sorting::Arrange;
 use crate::syntax::Source;
 
 pub struct Names<'p> {
@@ -36,8 +37,8 @@ impl<'p> Names<'p> {
             compensable: Vec::new(),
         };
         process.root.walk(&mut |activity| names.add(activity, activity.offset() == process.root.offset()));
-        names.compensable.sort();
-        [&mut names.activities, &mut names.scopes].into_iter().for_each(|all| all.sort_by_key(|subject| subject.id));
+        names.compensable.arrange();
+        [&mut names.activities, &mut names.scopes].into_iter().for_each(|all| all.arrange_by_key(|subject| subject.id));
         names
     }
 

@@ -8,6 +8,7 @@ use super::inputs::{Input, Run};
 use crate::audit::Audit;
 use crate::audit::baseline::{Accepted, Baseline};
 use crate::cli::disk;
+use crate::sorting::Arrange;
 use crate::syntax::InputError;
 
 pub struct Owners {
@@ -92,7 +93,7 @@ impl Owners {
 
     /// Gives each missing file's entries to its best match only, so that the findings of a further copy count as new.
     fn hand_over(&mut self, mut heirs: Vec<Heir>) {
-        heirs.sort_by_key(|heir| Reverse((heir.shared_steps, heir.shared_findings)));
+        heirs.arrange_by_key(|heir| Reverse((heir.shared_steps, heir.shared_findings)));
         for Heir { input, key, .. } in heirs {
             if !self.old_keys.contains_key(&input) && self.gone.remove(&key) {
                 self.old_keys.insert(input, key);
@@ -130,7 +131,7 @@ impl Roots<'_> {
         let folder = disk::folder_of(&input.absolute);
         let candidates = disk::repository_of(folder).map(|root| vec![root]).unwrap_or_else(|| {
             let mut around: Vec<_> = homes.iter().filter(|home| folder.starts_with(home)).cloned().collect();
-            around.sort_by(|one, other| other.cmp(one));
+            around.arrange_by(|one, other| other.cmp(one));
             let named = || run.arguments.paths.iter().map(|it| disk::identity(it)).find(|it| folder.starts_with(it));
             if around.is_empty() { vec![named().unwrap_or_else(|| folder.to_owned())] } else { around }
         });

@@ -7,6 +7,7 @@ use super::clues::Clues;
 use crate::cli::{discovery, disk};
 use crate::model::maps::Maps;
 use crate::model::{Definitions, ProjectKind, is_definition, is_supporting, project_folder};
+use crate::sorting::Arrange;
 use crate::syntax::root_name;
 
 pub struct Supporting {
@@ -86,7 +87,7 @@ impl Supporting {
 /// The processes that may depend on one of the files.
 pub fn candidates(files: &[Supporting]) -> Vec<PathBuf> {
     let mut folders: Vec<_> = files.iter().map(Supporting::area).collect();
-    folders.sort();
+    folders.arrange();
     folders.dedup();
     let found = discovery::processes_and_mediators(&folders).files.into_iter().filter(|(_, problem)| problem.is_none());
     found.map(|(path, _)| disk::shown(&path).into()).collect()

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::folders::{Folder, folder_of};
 use super::paths::{absolute, canonical, canonical_file, has_extension, repository_of, shown};
 use crate::model::{Entry, Home, Loader, as_path};
+use crate::sorting::Arrange;
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
 
 const MAX_KEPT_BYTES: usize = 1 << 20;
@@ -37,7 +38,7 @@ impl Loader for Disk {
 
     fn beside(&self, process: &Path) -> Vec<PathBuf> {
         let mut files: Vec<_> = beside(process, "wsdl").into_iter().filter_map(|file| canonical(&file)).collect();
-        files.sort_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
+        files.arrange_by_key(|file| (file.file_stem() != process.file_stem(), file.clone()));
         files
     }
 

@@ -4,6 +4,7 @@ use super::parts::{Holder, Mention, Resource};
 use super::plans::Plans;
 use super::reader::{Reader, value_of};
 use super::sql;
+use crate::sorting::Arrange;
 use crate::syntax::{Element, Node};
 
 /// One operation of an adapter.
@@ -51,7 +52,7 @@ impl Reader<'_> {
         let Some(Ok(mappings)) = mappings.map(|it| self.library.load(&it)) else { return Vec::new() };
         let tables = mappings.root().descendants().filter(|it| it.local() == "table").filter_map(|it| it.value("name"));
         let mut names: Vec<_> = tables.map(sql::plain_name).collect();
-        names.sort();
+        names.arrange();
         names.dedup();
         let access = if specification.class.starts_with("DBWrite") { "write" } else { "read" };
         names.into_iter().map(|name| ("table", name, access, node)).collect()

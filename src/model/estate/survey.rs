@@ -9,6 +9,7 @@ use super::messages::{Call, Messages};
 use super::parts::{Component, Composite, Estate, Mention};
 use super::reader::Reader;
 use crate::model::files::{Document, Library, ProjectKind};
+use crate::sorting::Arrange;
 use crate::syntax::Span;
 
 /// What an estate is read from.
@@ -76,7 +77,7 @@ fn first_callers(reader: &Reader<'_>, roots: &Roots) -> Vec<usize> {
 
 fn read_roots(reader: &mut Reader<'_>, roots: &Roots) {
     let mut files = Vec::from_iter(roots.files.iter().chain(&roots.projects));
-    files.sort_by_cached_key(|&file| (ProjectKind::of(file).is_none(), file));
+    files.arrange_by_key(|&file| (ProjectKind::of(file).is_none(), file));
     for file in files {
         _ = if ProjectKind::of(file).is_some() { reader.composite(file) } else { reader.bus_port(file, None) };
         reader.follow_all();

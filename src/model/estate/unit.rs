@@ -8,6 +8,7 @@ use super::endpoint::Endpoint;
 use super::parts::{Holder, Mention};
 use super::reader::Reader;
 use crate::model::files::folder_of;
+use crate::sorting::Arrange;
 use crate::syntax::{Element, QName, Xml};
 
 impl Reader<'_> {
@@ -48,7 +49,7 @@ impl Reader<'_> {
         };
         let mut files = self.library.files_in(folder_of(&descriptor.file.path), "*.bpel");
         // Of two processes with one name, the one in the shallower folder wins.
-        files.sort_by_key(|file| std::cmp::Reverse(file.iter().count()));
+        files.arrange_by_key(|file| std::cmp::Reverse(file.iter().count()));
         files.into_iter().filter_map(named).collect()
     }
 }

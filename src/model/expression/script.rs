@@ -5,6 +5,7 @@ use super::walker::Walker;
 use crate::model::access::{Access, Certainty, Manner, Purpose};
 use crate::model::ids::VarId;
 use crate::model::place::Place;
+use crate::sorting::Arrange;
 use crate::syntax::expression::parse;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +59,7 @@ pub fn identifiers(code: &str, environment: &dyn Environment) -> Vec<VarId> {
         Token::Other(_) => None,
     };
     let mut variables: Vec<_> = tokens(code).into_iter().filter_map(name).collect();
-    variables.sort();
+    variables.arrange();
     variables.dedup();
     variables
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::layout::folders_around;
 use super::library::{Deployable, Library};
 use super::locations::Locator;
+use crate::sorting::Arrange;
 
 /// The kinds of deployment whose names are compared to tell whether two folders are versions of each other.
 const NAMED: [Deployable; 4] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service, Deployable::Proxy];
@@ -20,7 +21,7 @@ impl Locator<'_> {
     /// The descriptors of all projects that are deployed under this name, at any distance.
     pub fn all_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
         let mut all: Vec<_> = self.rings(caller).flat_map(|ring| self.in_branch(ring, caller, what, name)).collect();
-        all.sort();
+        all.arrange();
         all.dedup();
         all
     }
@@ -50,13 +51,13 @@ impl Library {
         if sides[0].len() == one.as_os_str().len() || sides[1].len() == other.as_os_str().len() {
             return false;
         }
-        sides.sort();
+        sides.arrange();
         self.branches.get(&sides.map(OsStr::to_owned), || {
             let (mut sizes, mut shared) = ([0, 0], 0);
             for what in NAMED {
                 let mut directories = sides.map(|side| self.directory(side.as_ref(), what));
                 sizes = [sizes[0] + directories[0].len(), sizes[1] + directories[1].len()];
-                directories.sort_by_key(|it| it.len());
+                directories.arrange_by_key(|it| it.len());
                 shared += directories[0].keys().filter(|name| directories[1].contains_key(*name)).count();
             }
             shared > 0 && 2 * shared >= sizes[0].min(sizes[1])

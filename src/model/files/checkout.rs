@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::is_build_folder;
 use super::loader::{Entry, EntryKind, Loader};
+use crate::sorting::Arrange;
 
 /// The patterns that can be asked for in place of a name.
 const LISTED: [&str; 5] = ["*.wsdl", "*.xsd", "*.proxy", "*.xml", "*.bpel"];
@@ -57,7 +58,7 @@ impl Checkout {
             !was_entered_apart || !{ between }.any(|it| passed_over.contains(it))
         };
         let mut files: Vec<_> = inside.map(PathBuf::from).filter(is_source).collect();
-        files.sort();
+        files.arrange();
         files
     }
 }

@@ -7,6 +7,7 @@ use fnv::FnvHasher;
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
 
+use crate::sorting::Arrange;
 use crate::syntax::{Element, Node, Symbol};
 
 /// A `definitions` or a `schema` element.
@@ -119,7 +120,7 @@ pub fn digest(node: Node<'_>) -> u64 {
     };
     let mut attributes: Vec<_> =
         node.attributes().map(|it| (it.name(), meaning(it.name(), it.value().trim()))).collect();
-    attributes.sort();
+    attributes.arrange();
     let mut hasher = FnvHasher::default();
     (node.local(), attributes, node.own_text().trim()).hash(&mut hasher);
     let content = node.elements().filter(|child| !matches!(child.local(), "documentation" | "annotation"));

@@ -14,6 +14,7 @@ use super::loader::Loader;
 use super::located::{Located, Unresolved};
 use super::memo::Memo;
 use crate::model::maps::{MapFile, MapSort};
+use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Source};
 
 const LONG_GENERATION: usize = 16 << 20;
@@ -205,7 +206,7 @@ impl Library {
             }
             _ => Vec::from_iter(root.value("name").map(str::to_owned)),
         };
-        names.sort();
+        names.arrange();
         names.dedup();
         names
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Template};
+use crate::sorting::Arrange;
 use crate::syntax::expression::{Expr, Kind, Name};
 use crate::syntax::nearest;
 
@@ -32,7 +33,7 @@ impl<'m> Linked<'m> {
     pub fn new(files: &'m [std::sync::Arc<MapFile>], parts: &[(usize, usize)], lacks_a_part: bool) -> Self {
         let mut parts = parts.to_vec();
         let main = (parts[0].0, &*files[parts[0].0]);
-        parts.sort_by_key(|&(_, imports)| imports);
+        parts.arrange_by_key(|&(_, imports)| imports);
         let modules: Vec<_> = parts.iter().map(|&(file, _)| (file, &files[file].module)).collect();
         let is_incomplete = lacks_a_part || modules.iter().any(|(_, module)| module.is_incomplete);
         let (globals, functions, named, rules) = Default::default();
@@ -46,7 +47,7 @@ impl<'m> Linked<'m> {
             }
         }
         rules.reverse();
-        rules.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
+        rules.arrange_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
         Linked { rules: rules.into_iter().map(|(_, _, pattern, template)| (pattern, template)).collect(), ..linked }
     }
 

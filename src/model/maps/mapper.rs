@@ -20,6 +20,7 @@ use crate::model::ids::CallId;
 use crate::model::place::{Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Variable};
+use crate::sorting::Arrange;
 
 /// The approximate memory for one term of a map, and below for one field, step or feed of a run.
 const BYTES_PER_TERM: usize = 300;
@@ -121,7 +122,7 @@ impl<'m> Mapper<'m> {
                 argument.value.as_ref().is_some_and(|it| it.segments.is_empty() && is_message(it));
         }
         let mut lookups = std::mem::take(&mut run.lookups);
-        lookups.sort_by_key(|lookup| lookup.place);
+        lookups.arrange_by_key(|lookup| lookup.place);
         lookups.dedup_by(|one, other| {
             (one.place, &one.location, &one.columns) == (other.place, &other.location, &other.columns)
         });

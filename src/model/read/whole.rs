@@ -20,6 +20,7 @@ use crate::model::policies::Policies;
 use crate::model::process::{Activity, Body, Gap, Lack, Link, Process};
 use crate::model::profile::Profile;
 use crate::model::variable::Variable;
+use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Xml};
 
 const MAX_ACTIVITIES: usize = 200_000;
@@ -100,7 +101,7 @@ pub fn read_process(
     maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, &mut mapper);
     let (maps, mut not_understood) = (mapper.maps, parts.gaps);
     not_understood.extend(definitions.loads.iter().filter_map(|load| gap(load, root)).chain(maps::gaps(&maps)));
-    not_understood.sort();
+    not_understood.arrange();
     not_understood.dedup();
     Ok(Process {
         source: xml.source.clone(),

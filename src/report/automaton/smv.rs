@@ -11,6 +11,7 @@ use crate::bvm::formula::{Formula, Logic, Quantifier};
 use crate::bvm::nusmv::{SIDE_QUESTIONS, STEP, TAG};
 use crate::bvm::predicate::{Predicate, TRUE, Var};
 use crate::report::wording::printable;
+use crate::sorting::Arrange;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
@@ -67,7 +68,7 @@ impl<'a> Smv<'a> {
         let mut atoms = vec![Atom::End];
         questions.queries.iter().for_each(|query| query.formula.visit_atoms(&mut |atom| atoms.push(atom)));
         atoms.extend(automaton.meanings.keys().filter(|_| reader == Reader::Person));
-        atoms.sort();
+        atoms.arrange();
         atoms.dedup();
         let meanings: Vec<_> = atoms.iter().map(|&atom| automaton.meaning(atom)).collect();
         let is_needed = automaton.cone(&meanings);

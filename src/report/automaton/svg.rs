@@ -7,6 +7,7 @@ use quick_xml::escape::partial_escape;
 use super::words::{Words, terminations};
 use crate::bvm::automaton::{Automaton, IDLE, Thread};
 use crate::report::wording::printable;
+use crate::sorting::Arrange;
 
 const LINE: usize = 16;
 const CHARACTER: usize = 8;
@@ -103,7 +104,7 @@ fn lanes(rows: &[(usize, &Arrow)], centres: &[usize]) -> Vec<usize> {
         let span = &mut spans[arrow.to as usize];
         (span.0, span.1) = (span.0.min(y), span.1.max(y));
     }
-    spans.sort();
+    spans.arrange();
     let (mut lane_ends, mut lane_of) = (Vec::new(), vec![0; centres.len()]);
     for (top, bottom, location) in spans {
         let lane = lane_ends.iter().position(|&end| end + LINE < top).unwrap_or(lane_ends.len());

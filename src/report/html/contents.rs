@@ -9,6 +9,7 @@ use crate::audit::{Finding, Hidden, NotUnderstood};
 use crate::model::Process;
 use crate::model::maps::{FieldId, MapCall};
 use crate::report::picture::Picture;
+use crate::sorting::Arrange;
 use crate::syntax::{Source, Span};
 use crate::xcfg::Xcfg;
 
@@ -87,7 +88,7 @@ fn fields(process: &Process, call: &MapCall, map: usize) -> Fields {
             writes.push((text.line_of(place.span.start), id.0, field.is_certain, from));
         }
     }
-    writes.sort();
+    writes.arrange();
     let name = |index: usize| (call.name(FieldId(index)).to_owned(), run.fields[index].parent.map(|it| it.0));
     Fields { names: (0..run.fields.len()).map(name).collect(), writes }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::report::text::MAX_LINE_BYTES;
 use crate::report::wording::defused;
+use crate::sorting::Arrange;
 use crate::syntax::{Source, Span};
 
 /// How many lines are shown before and after the first line of a place.
@@ -41,7 +42,7 @@ pub fn around(source: &Source, places: &[Span]) -> Excerpt {
             return (number, text[line.start..line.end].to_owned());
         }
         // One line can be the whole file.
-        places.sort();
+        places.arrange();
         places.dedup();
         let piece =
             |it: &Span| &text[it.start..text.floor_char_boundary(it.end.min(line.end).min(it.start + MAX_LINE_BYTES))];

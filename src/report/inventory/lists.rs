@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::audit::atlas::{self, Atlas, Site, Unresolved};
+use crate::sorting::Arrange;
 
 type Names<'a> = BTreeSet<&'a str>;
 
@@ -80,8 +81,8 @@ impl<'a> Inventory<'a> {
     pub fn new(atlas: &'a Atlas) -> Self {
         let (mut processes, mut others): (Vec<_>, Vec<_>) =
             atlas.components.iter().partition(|it| it.kind.ends_with("bpel"));
-        processes.sort_by_key(|it| &it.site);
-        others.sort_by_key(|it| &it.site);
+        processes.arrange_by_key(|it| &it.site);
+        others.arrange_by_key(|it| &it.site);
         let skeletons = skeletons(&processes);
         let numbers: BTreeMap<_, _> =
             skeletons.iter().zip(1..).flat_map(|(group, number)| group.iter().map(move |&it| (it, number))).collect();
@@ -105,7 +106,7 @@ impl<'a> Inventory<'a> {
             site: &it.site,
         };
         let mut unresolved = Vec::from_iter(&atlas.unresolved);
-        unresolved.sort_by_key(|it| &it.site);
+        unresolved.arrange_by_key(|it| &it.site);
         Inventory {
             version: 1,
             composites: composites(atlas),
@@ -135,7 +136,7 @@ fn composites(atlas: &Atlas) -> Vec<Composite<'_>> {
         composites[to].called_by.insert(&atlas.composites[from].name);
     }
     composites.retain(|it| it.kind != "lone");
-    composites.sort_by_key(|it| it.path);
+    composites.arrange_by_key(|it| it.path);
     composites
 }
 
@@ -159,7 +160,7 @@ fn operations(atlas: &Atlas) -> Vec<Operation<'_>> {
     }
     let listed = operations.into_iter().zip(&atlas.operations).filter(|(_, it)| it.creates_instance && it.name != "*");
     let mut operations: Vec<_> = listed.map(|(operation, _)| operation).collect();
-    operations.sort_by_key(|it| it.site);
+    operations.arrange_by_key(|it| it.site);
     operations
 }
 
@@ -191,6 +192,6 @@ fn skeletons<'a>(processes: &[&'a atlas::Component]) -> Vec<Vec<&'a str>> {
         groups.entry(&shape.skeleton).or_default().push(process.site.path.as_str());
     }
     let mut groups: Vec<_> = groups.into_values().filter(|it| it.len() > 1).collect();
-    groups.sort_by_key(|it| (std::cmp::Reverse(it.len()), it[0]));
+    groups.arrange_by_key(|it| (std::cmp::Reverse(it.len()), it[0]));
     groups
 }

@@ -6,6 +6,7 @@ use crate::audit::data_flow::DataFlow;
 use crate::audit::{Finding, Severity};
 use crate::model::Body;
 use crate::report::wording::printable;
+use crate::sorting::Arrange;
 use crate::syntax::{Position, Span};
 use crate::xcfg::{Class, Construct, ConstructId, Xcfg};
 
@@ -36,7 +37,7 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
     flow.into_iter().for_each(|flow| add_accesses(&mut captions, graph, flow));
 
     let mut boxes = Vec::from_iter(graph.construct_ids().filter(|&id| is_drawn(graph.construct(id))));
-    boxes.sort_by_key(|&id| span_of(graph.construct(id)).start);
+    boxes.arrange_by_key(|&id| span_of(graph.construct(id)).start);
     for finding in findings {
         for place in finding.places().filter(|place| place.file.is_none()) {
             captions[box_around(graph, &boxes, place.mark.start).0 as usize].mark(finding);

@@ -7,6 +7,7 @@ use super::pieces::{Item, Piece, Selected};
 use crate::model::maps::linking::Linked;
 use crate::model::maps::reading::{Global, MapSort};
 use crate::model::maps::run::{FieldId, Location, Parameter, Run};
+use crate::sorting::Arrange;
 use crate::syntax::Span;
 use crate::syntax::expression::Kind;
 
@@ -48,7 +49,7 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
         work: 0,
     };
     let mut globals: Vec<_> = linked.globals.iter().map(|(&name, &global)| (name, global)).collect();
-    globals.sort_by_key(|(_, (file, global))| (*file, global.binding.span));
+    globals.arrange_by_key(|(_, (file, global))| (*file, global.binding.span));
     for &(name, (file, global)) in
         globals.iter().filter(|it| matches!(it.1.1.binding.kind, Kind::Binding("external", ..)))
     {

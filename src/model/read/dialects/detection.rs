@@ -13,6 +13,7 @@ use crate::model::assumptions::Assumptions;
 use crate::model::files::{Home, Library, Project, ProjectKind};
 use crate::model::namespaces::{ABSTRACT, BPELX, Vendor, vendor_of};
 use crate::model::profile::Profile;
+use crate::sorting::Arrange;
 use crate::syntax::Node;
 
 struct Unknown;
@@ -42,7 +43,7 @@ pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
         elements.extend((count > 0).then_some(element));
     }
     let mut namespaces: Vec<_> = elements.iter().flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
-    namespaces.sort_unstable();
+    namespaces.arrange();
     namespaces.dedup();
     namespaces
 }

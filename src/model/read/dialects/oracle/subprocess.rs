@@ -13,6 +13,7 @@ use crate::model::process::{Block, Body, Call, Handler, Step};
 use crate::model::read::guesses::{all_text, may_read_and_write};
 use crate::model::read::reader::Reader;
 use crate::model::variable::{Origin, Variable};
+use crate::sorting::Arrange;
 use crate::syntax::{Element, Node, Written};
 
 pub fn is_file(root: Node<'_>) -> bool {
@@ -120,7 +121,7 @@ fn shared_variables<'a>(reader: &Reader<'a>, call: Node<'a>) -> Vec<VarId> {
             }
         }
     }
-    variables.sort();
+    variables.arrange();
     variables.dedup();
     variables
 }
