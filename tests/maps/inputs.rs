@@ -187,3 +187,17 @@ fn each_copy_of_a_process_has_its_findings_in_its_own_map() {
     };
     assert_eq!(Vec::from_iter(files.iter().map(place)), ["a:2", "b:2", "c:3"]);
 }
+
+#[test]
+fn variables_and_templates_of_one_local_name_in_two_namespaces_stay_apart() {
+    let uses = r#"<s:reference xmlns:a="urn:a" xmlns:b="urn:b">
+        <xsl:value-of select="concat($a:part/s:number, $b:part/s:item)"/></s:reference>
+        <xsl:call-template name="b:rows" xmlns:b="urn:b"/>"#;
+    let declarations = r#"<xsl:variable name="a:part" xmlns:a="urn:a" select="/s:order"/>
+        <xsl:variable name="b:part" xmlns:b="urn:b" select="/s:order/s:line"/>
+        <xsl:template name="other:rows" xmlns:other="urn:b"><s:row/></xsl:template>
+        <xsl:template name="a:rows" xmlns:a="urn:a"><s:rwo/></xsl:template>"#;
+    let found = |uses: &str| messages(&shop(&transform("$in.body"), &[("m.xsl", &stylesheet(uses, declarations))]));
+    assert_eq!(found(uses), [""; 0]);
+    assert_eq!(found(&uses.replace("$b:part", "$a:part")).len(), 1);
+}

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Template};
 use crate::sorting::Arrange;
-use crate::syntax::expression::{Expr, Kind, Name};
+use crate::syntax::expression::{Expanded, Expr, Kind, Name};
 use crate::syntax::nearest;
 
 const LOCAL_FUNCTIONS: &str = "http://www.w3.org/2005/xquery-local-functions";
@@ -16,8 +16,8 @@ pub type In<'m, T> = (usize, &'m T);
 
 pub struct Linked<'m> {
     pub main: In<'m, MapFile>,
-    /// The global variables and parameters, by local name.
-    pub globals: FxHashMap<&'m str, In<'m, Global>>,
+    /// The global variables and parameters.
+    pub globals: FxHashMap<Expanded, In<'m, Global>>,
     /// The functions, by namespace, local name and arity.
     pub functions: FxHashMap<(Option<&'m str>, &'m str, usize), In<'m, Expr>>,
     pub named: FxHashMap<&'m str, In<'m, Template>>,
@@ -79,9 +79,11 @@ impl<'m> Linked<'m> {
         // A query may take a variable with a prefix from a library.
         let may_be_imported = |name: &Name| name.prefix.is_some() && self.main.1.sort == MapSort::Query;
         match &term.kind {
-            Kind::Variable(name) if !self.globals.contains_key(&*name.local) && !may_be_imported(name) => {
-                Some(("variable".to_owned(), &name.local, Box::new(self.globals.keys().copied())))
-            }
+            Kind::Variable(name) if !self.globals.contains_key(&name.expanded()) && !may_be_imported(name) => Some((
+                "variable".to_owned(),
+                &name.local,
+                Box::new(self.globals.keys().map(|(_, local)| local.as_str())),
+            )),
             Kind::Typed("call-template", name) if !name.is_empty() && !self.named.contains_key(&**name) => {
                 Some(("template".to_owned(), name, Box::new(self.named.keys().copied())))
             }
@@ -98,7 +100,7 @@ impl<'m> Linked<'m> {
 
     /// Adds a module's globals, named templates and functions, which override earlier ones of the same name.
     fn add_names(&mut self, file: usize, module: &'m Module) {
-        self.globals.extend(module.globals.iter().filter_map(|it| Some((&*it.binding.name()?.local, (file, it)))));
+        self.globals.extend(module.globals.iter().filter_map(|it| Some((it.binding.name()?.expanded(), (file, it)))));
         self.named.extend(module.templates.iter().filter_map(|it| Some((it.name.as_deref()?, (file, it)))));
         for function in &module.functions {
             let Kind::Function(name) = &function.kind else { continue };

@@ -10,4 +10,4 @@ mod tokens;
 mod tree;
 
 pub use parse::{MAX_MODULE_TERMS, Parsed, parse, parse_module};
-pub use tree::{Axis, Expr, Kind, Name, Start, Test, is_atomic};
+pub use tree::{Axis, Expanded, Expr, Kind, Name, Start, Test, is_atomic};

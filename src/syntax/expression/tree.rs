@@ -168,7 +168,14 @@ impl Expr {
     }
 }
 
+/// What tells two names apart: the namespace and the local name.
+pub type Expanded = (Option<Symbol>, Symbol);
+
 impl Name {
+    pub fn expanded(&self) -> Expanded {
+        (self.namespace, self.local)
+    }
+
     /// Whether a function of this name is XPath's own.
     pub fn is_core(&self) -> bool {
         let is_w3 = |uri: &Symbol| uri.starts_with("http://www.w3.org/") && uri.ends_with("/xpath-functions");

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::model::maps::linking::Linked;
 use crate::model::maps::run::{FieldId, Influence, Location, Run, Source};
 use crate::syntax::Span;
-use crate::syntax::expression::{Expr, Kind, Name, is_atomic};
+use crate::syntax::expression::{Expanded, Expr, Kind, Name, is_atomic};
 
 /// Inlining can take exponential time. The largest real maps take a fiftieth of this.
 const MAX_WORK: usize = 3_000_000;
@@ -26,8 +26,8 @@ pub struct Evaluator<'m, 's, 'd> {
     /// The source document: the context of global variables, and the default root of an absolute path.
     pub source: Piece,
     /// The values of the global variables. None while one is being evaluated, which cuts a circular definition.
-    pub globals: FxHashMap<&'m str, Option<Rc<[Piece]>>>,
-    pub frame: Frame<'m>,
+    pub globals: FxHashMap<Expanded, Option<Rc<[Piece]>>>,
+    pub frame: Frame,
     /// The enclosing loops, as indices into `Run::loops`. `guards` has the fields that enclosing conditions test.
     pub loops: Vec<usize>,
     pub guards: Vec<FieldId>,
@@ -40,9 +40,9 @@ pub struct Evaluator<'m, 's, 'd> {
 }
 
 /// The local state of one call of a template or a function.
-pub struct Frame<'m> {
+pub struct Frame {
     pub file: usize,
-    pub locals: Vec<(&'m str, Rc<[Piece]>)>,
+    pub locals: Vec<(Expanded, Rc<[Piece]>)>,
     /// What `current()` gives.
     pub current: Piece,
 }
@@ -92,10 +92,10 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     pub fn variable(&mut self, name: &'m Name, is_local: bool, term: &Expr) -> Vec<Piece> {
-        let behind = self.frame.locals.iter().rev().position(|it| is_local && it.0 == name.local);
+        let behind = self.frame.locals.iter().rev().position(|it| is_local && it.0 == name.expanded());
         self.spend(if is_local { behind.unwrap_or_default() / 8 } else { 0 });
         let local = behind.map(|behind| self.frame.locals[self.frame.locals.len() - 1 - behind].1.clone());
-        let Some(value) = local.or_else(|| self.global(&name.local)) else { return vec![self.unknown(&[])] };
+        let Some(value) = local.or_else(|| self.global(name.expanded())) else { return vec![self.unknown(&[])] };
         let (mut pieces, place) = (value.to_vec(), self.place(term.span));
         for piece in &mut pieces {
             if let Item::Input(selected) | Item::Document(selected, _) = &mut piece.item {
@@ -106,11 +106,11 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     /// The value of a global variable. None if it is undeclared, or defined in terms of itself.
-    pub fn global(&mut self, name: &'m str) -> Option<Rc<[Piece]>> {
-        if let Some(known) = self.globals.get(name) {
+    pub fn global(&mut self, name: Expanded) -> Option<Rc<[Piece]>> {
+        if let Some(known) = self.globals.get(&name) {
             return known.clone();
         }
-        let &(file, global) = self.linked.globals.get(name)?;
+        let &(file, global) = self.linked.globals.get(&name)?;
         self.globals.insert(name, None);
         let outer = (std::mem::take(&mut self.loops), std::mem::take(&mut self.guards));
         let source = self.source.clone();
@@ -138,7 +138,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     pub fn bind(&mut self, binding: &'m Expr, value: Vec<Piece>) {
         let value = self.converted(binding, value);
-        self.frame.locals.extend(binding.name().map(|name| (name.local.as_str(), value.into())));
+        self.frame.locals.extend(binding.name().map(|name| (name.expanded(), value.into())));
     }
 
     /// Atomises a value that is bound with an atomic type, unless it stands for a parameter that was not passed.

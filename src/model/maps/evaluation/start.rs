@@ -9,7 +9,7 @@ use crate::model::maps::reading::{Global, MapSort};
 use crate::model::maps::run::{FieldId, Location, Parameter, Run};
 use crate::sorting::Arrange;
 use crate::syntax::Span;
-use crate::syntax::expression::Kind;
+use crate::syntax::expression::{Expanded, Kind};
 
 /// What a caller passes, and where it puts the result.
 pub struct Given<'g, 'd> {
@@ -53,7 +53,7 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
     for &(name, (file, global)) in
         globals.iter().filter(|it| matches!(it.1.1.binding.kind, Kind::Binding("external", ..)))
     {
-        evaluator.pass(name, (file, global), names.iter().position(|it| *it == name).map(FieldId), given.is_open);
+        evaluator.pass(name, (file, global), names.iter().position(|it| *it == name.1).map(FieldId), given.is_open);
     }
     let source = evaluator.source.clone();
     let result = match &main.module.body {
@@ -66,7 +66,7 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
 }
 
 impl<'m, 'd> Evaluator<'m, '_, 'd> {
-    fn pass(&mut self, name: &'m str, (file, global): (usize, &Global), argument: Option<FieldId>, is_open: bool) {
+    fn pass(&mut self, name: Expanded, (file, global): (usize, &Global), argument: Option<FieldId>, is_open: bool) {
         let (binding, is_query) = (&global.binding, self.linked.main.1.sort == MapSort::Query);
         let place = Location { map: Some(file), span: binding.span };
         let lacks_value = binding.operands.is_empty() && !is_open;
@@ -85,7 +85,7 @@ impl<'m, 'd> Evaluator<'m, '_, 'd> {
         let piece = |item| if is_query && !needs_an_item { Piece::maybe(item, Vec::new()) } else { Piece::sure(item) };
         let value = item.map(|item| self.converted(binding, vec![piece(item)]));
         self.globals.extend(value.map(|value| (name, Some(value.into()))));
-        let (name, element) = (name.to_owned(), global.element);
+        let (name, element) = (name.1.to_string(), global.element);
         self.run.parameters.push(Parameter { name, place, field, needs_an_item, element });
     }
 

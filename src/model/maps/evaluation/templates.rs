@@ -5,10 +5,10 @@ use super::paths::passes;
 use super::pieces::{Item, Piece, Selected, Sureness};
 use crate::model::maps::reading::Template;
 use crate::model::maps::run::{FieldId, Influence, Location};
-use crate::syntax::expression::{Axis, Expr, Kind, Start, Test};
+use crate::syntax::expression::{Axis, Expanded, Expr, Kind, Start, Test};
 
 /// The arguments of a template, each with its name.
-type Arguments<'m> = [(&'m str, Vec<Piece>)];
+type Arguments = [(Expanded, Vec<Piece>)];
 
 impl<'m> Evaluator<'m, '_, '_> {
     pub fn call_template(&mut self, name: &str, call: &'m Expr, focus: &Piece) -> Vec<Piece> {
@@ -33,7 +33,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         &mut self,
         list: Vec<Piece>,
         mode: &str,
-        arguments: &Arguments<'m>,
+        arguments: &Arguments,
         place: Location,
     ) -> Vec<Piece> {
         self.each(list, place, |this, item| {
@@ -64,7 +64,7 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     /// XSLT's built-in template rule: it applies templates to the children, and copies text.
-    fn built_in_template(&mut self, item: Piece, mode: &str, arguments: &Arguments<'m>, place: Location) -> Vec<Piece> {
+    fn built_in_template(&mut self, item: Piece, mode: &str, arguments: &Arguments, place: Location) -> Vec<Piece> {
         match &item.item {
             Item::Atom(_) | Item::Unknown => vec![item],
             _ if self.name_of(&item).is_some_and(|name| name.is_attribute()) => {
@@ -78,16 +78,11 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    fn template_arguments(&mut self, bindings: &'m [Expr], focus: &Piece) -> Vec<(&'m str, Vec<Piece>)> {
-        bindings.iter().filter_map(|it| Some((it.name()?.local.as_str(), self.bound_value(it, focus)))).collect()
+    fn template_arguments(&mut self, bindings: &'m [Expr], focus: &Piece) -> Vec<(Expanded, Vec<Piece>)> {
+        bindings.iter().filter_map(|it| Some((it.name()?.expanded(), self.bound_value(it, focus)))).collect()
     }
 
-    fn enter(
-        &mut self,
-        (file, template): (usize, &'m Template),
-        focus: &Piece,
-        arguments: &Arguments<'m>,
-    ) -> Vec<Piece> {
+    fn enter(&mut self, (file, template): (usize, &'m Template), focus: &Piece, arguments: &Arguments) -> Vec<Piece> {
         let (body, field) = (&template.body, if let Item::Input(it) = &focus.item { Some(it.field) } else { None });
         self.spend(self.active.len());
         // Any template may apply to an unknown node, so trying each inside each would never end.
@@ -101,7 +96,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         let count = body.operands.iter().take_while(|it| matches!(it.kind, Kind::Binding("parameter", ..))).count();
         let result = self.in_frame(file, focus, |this| {
             for parameter in &body.operands[..count] {
-                let given = arguments.iter().find(|it| parameter.name().is_some_and(|name| name.local == it.0));
+                let given = arguments.iter().find(|it| parameter.name().is_some_and(|name| name.expanded() == it.0));
                 let value = given.map_or_else(|| this.bound_value(parameter, focus), |it| it.1.clone());
                 this.bind(parameter, value);
             }

@@ -10,7 +10,7 @@
 //! | One that is not understood | The keyword `unknown` |
 
 use super::module::Module;
-use crate::syntax::expression::{Axis, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
+use crate::syntax::expression::{Axis, Expanded, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
 use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname};
 
 pub const XSLT: &str = "http://www.w3.org/1999/XSL/Transform";
@@ -25,7 +25,7 @@ pub struct Lowering {
     has_default_namespace: bool,
     prefixes: Prefixes,
     /// The variables of the template that are in scope.
-    locals: Vec<Symbol>,
+    locals: Vec<Expanded>,
 }
 
 pub fn term(kind: Kind, operands: Vec<Expr>, node: Node<'_>) -> Expr {
@@ -106,15 +106,13 @@ impl Lowering {
             }
             "variable" | "param" => {
                 let binding = self.binding(node, if node.local() == "param" { "parameter" } else { "let" });
-                self.locals.extend(binding.name().map(|name| name.local));
+                self.locals.extend(binding.name().map(Name::expanded));
                 binding
             }
             "element" | "attribute" => self.constructor(node),
             "copy" => keyword("copy", vec![self.content_with_sets(node)], node),
             "apply-templates" => self.application(node),
-            "call-template" => {
-                term(Kind::Typed("call-template", self.name(node).local.to_string()), self.arguments(node), node)
-            }
+            "call-template" => term(Kind::Typed("call-template", self.template_name(node)), self.arguments(node), node),
             "comment" | "processing-instruction" | "message" | "namespace" => {
                 term(Kind::Constructor("comment", None), vec![self.selection_or_content(node)], node)
             }
@@ -253,6 +251,14 @@ impl Lowering {
         Name { prefix: prefix.map(Symbol::new), local: local.into(), namespace }
     }
 
+    /// The name of a template, with its namespace in braces if it has one.
+    pub fn template_name(&mut self, node: Node<'_>) -> String {
+        match self.name(node).expanded() {
+            (Some(namespace), local) if !namespace.is_empty() => format!("{{{namespace}}}{local}"),
+            (_, local) => local.to_string(),
+        }
+    }
+
     pub fn required<'a>(&mut self, node: Node<'a>, attribute: &str) -> Option<Written<'a>> {
         let written = Written::attribute(node, None, attribute);
         if written.is_none() {
@@ -309,7 +315,7 @@ impl Lowering {
         tree.walk_mut(&mut |term| {
             term.span = place(term.span);
             match &mut term.kind {
-                Kind::Variable(name) if self.locals.contains(&name.local) => term.kind = Kind::Local(*name),
+                Kind::Variable(name) if self.locals.contains(&name.expanded()) => term.kind = Kind::Local(*name),
                 Kind::Step(axis, Test::Name(name)) if *axis != Axis::ATTRIBUTE && name.prefix.is_none() => {
                     name.namespace = Some(default.unwrap_or_default().into())
                 }

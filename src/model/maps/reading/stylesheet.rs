@@ -50,7 +50,7 @@ impl Lowering {
     }
 
     fn template(&mut self, node: Node<'_>) {
-        let (name, mut patterns) = (node.qname("name").map(|it| it.local.to_string()), Vec::new());
+        let (name, mut patterns) = (node.value("name").map(|_| self.template_name(node)), Vec::new());
         if name.is_none() || node.has_attribute("match") {
             let priority = node.value("priority").and_then(|it| it.parse().ok());
             add_alternatives(self.expression(node, "match"), priority, &mut patterns);
