@@ -212,3 +212,19 @@ fn saved_facts_need_no_unescaping() {
     let names: Vec<_> = saved.lines().map(|line| line.split_once('\t').unwrap().1).collect();
     assert!(names.contains(&r#""a\b"␉c␊d"#), "{saved}");
 }
+
+#[test]
+fn places_thousands_of_lines_apart_get_an_excerpt_each_with_the_finding_first() {
+    let headings = |gap: usize| {
+        let read = "\n".repeat(gap) + r#"<invoke partnerLink="client" operation="tell" inputVariable="x"/>"#;
+        let project = Project::with(&[("p.bpel", &process(&["x"], &read))]);
+        let text = project.run(&["check", "p.bpel", "--select", "uninitialized-read"]).stdout;
+        assert!(text.contains("declared here") && text.contains("this read always fails"), "{text}");
+        Vec::from_iter(
+            text.split("[ p.bpel:").skip(1).map(|it| it.split(':').next().unwrap().parse::<usize>().unwrap()),
+        )
+    };
+    let (near, far) = (headings(10), headings(3_010));
+    assert_eq!((near.len(), far.len(), far[0]), (1, 2, near[0] + 3_000));
+    assert!(far[1] < near[0]);
+}

@@ -1,6 +1,7 @@
 //! Renders findings on excerpts of their source, with ariadne.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -18,6 +19,8 @@ pub(super) const MAX_LINE_BYTES: usize = 600;
 /// How many lines of one element are shown.
 const MAX_ELEMENT_LINES: usize = 6;
 const MAX_RELATED: usize = 12;
+/// ariadne visits each line between two labels of an excerpt, so labels further apart get an excerpt each.
+const MAX_GAP_LINES: usize = 2_000;
 
 struct Mark<'a> {
     place: &'a Place,
@@ -25,23 +28,39 @@ struct Mark<'a> {
     color: Color,
 }
 
+/// A part of a file that is drawn under one heading. ariadne takes each for a file of its own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Excerpt {
+    file: String,
+    number: usize,
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.file)
+    }
+}
+
+type Stretch = (Excerpt, Range<usize>);
+
 /// The files that an audit's findings are drawn on, by their printable names.
 type Files = BTreeMap<String, MarkedLines>;
 
 pub fn write(out: &mut dyn Write, path: &str, audit: &Audit, has_color: bool) -> io::Result<()> {
     let marked: Vec<_> = audit.findings.iter().map(marks).collect();
     let files = files(path, &audit.source, marked.iter().flat_map(|(marks, _)| marks));
-    let mut cache = ariadne::FnCache::new(|name: &String| files.get(name).map(|it| &it.text).ok_or("no such file"));
+    let mut cache = ariadne::FnCache::new(|it: &Excerpt| files.get(&it.file).map(|it| &it.text).ok_or("no such file"));
     for (finding, (marks, left_out)) in audit.findings.iter().zip(marked) {
         let note = (left_out > 0).then(|| format!("--format json lists {}", counted(left_out, "more place")));
         let help = finding.help.as_deref().map(printable);
         if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.mark).is_empty()) {
             let (kind, name) = (finding.heading(), printable(finding.place.path(path)));
             let start = files[&name].place(finding.place.mark.start..finding.place.mark.start);
-            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (name, start))
+            let (own, labels) = labels(path, &audit.source, &marks, &files);
+            let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (own, start))
                 .with_config(Config::new().with_color(has_color))
                 .with_message(printable(&finding.message))
-                .with_labels(labels(path, &audit.source, &marks, &files));
+                .with_labels(labels);
             let confirmation = finding.confirmation.as_ref().map(ToString::to_string);
             report.with_notes([note, confirmation, also_in(audit.copies)].into_iter().flatten());
             report.with_helps(help);
@@ -100,22 +119,31 @@ fn marks(finding: &Finding) -> (Vec<Mark<'_>>, usize) {
     (marks, left_out)
 }
 
-/// ariadne hides the middle of a span of several lines, so each line gets a label, and the last has the message.
-fn labels(path: &str, source: &Source, marks: &[Mark<'_>], files: &Files) -> Vec<Label<(String, Range<usize>)>> {
-    let mut labels = Vec::new();
-    for mark in marks {
-        let (name, is_elsewhere) = (printable(mark.place.path(path)), mark.place.file != marks[0].place.file);
-        let mut lines = lines(mark.place.source(source), mark.place.mark).into_iter().peekable();
+/// The excerpt of the first mark, and all labels, with those of that excerpt first. ariadne hides the middle of a span
+/// of several lines, so each line gets a label, and the last has the message.
+fn labels(path: &str, source: &Source, marks: &[Mark<'_>], files: &Files) -> (Excerpt, Vec<Label<Stretch>>) {
+    let mut pieces = Vec::new();
+    for (index, mark) in marks.iter().enumerate() {
+        let (file, source) = (printable(mark.place.path(path)), mark.place.source(source));
+        let mut lines = lines(source, mark.place.mark).into_iter().peekable();
         while let Some(line) = lines.next() {
-            let label = Label::new((name.clone(), files[&name].place(line.clone()))).with_color(mark.color);
-            labels.push((
-                (is_elsewhere, name.clone(), line.start),
-                if lines.peek().is_none() { label.with_message(&mark.message) } else { label },
-            ));
+            pieces.push((file.clone(), source.line_of(line.start), line, index, lines.peek().is_none()));
         }
     }
-    labels.arrange_by(|(one, _), (other, _)| one.cmp(other));
-    labels.into_iter().map(|(_, label)| label).collect()
+    pieces.arrange_by(|one, other| (&one.0, one.2.start).cmp(&(&other.0, other.2.start)));
+    let (mut labels, mut own, mut before) = (Vec::new(), None, None::<(Excerpt, usize)>);
+    for (file, line, range, index, is_last) in pieces {
+        let in_same_file = before.take().filter(|(excerpt, _)| excerpt.file == file);
+        let number = in_same_file.map_or(0, |(it, last)| it.number + usize::from(line - last > MAX_GAP_LINES));
+        let (range, excerpt) = (files[&file].place(range), Excerpt { file, number });
+        let label = Label::new((excerpt.clone(), range)).with_color(marks[index].color);
+        labels.push((excerpt.clone(), if is_last { label.with_message(&marks[index].message) } else { label }));
+        own = own.or((index == 0).then(|| excerpt.clone()));
+        before = Some((excerpt, line));
+    }
+    let own = own.expect("the first mark has a line that can be drawn");
+    labels.arrange_by_key(|(excerpt, _)| *excerpt != own);
+    (own, labels.into_iter().map(|(_, label)| label).collect())
 }
 
 /// The first lines of a span without their indentation, up to one that is too long to draw.
