@@ -87,3 +87,18 @@ fn one_text_with_other_definitions_is_no_copy() {
     let found = project.findings(&[".", "--select", "invalid-value"]);
     assert!(found.len() == 1 && found[0].starts_with("./b/"), "{found:?}");
 }
+
+#[test]
+fn the_fault_that_leaves_a_variable_unset_is_not_one_that_an_inner_handler_absorbs() {
+    let write = r#"<assign><copy><from>1</from><to variable="x"/></copy></assign>"#;
+    let line_of_fault = |inner_handler: &str| {
+        let body = format!("<sequence>{}<invoke/>{write}<invoke/></sequence>", guarded(inner_handler));
+        let handler = r#"<faultHandlers><catchAll><invoke inputVariable="x"/></catchAll></faultHandlers>"#;
+        let text = process(&["x"], &format!("<scope>{handler}{body}</scope>"));
+        let file = common::audit_bytes(text, &["--select", "uninitialized-read"]);
+        let finding = file.of("uninitialized-read").next().unwrap();
+        finding.related.iter().find(|it| it.message.starts_with("a fault here")).unwrap().place.line
+    };
+    assert_eq!(line_of_fault(write), 9);
+    assert!(line_of_fault("<rethrow/>") < 9);
+}
