@@ -28,7 +28,8 @@ pub fn lost_precision(analysis: &Analysis<'_>) -> Option<LostPrecision> {
 /// A tuple of an `#[unchecked]` relation marks as not checked each rule that depends on its file and found nothing.
 pub fn not_checked(analysis: &Analysis<'_>, findings: &[Finding]) -> Vec<NotChecked> {
     let (program, mut stopped) = (&analysis.evaluation.rules.program, Vec::new());
-    for (index, relation) in program.relations.iter().enumerate() {
+    for &index in &analysis.evaluation.rules.unchecked {
+        let relation = &program.relations[index];
         let Some(Role::Unchecked { message }) = &relation.role else { continue };
         for row in analysis.rows(index) {
             let quiet =

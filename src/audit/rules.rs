@@ -30,6 +30,8 @@ pub struct RuleSet {
     pub(super) recursion: Recursion,
     /// What the chosen rules, and the relations passed to `asking`, need of the estate.
     pub(super) query: Query,
+    /// The relations that are marked `#[unchecked]`.
+    pub(super) unchecked: Vec<usize>,
     is_chosen: Vec<bool>,
     /// By file: whether it runs on the estate.
     runs_on_estate: Vec<bool>,
@@ -142,7 +144,9 @@ impl RuleSet {
             all.into_iter().map(|rule| Arc::new(Rule { is_for_estate: runs_on_estate[rule.file], ..rule })).collect();
         let (plans, (severities, query, is_chosen, schedules)) =
             (program.files.iter().map(|_| OnceLock::new()).collect(), Default::default());
+        let is_unchecked = |&it: &usize| matches!(program.relations[it].role, Some(Role::Unchecked { .. }));
         let rules = RuleSet {
+            unchecked: (0..program.relations.len()).filter(is_unchecked).collect(),
             program,
             all,
             severities,

@@ -21,8 +21,9 @@ impl<'p> Database<'p> {
         let tables = program.relations.iter().map(|_| LazyTable::default()).collect();
         let (empty, symbols) = (Table::new(0, false), Symbols::new(&program.constants));
         let mut database = Database { tables, empty, symbols };
-        for (index, relation) in program.relations.iter().enumerate() {
-            if let Some(value) = relation.parameter.as_ref().map(|value| database.symbols.of_constant(value)) {
+        for &index in &program.parameters {
+            if let Some(value) = program.relations[index].parameter.as_ref().map(|it| database.symbols.of_constant(it))
+            {
                 database.insert(index, &[value]);
             }
         }

@@ -8,9 +8,7 @@ impl Program {
     /// The parameters called `name` in any file or, for `FILE.NAME`, in that file.
     pub fn parameters_named(&self, name: &str) -> Vec<usize> {
         let is_named = |it: &Relation| it.name == name || self.full_name(it) == name;
-        (0..self.relations.len())
-            .filter(|&it| self.relations[it].parameter.is_some() && is_named(&self.relations[it]))
-            .collect()
+        self.parameters.iter().copied().filter(|&it| is_named(&self.relations[it])).collect()
     }
 
     fn full_name(&self, parameter: &Relation) -> String {
@@ -18,7 +16,7 @@ impl Program {
     }
 
     pub fn set_parameter(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let (named, all) = (self.parameters_named(name), self.relations.iter().filter(|it| it.parameter.is_some()));
+        let (named, all) = (self.parameters_named(name), self.parameters.iter().map(|&it| &self.relations[it]));
         if named.is_empty() {
             let names: Vec<_> = all.flat_map(|it| [it.name.clone(), self.full_name(it)]).collect();
             return Err(format!("no rule has a parameter `{name}`{}", suggestion(name, names.iter().map(|it| &**it))));

@@ -19,6 +19,9 @@ const CONTENT: &str =
     r"(?:[^<>]*[^<>/])?>\s*(?:<(?:[\w.-]+:)?(?:value|from|literal|replace)>\s*)*(?:<!\[CDATA\[(.*?)\]\]>|([^<]*))";
 
 const MAX_URL_BYTES: usize = 500;
+const BLOCK_BYTES: usize = 8 << 10;
+/// No match of `SIGN_OF_A_NAME` is longer, so blocks overlap by this much.
+const MAX_SIGN_BYTES: usize = 32;
 
 /// In each of these patterns, the capture group that matches is the secret.
 const BESIDE_A_NAME: [&str; 3] = [
@@ -87,7 +90,7 @@ fn pattern(text: &str) -> Regex {
 pub fn find(text: &str) -> Vec<Range<usize>> {
     // Few texts pass any of these quick tests.
     let (mut found, all) = (Vec::new(), 0..text.len());
-    if SIGN_OF_A_NAME.is_match(&text.as_bytes().to_ascii_lowercase()) {
+    if may_name_a_secret(text.as_bytes()) {
         found = by_their_names(text);
     }
     if memchr::memchr_iter(b'@', text.as_bytes()).any(|at| may_end_a_user(&text.as_bytes()[..at])) {
@@ -98,6 +101,18 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     }
     found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));
     found
+}
+
+/// Lowers the case of one block at a time, so that the copy stays in the processor's cache.
+fn may_name_a_secret(text: &[u8]) -> bool {
+    let mut block = Vec::new();
+    (0..text.len()).step_by(BLOCK_BYTES).any(|start| {
+        block.clear();
+        block.extend(
+            text[start..text.len().min(start + BLOCK_BYTES + MAX_SIGN_BYTES)].iter().map(u8::to_ascii_lowercase),
+        );
+        SIGN_OF_A_NAME.is_match(&block)
+    })
 }
 
 /// Whether the last word of the text has a scheme. A very long word is taken to have one, which keeps this linear.
@@ -210,6 +225,14 @@ mod tests {
             assert_eq!(without_secrets(text), text.replace("S3cr3té", "********"));
         }
         assert_eq!(without_secrets("'Bearer ab12.CD34-ef56'"), "'Bearer **************'");
+    }
+
+    #[test]
+    fn a_name_is_found_across_the_end_of_a_block() {
+        for padding in BLOCK_BYTES - 20..=BLOCK_BYTES {
+            let text = format!("{}Authorization='S3cr3t'", " ".repeat(padding));
+            assert_eq!(without_secrets(&text).trim_start(), "Authorization='******'");
+        }
     }
 
     #[test]

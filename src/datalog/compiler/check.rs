@@ -55,8 +55,10 @@ fn checked(sources: &[Source<'_>]) -> Checked<Program> {
         define(scope, &mut names, &mut clauses)?;
         finish(scope.file, clauses, &mut names.program);
     }
-    strata::check(&names.program)?;
-    Ok(names.program)
+    let mut program = names.program;
+    program.parameters = (0..program.relations.len()).filter(|&it| program.relations[it].parameter.is_some()).collect();
+    strata::check(&program)?;
+    Ok(program)
 }
 
 /// Lowers the clauses of a scope and of its template instances. On entry, `clauses` has those of the enclosing scopes.

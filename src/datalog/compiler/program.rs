@@ -13,6 +13,8 @@ pub struct Program {
     pub types: Vec<(String, String)>,
     pub vocabularies: Vec<Vocabulary>,
     pub relations: Vec<Relation>,
+    /// The relations that are parameters.
+    pub parameters: Vec<usize>,
     /// The schema files, which declare the input relations, come first.
     pub files: Vec<RuleFile>,
     pub constants: Constants,

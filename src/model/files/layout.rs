@@ -69,14 +69,15 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// The ancestors of a path without the path itself. `Path::parent` takes ten times as long as a search for a slash.
 pub fn folders_around(path: &Path) -> impl Iterator<Item = &Path> {
-    fn parent(path: &Path) -> Option<&Path> {
-        let is_plain = |(folder, name): &(&str, &str)| {
-            cfg!(unix) && !matches!(*name, "" | ".") && !matches!(folder.as_bytes().last(), None | Some(b'/' | b'.'))
-        };
-        let split = path.to_str().and_then(|text| text.rsplit_once('/')).filter(is_plain);
-        split.map(|(folder, _)| Path::new(folder)).or_else(|| path.parent())
-    }
-    std::iter::successors(parent(path), |folder| parent(folder))
+    let is_plain = |(folder, name): &(&str, &str)| {
+        cfg!(unix) && !matches!(*name, "" | ".") && !matches!(folder.as_bytes().last(), None | Some(b'/' | b'.'))
+    };
+    let (mut path, mut text) = (path, path.to_str());
+    std::iter::from_fn(move || {
+        text = text.and_then(|text| text.rsplit_once('/')).filter(is_plain).map(|(folder, _)| folder);
+        path = text.map(Path::new).or_else(|| path.parent())?;
+        Some(path)
+    })
 }
 
 /// Whether the path ends in these names, in any letter case.

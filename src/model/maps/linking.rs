@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Template};
+use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Needed, Template};
 use crate::sorting::Arrange;
 use crate::syntax::expression::{Expanded, Expr, Kind, Name};
 use crate::syntax::nearest;
 
-const LOCAL_FUNCTIONS: &str = "http://www.w3.org/2005/xquery-local-functions";
 /// Bounds the spelling suggestions for one map, since each is a search.
 const MAX_SUGGESTIONS: usize = 50;
 
@@ -63,35 +62,32 @@ impl<'m> Linked<'m> {
     pub fn undefined_names(&self) -> Vec<(usize, MapFlaw)> {
         let mut flaws = Vec::new();
         for &(file, module) in self.modules.iter().filter(|_| !self.is_incomplete) {
-            let mut check = |term: &'m Expr| {
-                let Some((what, name, known)) = self.undefined(term) else { return };
+            for (needed, span) in &module.needs {
+                let Some((what, name, known)) = self.undefined(needed) else { continue };
                 let similar = nearest(name, known.filter(|_| flaws.len() < MAX_SUGGESTIONS));
                 let hint = similar.map(|it| format!(", but there is `{it}`")).unwrap_or_default();
                 let cause = format!("it has no {what} `{name}`{hint}");
-                flaws.push((file, MapFlaw { kind: "undefined", span: term.span, cause }));
-            };
-            module.trees().for_each(|tree| tree.walk(&mut check));
+                flaws.push((file, MapFlaw { kind: "undefined", span: *span, cause }));
+            }
         }
         flaws
     }
 
-    fn undefined(&self, term: &'m Expr) -> Option<(String, &'m str, Box<dyn Iterator<Item = &'m str> + '_>)> {
+    /// For a name without a definition: what it should be, its spelling, and the names of that kind that exist.
+    fn undefined(&self, needed: &'m Needed) -> Option<(String, &'m str, Box<dyn Iterator<Item = &'m str> + '_>)> {
         // A query may take a variable with a prefix from a library.
         let may_be_imported = |name: &Name| name.prefix.is_some() && self.main.1.sort == MapSort::Query;
-        match &term.kind {
-            Kind::Variable(name) if !self.globals.contains_key(&name.expanded()) && !may_be_imported(name) => Some((
+        match needed {
+            Needed::Variable(name) if !self.globals.contains_key(&name.expanded()) && !may_be_imported(name) => Some((
                 "variable".to_owned(),
                 &name.local,
                 Box::new(self.globals.keys().map(|(_, local)| local.as_str())),
             )),
-            Kind::Typed("call-template", name) if !name.is_empty() && !self.named.contains_key(&**name) => {
+            Needed::Template(name) if !self.named.contains_key(&**name) => {
                 Some(("template".to_owned(), name, Box::new(self.named.keys().copied())))
             }
-            Kind::Call(name)
-                if name.namespace.as_deref() == Some(LOCAL_FUNCTIONS)
-                    && self.function(name, term.operands.len()).is_none() =>
-            {
-                let what = format!("function of arity {} named", term.operands.len());
+            Needed::Function(name, arity) if self.function(name, *arity).is_none() => {
+                let what = format!("function of arity {arity} named");
                 Some((what, &name.local, Box::new(self.functions.keys().map(|key| key.1))))
             }
             _ => None,

@@ -3,6 +3,7 @@
 //! No two alternatives of a rule start with the same bracket, so nothing nested is parsed twice.
 
 use super::budget::Budget;
+use super::plain_path::plain_path;
 use super::tokens;
 use super::tree::{Axis, Expr, Kind, Name, Start, Test, is_atomic};
 use crate::syntax::source::Span;
@@ -232,7 +233,8 @@ peg::parser! {
         // Paths
 
         rule path() -> Expr
-            = start:position!() steps:further_step()+ end:position!() {
+            = #{ |input, at| plain_path(input, at, budget) }
+            / start:position!() steps:further_step()+ end:position!() {
                 Expr::new(Kind::Path(Start::Root), chained(None, steps), Span { start, end })
             }
             / term(<"/" !(_ ['/' | '(']) { (Kind::Path(Start::Root), Vec::new()) }>)

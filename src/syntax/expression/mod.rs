@@ -4,6 +4,7 @@ mod binding;
 mod budget;
 mod grammar;
 mod parse;
+mod plain_path;
 #[cfg(test)]
 mod tests;
 mod tokens;

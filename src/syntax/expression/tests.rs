@@ -1,3 +1,5 @@
+use super::budget::Budget;
+use super::grammar;
 use super::parse::parse;
 use super::tree::{Expr, Kind, Test};
 
@@ -114,6 +116,24 @@ fn random_texts_are_xpath1_just_when_another_parser_says_so() {
         let is_ours = parse(&text).is_ok_and(|parsed| parsed.newer.is_none());
         assert_eq!(is_ours, xpath_eval::parse(&text).is_ok(), "{text}");
         valid += usize::from(is_ours);
+    }
+    assert!(valid > 3_000, "{valid}");
+}
+
+#[test]
+fn the_shortcuts_of_the_first_pass_change_no_tree() {
+    let tokens =
+        ["a", "é", "p:b", "q:b", "if", "text", "$", "$v", "/", "/", "/", ":", "[", "]", "f(", ")", ",", "=", " "];
+    let (mut random, mut valid) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..60_000 {
+        let text: String = (0..random.usize(1..8)).map(|_| tokens[random.usize(..tokens.len())]).collect();
+        let [first, second] = [0, 1].map(|earlier_passes| {
+            let budget = Budget::new((100, "too many terms"));
+            (0..earlier_passes).for_each(|_| budget.start_afresh());
+            grammar::whole(&text, &budget).ok().map(|tree| format!("{tree:?}"))
+        });
+        assert_eq!(first, second, "{text}");
+        valid += usize::from(first.is_some());
     }
     assert!(valid > 3_000, "{valid}");
 }

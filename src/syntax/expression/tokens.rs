@@ -44,7 +44,7 @@ pub fn starts_gap(rest: &[u8]) -> bool {
     matches!(rest, [b' ' | b'\t' | b'\n' | b'\r', ..] | [b'(', b':', ..])
 }
 
-fn name_length(text: &str) -> usize {
+pub fn name_length(text: &str) -> usize {
     let ascii = text.bytes().take_while(|&byte| IS_IN_NAME[usize::from(byte)]).count();
     if !text.starts_with(|first: char| first.is_alphabetic() || first == '_') {
         return 0;

@@ -61,9 +61,12 @@ impl<'m> Evaluator<'m, '_, '_> {
                 .filter_map(|it| self.name_of(it).cloned())
                 .collect()
         };
-        let everywhere =
-            alternatives.iter().map(|it| certain(it)).reduce(|one, other| &one & &other).unwrap_or_default();
-        let mut pieces = alternatives.concat();
+        let may_be_empty = alternatives.iter().any(Vec::is_empty);
+        let each = alternatives.iter().filter(|_| !may_be_empty).map(|it| certain(it));
+        let everywhere = each.reduce(|one, other| &one & &other).unwrap_or_default();
+        let mut alternatives = alternatives.into_iter();
+        let mut pieces = alternatives.next().unwrap_or_default();
+        alternatives.for_each(|more| pieces.extend(more));
         for piece in &mut pieces {
             let is_certain = self.name_of(piece).is_some_and(|name| everywhere.contains(name));
             piece.sureness = if is_certain { Sureness::ByName } else { Sureness::Maybe };

@@ -157,8 +157,9 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     /// The input fields that the text of these pieces depends on, none with a stronger influence than `influence`.
     pub fn values(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
-        let (mut sources, mut pending) = (Vec::new(), vec![pieces]);
-        while let Some(pieces) = pending.pop().filter(|pieces| self.spend(pieces.len())) {
+        let (mut sources, mut pending) = (Vec::with_capacity(pieces.len()), Vec::new());
+        let mut first = Some(pieces);
+        while let Some(pieces) = first.take().or_else(|| pending.pop()).filter(|pieces| self.spend(pieces.len())) {
             for piece in pieces {
                 sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
                 self.spend(piece.sources.len());
@@ -167,7 +168,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                         self.fields.all[selected.field.0].is_read = true;
                         sources.push(selected.source(influence));
                     }
-                    Item::Built(built) => pending.push(&built.content),
+                    Item::Built(built) => pending.push(&built.content[..]),
                     Item::Atom(_) | Item::Unknown => {}
                 }
             }
@@ -177,7 +178,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     /// The input fields that decide whether these pieces exist, or are true.
     pub fn presences(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
-        let mut sources = Vec::new();
+        let mut sources = Vec::with_capacity(pieces.len());
         for piece in pieces {
             sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
             if let Item::Input(selected) | Item::Document(selected, _) = &piece.item {

@@ -22,12 +22,7 @@ impl<'m> Evaluator<'m, '_, '_> {
             }
             pieces = match &step.kind {
                 Kind::Step(axis, test) => {
-                    let place = self.place(step.span);
-                    let mut next = Vec::new();
-                    for piece in &pieces {
-                        next.extend(self.step(piece, *axis, test, place).into_iter().map(|it| it.within(piece)));
-                    }
-                    next.dedup_by(|one, other| one.repeats(other));
+                    let next = self.step_from_all(pieces, *axis, test, self.place(step.span));
                     self.filter(next, &step.predicates)
                 }
                 _ => self.each(pieces, self.place(step.span), |this, item| this.evaluate(step, &item)),
@@ -40,6 +35,22 @@ impl<'m> Evaluator<'m, '_, '_> {
             }
         }
         pieces
+    }
+
+    fn step_from_all(&mut self, mut pieces: Vec<Piece>, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {
+        // Nearly every step leads from one field to a child by its name, and then needs no new list.
+        if let ([only], Axis::CHILD, Some(name)) = (&mut pieces[..], axis, tested_name(axis, test))
+            && let Item::Input(parent) = only.item
+        {
+            *only = self.named_child(parent, &name, place).within(only);
+            return pieces;
+        }
+        let mut next = Vec::new();
+        for piece in &pieces {
+            next.extend(self.step(piece, axis, test, place).into_iter().map(|it| it.within(piece)));
+        }
+        next.dedup_by(|one, other| one.repeats(other));
+        next
     }
 
     pub fn filter(&mut self, mut pieces: Vec<Piece>, predicates: &'m [Expr]) -> Vec<Piece> {
@@ -124,10 +135,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn children(&mut self, parent: Selected, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {
         if let Some(name) = tested_name(axis, test) {
-            self.spend(self.fields.all[parent.field.0].children.len() / 8);
-            let child = self.fields.child(parent.field, &name);
-            self.run.steps.push((child, place));
-            return vec![self.descend(parent, child)];
+            return vec![self.named_child(parent, &name, place)];
         }
         let (names, is_closed) = self.fields.members(parent.field);
         let (mut pieces, whole) = (Vec::new(), [Piece::sure(Item::Input(parent))]);
@@ -146,6 +154,13 @@ impl<'m> Evaluator<'m, '_, '_> {
             pieces.push(self.unknown(&whole));
         }
         pieces
+    }
+
+    fn named_child(&mut self, parent: Selected, name: &Name, place: Location) -> Piece {
+        self.spend(self.fields.all[parent.field.0].children.len() / 8);
+        let child = self.fields.child(parent.field, name);
+        self.run.steps.push((child, place));
+        self.descend(parent, child)
     }
 
     fn descend(&mut self, parent: Selected, field: FieldId) -> Piece {

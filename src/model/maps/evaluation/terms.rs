@@ -21,6 +21,8 @@ impl<'m> Evaluator<'m, '_, '_> {
             if matches!(term.kind, Kind::Binding(..)) {
                 let value = self.bound_value(term, focus);
                 self.bind(term, value);
+            } else if pieces.is_empty() {
+                pieces = self.evaluate(term, focus);
             } else {
                 pieces.extend(self.evaluate(term, focus));
             }

@@ -9,7 +9,7 @@
 //! | `apply-templates`, `call-template` | A typed operator, whose type is the mode or the name |
 //! | One that is not understood | The keyword `unknown` |
 
-use super::module::Module;
+use super::module::{Module, Needed};
 use crate::syntax::expression::{Axis, Expanded, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
 use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname};
 
@@ -112,7 +112,7 @@ impl Lowering {
             "element" | "attribute" => self.constructor(node),
             "copy" => keyword("copy", vec![self.content_with_sets(node)], node),
             "apply-templates" => self.application(node),
-            "call-template" => term(Kind::Typed("call-template", self.template_name(node)), self.arguments(node), node),
+            "call-template" => self.call(node),
             "comment" | "processing-instruction" | "message" | "namespace" => {
                 term(Kind::Constructor("comment", None), vec![self.selection_or_content(node)], node)
             }
@@ -186,6 +186,13 @@ impl Lowering {
         let mut operands = vec![self.selection_or(node, Axis::CHILD), self.keys(node)];
         operands.extend(self.arguments(node));
         term(Kind::Typed("apply-templates", Lowering::mode(node.value("mode").unwrap_or_default())), operands, node)
+    }
+
+    fn call(&mut self, node: Node<'_>) -> Expr {
+        let name = self.template_name(node);
+        let call = term(Kind::Typed("call-template", name.clone()), self.arguments(node), node);
+        self.module.needs.extend((!name.is_empty()).then_some((Needed::Template(name), call.span)));
+        call
     }
 
     fn arguments(&mut self, node: Node<'_>) -> Vec<Expr> {
@@ -322,7 +329,7 @@ impl Lowering {
                 _ => {}
             }
         });
-        self.module.check_prefixes(&tree);
+        self.module.add_names_in(&tree);
         tree
     }
 }

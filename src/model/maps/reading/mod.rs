@@ -8,4 +8,4 @@ mod stylesheet;
 mod values;
 
 pub use file::{MapFile, MapSort};
-pub use module::{Global, MapFlaw, Module, Template};
+pub use module::{Global, MapFlaw, Module, Needed, Template};

@@ -3,6 +3,8 @@
 use crate::syntax::expression::{Expr, Kind, Name};
 use crate::syntax::{QName, Span};
 
+const LOCAL_FUNCTIONS: &str = "http://www.w3.org/2005/xquery-local-functions";
+
 #[derive(Default)]
 pub struct Module {
     pub globals: Vec<Global>,
@@ -18,6 +20,8 @@ pub struct Module {
     pub hides_result: bool,
     /// Some of its definitions are not known.
     pub is_incomplete: bool,
+    /// The uses of names that this file or another one of the map must define.
+    pub needs: Vec<(Needed, Span)>,
     pub flaws: Vec<MapFlaw>,
     pub terms: usize,
 }
@@ -45,6 +49,13 @@ pub struct Include {
     pub is_import: bool,
 }
 
+pub enum Needed {
+    Variable(Name),
+    Template(String),
+    /// With its number of arguments.
+    Function(Name, usize),
+}
+
 /// Something that does not parse, or that the language forbids.
 #[derive(Clone)]
 pub struct MapFlaw {
@@ -70,9 +81,16 @@ impl Module {
         globals.chain(bodies).chain(&self.functions).chain(&self.body)
     }
 
-    /// Adds a flaw for each prefix in the tree that nothing declares.
-    pub fn check_prefixes(&mut self, tree: &Expr) {
+    /// Notes what the tree needs, and adds a flaw for each prefix in it that nothing declares.
+    pub fn add_names_in(&mut self, tree: &Expr) {
         tree.walk(&mut |term| {
+            match term.kind {
+                Kind::Variable(name) => self.needs.push((Needed::Variable(name), term.span)),
+                Kind::Call(name) if name.namespace.as_deref() == Some(LOCAL_FUNCTIONS) => {
+                    self.needs.push((Needed::Function(name, term.operands.len()), term.span))
+                }
+                _ => {}
+            }
             let Some(Name { prefix: Some(prefix), namespace: None, .. }) = term.name() else { return };
             let kind = if matches!(term.kind, Kind::Call(_)) { "function-prefix" } else { "prefix" };
             self.add_flaw(kind, term.span, prefix.as_str());

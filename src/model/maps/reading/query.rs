@@ -29,7 +29,7 @@ pub fn read(source: &Source) -> Module {
     let predeclared = PREDECLARED.into_iter().chain([("xml", roxmltree::NS_XML_URI)]);
     let terms = tree.bind(&mut |prefix| predeclared.clone().find(|it| it.0 == prefix).map(|it| it.1.into())) as usize;
     let (mut module, mut namespaces) = (Module { terms, ..Module::default() }, Vec::new());
-    module.check_prefixes(&tree);
+    module.add_names_in(&tree);
     for item in tree.operands {
         let is_setting = matches!(item.kind, Kind::Keyword(_)) && item.operands.is_empty();
         match &item.kind {
