@@ -18,7 +18,7 @@ impl Inputs<'_, '_> {
 
     fn add_reference(&mut self, id: Reference, reference: &model::Reference<'_>) {
         let model::Reference { kind, spelling, .. } = *reference;
-        let (element, owner) = (self.own(reference.element), reference.owner.as_deref().unwrap_or_default());
+        let (element, owner) = (self.own(reference.element), reference.owner.unwrap_or_default());
         self.reference(id, element, kind, &reference.name);
         match reference.bearer {
             Bearer::Attribute(name) => self.reference_attribute(id, name),

@@ -32,7 +32,9 @@ impl<'p> Numbering<'p> {
         let mut files = starts(size(process.root_element()), sizes);
         files.pop();
         let fields = starts(0, process.maps.calls.iter().map(|call| call.run.fields.len() as u32));
-        Numbering { process, files, expressions: starts(0, terms), fields, nodes, locations: RefCell::default() }
+        let places = process.maps.calls.iter().map(|call| call.run.steps.len() + call.run.writes.len()).sum();
+        let locations = RefCell::new(IndexSet::with_capacity_and_hasher(places, FxBuildHasher));
+        Numbering { process, files, expressions: starts(0, terms), fields, nodes, locations }
     }
 
     pub(super) fn field_number(&self, call: CallId, field: FieldId) -> u32 {

@@ -36,7 +36,7 @@ impl Inputs<'_, '_> {
                     self.add_step(id, name, &around);
                     definitions.typings_in(&around, name)
                 }
-                _ => Vec::new(),
+                _ => Default::default(),
             };
             let number = (!typings.is_empty()).then(|| shared.number_of(&typings));
             let outline = number.and_then(|number| shared.numbered(number));

@@ -1,6 +1,6 @@
 //! Finds the fields that a user means by a text such as `$order.payload/ns:line/price`.
 
-use super::definitions::Typing;
+use super::definitions::{Typing, Typings};
 use super::ids::VarId;
 use super::maps::Listing;
 use super::place::{Name, Segment};
@@ -89,13 +89,13 @@ impl Process {
         for step in steps {
             typings = self.child(&typings, step).unwrap_or_else(|cause| {
                 objection.get_or_insert(cause);
-                Vec::new()
+                Typings::new()
             });
         }
         (NamedField { variable, part: part.map(str::to_owned), steps: steps.to_vec() }, objection)
     }
 
-    fn child<'p>(&'p self, parent: &[Typing<'p>], local: &str) -> Result<Vec<Typing<'p>>, String> {
+    fn child<'p>(&'p self, parent: &[Typing<'p>], local: &str) -> Result<Typings<'p>, String> {
         let (outline, name) = (self.definitions.outline(parent), Name { local: local.into(), namespace: None });
         let typings = self.definitions.typings_in(&outline, &name);
         if typings.is_empty() && !parent.is_empty() && !outline.is_incomplete && outline.admitting(&name).is_none() {
@@ -127,7 +127,7 @@ impl Process {
             } else if field.steps.len() < MAX_DEPTH && pending.len() < MAX_VISITS {
                 for member in self.definitions.outline(&typings).members {
                     let steps = [&field.steps[..], &[member.name.local.to_string()]].concat();
-                    pending.push_back((NamedField { steps, ..field.clone() }, root.clone(), vec![member.typing]));
+                    pending.push_back((NamedField { steps, ..field.clone() }, root.clone(), [member.typing].into()));
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! A process, the same for every version of BPEL.
 
+use std::fmt::Write;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
@@ -345,10 +346,9 @@ impl Process {
 
     /// A place as a user would write it.
     pub fn describe(&self, place: &Place) -> String {
-        place
-            .segments
-            .iter()
-            .fold(self.variable(place.variable).name.clone(), |text, segment| format!("{text}{segment}"))
+        let mut text = self.variable(place.variable).name.clone();
+        place.segments.iter().for_each(|segment| _ = write!(text, "{segment}"));
+        text
     }
 
     pub fn link(&self, id: LinkId) -> &Link {

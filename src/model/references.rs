@@ -1,9 +1,12 @@
 //! Each place at which a process names something, with what that name means.
 
+use std::borrow::Cow;
+
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
-use super::definitions::{Absence, BUILT_IN_TYPES, Component, Definitions, Rank, Site, agreed};
+use super::definitions::{Absence, BUILT_IN_TYPES, Component, Components, Definitions, Rank, Site, agreed};
 use super::elements::{self, attribute, is_bpel};
 use super::expression::{Expression, variables_in};
 use super::grammar::first_spelling;
@@ -51,10 +54,10 @@ pub struct Reference<'p> {
     pub bearer: Bearer<'p>,
     pub kind: &'static str,
     /// The name referred to. For a WSDL or schema component it is `{namespace}local`.
-    pub name: String,
+    pub name: Cow<'p, str>,
     pub spelling: &'p str,
     /// For a role, an operation, a fault or a part, the name of the definition that should contain it.
-    pub owner: Option<String>,
+    pub owner: Option<&'p str>,
     pub resolution: Resolution<'p>,
 }
 
@@ -67,7 +70,7 @@ pub enum Bearer<'p> {
 
 pub enum Resolution<'p> {
     /// The definitions: none for a built-in name, and several where files define it differently.
-    Found(Vec<Site>),
+    Found(SmallVec<[Site; 1]>),
     /// Not found. `similar` is a name spelt much like it. Failing that, `namespace` is one that has this local name.
     Missing { absence: Absence, similar: Option<&'p str>, namespace: Option<&'p str> },
     /// Its prefix is not declared.
@@ -190,13 +193,13 @@ impl<'p> Collector<'p> {
         let names = &self.process.names;
         let found = if is_outside { names.find_outside(at.0, kind, name) } else { names.find(at.0, kind, name) };
         let resolution = match found {
-            Some(declaration) => Resolution::Found(vec![Site { file: None, node: declaration.element }]),
+            Some(declaration) => Resolution::Found(smallvec![Site { file: None, node: declaration.element }]),
             None => {
                 let absence = if self.is_fragment { Absence::Unknown } else { Absence::Sure };
                 self.missing(absence, || (nearest(name, names.around(at.0, kind).map(|it| it.name.as_str())), None))
             }
         };
-        self.push(at, kind, name.to_owned(), name, None, resolution);
+        self.push(at, kind, name.into(), name, None, resolution);
         found
     }
 
@@ -212,7 +215,7 @@ impl<'p> Collector<'p> {
             XSD if types().all(|it| it != name.local) => {
                 self.missing(Absence::Sure, || (nearest(&name.local, types()), None))
             }
-            namespace if is_xsd(namespace) || namespace == SERVICE_REFERENCES => Resolution::Found(Vec::new()),
+            namespace if is_xsd(namespace) || namespace == SERVICE_REFERENCES => Resolution::Found(SmallVec::new()),
             namespace => {
                 let absence = if is_engines(namespace) { Absence::Unknown } else { definitions.absence(kind, &name) };
                 self.missing(absence, || {
@@ -220,24 +223,24 @@ impl<'p> Collector<'p> {
                 })
             }
         };
-        self.push(at, kind, name.to_string(), spelling, None, resolution);
+        self.push(at, kind, name.to_string().into(), spelling, None, resolution);
     }
 
-    fn add_part(&mut self, at: Use<'p>, variable: &Declaration, name: &'p str) {
+    fn add_part(&mut self, at: Use<'p>, variable: &'p Declaration, name: &'p str) {
         match self.contents.get(&variable.element) {
             Some(Content::Message { name: message, .. }) => {
                 self.add_in(at, "part", name, self.process.definitions.find("message", message))
             }
             Some(Content::Element(_) | Content::Type(_)) => {
                 let resolution = self.missing(Absence::Sure, || (None, None));
-                self.push(at, "part of a value", name.to_owned(), name, Some(variable.name.clone()), resolution);
+                self.push(at, "part of a value", name.into(), name, Some(&variable.name), resolution);
             }
-            Some(Content::Unknown) | None => self.add_in(at, "part", name, Vec::new()),
+            Some(Content::Unknown) | None => self.add_in(at, "part", name, Components::new()),
         }
     }
 
     /// Adds a reference to a member, such as a part, of a component. `holders` are that component's definitions.
-    fn add_in(&mut self, at: Use<'p>, kind: &'static str, name: &'p str, holders: Vec<Component<'p>>) {
+    fn add_in(&mut self, at: Use<'p>, kind: &'static str, name: &'p str, holders: Components<'p>) {
         let found = Definitions::members(&holders, kind, name);
         let resolution = match holders.first() {
             _ if !found.is_empty() => Resolution::Found(found.iter().map(|it| it.site()).collect()),
@@ -253,7 +256,7 @@ impl<'p> Collector<'p> {
                 })
             }
         };
-        self.push(at, kind, name.to_owned(), name, holders.first().map(|it| it.name().to_owned()), resolution);
+        self.push(at, kind, name.into(), name, holders.first().map(|it| it.name()), resolution);
     }
 
     fn missing(
@@ -275,9 +278,9 @@ impl<'p> Collector<'p> {
         &mut self,
         at: Use<'p>,
         kind: &'static str,
-        name: String,
+        name: Cow<'p, str>,
         spelling: &'p str,
-        owner: Option<String>,
+        owner: Option<&'p str>,
         resolution: Resolution<'p>,
     ) {
         self.references.push(Reference { element: at.0.id(), bearer: at.1, kind, name, spelling, owner, resolution });
@@ -285,7 +288,7 @@ impl<'p> Collector<'p> {
 }
 
 /// The message that an activity sends, or receives, by its operation.
-fn carried(activity: Node<'_>, is_sent: bool, operations: Vec<Component<'_>>) -> Option<QName> {
+fn carried(activity: Node<'_>, is_sent: bool, operations: Components<'_>) -> Option<QName> {
     let message = |operation: Component<'_>| match activity.qname("faultName") {
         Some(fault) => operation.all("fault").find(|it| it.name() == fault.local)?.reference("message"),
         None => operation

@@ -236,8 +236,8 @@ impl<'p> Xcfg<'p> {
     }
 
     /// For each node, its data-flow successors, including the gates that it is an input of.
-    pub fn successors(&self) -> Vec<Vec<NodeId>> {
-        let mut successors = vec![Vec::new(); self.nodes.len()];
+    pub fn successors(&self) -> Vec<Successors> {
+        let mut successors = vec![Successors::new(); self.nodes.len()];
         for edge in self.edges.iter().filter(|edge| edge.carries) {
             successors[edge.from.0 as usize].push(edge.to);
         }
@@ -250,6 +250,8 @@ impl<'p> Xcfg<'p> {
         successors
     }
 }
+
+pub type Successors = smallvec::SmallVec<[NodeId; 4]>;
 
 impl<'p> Node<'p> {
     pub fn accesses(&self) -> &'p [Access] {

@@ -1,6 +1,6 @@
 //! Numbers the nodes of a finished graph in document order (`rank`) and in evaluation order (`sweep`).
 
-use super::graph::{Class, Gate, Xcfg};
+use super::graph::{Class, Gate, Successors, Xcfg};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
 use crate::sorting::Arrange;
@@ -19,7 +19,7 @@ pub fn number(graph: &mut Xcfg<'_>) {
     let mut successors = graph.successors();
     for (node, next) in graph.node_ids().zip(&mut successors) {
         // The second input of a `Requires` gate is a precondition, not a control-flow predecessor.
-        next.retain(|&gate| match graph.node(gate).gate {
+        next.retain(|gate| match graph.node(*gate).gate {
             Some(Gate::Requires(state, earlier)) => earlier != node || state == node,
             _ => true,
         });
@@ -64,7 +64,7 @@ fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId
 }
 
 /// The search takes the latest successor first, which puts handlers after what they handle.
-fn reverse_postorder(mut successors: Vec<Vec<NodeId>>, start: NodeId) -> Vec<NodeId> {
+fn reverse_postorder(mut successors: Vec<Successors>, start: NodeId) -> Vec<NodeId> {
     successors.iter_mut().for_each(|successors| successors.sort());
     let mut seen = vec![false; successors.len()];
     let mut order = Vec::with_capacity(successors.len());

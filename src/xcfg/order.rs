@@ -5,6 +5,8 @@
 
 use std::cell::OnceCell;
 
+use smallvec::SmallVec;
+
 use super::graph::{Class, Construct, Xcfg};
 use super::ids::{ConstructId, NodeId};
 use super::kinds::Role;
@@ -99,13 +101,13 @@ impl<'g> Order<'g> {
     }
 
     /// The relation of the two nodes for each call site: a node in a compensation handler is ordered as its caller.
-    fn relations(&self, first: NodeId, second: NodeId) -> Vec<Relation> {
+    fn relations(&self, first: NodeId, second: NodeId) -> SmallVec<[Relation; 1]> {
         let callers = |node: NodeId, other: NodeId| {
             let handler =
                 self.handlers[self.graph.node(node).owner.0 as usize].filter(|&it| !self.graph.contains(it, other))?;
             Some(&self.graph.construct(handler).callers)
         };
-        let (mut pairs, mut relations) = (vec![(first, second)], Vec::new());
+        let (mut pairs, mut relations) = (SmallVec::from_buf([(first, second)]), SmallVec::new());
         let mut next = 0;
         while let Some(&(first, second)) = pairs.get(next) {
             next += 1;

@@ -42,9 +42,10 @@ impl Index {
 
     #[inline(never)]
     fn rebuild(&mut self, values: &[u32], arity: usize) {
-        let buckets = (2 * values.len() / arity).next_power_of_two().max(64);
+        let rows = values.len() / arity;
+        let buckets = (rows + 1).next_power_of_two().max(2 * self.latest.len()).max(32);
         self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
-        (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets / 2));
+        (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets));
         if !self.columns.is_power_of_two() {
             return values.chunks_exact(arity).for_each(|row| self.add(row));
         }

@@ -1,6 +1,7 @@
 //! An element of an imported file, with the namespace that its file has there.
 
 use roxmltree::NodeId;
+use smallvec::SmallVec;
 
 use crate::syntax::{Element, Node, QName, Symbol};
 
@@ -34,6 +35,9 @@ pub struct Component<'d> {
     /// The target namespace, which a schema without one takes from the schema that includes it.
     pub namespace: Symbol,
 }
+
+/// The definitions of one name. There is nearly always one, which then needs no allocation.
+pub type Components<'d> = SmallVec<[Component<'d>; 1]>;
 
 impl<'d> Component<'d> {
     pub fn site(self) -> Site {

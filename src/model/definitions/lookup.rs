@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::component::{Component, Rank};
+use super::component::{Component, Components, Rank};
 use super::load::{Load, Outcome};
 use crate::model::files::{DefinitionsKind, Document, ProjectKind, Section, digest, kind_of_component};
 use crate::syntax::{Element, QName, Symbol, nearest};
@@ -49,13 +50,13 @@ pub fn agreed<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T
 
 impl Definitions {
     /// The definitions of a name that the process uses. If there are several, an engine may take any of them.
-    pub fn find(&self, kind: &str, name: &QName) -> Vec<Component<'_>> {
+    pub fn find(&self, kind: &str, name: &QName) -> Components<'_> {
         self.find_from(Rank::Imported, kind, name)
     }
 
     /// Like `find`, for a name used in a file of this rank. Definitions up to that rank are equally good candidates.
-    pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Vec<Component<'_>> {
-        let mut found: Vec<(Component<'_>, &std::sync::OnceLock<u64>)> = Vec::new();
+    pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Components<'_> {
+        let mut found = SmallVec::<[(Component<'_>, &std::sync::OnceLock<u64>); 1]>::new();
         for &(file, index) in self.sections.get(&name.namespace).into_iter().flatten() {
             let File { document, rank: own, .. } = &self.files[file];
             if found.first().is_some_and(|(first, _)| *own > first.rank.max(rank)) {

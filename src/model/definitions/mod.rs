@@ -10,12 +10,12 @@ mod simple;
 mod typing;
 mod wsdl;
 
-pub use component::{Component, Rank, Site};
+pub use component::{Component, Components, Rank, Site};
 pub use gather::gather;
 pub use load::{Load, Outcome};
 pub use lookup::{Absence, Definitions, agreed};
 pub use outline::{Occurs, Outline};
 pub use outlines::Outlines;
 pub use simple::BUILT_IN_TYPES;
-pub use typing::Typing;
+pub use typing::{Typing, Typings};
 pub use wsdl::Alias;

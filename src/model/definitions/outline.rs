@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::component::{Component, Rank, Site};
 use super::lookup::Definitions;
-use super::typing::{Type, Typing, is_abstract};
+use super::typing::{Type, Typing, Typings, is_abstract};
 use crate::limits;
 use crate::model::namespaces::is_xsd;
 use crate::model::place::Name;
@@ -59,8 +59,8 @@ impl Definitions {
     }
 
     /// What a child of this name is declared as. One that a wildcard admits has the global declaration of its name.
-    pub fn typings_in<'d>(&'d self, outline: &Outline<'d>, name: &Name) -> Vec<Typing<'d>> {
-        let mut typings: Vec<_> = outline.named(name).map(|member| member.typing.clone()).collect();
+    pub fn typings_in<'d>(&'d self, outline: &Outline<'d>, name: &Name) -> Typings<'d> {
+        let mut typings: Typings<'d> = outline.named(name).map(|member| member.typing.clone()).collect();
         if let Some(wildcard) = outline.admitting(name).filter(|_| typings.is_empty()) {
             let is_checked = wildcard.node.value("processContents") != Some("skip") && !name.is_attribute();
             let global = name.namespace.filter(|_| is_checked).map(|namespace| QName { namespace, local: name.local });
@@ -115,20 +115,20 @@ impl<'d> Outliner<'d> {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
         let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.node.is_set("abstract"));
-        let (mut bases, mut seen) = (vec![name], FxHashSet::from_iter([name]));
-        while let Some(base) = bases.pop() {
+        let (mut first, mut bases, mut seen) = (Some(name), Vec::new(), FxHashSet::default());
+        while let Some(base) = first.take().or_else(|| bases.pop()) {
             let derives = |heir: &Component<'_>| {
                 heir.children().flat_map(Component::children).any(|it| it.reference("base").as_ref() == Some(&base))
             };
             for heir in definitions.heirs(base.local).into_iter().filter(derives) {
-                let name = heir.qualified_name();
-                if seen.insert(name) {
-                    self.add_named("type", &name, heir.rank, Occurs::ONCE.optional());
-                    bases.push(name);
+                let derived = heir.qualified_name();
+                if derived != name && seen.insert(derived) {
+                    self.add_named("type", &derived, heir.rank, Occurs::ONCE.optional());
+                    bases.push(derived);
                 }
             }
         }
-        self.outline.is_incomplete |= needs_an_heir && seen.len() == 1;
+        self.outline.is_incomplete |= needs_an_heir && seen.is_empty();
     }
 
     fn add_named(&mut self, kind: &str, name: &QName, rank: Rank, occurs: Occurs) {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::component::Site;
 use super::lookup::Definitions;
@@ -14,7 +15,7 @@ use crate::syntax::{QName, Symbol};
 pub struct Outlines<'d> {
     definitions: &'d Definitions,
     /// The outlines, keyed by the types of a place and by whether its element is abstract.
-    known: IndexMap<(Vec<TypeKey>, bool), Rc<Outline<'d>>, FxBuildHasher>,
+    known: IndexMap<(SmallVec<[TypeKey; 1]>, bool), Rc<Outline<'d>>, FxBuildHasher>,
 }
 
 #[derive(PartialEq, Eq, Hash)]

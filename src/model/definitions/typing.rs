@@ -1,6 +1,8 @@
 //! From a variable or a declaration to the type of what it holds.
 
-use super::component::{Component, Rank};
+use smallvec::{SmallVec, smallvec};
+
+use super::component::{Component, Components, Rank};
 use super::lookup::{Definitions, agreed};
 use crate::model::namespaces::is_xsd;
 use crate::model::variable::Content;
@@ -19,6 +21,8 @@ pub enum Typing<'d> {
     Unknown,
 }
 
+pub type Typings<'d> = SmallVec<[Typing<'d>; 1]>;
+
 pub(super) enum Type<'d> {
     Named(QName, Rank),
     Inline(Component<'d>),
@@ -32,16 +36,16 @@ pub(super) fn is_abstract(typings: &[Typing<'_>]) -> bool {
 
 impl Definitions {
     /// The typings of a variable, or of one part of its message. A whole message has none.
-    pub fn typings(&self, content: &Content, part: Option<&str>) -> Vec<Typing<'_>> {
+    pub fn typings(&self, content: &Content, part: Option<&str>) -> Typings<'_> {
         match (content, part) {
             (Content::Element(name), None) => self.of_element(name, Rank::Imported),
-            (Content::Type(name), None) => vec![Typing::Value(*name, Rank::Imported)],
+            (Content::Type(name), None) => smallvec![Typing::Value(*name, Rank::Imported)],
             _ => self.part(content, part).into_iter().flat_map(|part| self.of_part(part)).collect(),
         }
     }
 
-    pub fn part(&self, content: &Content, part: Option<&str>) -> Vec<Component<'_>> {
-        let (Content::Message { name, .. }, Some(part)) = (content, part) else { return Vec::new() };
+    pub fn part(&self, content: &Content, part: Option<&str>) -> Components<'_> {
+        let (Content::Message { name, .. }, Some(part)) = (content, part) else { return Components::new() };
         Self::members(&self.find("message", name), "part", part)
     }
 
@@ -84,29 +88,30 @@ impl Definitions {
     }
 
     /// The typings of a global element, and then of the members of its substitution group, transitively.
-    pub fn of_element(&self, name: &QName, rank: Rank) -> Vec<Typing<'_>> {
+    pub fn of_element(&self, name: &QName, rank: Rank) -> Typings<'_> {
         let mut all = self.find_from(rank, "element", name);
         if all.is_empty() {
-            return vec![Typing::Unknown];
+            return smallvec![Typing::Unknown];
         }
-        let mut seen: rustc_hash::FxHashSet<_> = all.iter().map(|it| it.key()).collect();
+        let (own, mut seen) = (all.clone(), rustc_hash::FxHashSet::default());
+        let mut is_new = |heir: &Component<'_>| own.iter().all(|it| it.key() != heir.key()) && seen.insert(heir.key());
         let mut next = 0;
         while let Some(head) = all.get(next).map(|it| it.qualified_name()) {
             let stands_in = |heir: &Component<'_>| {
                 let heads = heir.node.value("substitutionGroup").unwrap_or_default().split_whitespace();
                 heads.map(|it| heir.resolve(it)).any(|it| it == head)
             };
-            all.extend(self.heirs(head.local).into_iter().filter(|heir| stands_in(heir) && seen.insert(heir.key())));
+            all.extend(self.heirs(head.local).into_iter().filter(|heir| stands_in(heir) && is_new(heir)));
             next += 1;
         }
         all.into_iter().map(Typing::Declared).collect()
     }
 
-    fn of_part<'d>(&'d self, part: Component<'d>) -> Vec<Typing<'d>> {
+    fn of_part<'d>(&'d self, part: Component<'d>) -> Typings<'d> {
         match (part.reference("element"), part.reference("type")) {
             (Some(name), _) => self.of_element(&name, part.rank),
-            (None, Some(name)) => vec![Typing::Value(name, part.rank)],
-            (None, None) => vec![Typing::Unknown],
+            (None, Some(name)) => smallvec![Typing::Value(name, part.rank)],
+            (None, None) => smallvec![Typing::Unknown],
         }
     }
 
@@ -137,9 +142,9 @@ impl Definitions {
         name: &QName,
         rank: Rank,
         is_open: impl Fn(Component<'d>) -> bool,
-    ) -> Vec<Component<'d>> {
+    ) -> Components<'d> {
         let mut found = self.find_from(rank, kind, name);
-        found.retain(|&definition| !is_open(definition));
+        found.retain(|definition| !is_open(*definition));
         if found.iter().any(|definition| definition.is_redefinition()) {
             found.retain(|definition| definition.is_redefinition());
         }

@@ -1,6 +1,6 @@
 //! Messages, roles, operations and property aliases.
 
-use super::component::Component;
+use super::component::{Component, Components};
 use super::lookup::{Definitions, agreed};
 use crate::syntax::{Element, Node, QName, Symbol};
 
@@ -13,7 +13,7 @@ pub struct Alias {
 
 impl Definitions {
     /// The children of any of `holders` whose element is `local` and whose `name` attribute is `name`.
-    pub fn members<'d>(holders: &[Component<'d>], local: &str, name: &str) -> Vec<Component<'d>> {
+    pub fn members<'d>(holders: &[Component<'d>], local: &str, name: &str) -> Components<'d> {
         holders.iter().flat_map(|holder| holder.all(local)).filter(|member| member.name() == name).collect()
     }
 
@@ -25,7 +25,7 @@ impl Definitions {
     }
 
     /// The role that a partner link names as its `myRole` or its `partnerRole`.
-    pub fn role(&self, link: Node<'_>, side: &str) -> Vec<Component<'_>> {
+    pub fn role(&self, link: Node<'_>, side: &str) -> Components<'_> {
         let link_type = link.qname("partnerLinkType").or_else(|| link.qname("serviceLinkType"));
         let named = link_type.zip(link.value(side));
         named.map(|(name, role)| Self::members(&self.find("partnerLinkType", &name), "role", role)).unwrap_or_default()
@@ -41,11 +41,11 @@ impl Definitions {
         by_role.or_else(|| activity.qname("portType"))
     }
 
-    pub fn port_type(&self, activity: Node<'_>, link: Option<Node<'_>>) -> Vec<Component<'_>> {
+    pub fn port_type(&self, activity: Node<'_>, link: Option<Node<'_>>) -> Components<'_> {
         self.port_type_name(activity, link).map(|name| self.find("portType", &name)).unwrap_or_default()
     }
 
-    pub fn operation(&self, activity: Node<'_>, link: Option<Node<'_>>) -> Vec<Component<'_>> {
+    pub fn operation(&self, activity: Node<'_>, link: Option<Node<'_>>) -> Components<'_> {
         Self::members(&self.port_type(activity, link), "operation", activity.value("operation").unwrap_or_default())
     }
 

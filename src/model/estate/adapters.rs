@@ -1,5 +1,7 @@
 //! The tables, procedures, queues and folders of Oracle's adapters.
 
+use rustc_hash::FxHashSet;
+
 use super::parts::{Holder, Mention, Resource};
 use super::plans::Plans;
 use super::reader::{Reader, value_of};
@@ -51,7 +53,7 @@ impl Reader<'_> {
         let mappings = folders.find_map(|folder| loader.file(&folder.join(&location)));
         let Some(Ok(mappings)) = mappings.map(|it| self.library.load(&it)) else { return Vec::new() };
         let tables = mappings.root().descendants().filter(|it| it.local() == "table").filter_map(|it| it.value("name"));
-        let mut names: Vec<_> = tables.map(sql::plain_name).collect();
+        let mut names: Vec<_> = FxHashSet::from_iter(tables).into_iter().map(sql::plain_name).collect();
         names.arrange();
         names.dedup();
         let access = if specification.class.starts_with("DBWrite") { "write" } else { "read" };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::model::definitions::{Definitions, Occurs, Outline, Outlines, Rank, Typing};
+use crate::model::definitions::{Definitions, Occurs, Outline, Outlines, Rank, Typing, Typings};
 use crate::model::maps::run::{Field, FieldId, Hint, Listing};
 use crate::model::namespaces::XSI;
 use crate::model::place::{Name, Place, Segment};
@@ -19,12 +19,12 @@ pub struct Schemas<'d> {
 #[derive(Clone, Default)]
 pub struct Typed<'d> {
     pub name: Option<Name>,
-    pub typings: Vec<Typing<'d>>,
+    pub typings: Typings<'d>,
 }
 
 pub struct Fields<'s, 'd> {
     pub all: Vec<Field>,
-    typings: Vec<Vec<Typing<'d>>>,
+    typings: Vec<Typings<'d>>,
     outlines: Vec<Option<Rc<Outline<'d>>>>,
     pub schemas: &'s mut Schemas<'d>,
 }
@@ -48,7 +48,7 @@ impl<'d> Schemas<'d> {
         typed
     }
 
-    pub fn of_element(&self, name: &Name) -> Vec<Typing<'d>> {
+    pub fn of_element(&self, name: &Name) -> Typings<'d> {
         let name = name.namespace.map(|namespace| QName { namespace, local: name.local });
         name.map(|name| self.definitions.of_element(&name, Rank::Imported)).unwrap_or_default()
     }
@@ -93,7 +93,7 @@ impl<'s, 'd> Fields<'s, 'd> {
             let known =
                 self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
             let listing = Listing::OtherRoot(hint(name, known));
-            self.add(Some(root), Some(*name), listing, Vec::new())
+            self.add(Some(root), Some(*name), listing, Typings::new())
         })
     }
 
@@ -132,13 +132,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.outlines[field.0].get_or_insert_with(|| self.schemas.outlines.of(&self.typings[field.0])).clone()
     }
 
-    fn add(
-        &mut self,
-        parent: Option<FieldId>,
-        name: Option<Name>,
-        listing: Listing,
-        typings: Vec<Typing<'d>>,
-    ) -> FieldId {
+    fn add(&mut self, parent: Option<FieldId>, name: Option<Name>, listing: Listing, typings: Typings<'d>) -> FieldId {
         let id = FieldId(self.all.len());
         let declaration = if let Some(Typing::Declared(it)) = typings.first() { Some(it.site()) } else { None };
         let (children, is_read, is_tested, is_certain, is_open) = Default::default();

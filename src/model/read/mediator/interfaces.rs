@@ -1,6 +1,6 @@
 //! The types of the messages that a mediator receives and sends, from its component's service and references.
 
-use crate::model::definitions::{Component, Definitions, agreed};
+use crate::model::definitions::{Component, Components, Definitions, agreed};
 use crate::model::files::End;
 use crate::model::variable::Content;
 use crate::syntax::{Element, Node, QName};
@@ -63,7 +63,7 @@ impl Interfaces<'_> {
         })
     }
 
-    fn operations(&self, side: Side<'_>, name: &str, is_callback: bool) -> Vec<Component<'_>> {
+    fn operations(&self, side: Side<'_>, name: &str, is_callback: bool) -> Components<'_> {
         let found = self.port_type(side, is_callback).map(|it| self.definitions.find("portType", it));
         Definitions::members(&found.unwrap_or_default(), "operation", name)
     }
