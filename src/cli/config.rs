@@ -88,7 +88,7 @@ impl<'de, T: ValueEnum> Deserialize<'de> for Named<T> {
 /// The nearest configuration file, in this folder or an ancestor.
 pub fn find(folder: &Path) -> Option<PathBuf> {
     let folder = disk::canonical(folder)?;
-    folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
+    folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| disk::canonical_file(file).is_some())
 }
 
 impl Config {

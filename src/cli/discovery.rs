@@ -11,7 +11,7 @@ use ignore::WalkBuilder;
 
 use super::disk::{self, Folder, identity, repository_of};
 use super::tracked::Tracked;
-use crate::model::{EntryKind, ProjectKind, is_build_folder};
+use crate::model::{EntryKind, ProjectKind, is_build_folder, joined};
 use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
 
@@ -128,7 +128,7 @@ fn walk(top: &Path, extensions: &[&str]) -> Vec<Candidate> {
             Some(folder) => match folder.entries() {
                 Ok(entries) => {
                     let relevant = entries.iter().filter(|it| it.kind != EntryKind::File || is_wanted(&it.name));
-                    pending.extend(relevant.rev().map(|entry| (disk::joined(&path, &entry.name), entry.kind)));
+                    pending.extend(relevant.rev().map(|entry| (joined(&path, &entry.name), entry.kind)));
                 }
                 Err(cause) => found.push((path, unreadable(cause))),
             },

@@ -40,6 +40,12 @@ impl<'p> Database<'p> {
         self.tables[relation].get_or_create(row.len(), false).insert(row);
     }
 
+    /// Like [`Database::insert`], and quicker.
+    #[inline]
+    pub fn insert_array<const ARITY: usize>(&mut self, relation: usize, row: &[u32; ARITY]) {
+        self.tables[relation].get_or_create(ARITY, false).insert_array(row);
+    }
+
     /// Frees the memory of relations that nothing will read again.
     pub fn discard(&mut self, relations: &[usize]) {
         relations.iter().for_each(|&relation| self.tables[relation] = LazyTable::default());

@@ -110,7 +110,7 @@ impl Inputs<'_, '_> {
             for row in rows.clone() {
                 let earlier = self.database.table(relation).row(row);
                 let repeated = [path.0, earlier[1], earlier[2], earlier[3]];
-                self.database.insert(relation, &repeated);
+                self.database.insert_array(relation, &repeated);
             }
         }
     }
@@ -134,7 +134,7 @@ impl Inputs<'_, '_> {
             let element = self.element_at(declaration.site());
             self.path_declaration(path, element);
             self.add_lone_element(element, declaration.node);
-            if declaration.node.is_set("nillable") {
+            if declaration.declaration().is_nillable {
                 self.schema_nillable(path);
             }
         }

@@ -309,7 +309,7 @@ impl Process {
                 Outcome::Unresolved(unresolved) => (unresolved.expected_at as u8, load.failure()),
                 Outcome::Unreadable(_) | Outcome::Unlocated => (u8::MAX, load.failure()),
             };
-            (load.file(), load.paths.len(), load.import.location.clone(), detail)
+            FxBuildHasher.hash_one((load.file(), load.paths.len(), &load.import.location, detail))
         };
         let loads: Vec<_> = loads.iter().map(outcome).collect();
         let files: Vec<_> = files.iter().map(|file| (file.rank as u8, file.document.digest())).collect();

@@ -1,5 +1,7 @@
 //! Shorthand for reading an XML tree.
 
+use memchr::{memchr, memchr3};
+
 use super::source::Span;
 use super::symbol::Symbol;
 
@@ -40,6 +42,18 @@ fn trimmed(text: &str) -> &str {
     match text.as_bytes() {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
         _ => text.trim(),
+    }
+}
+
+/// The offset after the first `>` outside quotes. A declaration of a namespace may hold one, and is no attribute.
+fn end_of_tag(rest: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr3(b'>', b'"', b'\'', &rest[at..])? + 1;
+        match rest[at - 1] {
+            b'>' => return Some(at),
+            quote => at += memchr(quote, &rest[at..])? + 1,
+        }
     }
 }
 
@@ -111,7 +125,8 @@ impl<'a> Element<'a> for Node<'a> {
     }
 
     fn resolve(self, name: &str) -> QName {
-        let (prefix, local) = name.split_once(':').map_or((None, name), |(prefix, local)| (Some(prefix), local));
+        let (prefix, local) =
+            name.bytes().position(|it| it == b':').map_or((None, name), |at| (Some(&name[..at]), &name[at + 1..]));
         let namespace = prefix.map_or(self.lookup_namespace_uri(None), |it| self.namespace_of(it));
         QName::new(trimmed(namespace.or(prefix).unwrap_or_default()), local)
     }
@@ -125,17 +140,7 @@ impl<'a> Element<'a> for Node<'a> {
         // A `>` may stand in the value of an attribute, so the search starts after the last one.
         let after_values = self.attributes().next_back().map_or(range.start, |last| last.range().end);
         let rest = self.document().input_text().get(after_values..range.end).unwrap_or_default();
-        let mut quote = None;
-        // Declarations of namespaces are not among the attributes.
-        let closes_tag = |byte: u8| {
-            match quote {
-                Some(open) if open == byte => quote = None,
-                None if matches!(byte, b'"' | b'\'') => quote = Some(byte),
-                _ => {}
-            }
-            quote.is_none() && byte == b'>'
-        };
-        let end = rest.bytes().position(closes_tag).map_or(range.end, |at| after_values + at + 1);
+        let end = end_of_tag(rest.as_bytes()).map_or(range.end, |at| after_values + at);
         Extent { start_tag: (range.start..end).into(), end: range.end }
     }
 }

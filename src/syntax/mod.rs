@@ -17,7 +17,7 @@ pub use element::{Element, Extent, Node, QName, is_ncname};
 pub use error::InputError;
 pub use prefixes::Prefixes;
 pub use secrets::{without_any_of, without_secrets};
-pub use source::{Position, Source, Span};
+pub use source::{Position, Source, Span, mentions};
 pub use spelling::{is_slip, nearest};
 pub use symbol::Symbol;
 pub use written::{Whereabouts, Written};

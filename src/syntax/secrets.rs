@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::source::mentions;
+
 /// Matches the end of a name that marks a secret. The patterns below refer to it as `NAME`.
 const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|token\
     |(?:api|access|private|secret)[-_.]?key|credentials?|\\bauthorization|contrase(?:n|ñ)a|senha)\
@@ -44,6 +46,10 @@ static SIGN_OF_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
     let names = "pass(?:w|phrase|[^a-z]|value|text|hash)|pwd|secret|token|credential|authorization|contrase|senha";
     let keys = "(?:api|access|private)[-_.]?key|[?&;](?:key|sig|signature|auth)=";
     Regex::new(&format!("(?-u){names}|{keys}")).expect("the pattern is valid")
+});
+/// Each match of `SIGN_OF_A_NAME` holds one of these. A search for so few words is several times quicker.
+static STEM: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("pass|pwd|secret|token|credential|auth|contrase|senha|key|[?&;]sig").expect("the pattern is valid")
 });
 static HOSTS: LazyLock<[Regex; 3]> = LazyLock::new(|| BEFORE_A_HOST.map(pattern));
 static HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(IN_A_HEADER));
@@ -96,7 +102,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     if memchr::memchr_iter(b'@', text.as_bytes()).any(|at| may_end_a_user(&text.as_bytes()[..at])) {
         found.extend(HOSTS.iter().flat_map(|pattern| groups(pattern, text, all.clone())));
     }
-    if ["Bearer ", "Basic "].iter().any(|it| memchr::memmem::find(text.as_bytes(), it.as_bytes()).is_some()) {
+    if ["Bearer ", "Basic "].iter().any(|it| mentions(text, it)) {
         found.extend(groups(&HEADER, text, all));
     }
     found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));
@@ -111,7 +117,8 @@ fn may_name_a_secret(text: &[u8]) -> bool {
         block.extend(
             text[start..text.len().min(start + BLOCK_BYTES + MAX_SIGN_BYTES)].iter().map(u8::to_ascii_lowercase),
         );
-        SIGN_OF_A_NAME.is_match(&block)
+        let around = |at: usize| &block[at.saturating_sub(MAX_SIGN_BYTES)..block.len().min(at + MAX_SIGN_BYTES)];
+        STEM.find_iter(&block).any(|stem| SIGN_OF_A_NAME.is_match(around(stem.start())))
     })
 }
 

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -63,7 +63,8 @@ impl Deref for Symbol {
 
 impl Default for Symbol {
     fn default() -> Self {
-        Symbol::new("")
+        static EMPTY: LazyLock<Symbol> = LazyLock::new(|| Symbol::new(""));
+        *EMPTY
     }
 }
 

@@ -7,7 +7,7 @@ use roxmltree::{Document, Error, ParsingOptions};
 
 use super::element::Node;
 use super::error::InputError;
-use super::source::{Position, Source};
+use super::source::{Position, Source, mentions};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
@@ -99,7 +99,7 @@ fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
     if markup > MAX_DEPTH && opening_count(source) > MAX_DEPTH {
         check_depth(source)?;
     }
-    if allow_dtd && source.text().contains("<!ENTITY") {
+    if allow_dtd && mentions(source.text(), "<!ENTITY") {
         check_entities(source)?;
     }
     let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashSet;
 
 use crate::audit::analysis::Analysis;
-use crate::model::{Definitions, Name, Rank, Typing};
+use crate::model::{Definitions, DefinitionsKind, Name, Rank, Typing};
 use crate::syntax::{Element, InputError, Node};
 
 const RESOURCES: [&str; 4] = ["table", "procedure", "queue", "folder"];
@@ -106,7 +106,7 @@ impl Field {
         let in_namespace =
             definitions.components().filter(|it| self.namespace.as_ref().is_none_or(|own| **own == *it.namespace));
         let mut typings = Vec::new();
-        for top in in_namespace.filter(|it| it.section.local() == "schema") {
+        for top in in_namespace.filter(|it| it.section.sort == DefinitionsKind::Schema) {
             let named = top.node.descendants().filter(|it| it.value("name") == Some(&self.steps[0]));
             typings.extend(named.filter_map(|node| match node.local() {
                 "element" => Some(Typing::Declared(crate::model::Component { node, ..top })),

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::model::{Entry, EntryKind, Memo};
+use crate::model::{Entry, EntryKind, Memo, joined};
 
 /// No system takes a longer path. It also bounds the recursion over a path's folders.
 const MAX_PATH_BYTES: usize = 4096;
@@ -50,17 +50,19 @@ impl Folder {
 
 /// The canonical path and what lies there, with all links followed.
 pub fn resolve(path: &Path) -> Option<(PathBuf, EntryKind)> {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    if cfg!(unix) && bytes.len() <= MAX_PATH_BYTES {
-        if let Some(name) = path.file_name().filter(|name| bytes.ends_with(name.as_encoded_bytes())) {
-            let folder = Folder::at(folder_of(path))?;
-            match folder.kind_of(name)? {
-                EntryKind::Link => {}
-                kind => return Some((joined(&folder.path, name), kind)),
-            }
-        } else if bytes.ends_with(b"/..") {
-            let inner = Folder::at(folder_of(path))?;
+    let text = path.to_str().filter(|text| cfg!(unix) && text.len() <= MAX_PATH_BYTES);
+    match text.map(|text| text.rsplit_once('/').unwrap_or((".", text))) {
+        None | Some(("", _) | (_, "" | ".") | (".", "..")) => {}
+        Some((inner, "..")) => {
+            let inner = Folder::at(inner.as_ref())?;
             return Some((inner.path.parent().unwrap_or(&inner.path).to_owned(), EntryKind::Folder));
+        }
+        Some((folder, name)) => {
+            let folder = Folder::at(folder.as_ref())?;
+            match folder.kind_of(name.as_ref())? {
+                EntryKind::Link => {}
+                kind => return Some((joined(&folder.path, name.as_ref()), kind)),
+            }
         }
     }
     let canonical = path.canonicalize().ok()?;
@@ -70,13 +72,6 @@ pub fn resolve(path: &Path) -> Option<(PathBuf, EntryKind)> {
 
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Like `join`, with one allocation.
-pub fn joined(folder: &Path, name: &OsStr) -> PathBuf {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
-    path.extend([folder.as_os_str(), name]);
-    path
 }
 
 fn list(folder: &Path) -> io::Result<Arc<[Entry]>> {

@@ -39,7 +39,7 @@ pub fn absolute(file: &Path) -> PathBuf {
 /// The path for display: relative to the current folder, if it lies below that folder.
 pub fn shown(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
-    path.strip_prefix(&*HERE).unwrap_or(path).display().to_string()
+    path.strip_prefix(&*HERE).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

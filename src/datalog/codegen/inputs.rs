@@ -37,6 +37,6 @@ fn method(name: &str, index: usize, columns: &[Column], program: &Program) -> St
             checks += &format!("debug_assert!({words:?}.contains(&c{at}), \"`{name}` has no word `{{c{at}}}`\");");
         }
     }
-    let insert = format!("let row = [{cells}]; self.database.insert({index}, &row);");
+    let insert = format!("let row = [{cells}]; self.database.insert_array({index}, &row);");
     format!("pub fn {name}(&mut self{parameters}) {{ {checks} if self.wants({index}) {{ {insert} }} }}\n")
 }

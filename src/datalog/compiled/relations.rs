@@ -40,13 +40,13 @@ impl<const INSERTION: u8> Part<INSERTION> {
 
     /// Returns whether the table has changed.
     #[inline]
-    pub fn insert(&mut self, row: &[u32]) -> bool {
-        let table = self.0.get_or_create(row.len(), Self::IS_LATTICE);
+    pub fn insert<const ARITY: usize>(&mut self, row: &[u32; ARITY]) -> bool {
+        let table = self.0.get_or_create(ARITY, Self::IS_LATTICE);
         if INSERTION == Insertion::Distinct as u8 {
             table.push(row);
             return true;
         }
-        table.insert(row).is_some()
+        if Self::IS_LATTICE { table.join_array(row) } else { table.insert_array(row) }.is_some()
     }
 }
 
@@ -72,8 +72,8 @@ fn move_rows(from: &mut LazyTable, to: &mut LazyTable) {
         return mem::swap(from, to);
     };
     for row in source.rows() {
-        // ascent has already checked the rows of a plain relation for duplicates.
-        if source.is_lattice() { _ = target.insert(row) } else { _ = target.push(row) }
+        // ascent has already checked the rows of a plain relation for duplicates, and `delta` has whole sets.
+        if source.is_lattice() { target.replace(row) } else { _ = target.push(row) }
     }
     source.clear();
 }

@@ -101,15 +101,39 @@ impl Table {
     /// Adds a row, and returns its number unless the table is unchanged. In a lattice, the row's set is joined into any
     /// existing row with the same key.
     pub fn insert(&mut self, row: &[u32]) -> Option<usize> {
-        // With a constant width, the compiler unrolls each comparison, hash and copy.
         match *row {
-            [key, set] if self.is_lattice => self.join(&[key, set]),
+            [key, set] if self.is_lattice => self.join_array(&[key, set]),
             _ if self.is_lattice => self.join(row),
-            [a] => self.insert_plain(&[a]),
-            [a, b] => self.insert_plain(&[a, b]),
-            [a, b, c] => self.insert_plain(&[a, b, c]),
-            [a, b, c, d] => self.insert_plain(&[a, b, c, d]),
-            _ => self.insert_plain(row),
+            [a] => self.insert_array(&[a]),
+            [a, b] => self.insert_array(&[a, b]),
+            [a, b, c] => self.insert_array(&[a, b, c]),
+            _ => self.insert_slice(row),
+        }
+    }
+
+    /// [`Table::insert`] for a plain relation. With a constant width, each comparison, hash and copy is unrolled.
+    #[inline(never)]
+    pub fn insert_array<const ARITY: usize>(&mut self, row: &[u32; ARITY]) -> Option<usize> {
+        self.insert_plain(row)
+    }
+
+    /// [`Table::insert`] for a lattice.
+    #[inline(never)]
+    pub fn join_array<const ARITY: usize>(&mut self, row: &[u32; ARITY]) -> Option<usize> {
+        self.join(row)
+    }
+
+    #[inline(never)]
+    fn insert_slice(&mut self, row: &[u32]) -> Option<usize> {
+        self.insert_plain(row)
+    }
+
+    /// Like [`Table::insert`] in a lattice, for a set that is known to hold the one that its key has so far.
+    pub fn replace(&mut self, row: &[u32]) {
+        let last = self.arity - 1;
+        match self.find(&row[..last]) {
+            Some(known) => self.values[known * self.arity + last] = row[last],
+            None => _ = self.push(row),
         }
     }
 

@@ -3,6 +3,7 @@
 use roxmltree::NodeId;
 use smallvec::SmallVec;
 
+use crate::model::files::{Declaration, Section};
 use crate::syntax::{Element, Node, QName, Symbol};
 
 /// How directly a process depends on a file. Where files define one name differently, the lowest rank wins.
@@ -31,7 +32,7 @@ pub struct Component<'d> {
     pub file: usize,
     pub rank: Rank,
     /// The `schema` or `definitions` around it.
-    pub section: Node<'d>,
+    pub section: &'d Section,
     /// The target namespace, which a schema without one takes from the schema that includes it.
     pub namespace: Symbol,
 }
@@ -49,12 +50,16 @@ impl<'d> Component<'d> {
         (self.site(), self.namespace)
     }
 
+    pub fn declaration(self) -> &'d Declaration {
+        self.section.declarations.of(self.node)
+    }
+
     pub fn name(self) -> &'d str {
-        self.node.value("name").unwrap_or_default()
+        self.declaration().name.as_str()
     }
 
     pub fn qualified_name(self) -> QName {
-        QName { namespace: self.namespace, local: self.name().into() }
+        QName { namespace: self.namespace, local: self.declaration().name }
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -70,13 +75,24 @@ impl<'d> Component<'d> {
     }
 
     /// The QName in this attribute, resolved.
+    #[inline]
     pub fn reference(self, attribute: &str) -> Option<QName> {
-        self.node.value(attribute).map(|name| self.resolve(name))
+        let name = match attribute {
+            "type" => self.declaration().named_type,
+            "element" => self.declaration().named_element,
+            "ref" => self.declaration().referred,
+            _ => self.node.qname(attribute),
+        };
+        name.map(|name| self.adopted(name))
     }
 
     pub fn resolve(self, name: &str) -> QName {
-        let name = self.node.resolve(name);
-        let is_adopted = name.namespace.is_empty() && self.section.value("targetNamespace").is_none();
+        self.adopted(self.node.resolve(name))
+    }
+
+    /// In a schema without a target namespace, a name without a namespace takes that of the including schema.
+    fn adopted(self, name: QName) -> QName {
+        let is_adopted = self.section.namespace.is_none() && name.namespace.is_empty();
         if is_adopted { QName { namespace: self.namespace, ..name } } else { name }
     }
 

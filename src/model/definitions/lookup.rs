@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::component::{Component, Components, Rank};
 use super::load::{Load, Outcome};
 use crate::model::files::{DefinitionsKind, Document, ProjectKind, Section, digest, kind_of_component};
-use crate::syntax::{Element, QName, Symbol, nearest};
+use crate::syntax::{QName, Symbol, nearest};
 
 #[derive(Default)]
 pub struct Definitions {
@@ -63,9 +63,9 @@ impl Definitions {
                 break;
             }
             for (node, hash) in document.sections[index].components.get(&name.local).into_iter().flatten() {
-                let component = self.beside(self.section(name.namespace, file, index).0, *node);
+                let component = self.component(name.namespace, file, index, *node);
                 let meaning = |it: Component<'_>, hash: &std::sync::OnceLock<u64>| {
-                    (*hash.get_or_init(|| digest(it.node)), it.section.value("elementFormDefault") == Some("qualified"))
+                    (*hash.get_or_init(|| digest(it.node)), it.section.qualifies_elements)
                 };
                 let is_copy = |&(other, its): &(_, _)| meaning(other, its) == meaning(component, hash);
                 if kind_of_component(component.node) == kind && !found.iter().any(is_copy) {
@@ -96,8 +96,7 @@ impl Definitions {
     pub fn absence(&self, kind: &str, name: &QName) -> Absence {
         let sort = if matches!(kind, "element" | "type") { DefinitionsKind::Schema } else { DefinitionsKind::Wsdl };
         let is_read = self.sections_of(name.namespace).any(|(_, section)| section.sort == sort);
-        let mut has_gaps =
-            self.is_open || self.sections_of(name.namespace).any(|(place, _)| self.is_served(place.file));
+        let mut has_gaps = self.is_open || self.sections_of(name.namespace).any(|(file, _)| self.is_served(file));
         let unread = self.loads.iter().filter(|load| !self.has_delivered(load));
         for load in unread.filter(|load| load.import.sort != DefinitionsKind::Schema || sort == DefinitionsKind::Schema)
         {
@@ -130,7 +129,7 @@ impl Definitions {
 
     /// Whether some file of this sort that was read, apart from this one, has this target namespace.
     pub fn has_namespace(&self, namespace: Symbol, sort: DefinitionsKind, except: Option<usize>) -> bool {
-        let mut others = self.sections_of(namespace).filter(|(place, _)| Some(place.file) != except);
+        let mut others = self.sections_of(namespace).filter(|&(file, _)| Some(file) != except);
         others.any(|(_, section)| sort == DefinitionsKind::Other || section.sort == sort)
     }
 
@@ -139,7 +138,7 @@ impl Definitions {
         let mut heirs = Vec::new();
         for (namespace, file, index) in &self.additions {
             for &node in self.files[*file].document.sections[*index].heirs.get(&local).into_iter().flatten() {
-                heirs.push(self.beside(self.section(*namespace, *file, *index).0, node));
+                heirs.push(self.component(*namespace, *file, *index, node));
             }
         }
         heirs
@@ -147,32 +146,30 @@ impl Definitions {
 
     /// The property aliases of all files, in order of rank.
     pub fn aliases(&self) -> impl Iterator<Item = Component<'_>> {
-        let sections = self.additions.iter().map(|(namespace, file, index)| self.section(*namespace, *file, *index));
-        sections.flat_map(move |(place, section)| section.aliases.iter().map(move |&node| self.beside(place, node)))
-    }
-
-    fn components_of<'d>(&'d self, namespace: Symbol) -> impl Iterator<Item = Component<'d>> {
-        self.sections_of(namespace).flat_map(move |(place, section)| {
-            section.components.values().flatten().map(move |(node, _)| self.beside(place, *node))
+        self.additions.iter().flat_map(move |&(namespace, file, index)| {
+            self.section(file, index).aliases.iter().map(move |&node| self.component(namespace, file, index, node))
         })
     }
 
-    fn sections_of<'d>(&'d self, namespace: Symbol) -> impl Iterator<Item = (Component<'d>, &'d Section)> + use<'d> {
-        self.sections
-            .get(&namespace)
-            .into_iter()
-            .flatten()
-            .map(move |&(file, index)| self.section(namespace, file, index))
+    fn components_of(&self, namespace: Symbol) -> impl Iterator<Item = Component<'_>> {
+        self.sections.get(&namespace).into_iter().flatten().flat_map(move |&(file, index)| {
+            let nodes = self.section(file, index).components.values().flatten();
+            nodes.map(move |(node, _)| self.component(namespace, file, index, *node))
+        })
     }
 
-    fn section<'d>(&'d self, namespace: Symbol, file: usize, index: usize) -> (Component<'d>, &'d Section) {
+    /// The sections of a namespace, each with the index of its file.
+    fn sections_of(&self, namespace: Symbol) -> impl Iterator<Item = (usize, &Section)> {
+        self.sections.get(&namespace).into_iter().flatten().map(|&(file, index)| (file, self.section(file, index)))
+    }
+
+    fn section(&self, file: usize, index: usize) -> &Section {
+        &self.files[file].document.sections[index]
+    }
+
+    fn component(&self, namespace: Symbol, file: usize, section: usize, node: NodeId) -> Component<'_> {
         let File { document, rank, .. } = &self.files[file];
-        let node = document.node(document.sections[index].node);
-        (Component { node, file, rank: *rank, section: node, namespace }, &document.sections[index])
-    }
-
-    fn beside<'d>(&'d self, place: Component<'d>, node: NodeId) -> Component<'d> {
-        Component { node: self.files[place.file].document.node(node), ..place }
+        Component { node: document.node(node), file, rank: *rank, section: &document.sections[section], namespace }
     }
 }
 

@@ -100,8 +100,8 @@ impl Occurs {
 
     /// The bounds of a particle inside a group that has these bounds.
     fn times(self, particle: Component<'_>) -> Self {
-        let bound = |key| particle.node.value(key).map_or(1, |text| text.parse().unwrap_or(u32::MAX));
-        Occurs(self.0.saturating_mul(bound("minOccurs")), self.1.saturating_mul(bound("maxOccurs")))
+        let [least, most] = particle.declaration().bounds;
+        Occurs(self.0.saturating_mul(least), self.1.saturating_mul(most))
     }
 
     fn optional(self) -> Self {
@@ -114,7 +114,7 @@ impl<'d> Outliner<'d> {
     fn add_with_heirs(&mut self, name: QName, rank: Rank) {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
-        let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.node.is_set("abstract"));
+        let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.declaration().is_abstract);
         let (mut first, mut bases, mut seen) = (Some(name), Vec::new(), FxHashSet::default());
         while let Some(base) = first.take().or_else(|| bases.pop()) {
             let derives = |heir: &Component<'_>| {
@@ -199,17 +199,13 @@ impl<'d> Outliner<'d> {
 
     fn add_element(&mut self, element: Component<'d>, reference: Option<QName>, occurs: Occurs) {
         let Some(global) = reference else {
-            return self.add_member(
-                local_name(element, false, "elementFormDefault"),
-                Typing::Declared(element),
-                occurs,
-            );
+            return self.add_member(local_name(element, false), Typing::Declared(element), occurs);
         };
         let typings = self.definitions.of_element(&global, element.rank);
         let has_others = typings.iter().any(|it| matches!(it, Typing::Declared(it) if it.qualified_name() != global));
         for typing in typings {
             let (name, is_known) = match typing {
-                Typing::Declared(it) => (it.qualified_name(), has_others || !it.node.is_set("abstract")),
+                Typing::Declared(it) => (it.qualified_name(), has_others || !it.declaration().is_abstract),
                 _ => (global, false),
             };
             self.outline.is_incomplete |= !is_known;
@@ -224,11 +220,7 @@ impl<'d> Outliner<'d> {
             _ => Occurs(0, 1),
         };
         let Some(global) = reference else {
-            return self.add_member(
-                local_name(attribute, true, "attributeFormDefault"),
-                Typing::Declared(attribute),
-                occurs,
-            );
+            return self.add_member(local_name(attribute, true), Typing::Declared(attribute), occurs);
         };
         let declaration = self.definitions.find_from(attribute.rank, "attribute", &global).into_iter().next();
         let name = Name::new(global.local, Some(global.namespace), true);
@@ -242,8 +234,9 @@ impl<'d> Outliner<'d> {
 }
 
 /// The name that a local declaration gives, which has a namespace only if its form is qualified.
-fn local_name(declaration: Component<'_>, is_attribute: bool, default_form: &str) -> Name {
-    let is_qualified = declaration.node.value("form").or(declaration.section.value(default_form)) == Some("qualified");
-    let namespace = if is_qualified { declaration.namespace } else { Symbol::default() };
-    Name::new(declaration.name().into(), Some(namespace), is_attribute)
+fn local_name(local: Component<'_>, is_attribute: bool) -> Name {
+    let by_default = if is_attribute { local.section.qualifies_attributes } else { local.section.qualifies_elements };
+    let is_qualified = local.declaration().is_qualified.unwrap_or(by_default);
+    let namespace = if is_qualified { local.namespace } else { Symbol::default() };
+    Name::new(local.declaration().name, Some(namespace), is_attribute)
 }

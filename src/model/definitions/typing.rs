@@ -31,7 +31,7 @@ pub(super) enum Type<'d> {
 
 /// Whether the only declaration is an abstract element, so that no known element can appear there.
 pub(super) fn is_abstract(typings: &[Typing<'_>]) -> bool {
-    matches!(typings, [Typing::Declared(only)] if only.node.is_set("abstract"))
+    matches!(typings, [Typing::Declared(only)] if only.declaration().is_abstract)
 }
 
 impl Definitions {

@@ -1,6 +1,5 @@
 //! The routing of Oracle Service Bus: proxies, pipelines, split-joins and business services.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -8,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader, Route};
-use crate::model::files::{Document, Locator, folder_of, steps, without_servers};
+use crate::model::files::{Document, Locator, steps, without_servers};
 use crate::model::grammar::directives;
 use crate::model::namespaces::XSI;
 use crate::syntax::{Element, Node};
@@ -24,17 +23,20 @@ const KINDS: [(&str, &str, &str); 4] = [
 impl Reader<'_> {
     /// The port of a Service Bus file, which is read on first use. `owner` is the composite whose call led to it.
     pub fn bus_port(&mut self, path: &Path, owner: Option<usize>) -> Option<usize> {
-        if !self.bus_ports.contains_key(path) {
-            let port = self.read_bus_file(path, owner);
-            self.bus_ports.insert(path.to_owned(), port);
+        if let Some(&port) = self.bus_ports.get(path.as_os_str()) {
+            return port;
         }
-        self.bus_ports[path]
+        let port = self.read_bus_file(path, owner);
+        self.bus_ports.insert(path.into(), port);
+        port
     }
 
     fn read_bus_file(&mut self, path: &Path, owner: Option<usize>) -> Option<usize> {
         let (_, _, kind) =
             KINDS.into_iter().find(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it.1)))?;
-        let document = Document::read(path, &*self.library.loader).ok()?;
+        // A proxy has been loaded to find its address. Nothing asks for the other files twice.
+        let read = || Document::read(path, &*self.library.loader);
+        let document = if kind == "proxy" { self.library.load(path) } else { read() }.ok()?;
         let (root, name) = (document.root(), path.file_stem()?.to_string_lossy().into_owned());
         let place = Mention { file: document.without_tree(directives), span: root.span(), owner };
         let holder = Holder::Component(self.estate.components.len());
@@ -167,9 +169,10 @@ fn adapter_file(around: Node<'_>, file: &Path, locator: &Locator<'_>) -> Option<
 /// folder around the file.
 fn project_of(path: &Path, root: Node<'_>) -> String {
     let projects: FxHashSet<_> = root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next()).collect();
-    let own =
-        path.ancestors().find(|it| it.file_name().and_then(OsStr::to_str).is_some_and(|it| projects.contains(it)));
-    own.unwrap_or(folder_of(path)).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    let path = path.to_string_lossy();
+    let mut names = path.rsplit(std::path::is_separator);
+    let own = names.clone().find(|name| projects.contains(name));
+    own.or_else(|| names.nth(1)).unwrap_or_default().to_owned()
 }
 
 fn is_disabled(node: Node<'_>) -> bool {

@@ -1,6 +1,7 @@
 //! What is known while the descriptors of an estate are being read.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ pub struct Reader<'l> {
     /// The index of each composite that has been read, by its descriptor. None if reading failed.
     pub composites: FxHashMap<PathBuf, Option<usize>>,
     /// The port of each Service Bus file that has been read. None if reading failed.
-    pub bus_ports: FxHashMap<PathBuf, Option<usize>>,
+    pub bus_ports: FxHashMap<OsString, Option<usize>>,
     pub ports_of: FxHashMap<Holder, Vec<usize>>,
     /// The range of each composite's bindings in `Estate::bindings`.
     pub bindings_of: FxHashMap<usize, std::ops::Range<usize>>,

@@ -29,7 +29,9 @@ impl Locator<'_> {
     /// The file of Service Bus that has this path from the root of its configuration.
     pub fn bus_file(&self, from: &Path, path: &str) -> Option<PathBuf> {
         let loader = &self.library.loader;
-        let below_a_folder_around = self.rings(from).find_map(|ring| loader.file(&ring.join(path)));
+        let project = OsStr::new(path.split('/').next().unwrap_or(path));
+        let has_project = |ring: &&Path| loader.entries(ring).binary_search_by_key(&project, |it| &it.name).is_ok();
+        let below_a_folder_around = self.rings(from).filter(has_project).find_map(|ring| loader.file(&ring.join(path)));
         let file = below_a_folder_around.or_else(|| Some(self.by_suffix(from, path, None).ok()?.file))?;
         (!self.library.lie_in_rival_branches(from, &file)).then_some(file)
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::is_build_folder;
+use super::layout::{is_build_folder, joined};
 use super::loader::{Entry, EntryKind, Loader};
 use crate::sorting::Arrange;
 
@@ -48,7 +48,7 @@ impl Checkout {
         let Some(Namesakes { unasked, paths }) = files.get_mut(&name.to_lowercase()) else { return Vec::new() };
         for (folder, entry) in unasked.drain(..) {
             let (folder, entries) = &folders[folder as usize];
-            paths.insert(folder.join(&entries[entry as usize].name).into());
+            paths.insert(joined(folder, &entries[entry as usize].name).into());
         }
         let namesakes = paths.range(prefix.clone()..);
         let inside = namesakes.take_while(|file| file.as_encoded_bytes().starts_with(prefix.as_encoded_bytes()));
@@ -81,7 +81,7 @@ impl Index {
                     self.add_file(&name, (self.folders.len() as u32, index as u32));
                     continue;
                 }
-                let path = folder.join(&entry.name);
+                let path = joined(&folder, &entry.name);
                 if is_passed_over(&path, loader) {
                     _ = self.passed_over.insert(path.into())
                 } else {

@@ -7,12 +7,12 @@ use fnv::FnvHasher;
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
 
+use super::declarations::Declarations;
 use crate::sorting::Arrange;
 use crate::syntax::{Element, Node, Symbol};
 
 /// A `definitions` or a `schema` element.
 pub struct Section {
-    pub node: NodeId,
     pub sort: DefinitionsKind,
     pub namespace: Option<Symbol>,
     pub imports: Vec<Import>,
@@ -21,6 +21,10 @@ pub struct Section {
     /// Derived types by the local name of their base, and substitution group members by that of their head.
     pub heirs: FxHashMap<Symbol, Vec<NodeId>>,
     pub aliases: Vec<NodeId>,
+    pub declarations: Declarations,
+    /// Whether local elements, and local attributes, are in the target namespace by default.
+    pub qualifies_elements: bool,
+    pub qualifies_attributes: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +67,17 @@ impl Section {
         let sort = if node.local() == "schema" { DefinitionsKind::Schema } else { DefinitionsKind::Wsdl };
         let (imports, components, heirs, aliases) = Default::default();
         let namespace = node.value("targetNamespace").map(Symbol::new);
-        let mut section = Section { node: node.id(), sort, namespace, imports, components, heirs, aliases };
+        let mut section = Section {
+            sort,
+            namespace,
+            imports,
+            components,
+            heirs,
+            aliases,
+            declarations: Declarations::inside(node),
+            qualifies_elements: node.value("elementFormDefault") == Some("qualified"),
+            qualifies_attributes: node.value("attributeFormDefault") == Some("qualified"),
+        };
         node.elements().for_each(|child| section.add(child));
         section
     }

@@ -1,6 +1,7 @@
 //! How tools lay a project out on disk, and how its files spell a path.
 
-use std::path::Path;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 pub const COMPOSITE: &str = "composite.xml";
 pub const SUITCASE: &str = "bpel.xml";
@@ -61,6 +62,13 @@ pub fn steps(path: &str) -> Vec<&str> {
         if step == ".." && steps.last().is_some_and(|last| *last != "..") { _ = steps.pop() } else { steps.push(step) }
     }
     steps
+}
+
+/// Like `Path::join`, with one allocation.
+pub fn joined(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.extend([folder.as_os_str(), name]);
+    path
 }
 
 pub fn folder_of(file: &Path) -> &Path {

@@ -170,7 +170,7 @@ impl Library {
 
     pub fn proxy(&self, file: &Path) -> Option<Proxy> {
         self.proxies.get(file.as_os_str(), || {
-            let document = Document::read(file, &*self.loader).ok()?;
+            let document = self.load(file).ok()?;
             let root = document.root();
             let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();
             let wsdl = root.child("coreEntry").and_then(|core| core.child("binding")?.child("wsdl")?.value("ref"));

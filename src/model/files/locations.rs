@@ -1,7 +1,7 @@
 //! From a location to the file that it stands for, in the checkout.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::ffi::{OsStr, OsString};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use super::addresses::{Address, without_servers};
 use super::layout::{ends_with, folder_of, folders_around, lies_in, steps};
@@ -35,11 +35,10 @@ impl<'l> Locator<'l> {
     pub fn locate(&self, importer: &Path, location: &str) -> Lookup {
         // The key has all that the outcome depends on. No path or location holds a NUL.
         let parts = [folder_of(importer), location.as_ref(), self.project_around(importer).unwrap_or("".as_ref())];
-        let parts =
-            Vec::from_iter(parts.into_iter().chain(self.area.iter().map(PathBuf::as_path)).map(Path::as_os_str));
-        self.library
-            .located
-            .get_or_read(parts.join(OsStr::new("\0")), || (self.follow(importer, location, MAX_FORWARDS), 0))
+        let parts = parts.into_iter().chain(self.area.iter().map(PathBuf::as_path)).map(Path::as_os_str);
+        let mut key = OsString::with_capacity(parts.clone().map(|part| part.len() + 1).sum());
+        key.extend(parts.flat_map(|part| [part, OsStr::new("\0")]));
+        self.library.located.get_or_read(key, || (self.follow(importer, location, MAX_FORWARDS), 0))
     }
 
     fn project_around(&self, file: &Path) -> Option<&Path> {
@@ -117,13 +116,14 @@ impl<'l> Locator<'l> {
     /// The nearest file whose path ends in this one. Among equally near ones, one in a folder of the usual name wins.
     pub(super) fn by_suffix(&self, importer: &Path, path: &str, usual_folder: Option<&str>) -> Lookup {
         let names = steps(path);
-        let exact = PathBuf::from_iter(&names);
+        let exact = names.join(MAIN_SEPARATOR_STR);
+        let is_spelt_alike = |file: &Path| file.as_os_str().as_encoded_bytes().ends_with(exact.as_bytes());
         let rank = |file: &PathBuf| {
             let folder = folders_around(file)
                 .nth(names.len().saturating_sub(1))
                 .and_then(Path::file_name)
                 .and_then(|it| it.to_str());
-            (!file.ends_with(&exact), usual_folder.is_some() && folder != usual_folder)
+            (!is_spelt_alike(file), usual_folder.is_some() && folder != usual_folder)
         };
         let mut by_ring = self.rings(importer).map(|ring| self.library.files_ending_in(ring, path));
         let nearest = by_ring.find(|files| !files.is_empty()).unwrap_or_default();
@@ -132,7 +132,7 @@ impl<'l> Locator<'l> {
         let files =
             nearest.iter().zip(&ranks).filter(|it| Some(it.1) == best).filter_map(|it| self.library.loader.file(it.0));
         let located = |file: PathBuf| {
-            let is_miscased = !file.ends_with(&exact) && ends_with(&file, &names);
+            let is_miscased = !is_spelt_alike(&file) && ends_with(&file, &names);
             Located::exactly(file, is_miscased)
         };
         self.only(files.map(located).collect(), || remote("no folder that was searched has it"))

@@ -5,6 +5,7 @@ mod branches;
 mod cache;
 mod checkout;
 mod contents;
+mod declarations;
 mod document;
 mod layout;
 mod library;
@@ -16,9 +17,10 @@ mod project;
 
 pub use addresses::{Address, without_servers};
 pub use contents::{DefinitionsKind, Import, Section, digest, kind_of_component};
+pub use declarations::Declaration;
 pub use document::Document;
 pub use layout::{
-    as_path, folder_of, is_build_folder, is_definition, is_supporting, project_folder, project_root, steps,
+    as_path, folder_of, is_build_folder, is_definition, is_supporting, joined, project_folder, project_root, steps,
 };
 pub use library::{Deployable, Library};
 pub use loader::{Entry, EntryKind, Home, Loader};

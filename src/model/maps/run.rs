@@ -71,7 +71,7 @@ pub enum Listing {
 
 pub enum Hint {
     None,
-    Similar(String),
+    Similar(Symbol),
     /// The namespace in which the schema has the same local name.
     Namespace(Symbol),
 }

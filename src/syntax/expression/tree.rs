@@ -155,14 +155,19 @@ impl Expr {
 
     /// A key that is equal for two expressions that differ only in layout.
     pub fn key(&self) -> String {
-        let mut key = String::new();
-        self.walk(&mut |it| match &it.kind {
-            // Most terms are such steps, and the general form is slow to write.
-            Kind::Step(Axis::CHILD, Test::Name(Name { prefix, local, namespace })) if it.predicates.is_empty() => {
-                let [prefix, namespace] = [prefix, namespace].map(|it| it.map_or("-", Symbol::as_str));
-                key.extend(["{", namespace, "}", prefix, ":", local, " "]);
-            }
-            kind => _ = write!(key, "{kind:?}/{}/{} ", it.operands.len(), it.predicates.len()),
+        let mut key = String::with_capacity(256);
+        self.walk(&mut |it| {
+            // Most terms are of these kinds, and the general form is slow to write.
+            let (sign, Name { prefix, local, namespace }) = match &it.kind {
+                Kind::Step(Axis::CHILD, Test::Name(name)) if it.predicates.is_empty() => ("{", name),
+                Kind::Variable(name) if it.predicates.is_empty() => ("${", name),
+                kind => {
+                    _ = write!(key, "{kind:?}/{}/{} ", it.operands.len(), it.predicates.len());
+                    return;
+                }
+            };
+            let [prefix, namespace] = [prefix, namespace].map(|it| it.map_or("-", Symbol::as_str));
+            key.extend([sign, namespace, "}", prefix, ":", local, " "]);
         });
         key
     }

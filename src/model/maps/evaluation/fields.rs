@@ -7,7 +7,7 @@ use crate::model::maps::run::{Field, FieldId, Hint, Listing};
 use crate::model::namespaces::XSI;
 use crate::model::place::{Name, Place, Segment};
 use crate::model::variable::Content;
-use crate::syntax::{Element, QName, nearest};
+use crate::syntax::{QName, nearest};
 
 /// The schemas of a process, with the outlines that its calls share.
 pub struct Schemas<'d> {
@@ -148,7 +148,7 @@ fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing
     let bounds = outline.named(name).map(|member| member.occurs);
     match bounds.reduce(|one, other| Occurs(one.0.min(other.0), one.1.saturating_add(other.1))) {
         Some(Occurs(least, most)) => {
-            let may_be_nil = |it: &Typing<'_>| matches!(it, Typing::Declared(it) if it.node.is_set("nillable"));
+            let may_be_nil = |it: &Typing<'_>| matches!(it, Typing::Declared(it) if it.declaration().is_nillable);
             let is_assured = parent.len() == 1 && !may_be_nil(&parent[0]);
             Listing::Declared(Occurs(if is_assured { least } else { 0 }, most))
         }
@@ -163,5 +163,5 @@ pub fn hint<'n>(name: &Name, known: impl Iterator<Item = &'n Name> + Clone) -> H
     if let Some(namesake) = known.clone().find(|it| it.local == name.local) {
         return Hint::Namespace(namesake.namespace.unwrap_or_default());
     }
-    nearest(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.to_owned()))
+    nearest(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.into()))
 }

@@ -11,7 +11,7 @@
 
 use super::module::{Module, Needed};
 use crate::syntax::expression::{Axis, Expanded, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
-use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname};
+use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname, mentions};
 
 pub const XSLT: &str = "http://www.w3.org/1999/XSL/Transform";
 const EXTENSION_PREFIXES: &str = "extension-element-prefixes";
@@ -31,7 +31,8 @@ pub struct Lowering {
 pub fn term(kind: Kind, operands: Vec<Expr>, node: Node<'_>) -> Expr {
     // Finding the end of a start tag takes a scan, and only its name is ever shown.
     let (start, text) = (node.range().start, node.document().input_text());
-    let length = text[start..].find([' ', '\t', '\n', '>', '/']).unwrap_or_default();
+    let length =
+        text[start..].bytes().position(|it| matches!(it, b' ' | b'\t' | b'\n' | b'>' | b'/')).unwrap_or_default();
     Expr::new(kind, operands, Span { start, end: start + length })
 }
 
@@ -45,8 +46,8 @@ impl Lowering {
         Lowering {
             module: Module { is_xslt1: version == 1.0, ..Module::default() },
             version,
-            has_extensions: text.contains(EXTENSION_PREFIXES),
-            has_default_namespace: version != 1.0 && text.contains(DEFAULT_NAMESPACE),
+            has_extensions: mentions(text, EXTENSION_PREFIXES),
+            has_default_namespace: version != 1.0 && mentions(text, DEFAULT_NAMESPACE),
             prefixes: Prefixes::of(root),
             locals: Vec::new(),
         }
@@ -60,7 +61,7 @@ impl Lowering {
     pub fn content(&mut self, parent: Node<'_>) -> Expr {
         let (outer, mut operands) = (self.locals.len(), Vec::with_capacity(parent.elements().count()));
         for child in parent.children() {
-            if child.is_text() && child.text().is_some_and(|text| !text.trim_ascii().trim().is_empty()) {
+            if child.is_text() && child.text().is_some_and(|text| !is_blank(text)) {
                 operands.push(term(Kind::Text(child.text().unwrap_or_default().to_owned()), Vec::new(), parent));
             } else if child.is_element() && child.namespace() != XSLT {
                 operands.push(self.literal(child));
@@ -332,6 +333,11 @@ impl Lowering {
         self.module.add_names_in(&tree);
         tree
     }
+}
+
+/// Nearly all text in a stylesheet is indentation, which the first test takes many bytes at a time.
+fn is_blank(text: &str) -> bool {
+    text.bytes().fold(0, u8::max) <= b' ' || text.trim().is_empty()
 }
 
 fn expanded(namespace: &str, local: &str) -> Name {

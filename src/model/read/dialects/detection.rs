@@ -1,6 +1,7 @@
 //! Which dialect an element is in, and which engine a process is for.
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use super::abstract_process::Abstract;
 use super::dialect::Dialect;
@@ -42,7 +43,8 @@ pub fn declared_namespaces<'a>(root: Node<'a>) -> Vec<&'a str> {
         let count = std::iter::from_fn(|| declarations.next_if(|&at| at < end)).count();
         elements.extend((count > 0).then_some(element));
     }
-    let mut namespaces: Vec<_> = elements.iter().flat_map(|node| node.namespaces()).map(|it| it.uri().trim()).collect();
+    let distinct: FxHashSet<_> = elements.iter().flat_map(|node| node.namespaces()).map(|it| it.uri()).collect();
+    let mut namespaces: Vec<_> = distinct.into_iter().map(str::trim).collect();
     namespaces.arrange();
     namespaces.dedup();
     namespaces

@@ -1,0 +1,55 @@
+//! The attributes of a schema's declarations, read once for all the processes that import it.
+
+use std::sync::OnceLock;
+
+use crate::syntax::{Element, Node, QName, Symbol};
+
+/// What an element of a schema or a WSDL document says in its attributes.
+pub struct Declaration {
+    pub name: Symbol,
+    /// The names in `type`, `element` and `ref`.
+    pub named_type: Option<QName>,
+    pub named_element: Option<QName>,
+    pub referred: Option<QName>,
+    /// `minOccurs` and `maxOccurs`. `u32::MAX` stands for unbounded.
+    pub bounds: [u32; 2],
+    /// Whether `form` is `qualified`. None leaves that to the schema's default.
+    pub is_qualified: Option<bool>,
+    pub is_abstract: bool,
+    pub is_nillable: bool,
+}
+
+/// The declarations inside one element, each read when it is first asked for.
+pub struct Declarations {
+    first: usize,
+    by_node: Box<[OnceLock<Box<Declaration>>]>,
+}
+
+impl Declarations {
+    pub fn inside(holder: Node<'_>) -> Self {
+        Declarations {
+            first: holder.id().get_usize(),
+            by_node: holder.descendants().map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    pub fn of(&self, node: Node<'_>) -> &Declaration {
+        self.by_node[node.id().get_usize() - self.first].get_or_init(|| Box::new(Declaration::of(node)))
+    }
+}
+
+impl Declaration {
+    fn of(node: Node<'_>) -> Self {
+        let bound = |key| node.value(key).map_or(1, |text| text.parse().unwrap_or(u32::MAX));
+        Declaration {
+            name: node.value("name").unwrap_or_default().into(),
+            named_type: node.qname("type"),
+            named_element: node.qname("element"),
+            referred: node.qname("ref"),
+            bounds: ["minOccurs", "maxOccurs"].map(bound),
+            is_qualified: node.value("form").map(|form| form == "qualified"),
+            is_abstract: node.is_set("abstract"),
+            is_nillable: node.is_set("nillable"),
+        }
+    }
+}
