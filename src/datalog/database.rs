@@ -46,6 +46,11 @@ impl<'p> Database<'p> {
         self.tables[relation].get_or_create(ARITY, false).insert_array(row);
     }
 
+    /// Promises that no row of this input relation will be inserted twice, which saves an index on all its columns.
+    pub fn expect_no_duplicates(&mut self, relation: usize, arity: usize) {
+        self.tables[relation].get_or_create(arity, false).gets_no_duplicates = true;
+    }
+
     /// Frees the memory of relations that nothing will read again.
     pub fn discard(&mut self, relations: &[usize]) {
         relations.iter().for_each(|&relation| self.tables[relation] = LazyTable::default());

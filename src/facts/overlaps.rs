@@ -31,6 +31,9 @@ impl Inputs<'_, '_> {
                 None => {}
             }
         }
+        for relation in [Self::OVERLAPS, Self::SURELY_OVERLAPS, Self::KILLS] {
+            self.database.expect_no_duplicates(relation, 2);
+        }
         for (id, place) in paths.all() {
             let mut key = (place.variable, paths.trail(place));
             let length = key.1.len();

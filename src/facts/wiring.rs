@@ -12,6 +12,7 @@ impl Inputs<'_, '_> {
         let doubtful = graph.links.iter().filter(|link| link.sources.is_empty() || graph.runs_back(link));
         let is_reached =
             graph.reachable_from(doubtful.flat_map(|link| link.status).chain(graph.pauses.iter().copied()));
+        self.database.expect_no_duplicates(Self::VERTEX, 1);
         for node in graph.node_ids().filter(|node| is_reached[node.0 as usize]) {
             self.vertex(node);
             match graph.node(node).gate {
@@ -51,6 +52,7 @@ impl Inputs<'_, '_> {
     /// incoming edge can carry one of them.
     fn add_untracked(&mut self, tracking: &Tracking) {
         let (graph, mut untracked) = (self.graph, Set::everything());
+        self.database.expect_no_duplicates(Self::UNTRACKED, 2);
         if tracking.steps.is_empty() {
             return graph.node_ids().for_each(|node| self.untracked(node, Set::nothing()));
         }

@@ -46,18 +46,26 @@ impl Index {
         let buckets = (rows + 1).next_power_of_two().max(2 * self.latest.len()).max(32);
         self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
         (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets));
-        if !self.columns.is_power_of_two() {
-            return values.chunks_exact(arity).for_each(|row| self.add(row));
+        // The usual columns are constants here, so that their hashes are unrolled.
+        match self.columns {
+            0b1 => self.link_all(0b1, values, arity),
+            0b10 => self.link_all(0b10, values, arity),
+            0b11 => self.link_all(0b11, values, arity),
+            0b111 => self.link_all(0b111, values, arity),
+            columns => self.link_all(columns, values, arity),
         }
-        // Most indexes have one column, and this loop takes a third of the time.
-        let (latest, column) = (&mut self.latest[..], self.columns.trailing_zeros() as usize);
-        let link = |(number, row): (usize, &[u32])| {
-            std::mem::replace(&mut latest[hash(1, |_| row[column]) & (buckets - 1)], number as u32)
-        };
-        self.earlier.extend(values.chunks_exact(arity).enumerate().map(link));
     }
 
-    #[inline]
+    #[inline(always)]
+    fn link_all(&mut self, columns: Columns, values: &[u32], arity: usize) {
+        let (mask, latest) = (self.latest.len() - 1, &mut self.latest[..]);
+        self.earlier.resize(values.len() / arity, NO_ROW);
+        for ((number, row), earlier) in (0..).zip(values.chunks_exact(arity)).zip(&mut self.earlier) {
+            *earlier = std::mem::replace(&mut latest[hash(columns, |column| row[column]) & mask], number);
+        }
+    }
+
+    #[inline(always)]
     fn add(&mut self, row: &[u32]) {
         let bucket = match self.columns {
             0b1 => self.bucket(0b1, |column| row[column]),

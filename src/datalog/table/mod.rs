@@ -24,6 +24,8 @@ pub struct Table {
     arity: usize,
     /// The last column is a set, and there is one row for each value of the other columns.
     is_lattice: bool,
+    /// No row is inserted twice, so none need be looked for.
+    pub(super) gets_no_duplicates: bool,
     length: usize,
     /// The rows, end to end.
     values: Vec<u32>,
@@ -59,7 +61,17 @@ impl Table {
     #[inline(never)]
     pub fn new(arity: usize, is_lattice: bool) -> Box<Self> {
         let (values, extremes, indexes, scans, lease) = Default::default();
-        Box::new(Table { arity, is_lattice, length: 0, values, extremes, indexes, scans, lease })
+        Box::new(Table {
+            arity,
+            is_lattice,
+            gets_no_duplicates: false,
+            length: 0,
+            values,
+            extremes,
+            indexes,
+            scans,
+            lease,
+        })
     }
 
     pub fn arity(&self) -> usize {
@@ -139,7 +151,8 @@ impl Table {
 
     #[inline(always)]
     fn insert_plain(&mut self, row: &[u32]) -> Option<usize> {
-        self.search(row).is_none().then(|| self.append(row))
+        debug_assert!(!self.gets_no_duplicates || self.search(row).is_none(), "{row:?} is inserted twice");
+        (self.gets_no_duplicates || self.search(row).is_none()).then(|| self.append(row))
     }
 
     #[inline(always)]
