@@ -86,6 +86,7 @@ fn a_file_past_a_limit_is_refused_by_name() {
     for (text, limit) in [
         (nested(1001), "1,000 levels"),
         (nested(100_000), "1,000 levels"),
+        (nested(100_000).replace("<scope>", "<scope xmlns:a='urn:a'>"), "1,000 levels"),
         (" ".repeat((64 << 20) + 1), "64 MiB"),
         (format!("<!DOCTYPE process [<!ENTITY a 'b'>]>{}", nested(3)), "DOCTYPE"),
     ] {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::element::{Element, Node};
-use super::source::mentions;
+use super::search::contains;
 use super::symbol::Symbol;
 
 /// None if an element other than the root may declare a namespace.
@@ -12,7 +12,7 @@ pub struct Prefixes(Option<FxHashMap<Symbol, Option<Symbol>>>);
 impl Prefixes {
     pub fn of(root: Node<'_>) -> Self {
         let content = &root.document().input_text()[root.span().end..];
-        Prefixes((!mentions(content, "xmlns")).then(FxHashMap::default))
+        Prefixes((!contains(content, "xmlns")).then(FxHashMap::default))
     }
 
     pub fn namespace_at(&mut self, node: Node<'_>, prefix: Symbol) -> Option<Symbol> {

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::source::mentions;
+use super::search::contains;
 
 /// Matches the end of a name that marks a secret. The patterns below refer to it as `NAME`.
 const NAME: &str = "(?:pass(?:word|wd|phrase|wort)|(?:\\b|_)pass|pwd|secret|token\
@@ -102,7 +102,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     if memchr::memchr_iter(b'@', text.as_bytes()).any(|at| may_end_a_user(&text.as_bytes()[..at])) {
         found.extend(HOSTS.iter().flat_map(|pattern| groups(pattern, text, all.clone())));
     }
-    if ["Bearer ", "Basic "].iter().any(|it| mentions(text, it)) {
+    if ["Bearer ", "Basic "].iter().any(|it| contains(text, it)) {
         found.extend(groups(&HEADER, text, all));
     }
     found.retain(|secret| !matches!(&text[secret.clone()], "" | "true" | "false" | "yes" | "no"));

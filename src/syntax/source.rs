@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter};
 use regex::bytes::Regex;
 
 use super::secrets;
@@ -45,11 +45,6 @@ const BLOCK: usize = 1024;
 /// The number of characters that start in these UTF-8 bytes.
 fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
-}
-
-/// Like `str::contains`, but several times quicker on the text of a whole file.
-pub fn mentions(text: &str, word: &str) -> bool {
-    memmem::find(text.as_bytes(), word.as_bytes()).is_some()
 }
 
 fn with_line_feeds(text: &str) -> String {

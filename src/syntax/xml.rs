@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use memchr::memmem;
 use quick_xml::events::Event;
 use roxmltree::{Document, Error, ParsingOptions};
 
 use super::element::Node;
 use super::error::InputError;
-use super::source::{Position, Source, mentions};
+use super::search::contains;
+use super::source::{Position, Source};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 1000;
@@ -96,14 +98,32 @@ fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
     if markup > MAX_MARKUP {
         return Err(InputError::new("the file has more than the limit of 2,000,000 tags and attributes"));
     }
-    if markup > MAX_DEPTH && opening_count(source) > MAX_DEPTH {
-        check_depth(source)?;
+    let may_be_too_deep = markup > MAX_DEPTH && opening_count(source) > MAX_DEPTH;
+    if may_be_too_deep && memmem::find_iter(source.text().as_bytes(), "xmlns").nth(MAX_DEPTH).is_some() {
+        check_depth_of_text(source)?;
     }
-    if allow_dtd && mentions(source.text(), "<!ENTITY") {
+    if allow_dtd && contains(source.text(), "<!ENTITY") {
         check_entities(source)?;
     }
     let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };
-    Document::parse_with_options(source.text(), options).map_err(|error| explain(source, &error))
+    let document = Document::parse_with_options(source.text(), options).map_err(|error| explain(source, &error))?;
+    match may_be_too_deep.then(|| first_too_deep(&document)).flatten() {
+        Some(element) => Err(too_deep(source, element.range().start)),
+        None => Ok(document),
+    }
+}
+
+fn first_too_deep<'a>(document: &'a Document<'a>) -> Option<Node<'a>> {
+    let mut open = Vec::new();
+    document.descendants().filter(Node::is_element).find(|element| {
+        while open.pop_if(|end| *end <= element.range().start).is_some() {}
+        open.push(element.range().end);
+        open.len() > MAX_DEPTH
+    })
+}
+
+fn too_deep(source: &Source, offset: usize) -> InputError {
+    InputError::at(source, offset, "elements nest deeper than the limit of 1,000 levels")
 }
 
 /// Bounds what entities can add before any is expanded. The parser lets one reference lead to at most 255 others.
@@ -145,17 +165,15 @@ fn opening_count(source: &Source) -> usize {
     text.chunks(128).zip(later.chunks(128)).map(|blocks| usize::from(count(blocks))).sum()
 }
 
-/// Checks the depth before parsing, which can take time quadratic in it. Malformed XML is left for the parser to
-/// report.
-fn check_depth(source: &Source) -> Result<(), InputError> {
+/// Checks the depth before parsing, which is quadratic in it if each level declares a namespace. Malformed XML is left
+/// for the parser to report.
+fn check_depth_of_text(source: &Source) -> Result<(), InputError> {
     let (mut reader, mut depth) = (quick_xml::Reader::from_str(source.text()), 0);
     reader.config_mut().check_end_names = false;
     loop {
         let offset = reader.buffer_position() as usize;
         match reader.read_event() {
-            Ok(Event::Start(_) | Event::Empty(_)) if depth == MAX_DEPTH => {
-                return Err(InputError::at(source, offset, "elements nest deeper than the limit of 1,000 levels"));
-            }
+            Ok(Event::Start(_) | Event::Empty(_)) if depth == MAX_DEPTH => return Err(too_deep(source, offset)),
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) if depth > 0 => depth -= 1,
             Ok(Event::Eof) | Err(_) => return Ok(()),

@@ -26,7 +26,7 @@ fn method(name: &str, index: usize, columns: &[Column], program: &Program) -> St
     let (mut parameters, mut checks, mut cells) = (String::new(), String::new(), String::new());
     for (at, column) in columns.iter().enumerate() {
         let (kind, cell) = match &column.kind {
-            Type::Text => ("&str", format!("self.database.symbols.of_text(c{at})")),
+            Type::Text => ("&str", text_cell(at, column, program)),
             Type::Number => ("impl Into<i64> + Copy", format!("self.database.symbols.of_number(c{at}.into())")),
             Type::Id(name) if name == "Node" => ("Node", format!("self.rank(c{at})")),
             Type::Id(name) => (name.as_str(), format!("c{at}.0")),
@@ -39,4 +39,14 @@ fn method(name: &str, index: usize, columns: &[Column], program: &Program) -> St
     }
     let insert = format!("let row = [{cells}]; self.database.insert_array({index}, &row);");
     format!("pub fn {name}(&mut self{parameters}) {{ {checks} if self.wants({index}) {{ {insert} }} }}\n")
+}
+
+/// The code for the cell of a text. The words of an enum need no look-up.
+fn text_cell(at: usize, column: &Column, program: &Program) -> String {
+    let words = column.vocabulary.iter().flat_map(|&it| &program.vocabularies[it].words);
+    let arm = |word: &String| Some(format!("{word:?} => {}, ", program.constants.texts.get_index_of(word)?));
+    match String::from_iter(words.filter_map(arm)) {
+        arms if arms.is_empty() => format!("self.database.symbols.of_text(c{at})"),
+        arms => format!("match c{at} {{ {arms}other => self.database.symbols.of_text(other) }}"),
+    }
 }

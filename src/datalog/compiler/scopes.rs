@@ -85,6 +85,10 @@ impl<'s> Names<'s> {
             let is_new = !self.program.vocabularies.iter().any(|it| it.name == name && it.span.file == file);
             require(is_new, span, "this file already has an enum of this name")?;
             let public = declared.public || here.is_schema();
+            if self.program.files[file].is_schema() {
+                // The schema comes first in every program, so its words have cells that generated code can name.
+                self.program.constants.texts.extend(declared.words.iter().cloned());
+            }
             self.program.vocabularies.push(Vocabulary { name, docs, words: declared.words.clone(), public, span });
         }
         Ok(())

@@ -43,7 +43,9 @@ impl Index {
     #[inline(never)]
     fn rebuild(&mut self, values: &[u32], arity: usize) {
         let rows = values.len() / arity;
-        let buckets = (rows + 1).next_power_of_two().max(2 * self.latest.len()).max(32);
+        // While an index is small, building it again costs more than the room that it wastes.
+        let factor = if self.latest.len() < 4 << 10 { 4 } else { 2 };
+        let buckets = (rows + 1).next_power_of_two().max(factor * self.latest.len()).max(32);
         self.lease.grow(2 * (buckets - self.latest.len()) * size_of::<u32>());
         (self.latest, self.earlier) = (vec![NO_ROW; buckets], Vec::with_capacity(buckets));
         // The usual columns are constants here, so that their hashes are unrolled.

@@ -7,7 +7,7 @@ use super::module::Module;
 use super::{query, stylesheet, values};
 use crate::model::files::Document;
 use crate::model::grammar::directives;
-use crate::syntax::{Comment, InputError, Source, Span, Xml, mentions};
+use crate::syntax::{Comment, InputError, Source, Span, Xml, contains};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MapSort {
@@ -41,7 +41,7 @@ impl MapFile {
 fn read_xml(source: &Source, sort: MapSort) -> (Module, Vec<(String, Span)>, Vec<Comment>) {
     // Oracle's designer may bind a prefix to this reserved namespace, and its parser lets that pass.
     let (reserved, harmless) = ("=\"http://www.w3.org/2000/xmlns/\"", "=\"http://www.w3.org/2000/xmlns#\"");
-    let mended = mentions(source.text(), reserved).then(|| Source::new(source.text().replace(reserved, harmless)));
+    let mended = contains(source.text(), reserved).then(|| Source::new(source.text().replace(reserved, harmless)));
     match Xml::with_doctype(mended.unwrap_or_else(|| source.clone())).root() {
         Ok(root) if sort == MapSort::Stylesheet => (stylesheet::read(root), Vec::new(), directives(root)),
         Ok(root) => {

@@ -11,7 +11,7 @@
 
 use super::module::{Module, Needed};
 use crate::syntax::expression::{Axis, Expanded, Expr, Kind, MAX_MODULE_TERMS, Name, Parsed, Start, Test, parse};
-use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, is_ncname, mentions};
+use crate::syntax::{Element, Node, Prefixes, Span, Symbol, Written, contains, is_ncname};
 
 pub const XSLT: &str = "http://www.w3.org/1999/XSL/Transform";
 const EXTENSION_PREFIXES: &str = "extension-element-prefixes";
@@ -46,8 +46,8 @@ impl Lowering {
         Lowering {
             module: Module { is_xslt1: version == 1.0, ..Module::default() },
             version,
-            has_extensions: mentions(text, EXTENSION_PREFIXES),
-            has_default_namespace: version != 1.0 && mentions(text, DEFAULT_NAMESPACE),
+            has_extensions: contains(text, EXTENSION_PREFIXES),
+            has_default_namespace: version != 1.0 && contains(text, DEFAULT_NAMESPACE),
             prefixes: Prefixes::of(root),
             locals: Vec::new(),
         }

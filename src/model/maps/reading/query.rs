@@ -7,7 +7,7 @@ use regex::Regex;
 use super::module::{Global, Module};
 use crate::model::expression::PREDECLARED;
 use crate::syntax::expression::{Expr, Kind, parse_module};
-use crate::syntax::{Comment, Extent, QName, Source, Span, Symbol, mentions};
+use crate::syntax::{Comment, Extent, QName, Source, Span, Symbol, contains};
 
 static NAMED_ELEMENT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"element\(\s*(?:([\w.-]+):)?([\w.-]+)\s*\)").expect("it is valid"));
@@ -59,7 +59,7 @@ fn named_element(declared: &str, namespaces: &[(Symbol, Symbol)]) -> Option<QNam
 /// The `bpel-audit:` and `expect:` comments. Each covers the next line, and all of a term that starts that line.
 pub fn directives(source: &Source, module: &Module) -> Vec<Comment> {
     let text = source.text();
-    let found = (mentions(text, "bpel-audit:") || mentions(text, "expect:")).then(|| DIRECTIVE.captures_iter(text));
+    let found = (contains(text, "bpel-audit:") || contains(text, "expect:")).then(|| DIRECTIVE.captures_iter(text));
     let comment = |found: regex::Captures<'_>| {
         let (span, start) = (Span::from(found.get_match().range()), found.get_match().end());
         let start_tag = Span { start, end: source.line_span(source.line_of(start)).end };
