@@ -144,3 +144,16 @@ impl<'a> Element<'a> for Node<'a> {
         Extent { start_tag: (range.start..end).into(), end: range.end }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Element;
+
+    #[test]
+    fn a_start_tag_ends_at_its_own_bracket() {
+        for tag in ["<a>", "<a b='>'>", r#"<a b="'" xmlns:c='"&gt;>' xmlns:d="'>" >"#] {
+            let text = format!("{tag}'></a>");
+            assert_eq!(roxmltree::Document::parse(&text).unwrap().root_element().span().end, tag.len());
+        }
+    }
+}

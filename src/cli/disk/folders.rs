@@ -92,3 +92,23 @@ fn kind(file_type: FileType) -> EntryKind {
         _ => EntryKind::Special,
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn a_path_resolves_as_the_system_has_it_however_it_is_written() {
+        let top = tempfile::tempdir().unwrap();
+        fs::create_dir_all(top.path().join("a/a")).unwrap();
+        fs::write(top.path().join("a/file"), "").unwrap();
+        symlink("a/a", top.path().join("link")).unwrap();
+        let (mut random, steps) = (fastrand::Rng::with_seed(1), ["a", "a", "file", "link", "absent", ".", "..", ""]);
+        for _ in 0..5_000 {
+            let chosen = (0..random.usize(..5)).map(|_| steps[random.usize(..steps.len())]);
+            let path = format!("{}/{}", top.path().display(), Vec::from_iter(chosen).join("/"));
+            assert_eq!(super::resolve(path.as_ref()).map(|it| it.0), fs::canonicalize(&path).ok(), "{path}");
+        }
+    }
+}

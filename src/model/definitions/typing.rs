@@ -21,6 +21,7 @@ pub enum Typing<'d> {
     Unknown,
 }
 
+/// The typings of one place. There is nearly always one, which then needs no allocation.
 pub type Typings<'d> = SmallVec<[Typing<'d>; 1]>;
 
 pub(super) enum Type<'d> {
@@ -93,6 +94,7 @@ impl Definitions {
         if all.is_empty() {
             return smallvec![Typing::Unknown];
         }
+        // Few elements have heirs, so `seen` starts empty and allocates nothing.
         let (own, mut seen) = (all.clone(), rustc_hash::FxHashSet::default());
         let mut is_new = |heir: &Component<'_>| own.iter().all(|it| it.key() != heir.key()) && seen.insert(heir.key());
         let mut next = 0;
