@@ -22,7 +22,7 @@ pub fn of(process: &Process, not_checked: Vec<NotChecked>, lost_precision: Optio
 
 pub fn lost_precision(analysis: &Analysis<'_>) -> Option<LostPrecision> {
     let graph = analysis.graph;
-    analysis.first_loss.map(|node| LostPrecision { line: graph.process.source.line_of(graph.node(node).span.start) })
+    analysis.first_loss.map(|node| LostPrecision { line: graph.process.source.line_of(graph.node(node).span.start()) })
 }
 
 /// A tuple of an `#[unchecked]` relation marks as not checked each rule that depends on its file and found nothing.

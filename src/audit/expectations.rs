@@ -26,7 +26,7 @@ pub fn expectations(audit: &Audit) -> Vec<Expectation> {
             rule: words.next().unwrap_or_default(),
             severity: words.next(),
             file: file.cloned(),
-            line: file.map_or(&audit.source, |file| file.source()).line_of(span.start),
+            line: file.map_or(&audit.source, |file| file.source()).line_of(span.start()),
             tags: elements.iter().map(|element| element.start_tag).collect(),
         })
     };
@@ -65,11 +65,10 @@ pub fn mismatches(id: &str, rules: &RuleSet, path: &str, audit: &Audit, expectat
 impl Expectation {
     fn is_met(&self, finding: &Finding, place: &Place) -> bool {
         // In XQuery, a comment applies to the next line.
-        let is_on_line = |tag: &Span| {
-            matches!(place.spot, Some(Spot::Location(_))) && (tag.start..tag.end).contains(&place.mark.start)
-        };
+        let is_on_line =
+            |tag: &Span| matches!(place.spot, Some(Spot::Location(_))) && tag.range().contains(&place.mark.start());
         let is_there =
-            self.tags.iter().any(|tag| tag.start == place.span.start || *tag == place.element || is_on_line(tag));
+            self.tags.iter().any(|tag| tag.start() == place.span.start() || *tag == place.element || is_on_line(tag));
         is_there
             && self.file == place.file
             && self.rule == finding.rule.id

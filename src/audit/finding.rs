@@ -186,7 +186,7 @@ impl Place {
     /// A place that belongs to no activity.
     pub(super) fn new(file: Option<&Arc<Document>>, process: &Source, span: Span) -> Self {
         let source = file.map_or(process, |file| file.source());
-        let (Position { line, column }, end) = (source.position(span.start), source.position(span.end));
+        let (Position { line, column }, end) = (source.position(span.start()), source.position(span.end()));
         Place { file: file.cloned(), activity: None, line, column, end, mark: span, span, element: span, spot: None }
     }
 
@@ -253,7 +253,7 @@ impl Finding {
 
     /// The sort key for source order: file, offset, and then the most severe first.
     pub(super) fn order(&self) -> (String, usize, Reverse<Severity>) {
-        (self.place.path("").to_owned(), self.place.span.start, Reverse(self.severity))
+        (self.place.path("").to_owned(), self.place.span.start(), Reverse(self.severity))
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Arc<Rule>> {

@@ -17,7 +17,7 @@ const MAX_WORDS: usize = 32;
 pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]) {
     let places = findings.iter().flat_map(|it| it.places().chain(it.causes.iter().map(|cause| &cause.place)));
     let own = places.filter(|place| place.file.is_none());
-    let signatures = model::signatures(analysis.graph.process.root_element(), own.map(|place| place.span.start));
+    let signatures = model::signatures(analysis.graph.process.root_element(), own.map(|place| place.span.start()));
     let root = &analysis.graph.process.root;
     let mut counter = Counter::default();
     let mut fingerprint = |words: &[&str], place: &Place| {
@@ -26,7 +26,7 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]
             return counter.fingerprint(&words, None, 0);
         }
         let process = words.pop_if(|last| Some(*last) == root.name.as_deref()).unwrap_or_default();
-        counter.fingerprint(&words, Some(process), signatures[&place.span.start])
+        counter.fingerprint(&words, Some(process), signatures[&place.span.start()])
     };
     for finding in findings {
         let subject = [finding.rule.id.as_str(), finding.variable.as_deref().unwrap_or_default()];
@@ -44,7 +44,7 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]
 pub fn in_estate(findings: &mut [Finding]) {
     let mut counter = Counter::default();
     let mut fingerprint = |rule: &str, place: &Place| {
-        let holds_it = |element: &Node<'_>| element.range().contains(&place.span.start);
+        let holds_it = |element: &Node<'_>| element.range().contains(&place.span.start());
         let root = place.file.as_ref().and_then(|file| file.tree());
         let around = std::iter::successors(root, |it| it.elements().find(holds_it));
         let names = around.skip(1).flat_map(|it| [it.local(), it.label().or(it.value("id")).unwrap_or_default()]);
@@ -82,8 +82,7 @@ fn names<'a>(analysis: &'a Analysis<'_>, spot: Spot) -> Vec<&'a str> {
         Spot::Location(location) => {
             let Some(Location { map: Some(map), span }) = numbering.location(location) else { return Vec::new() };
             let document = &graph.process.maps.files[map].document;
-            let words =
-                document.source().text()[span.start..span.end].split_inclusive(|it: char| !it.is_alphanumeric());
+            let words = document.source().text()[span.range()].split_inclusive(|it: char| !it.is_alphanumeric());
             let names = words.filter(|word| !word.ends_with(':')).map(str::trim).filter(|word| !word.is_empty());
             names.take(MAX_WORDS).chain(document.path.file_name().and_then(|name| name.to_str())).collect()
         }

@@ -8,7 +8,7 @@ use super::subject::Subject;
 use crate::datalog::Oracle;
 use crate::datalog::compiler::types::Type;
 use crate::model::maps::Location;
-use crate::model::{LinkId, VarId};
+use crate::model::{LinkId, MapId, VarId};
 use crate::syntax::{Element, Source, without_any_of};
 
 impl Subject for Analysis<'_> {
@@ -26,7 +26,7 @@ impl Subject for Analysis<'_> {
 
     fn name(&self, kind: &str, value: u32) -> Option<String> {
         let process = self.graph.process;
-        let file_name = |map: usize| {
+        let file_name = |map: MapId| {
             process.maps.files[map].document.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
         };
         Some(match kind {
@@ -39,7 +39,7 @@ impl Subject for Analysis<'_> {
             "Path" => process.describe(self.paths.place(value)),
             "Link" => process.link(LinkId(value)).name.clone(),
             "Channel" => process.channels[value as usize].name.clone(),
-            "Map" => file_name(value as usize),
+            "Map" => file_name(MapId(value)),
             "Field" => self.numbering.field_title(value),
             "Location" => {
                 let map = self.numbering.location(value).and_then(|location| location.map);
@@ -52,11 +52,11 @@ impl Subject for Analysis<'_> {
     fn line(&self, kind: &str, value: u32) -> Option<usize> {
         let own = &self.graph.process.source;
         match kind {
-            "Node" => Some(own.line_of(self.graph.node(self.node(value)).span.start)),
+            "Node" => Some(own.line_of(self.graph.node(self.node(value)).span.start())),
             "Location" => match self.numbering.location(value) {
-                Some(Location { map, span }) => {
-                    Some(map.map_or(own, |it| self.graph.process.maps.files[it].document.source()).line_of(span.start))
-                }
+                Some(Location { map, span }) => Some(
+                    map.map_or(own, |it| self.graph.process.maps.files[it].document.source()).line_of(span.start()),
+                ),
                 None => self.line("Node", value),
             },
             "Element" => {

@@ -119,7 +119,7 @@ impl NotUnderstood {
     pub fn new(gap: &Gap, source: &Source) -> Self {
         NotUnderstood {
             what: without_secrets(&gap.what).into_owned(),
-            line: source.line_of(gap.span.start),
+            line: source.line_of(gap.span.start()),
             mapping: gap.mapping.as_deref().map(|mapping| without_secrets(mapping).into_owned()),
             is_import: gap.lack == Lack::Import,
         }

@@ -39,16 +39,16 @@ impl<'a> Analysis<'a> {
             return self.locate(Spot::Node(number));
         };
         let Some(file) = map.map(|map| &process.maps.files[map]) else {
-            let holds_it = |element: &Node<'_>| element.range().contains(&span.start);
+            let holds_it = |element: &Node<'_>| element.range().contains(&span.start());
             let around = std::iter::successors(Some(process.root_element()), |it| it.elements().find(holds_it));
             return self
                 .locate(Spot::Element(around.last().map_or(0, |it| it.id().get())))
                 .marking(span, &process.source);
         };
         let text = file.document.source().text();
-        let tag = text[..text.ceil_char_boundary(span.start + 1)].rfind('<').filter(|_| file.sort != MapSort::Query);
+        let tag = text[..text.ceil_char_boundary(span.start() + 1)].rfind('<').filter(|_| file.sort != MapSort::Query);
         let whole =
-            Place::new(Some(&file.document), &process.source, Span { start: tag.unwrap_or(span.start), ..span });
+            Place::new(Some(&file.document), &process.source, Span::new(tag.unwrap_or(span.start()), span.end()));
         Place { spot: Some(Spot::Location(number)), ..whole }.marking(span, &process.source)
     }
 
@@ -56,7 +56,7 @@ impl<'a> Analysis<'a> {
     fn owner(&self, element: u32) -> Option<&'a Construct<'a>> {
         let graph = self.graph;
         let written = || Vec::from_iter(graph.construct_ids().filter(|&id| !graph.construct(id).implicit));
-        let by_offset = |id| (graph.construct(id).extent.start_tag.start, id);
+        let by_offset = |id| (graph.construct(id).extent.start_tag.start(), id);
         let by_start_tag = self.by_start_tag.get_or_init(|| written().into_iter().rev().map(by_offset).collect());
         let mut around = self.numbering.element(element).ancestors();
         around.find_map(|it| Some(graph.construct(*by_start_tag.get(&it.range().start)?)))

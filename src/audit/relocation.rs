@@ -23,7 +23,7 @@ pub fn to_their_causes(mut findings: Vec<Finding>, subject: &dyn Subject) -> Vec
         }
     }
     let mut moved: Vec<_> = moved.into_values().collect();
-    moved.arrange_by_key(|finding| finding.place.span.start);
+    moved.arrange_by_key(|finding| finding.place.span.start());
     subject.assign_fingerprints(&mut moved, &["cause"]);
 
     findings.retain(|it| it.origins.is_empty() || it.origins.iter().any(|origin| origin.message.is_empty()));

@@ -72,7 +72,7 @@ fn read(audit: &Audit) -> Vec<Suppression> {
     let mut suppressions = Vec::new();
     for (file, Comment { text, span, elements }) in audit.all_directives() {
         let Some(order) = text.strip_prefix(PREFIX) else { continue };
-        let covers = elements.first().map_or(0..0, |element| element.start_tag.start..element.end);
+        let covers = elements.first().map_or(0..0, |element| element.start_tag.start()..element.end);
         let suppression =
             |name| Suppression { name, file: file.cloned(), comment: *span, covers: covers.clone(), is_used: false };
         let names = names(order);
@@ -105,7 +105,7 @@ fn suppress(finding: &mut Finding, suppressions: &mut [Suppression]) -> bool {
     let names: Vec<_> = finding.rules().flat_map(|rule| [rule.id.clone(), rule.pack.clone()]).collect();
     let mut is_covered = |place: &Place| {
         let applies = |it: &&mut Suppression| {
-            it.covers.contains(&place.span.start)
+            it.covers.contains(&place.span.start())
                 && it.file == place.file
                 && names.iter().any(|name| it.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name)))
         };

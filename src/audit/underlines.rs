@@ -27,6 +27,6 @@ impl<'a> Underlines<'a> {
         });
         let narrowed =
             |mark: &Tuple<'_>| subject.narrowed(&place, &mark.relation.columns.last()?.kind, *mark.row.last()?);
-        marks.filter_map(narrowed).min_by_key(|it| (it.mark.end, std::cmp::Reverse(it.mark.start))).unwrap_or(place)
+        marks.filter_map(narrowed).min_by_key(|it| (it.mark.end(), std::cmp::Reverse(it.mark.start()))).unwrap_or(place)
     }
 }

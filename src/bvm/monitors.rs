@@ -57,7 +57,7 @@ struct Monitor<'a, 'p> {
 /// Instruments the automaton for the claim, and returns the states in which the claimed event has happened.
 pub fn watch<'p>(automaton: &mut Automaton<'p>, process: &'p Process, finding: &Finding, claim: Claim) -> Watch<'p> {
     let hit = automaton.add_variable(Kind::Status, "hit".to_owned(), 2);
-    let (span, element) = (finding.claimed_at.span, finding.claimed_at.element.start);
+    let (span, element) = (finding.claimed_at.span, finding.claimed_at.element.start());
     let mut monitor = Monitor { automaton, process, finding, hit, hits: Vec::new() };
     let mut sightings = vec![Sighting::of(hit.is(1))];
     match claim {
@@ -76,7 +76,7 @@ pub fn watch<'p>(automaton: &mut Automaton<'p>, process: &'p Process, finding: &
                 return None;
             };
             let detail = format!("{}, which is unset", process.describe(&read.place));
-            Some((finds_unset.clone(), event(activity, span.start, "read", detail)))
+            Some((finds_unset.clone(), event(activity, span.start(), "read", detail)))
         }),
         Claim::NeverRead => monitor.read_of_the_write(),
         Claim::MissingReply | Claim::MissingRequest | Claim::ConflictingRequest | Claim::CorrelationViolation => {
@@ -167,7 +167,7 @@ impl<'p> Monitor<'_, 'p> {
                     if std::ptr::eq(access, write) {
                         transition.assign(holds_it, 1);
                     } else if !access.is_write() && access.place.overlap_in_one_value(&write.place) != Overlap::Never {
-                        let told = event(activity, span.start, "read", process.describe(&access.place));
+                        let told = event(activity, span.start(), "read", process.describe(&access.place));
                         return Some((transition.precondition(&holds_it.is(1)), told));
                     } else if access.is_write()
                         && access.certainty == Certainty::Sure
@@ -190,13 +190,13 @@ impl<'p> Monitor<'_, 'p> {
             _ => None,
         });
         let states = self.watchers(own.collect(), 3);
-        let way = self.narrowed_to().map(|place| place.element.start);
-        let is_shown = |offset| self.finding.related.iter().any(|it| it.place.element.start == offset);
+        let way = self.narrowed_to().map(|place| place.element.start());
+        let is_shown = |offset| self.finding.related.iter().any(|it| it.place.element.start() == offset);
         let is_about_the_end = way.is_none()
             && self.marks().any(|(_, it)| matches!(it, Mark::Closes(scope, _) if is_shown(scope.offset())));
         let ignores_second_initiation = self.process.assumptions.ignores_second_initiation;
         let went_that_way = self.automaton.add_variable(Kind::Status, String::new(), 2);
-        let request = format!("the request of line {} unanswered", self.process.source.line_of(here.start));
+        let request = format!("the request of line {} unanswered", self.process.source.line_of(here.start()));
         let left_open = |transition: &Transition<'p>, activity: &'p Activity, open: Predicate| {
             let when = transition.precondition(&open.and(way.map_or(TRUE, |_| went_that_way.is(1))));
             (claim == Claim::MissingReply).then(|| (when, event(activity, activity.offset(), "left", request.clone())))
@@ -220,7 +220,7 @@ impl<'p> Monitor<'_, 'p> {
                     let is_ignored = action == Action::Initiate && ignores_second_initiation;
                     let broken = breach(claim, action, state).filter(|_| span == here && !is_ignored);
                     let struck = broken.map(|(when, fault)| {
-                        (transition.precondition(&when), event(activity, span.start, "faulted", fault.to_owned()))
+                        (transition.precondition(&when), event(activity, span.start(), "faulted", fault.to_owned()))
                     });
                     match action {
                         Action::Close => transition.assign(state, CLOSED),
@@ -245,7 +245,7 @@ impl<'p> Monitor<'_, 'p> {
         let is_involved = |mark: &Mark<'_>| {
             let Mark::Awaits(activity) = mark else { return false };
             let end = if activity.kind == "scope" { activity.extent.end } else { activity.offset() + 1 };
-            places().any(|place| (activity.offset()..end).contains(&place.element.start))
+            places().any(|place| (activity.offset()..end).contains(&place.element.start()))
         };
         let mut waiting = Vec::new();
         for transition in self.automaton.transitions.iter_mut().filter(|it| it.marks().any(is_involved)) {
@@ -304,7 +304,7 @@ impl<'p> Monitor<'_, 'p> {
                 }
                 _ => return None,
             };
-            Some(Event { activity, offset: span.start, what: "ready", detail: Some(deed) })
+            Some(Event { activity, offset: span.start(), what: "ready", detail: Some(deed) })
         };
         let state = Predicate::all(pair.map(|(transition, _)| is_enabled(transition)));
         let closing = pair.iter().filter_map(|(it, mark)| Some((it.thread, about_to(mark)?))).collect();

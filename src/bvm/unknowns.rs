@@ -29,8 +29,8 @@ impl Unknowns {
         activities.arrange_by_key(|activity| activity.offset());
         let mut by_activity = FxHashMap::default();
         for gap in &gaps {
-            let earlier = &activities[..activities.partition_point(|activity| activity.offset() <= gap.span.start)];
-            let owner = earlier.iter().rfind(|it| gap.span.start < it.extent.end).unwrap_or(&activities[0]);
+            let earlier = &activities[..activities.partition_point(|activity| activity.offset() <= gap.span.start())];
+            let owner = earlier.iter().rfind(|it| gap.span.start() < it.extent.end).unwrap_or(&activities[0]);
             let lack = by_activity.entry(owner.offset()).or_insert(gap.lack);
             *lack = gap.lack.max(*lack);
         }

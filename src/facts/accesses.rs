@@ -93,7 +93,7 @@ impl Inputs<'_, '_> {
         };
         let routine = &root.subprocesses[index];
         let is_its =
-            |it: &model::Variable| (routine.extent.start_tag.start..routine.extent.end).contains(&it.span.start);
+            |it: &model::Variable| (routine.extent.start_tag.start()..routine.extent.end).contains(&it.span.start());
         for (inner, variable) in (0..).map(VarId).zip(&process.variables).filter(|(_, it)| is_its(it)) {
             let shared =
                 call.step.accesses.iter().filter(|it| {

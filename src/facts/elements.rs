@@ -14,12 +14,12 @@ impl Inputs<'_, '_> {
             let at =
                 |offset| elements.binary_search_by_key(&offset, |it| it.range().start).ok().map(|it| elements[it].id());
             for construct in graph.constructs.iter().filter(|construct| !construct.implicit) {
-                at(construct.extent.start_tag.start)
+                at(construct.extent.start_tag.start())
                     .into_iter()
                     .for_each(|it| self.written_as(construct.start, self.own(it)));
             }
             for &node in graph.visible() {
-                at(graph.node(node).span.start).into_iter().for_each(|it| self.node_element(node, self.own(it)));
+                at(graph.node(node).span.start()).into_iter().for_each(|it| self.node_element(node, self.own(it)));
             }
         }
         graph.visible().iter().for_each(|&node| self.node_location(node, Location(graph.node(node).rank)));

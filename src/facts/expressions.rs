@@ -109,7 +109,7 @@ impl Inputs<'_, '_> {
         for inner in &term.operands {
             if let Kind::Step(axis, test) = &inner.kind {
                 let step = Expression(holder.first + inner.number);
-                self.xpath_step(id, steps.next().unwrap_or_default(), step, axis.0, &test_text(test));
+                self.xpath_step(id, steps.next().unwrap_or_default(), step, axis.name(), &test_text(test));
                 self.add_name(step, element_name(inner));
                 self.add_predicates(id, inner, holder);
                 continue;
@@ -146,7 +146,7 @@ fn describe(term: &Expr) -> (&'static str, Cow<'_, str>) {
         Kind::Variable(name) => ("variable", &*name.local),
         Kind::Local(name) => ("local", &*name.local),
         Kind::Call(name) => ("call", &*name.local),
-        Kind::Binding(_, name, _) => ("binding", &*name.local),
+        Kind::Binding(_, bound) => ("binding", &*bound.name.local),
         Kind::Function(name) => ("function", &*name.local),
         Kind::Group => ("group", ""),
         Kind::Operator("-") if term.operands.len() == 1 => ("negative", ""),

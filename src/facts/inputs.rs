@@ -2,7 +2,7 @@
 
 use super::numbering::Numbering;
 use crate::datalog::{Database, Set};
-use crate::model::{CallId as MapCall, ChannelId as Channel, LinkId as Link, Site, VarId as Var};
+use crate::model::{CallId as MapCall, ChannelId as Channel, LinkId as Link, MapId as Map, Site, VarId as Var};
 use crate::xcfg::{DecisionId as Decision, NodeId as Node, TermId as Condition, Xcfg};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,9 +34,6 @@ pub struct Import(pub u32);
 
 #[derive(Clone, Copy)]
 pub struct Location(pub u32);
-
-#[derive(Clone, Copy)]
-pub struct Map(pub u32);
 
 #[derive(Clone, Copy)]
 pub struct Field(pub u32);

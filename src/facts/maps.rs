@@ -1,10 +1,10 @@
 //! The calls of maps, and the fields that each reads and writes.
 
 use super::imports::failure_name;
-use super::inputs::{Access, Expression, Field, Inputs, Location, Map, Path};
+use super::inputs::{Access, Expression, Field, Inputs, Location, Path};
 use super::paths::Paths;
-use crate::model::maps::{self, FieldId, Hint, Influence, Listing, MapCall, MapSort, Presence, Run};
-use crate::model::{CallId, Occurs};
+use crate::model::maps::{self, Hint, Influence, Listing, MapCall, MapSort, Presence, Run};
+use crate::model::{CallId, FieldId, MapId, Occurs};
 use crate::xcfg::NodeId;
 
 impl Inputs<'_, '_> {
@@ -16,15 +16,15 @@ impl Inputs<'_, '_> {
         if !self.wants_any(Self::ALL_MAPS) {
             return;
         }
-        for (file, id) in maps.files.iter().zip((0..).map(Map)) {
+        for (file, id) in maps.files.iter().zip((0..).map(MapId)) {
             self.map_name(id, &file.document.path.file_name().unwrap_or_default().to_string_lossy());
             for (column, span) in &file.columns {
-                self.map_column(id, column, self.location(maps::Location { map: Some(id.0 as usize), span: *span }));
+                self.map_column(id, column, self.location(maps::Location { map: Some(id), span: *span }));
             }
         }
         for &node in graph.visible() {
             for &id in graph.node(node).step.iter().flat_map(|step| &step.maps) {
-                let call = &maps.calls[id.0 as usize];
+                let call = &maps.calls[id];
                 self.add_call(node, id, call);
                 self.add_arguments(id, call, paths);
                 self.add_fields(id, &call.run);
@@ -35,8 +35,7 @@ impl Inputs<'_, '_> {
 
     pub(super) fn add_map_result(&mut self, call: CallId, write: Access, destination: Path, paths: &Paths) {
         self.call_write(call, write);
-        let (run, depth) =
-            (&self.graph.process.maps.calls[call.0 as usize].run, paths.place(destination.0).segments.len());
+        let (run, depth) = (&self.graph.process.maps.calls[call].run, paths.place(destination.0).segments.len());
         for path in paths.below(destination) {
             match run.presence(&paths.place(path.0).segments[depth..]) {
                 Some(Presence::Always) => self.map_gives(write, path, "always"),
@@ -68,12 +67,12 @@ impl Inputs<'_, '_> {
                 return self.call_fails(id, failure_name(unfound.expected_at), &unfound.cause);
             }
         };
-        self.call_finds(id, Map(file as u32));
-        call.run.parameters.iter().for_each(|parameter| self.map_parameter(Map(file as u32), &parameter.name));
+        self.call_finds(id, file);
+        call.run.parameters.iter().for_each(|parameter| self.map_parameter(file, &parameter.name));
         let own = self.graph.process.maps.files[file].module.flaws.iter().map(|flaw| (file, flaw));
         for (file, flaw) in own.chain(call.run.flaws.iter().map(|(file, flaw)| (*file, flaw))) {
             let place = self.location(maps::Location { map: Some(file), span: flaw.span });
-            self.map_flaw(id, Map(file as u32), place, flaw.kind, &flaw.cause);
+            self.map_flaw(id, file, place, flaw.kind, &flaw.cause);
         }
         if call.run.has_match {
             self.call_matches(id);
@@ -81,7 +80,7 @@ impl Inputs<'_, '_> {
     }
 
     fn add_arguments(&mut self, id: CallId, call: &MapCall, paths: &Paths) {
-        for (index, argument) in call.arguments.iter().enumerate().filter(|_| !call.run.fields.is_empty()) {
+        for (index, argument) in (0..).zip(&call.arguments).filter(|_| !call.run.fields.is_empty()) {
             let field = self.field(id, FieldId(index));
             self.call_argument(id, &argument.name, field, self.location(argument.place));
             argument.value.iter().filter_map(|it| paths.find(it)).for_each(|path| self.field_path(field, path));
@@ -105,7 +104,7 @@ impl Inputs<'_, '_> {
     }
 
     fn add_fields(&mut self, call: CallId, run: &Run) {
-        for (index, field) in run.fields.iter().enumerate() {
+        for (index, field) in (0..).zip(&run.fields) {
             let id = self.field(call, FieldId(index));
             self.field_call(id, call);
             match (field.parent, &field.name) {
@@ -174,13 +173,13 @@ impl Inputs<'_, '_> {
                 );
             }
             let holds_it = |(_, outer): &&(_, maps::Location)| {
-                outer.map == source.place.map && (outer.span.start..outer.span.end).contains(&source.place.span.start)
+                outer.map == source.place.map && outer.span.range().contains(&source.place.span.start())
             };
             for (function, _) in run.functions.iter().take_while(|_| self.wanted[Self::MAP_APPLIES]).filter(holds_it) {
                 self.map_applies(self.location(source.place), function);
             }
             if let Some((rows, list)) =
-                source.bypassed.filter(|_| source.influence != Influence::Tests).map(|it| run.loops[it])
+                source.bypassed.filter(|_| source.influence != Influence::Tests).map(|it| run.loops[it as usize])
             {
                 self.map_bypasses(self.field(call, rows), self.location(list), from, self.location(source.place));
             }

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use roxmltree::NodeId;
 use rustc_hash::FxBuildHasher;
 
-use crate::model::maps::{FieldId, Location};
-use crate::model::{CallId, Document, ExpressionId, Process, Site};
+use crate::model::maps::Location;
+use crate::model::{CallId, Document, ExpressionId, FieldId, Process, Site};
 use crate::syntax::{Node, Span};
 
 pub struct Numbering<'p> {
@@ -32,19 +32,17 @@ impl<'p> Numbering<'p> {
         let mut files = starts(size(process.root_element()), sizes);
         files.pop();
         let fields = starts(0, process.maps.calls.iter().map(|call| call.run.fields.len() as u32));
-        let places = process.maps.calls.iter().map(|call| call.run.steps.len() + call.run.writes.len()).sum();
-        let locations = RefCell::new(IndexSet::with_capacity_and_hasher(places, FxBuildHasher));
-        Numbering { process, files, expressions: starts(0, terms), fields, nodes, locations }
+        Numbering { process, files, expressions: starts(0, terms), fields, nodes, locations: RefCell::default() }
     }
 
     pub(super) fn field_number(&self, call: CallId, field: FieldId) -> u32 {
-        self.fields[call.0 as usize] + field.0 as u32
+        self.fields[call.0 as usize] + field.0
     }
 
     /// The path of the field within its argument or result, such as `order/line/@id`.
     pub fn field_title(&self, field: u32) -> String {
         let call = self.fields.partition_point(|&first| first <= field) - 1;
-        self.process.maps.calls[call].title(FieldId((field - self.fields[call]) as usize))
+        self.process.maps.calls[call].title(FieldId(field - self.fields[call]))
     }
 
     pub(super) fn location_number(&self, location: Location) -> u32 {

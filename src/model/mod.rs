@@ -47,7 +47,7 @@ pub use files::{
 };
 pub use formula::Formula;
 pub use grammar::directives;
-pub use ids::{CallId, ExpressionId, LinkId, VarId};
+pub use ids::{CallId, ExpressionId, FieldId, LinkId, MapId, VarId};
 pub use link_sources::LinkSources;
 pub use namespaces::{OPAQUE, vocabulary};
 pub use oddities::oddities;

@@ -93,13 +93,13 @@ pub struct Activity {
     pub numbers: Range<u32>,
     /// Whether it is, or contains, an activity that creates the instance.
     pub starts: bool,
-    pub join: Option<Join>,
-    pub skip: Option<Condition>,
+    pub join: Option<Box<Join>>,
+    pub skip: Option<Box<Condition>>,
     pub sources: Vec<LinkSource>,
     pub body: Body,
     pub raises: Raises,
     /// What is logged when it completes.
-    pub trace: Option<Step>,
+    pub trace: Option<Box<Step>>,
 }
 
 /// The faults of an activity's timeout and assertions.
@@ -134,7 +134,7 @@ pub struct Block {
 pub struct Step {
     pub span: Span,
     pub accesses: Vec<Access>,
-    pub operation: Option<Operation>,
+    pub operation: Option<Box<Operation>>,
     /// The business event that it publishes, or that it takes.
     pub event: Option<Box<QName>>,
     pub signals: Vec<Signal>,
@@ -169,7 +169,7 @@ pub enum Body {
     Receive(Step),
     Invoke {
         request: Step,
-        response: Option<Step>,
+        response: Option<Box<Step>>,
     },
     Assign(Vec<Step>),
     Throw {

@@ -8,7 +8,7 @@ impl Activity {
     /// The offset of the start tag. It is unique, except that an invoke shares it with the scope of its inline
     /// handlers.
     pub fn offset(&self) -> usize {
-        self.extent.start_tag.start
+        self.extent.start_tag.start()
     }
 
     /// Whether it is the scope of an invoke's inline handlers.
@@ -39,7 +39,12 @@ impl Activity {
             Body::ForEach(for_each) => for_each.has_passes.iter().collect(),
             _ => Vec::new(),
         };
-        self.skip.iter().chain(own).chain(self.sources.iter().filter_map(|source| source.condition.as_ref())).collect()
+        self.skip
+            .as_deref()
+            .into_iter()
+            .chain(own)
+            .chain(self.sources.iter().filter_map(|source| source.condition.as_ref()))
+            .collect()
     }
 
     /// Its own steps, without those of the activities inside it.
@@ -48,7 +53,7 @@ impl Activity {
             Body::Basic(step) | Body::Receive(step) | Body::Throw { step, .. } | Body::Opaque { step, .. } => {
                 vec![step]
             }
-            Body::Invoke { request, response } => [request].into_iter().chain(response).collect(),
+            Body::Invoke { request, response } => [request].into_iter().chain(response.as_deref()).collect(),
             Body::Call(call) => vec![&call.step],
             Body::Assign(copies) => copies.iter().collect(),
             Body::ForEach(for_each) => vec![&for_each.bounds],
@@ -60,7 +65,7 @@ impl Activity {
             _ => Vec::new(),
         };
         steps.extend(self.handlers().into_iter().map(|handler| &handler.entry));
-        steps.extend(self.conditions().into_iter().map(|condition| &condition.step).chain(&self.trace));
+        steps.extend(self.conditions().into_iter().map(|condition| &condition.step).chain(self.trace.as_deref()));
         steps
     }
 
@@ -110,7 +115,7 @@ impl Activity {
         let (mut steps, mut blocks, mut handlers) = (Vec::new(), Vec::new(), Vec::new());
         match &mut self.body {
             Body::Basic(step) | Body::Receive(step) | Body::Throw { step, .. } => steps.push(step),
-            Body::Invoke { request, response } => steps.extend([request].into_iter().chain(response)),
+            Body::Invoke { request, response } => steps.extend([request].into_iter().chain(response.as_deref_mut())),
             Body::Assign(copies) => steps.extend(copies),
             Body::Call(call) => steps.push(&mut call.step),
             Body::Sequence(block) | Body::Flow { branches: block, .. } => blocks.push(block),
@@ -144,8 +149,9 @@ impl Activity {
             steps.push(entry);
             blocks.push(body);
         }
-        let conditions = self.skip.iter_mut().chain(self.sources.iter_mut().filter_map(|it| it.condition.as_mut()));
-        steps.extend(&mut self.trace);
+        let conditions =
+            self.skip.as_deref_mut().into_iter().chain(self.sources.iter_mut().filter_map(|it| it.condition.as_mut()));
+        steps.extend(self.trace.as_deref_mut());
         steps.into_iter().chain(conditions.map(|condition| &mut condition.step)).for_each(&mut *visit);
         blocks.into_iter().flat_map(|block| &mut block.activities).for_each(|inner| inner.each_step(visit));
     }

@@ -86,7 +86,7 @@ fn node<'a>(graph: &Xcfg<'a>, id: NodeId) -> Node<'a> {
         kind: owner.kind,
         role: graph.role_name(id),
         name: owner.activity.name.as_deref().filter(|_| owner.class != Class::Handler),
-        line: graph.process.source.line_of(node.span.start),
+        line: graph.process.source.line_of(node.span.start()),
         parent: owner.parent.map(|parent| graph.node(graph.construct(parent).start).rank),
         join_condition: join.map(|join| spelt(graph, &join.condition)),
         reads: places(false),

@@ -25,8 +25,8 @@ impl MarkedLines {
         for number in numbers {
             let (line, breaks) = (source.line_span(number), number - std::mem::replace(&mut reached, number));
             text.extend(std::iter::repeat_n('\n', breaks));
-            starts.insert(line.start, (text.len(), characters + breaks));
-            let shown = defused(&whole[line.start..line.end]);
+            starts.insert(line.start(), (text.len(), characters + breaks));
+            let shown = defused(&whole[line.range()]);
             characters += breaks + shown.chars().count();
             text += &shown;
         }

@@ -10,7 +10,7 @@ use crate::syntax::Source;
 
 pub fn render(error: &RuleError, source: &Source) -> String {
     let (line, name) = (source.line_span(error.span.line), printable(&error.path));
-    if line.end - line.start > MAX_LINE_BYTES || error.span.start == error.span.end {
+    if line.end() - line.start() > MAX_LINE_BYTES || error.span.start == error.span.end {
         return format!("error: {}\n", printable(&error.to_string()));
     }
     let span = (name.as_str(), error.span.start..error.span.end);

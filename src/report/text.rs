@@ -55,7 +55,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit, has_color: bool) ->
         let help = finding.help.as_deref().map(printable);
         if marks.iter().all(|mark| !lines(mark.place.source(&audit.source), mark.place.mark).is_empty()) {
             let (kind, name) = (finding.heading(), printable(finding.place.path(path)));
-            let start = files[&name].place(finding.place.mark.start..finding.place.mark.start);
+            let start = files[&name].place(finding.place.mark.start()..finding.place.mark.start());
             let (own, labels) = labels(path, &audit.source, &marks, &files);
             let mut report = Report::build(ReportKind::Custom(&kind, marks[0].color), (own, start))
                 .with_config(Config::new().with_color(has_color))
@@ -83,7 +83,7 @@ fn files<'m>(path: &str, own: &Source, marks: impl Iterator<Item = &'m Mark<'m>>
     for Mark { place, .. } in marks {
         let (source, name) = (place.source(own), printable(place.path(path)));
         let starts: Vec<_> = lines(source, place.mark).iter().map(|line| line.start).collect();
-        let own_start = (!starts.is_empty()).then_some(place.mark.start);
+        let own_start = (!starts.is_empty()).then_some(place.mark.start());
         offsets.entry(name).or_insert((source, Vec::new())).1.extend(starts.into_iter().chain(own_start));
     }
     offsets.into_iter().map(|(name, (source, offsets))| (name, MarkedLines::new(source, offsets.into_iter()))).collect()
@@ -148,12 +148,12 @@ fn labels(path: &str, source: &Source, marks: &[Mark<'_>], files: &Files) -> (Ex
 
 /// The first lines of a span without their indentation, up to one that is too long to draw.
 fn lines(source: &Source, span: Span) -> Vec<Range<usize>> {
-    let numbers = (source.line_of(span.start)..=source.line_of(span.end)).take(MAX_ELEMENT_LINES);
+    let numbers = (source.line_of(span.start())..=source.line_of(span.end())).take(MAX_ELEMENT_LINES);
     let drawable =
-        numbers.map(|line| source.line_span(line)).take_while(|line| line.end - line.start <= MAX_LINE_BYTES);
+        numbers.map(|line| source.line_span(line)).take_while(|line| line.end() - line.start() <= MAX_LINE_BYTES);
     let trimmed = drawable.map(|line| {
-        let end = line.end.min(span.end);
-        end - source.text()[line.start.max(span.start)..end].trim_start().len()..end
+        let end = line.end().min(span.end());
+        end - source.text()[line.start().max(span.start())..end].trim_start().len()..end
     });
     trimmed.filter(|line| !line.is_empty()).collect()
 }

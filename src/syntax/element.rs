@@ -153,7 +153,7 @@ mod tests {
     fn a_start_tag_ends_at_its_own_bracket() {
         for tag in ["<a>", "<a b='>'>", r#"<a b="'" xmlns:c='"&gt;>' xmlns:d="'>" >"#] {
             let text = format!("{tag}'></a>");
-            assert_eq!(roxmltree::Document::parse(&text).unwrap().root_element().span().end, tag.len());
+            assert_eq!(roxmltree::Document::parse(&text).unwrap().root_element().span().end(), tag.len());
         }
     }
 }

@@ -11,7 +11,7 @@ pub struct Prefixes(Option<FxHashMap<Symbol, Option<Symbol>>>);
 
 impl Prefixes {
     pub fn of(root: Node<'_>) -> Self {
-        let content = &root.document().input_text()[root.span().end..];
+        let content = &root.document().input_text()[root.span().end()..];
         Prefixes((!contains(content, "xmlns")).then(FxHashMap::default))
     }
 

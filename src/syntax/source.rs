@@ -9,16 +9,34 @@ use regex::bytes::Regex;
 
 use super::secrets;
 
-/// A range of bytes in a [`Source`].
+/// A range of bytes in a [`Source`]. Trees hold many, and the limit on a file's size lets an offset fit 32 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
-    pub start: usize,
-    pub end: usize,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    pub fn start(self) -> usize {
+        self.start as usize
+    }
+
+    pub fn end(self) -> usize {
+        self.end as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start()..self.end()
+    }
 }
 
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
-        Span { start: range.start, end: range.end }
+        Span::new(range.start, range.end)
     }
 }
 
@@ -31,12 +49,15 @@ pub struct Position {
 
 /// The text of one file, with every line ending turned into `\n`. Clones share it.
 #[derive(Clone, Debug)]
-pub struct Source {
-    text: Arc<String>,
-    line_starts: Arc<OnceLock<Vec<usize>>>,
-    secrets: Arc<OnceLock<Vec<Range<usize>>>>,
+pub struct Source(Arc<Text>);
+
+#[derive(Debug, Default)]
+struct Text {
+    text: String,
+    line_starts: OnceLock<Vec<usize>>,
+    secrets: OnceLock<Vec<Range<usize>>>,
     /// The number of characters before each block, which keeps column look-ups fast when a file is one long line.
-    before_block: Arc<OnceLock<Vec<usize>>>,
+    before_block: OnceLock<Vec<usize>>,
 }
 
 /// The size in bytes of the blocks that `before_block` counts by.
@@ -63,13 +84,12 @@ fn with_line_feeds(text: &str) -> String {
 impl Source {
     pub fn new(text: String) -> Self {
         let text = if memchr(b'\r', text.as_bytes()).is_some() { with_line_feeds(&text) } else { text };
-        let (line_starts, secrets, before_block) = Default::default();
-        Source { text: Arc::new(text), line_starts, secrets, before_block }
+        Source(Arc::new(Text { text, ..Text::default() }))
     }
 
     fn line_starts(&self) -> &[usize] {
-        let later = || memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
-        self.line_starts.get_or_init(|| std::iter::once(0).chain(later()).collect())
+        let later = || memchr_iter(b'\n', self.text().as_bytes()).map(|at| at + 1);
+        self.0.line_starts.get_or_init(|| std::iter::once(0).chain(later()).collect())
     }
 
     /// Decodes an XML file by its byte order mark or its declared encoding.
@@ -91,27 +111,27 @@ impl Source {
     }
 
     pub fn text(&self) -> &str {
-        &self.text
+        &self.0.text
     }
 
     /// The text with its secrets masked. Offsets are unchanged.
     pub fn without_secrets(&self) -> Cow<'_, str> {
-        secrets::masked(&self.text, self.secret_spans())
+        secrets::masked(self.text(), self.secret_spans())
     }
 
     /// The passwords and tokens in the text, with entity and character references decoded.
     pub fn secrets(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let written = self.secret_spans().iter().map(|span| &self.text[span.clone()]);
+        let written = self.secret_spans().iter().map(|span| &self.text()[span.clone()]);
         // In a comment or a CDATA section, an ampersand stands for itself.
         written.map(|secret| quick_xml::escape::unescape(secret).unwrap_or(Cow::Borrowed(secret)))
     }
 
     pub fn has_secret_in(&self, span: Span) -> bool {
-        self.secret_spans().iter().any(|secret| secret.start < span.end && span.start < secret.end)
+        self.secret_spans().iter().any(|secret| secret.start < span.end() && span.start() < secret.end)
     }
 
     pub fn secret_spans(&self) -> &[Range<usize>] {
-        self.secrets.get_or_init(|| secrets::find(&self.text))
+        self.0.secrets.get_or_init(|| secrets::find(self.text()))
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
@@ -122,7 +142,7 @@ impl Source {
         let line = self.line_of(offset);
         let start = self.line_starts()[line - 1];
         let before = match offset - start {
-            ..BLOCK => characters(&self.text.as_bytes()[start..offset]),
+            ..BLOCK => characters(&self.text().as_bytes()[start..offset]),
             _ => self.characters_before(offset) - self.characters_before(start),
         };
         Position { line, column: before + 1 }
@@ -130,21 +150,21 @@ impl Source {
 
     fn characters_before(&self, offset: usize) -> usize {
         let running = |sum: &mut usize, block: &[u8]| Some(std::mem::replace(sum, *sum + characters(block)));
-        let bytes = self.text.as_bytes();
-        let sums = self.before_block.get_or_init(|| bytes.chunks(BLOCK).chain([&[][..]]).scan(0, running).collect());
+        let bytes = self.text().as_bytes();
+        let sums = self.0.before_block.get_or_init(|| bytes.chunks(BLOCK).chain([&[][..]]).scan(0, running).collect());
         sums[offset / BLOCK] + characters(&bytes[offset - offset % BLOCK..offset])
     }
 
     /// The reverse of `position`, or the nearest offset to it.
     pub fn offset(&self, Position { line, column }: Position) -> usize {
-        let Span { start, end } = self.line_span(line.clamp(1, self.line_starts().len()));
-        self.text[start..end].char_indices().nth(column.saturating_sub(1)).map_or(end, |(at, _)| start + at)
+        let Range { start, end } = self.line_span(line.clamp(1, self.line_starts().len())).range();
+        self.text()[start..end].char_indices().nth(column.saturating_sub(1)).map_or(end, |(at, _)| start + at)
     }
 
     /// The bytes of a line, without its ending.
     pub fn line_span(&self, line: usize) -> Span {
-        let end = self.line_starts().get(line).map_or(self.text.len(), |next| next - 1);
-        Span { start: self.line_starts()[line - 1], end }
+        let end = self.line_starts().get(line).map_or(self.text().len(), |next| next - 1);
+        Span::new(self.line_starts()[line - 1], end)
     }
 }
 
@@ -166,7 +186,7 @@ mod tests {
             let source = Source::new(["a", "", "éé<b/>"].join(ending));
             let offset = source.text().find('<').unwrap();
             assert_eq!(source.position(offset), Position { line: 3, column: 3 });
-            assert_eq!(source.line_span(1), Span { start: 0, end: 1 });
+            assert_eq!(source.line_span(1), Span::new(0, 1));
         }
     }
 }

@@ -54,12 +54,13 @@ impl<'a> Written<'a> {
         let whole = self.whereabouts.attribute(self.node).map_or(self.node.range(), |it| it.range_value());
         let is_verbatim = self.is_attribute() && whole.len() == self.text.len();
         let characters = (!is_verbatim).then(|| self.whereabouts.characters(self.node)).into_iter().flatten();
-        let starts: Vec<_> = characters.flat_map(|(span, it)| std::iter::repeat_n(span.start, it.len_utf8())).collect();
+        let starts: Vec<_> =
+            characters.flat_map(|(span, it)| std::iter::repeat_n(span.start(), it.len_utf8())).collect();
         let place = move |offset: usize| match is_verbatim {
             true => whole.start + offset,
             false => starts.get(offset).copied().unwrap_or(whole.end),
         };
-        move |range| Span { start: place(range.start), end: place(range.end) }
+        move |range| Span::new(place(range.start()), place(range.end()))
     }
 
     pub fn is_attribute(&self) -> bool {
@@ -74,24 +75,25 @@ impl Whereabouts {
 
     /// Where a range of the text lies in the source. None if it is empty.
     pub fn in_source(&self, element: Node<'_>, range: Span) -> Option<Span> {
-        if let Some(whole) = self.verbatim(element).filter(|whole| range.end <= whole.len()) {
-            return (range.start < range.end).then_some((whole.start + range.start..whole.start + range.end).into());
+        if let Some(whole) = self.verbatim(element).filter(|whole| range.end() <= whole.len()) {
+            return (range.start() < range.end())
+                .then_some((whole.start + range.start()..whole.start + range.end()).into());
         }
         let mut offset = 0;
         let placed = self.characters(element).map(|(span, character)| {
             offset += character.len_utf8();
             (span, offset)
         });
-        let mut inside = placed.skip_while(|&(_, end)| end <= range.start).take_while(|&(_, end)| end <= range.end);
+        let mut inside = placed.skip_while(|&(_, end)| end <= range.start()).take_while(|&(_, end)| end <= range.end());
         let (first, _) = inside.next()?;
-        Some(Span { start: first.start, end: inside.last().map_or(first.end, |(last, _)| last.end) })
+        Some(Span::new(first.start(), inside.last().map_or(first.end(), |(last, _)| last.end())))
     }
 
     /// The range of the source that holds the text, with any references, comments and tags in it.
     fn raw(&self, element: Node<'_>) -> Range<usize> {
         self.attribute(element).map(|it| it.range_value()).unwrap_or_else(|| {
             let extent = element.extent();
-            extent.start_tag.end..element.document().input_text()[..extent.end].rfind('<').unwrap_or_default()
+            extent.start_tag.end()..element.document().input_text()[..extent.end].rfind('<').unwrap_or_default()
         })
     }
 
@@ -122,7 +124,7 @@ impl Whereabouts {
                     at += length;
                     let decoded = is_reference.then(|| quick_xml::escape::unescape(&rest[..length]).ok()).flatten();
                     let character = decoded.as_deref().unwrap_or(rest).chars().next()?;
-                    return Some((Span { start, end: at }, character));
+                    return Some((Span::new(start, at), character));
                 }
             }
         })
@@ -141,7 +143,7 @@ mod tests {
         let spelling = |written: Written<'_>| {
             let start = written.text.find("wanted").unwrap();
             let span = written.whereabouts.in_source(root, (start..start + 6).into()).unwrap();
-            &source[span.start..span.end]
+            &source[span.range()]
         };
         assert_eq!(spelling(Written::inside(root)), "wan]]>te&#100;");
         assert_eq!(spelling(Written::attribute(root, None, "b").unwrap()), "wanted");

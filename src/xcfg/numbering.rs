@@ -43,12 +43,12 @@ fn rank_construct(graph: &mut Xcfg<'_>, id: ConstructId, own_nodes: &[Vec<NodeId
     let offset_of = |node: NodeId| match graph.node(node).role {
         Role::Start | Role::Join | Role::SkipCondition => 0,
         Role::End | Role::Trace | Role::Resume | Role::Faulted => usize::MAX,
-        _ => graph.node(node).span.start,
+        _ => graph.node(node).span.start(),
     };
     let nodes = own_nodes[id.0 as usize].iter().map(|&node| (offset_of(node), Item::Node(node)));
     let children = construct.children.iter().map(|&child| match graph.construct(child) {
         implicit if implicit.implicit => (usize::MAX - 1, Item::Child(child)),
-        written => (written.extent.start_tag.start, Item::Child(child)),
+        written => (written.extent.start_tag.start(), Item::Child(child)),
     });
     let mut items: Vec<_> = nodes.chain(children).collect();
     items.arrange();

@@ -110,8 +110,8 @@ impl<'p> Builder<'p, '_> {
         }
         let is_quiet =
             self.tail.stage == Stage::Blank && handler.entry.accesses.is_empty() && handler.entry.signals.is_empty();
-        self.tail.mark(Mark::Enters(handler.extent.start_tag.start));
-        self.tell_at(handler.extent.start_tag.start, "entered", Some(handler.kind.to_owned()));
+        self.tail.mark(Mark::Enters(handler.extent.start_tag.start()));
+        self.tell_at(handler.extent.start_tag.start(), "entered", Some(handler.kind.to_owned()));
         self.declaring(&handler.variables, &handler.entry, |builder| {
             builder.perform(&handler.entry);
             if is_quiet {
@@ -151,7 +151,7 @@ impl<'p> Builder<'p, '_> {
                 self.install_late_listeners();
             }
             Body::Basic(step) | Body::Receive(step) => self.fallible(step),
-            Body::Invoke { request, response } => self.invoke(request, response.as_ref()),
+            Body::Invoke { request, response } => self.invoke(request, response.as_deref()),
             Body::Assign(copies) => {
                 self.step();
                 self.may_fail();

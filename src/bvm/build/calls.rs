@@ -15,7 +15,7 @@ impl<'p> Builder<'p, '_> {
         let Some(routine) = call.routine.map(|index| &process.subprocesses[index]) else {
             return self.opaque(&call.step, &[], call.returns);
         };
-        let depth = self.open.iter().filter(|open| open.offset() == routine.extent.start_tag.start).count();
+        let depth = self.open.iter().filter(|open| open.offset() == routine.extent.start_tag.start()).count();
         if depth >= self.semantics.bound as usize {
             self.step();
             self.tail.rest_on(Bound::Exceeded);

@@ -23,7 +23,7 @@ impl<'p> Builder<'p, '_> {
         let mut ends = std::mem::take(&mut self.tail);
         for (alternative, entry) in alternatives.iter().zip(entries) {
             self.tail = entry;
-            self.tail.mark(Mark::Enters(alternative.extent.start_tag.start));
+            self.tail.mark(Mark::Enters(alternative.extent.start_tag.start()));
             self.falsify_other_branches(&alternative.body.numbers);
             self.block(&alternative.body);
             ends.merge(std::mem::take(&mut self.tail));

@@ -39,7 +39,7 @@ impl<'p> Builder<'p, '_> {
     }
 
     pub(super) fn outcomes(&mut self, activity: &'p Activity, condition: &'p Condition) -> [Tail<'p>; 2] {
-        let (mut outcomes, offset) = (self.evaluate(&condition.formula, condition), condition.step.span.start);
+        let (mut outcomes, offset) = (self.evaluate(&condition.formula, condition), condition.step.span.start());
         for (tail, outcome) in outcomes.iter_mut().zip([false, true]) {
             let detail = Some(format!("{} is {outcome}", condition.text));
             tail.tell(Event { activity, offset, what: "tested", detail });
@@ -52,7 +52,7 @@ impl<'p> Builder<'p, '_> {
             self.step();
         }
         let mut is_followed = false;
-        let offset = condition.step.span.start;
+        let offset = condition.step.span.start();
         formula.visit_leaves(&mut |atom| is_followed |= self.survey.shared_tests.contains(&(&atom.key, offset)));
         match formula {
             Formula::Not(inner) if is_followed => {

@@ -190,9 +190,9 @@ impl<'p> Builder<'p, '_> {
         if step.signals.iter().any(|signal| signal.action == Action::Open) {
             let partner_link = self.data.find(Declared::Channel(operation.partner_link));
             self.tail.mark(Mark::Receives { activity: self.current(), span, partner_link, operation });
-            self.tell_at(span.start, "received", Some(format!("{} from {partner}", operation.name)));
+            self.tell_at(span.start(), "received", Some(format!("{} from {partner}", operation.name)));
         } else {
-            self.tell_at(span.start, "sent", Some(format!("{} to {partner}", operation.name)));
+            self.tell_at(span.start(), "sent", Some(format!("{} to {partner}", operation.name)));
         }
     }
 }

@@ -81,7 +81,7 @@ impl<'p> Survey<'p> {
                 condition.formula.visit_leaves(&mut |atom| {
                     // Tracking a test that its loop never writes would claim that the loop never ends.
                     if !is_loop_test || changes(activity, atom) {
-                        uses.entry(&atom.key).or_default().push((atom, condition.step.span.start));
+                        uses.entry(&atom.key).or_default().push((atom, condition.step.span.start()));
                     }
                 });
             }

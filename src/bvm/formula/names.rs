@@ -30,9 +30,15 @@ impl<'p> Names<'p> {
             source: &process.source,
             activities: Vec::new(),
             scopes: Vec::new(),
-            variables: variables.map(|(id, it)| Subject { name: Some(&it.name), offset: it.span.start, id }).collect(),
+            variables: variables
+                .map(|(id, it)| Subject { name: Some(&it.name), offset: it.span.start(), id })
+                .collect(),
             links: links
-                .map(|(id, it)| Subject { name: Some(&it.name), offset: it.declaration.unwrap_or_default().start, id })
+                .map(|(id, it)| Subject {
+                    name: Some(&it.name),
+                    offset: it.declaration.unwrap_or_default().start(),
+                    id,
+                })
                 .collect(),
             compensable: Vec::new(),
         };

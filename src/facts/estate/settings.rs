@@ -2,7 +2,7 @@
 
 use super::inputs::{Component, Composite, Inputs, Port};
 use crate::model::estate::{Holder, Mention};
-use crate::syntax::{Element, Node, Span};
+use crate::syntax::{Element, Node};
 
 impl Inputs<'_, '_> {
     pub fn add_settings(&mut self) {
@@ -36,14 +36,15 @@ impl Inputs<'_, '_> {
     }
 
     fn add_secret(&mut self, secret: Mention) {
-        let Span { start, end } = secret.span;
+        let start = secret.span.start();
         let holds_it = |element: &Node<'_>| element.range().contains(&start);
         let around: Vec<_> =
             std::iter::successors(Some(secret.file.root()), |it| it.elements().find(holds_it)).collect();
         let Some(holder) = around.iter().rfind(|it| !matches!(it.local(), "replace" | "value")) else { return };
         let attribute = holder.attributes().find(|it| it.range().contains(&start) && it.name() != "value");
         let name = attribute.map(|it| it.name()).or(holder.value("name")).unwrap_or(holder.local());
-        let is_literal = !secret.file.source().text()[start..end].starts_with(['$', '@', '%', '{', '[', '*', '?']);
+        let is_literal =
+            !secret.file.source().text()[secret.span.range()].starts_with(['$', '@', '%', '{', '[', '*', '?']);
         let is_in_comment = holder.children().any(|it| it.is_comment() && holds_it(&it));
         let place = self.place(&if is_in_comment { secret.clone() } else { secret.at(*holder) });
         self.secret(place, if is_in_comment { "comment" } else { name }, is_literal);

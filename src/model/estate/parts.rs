@@ -169,7 +169,7 @@ impl Mention {
     }
 
     pub fn line(&self) -> usize {
-        self.file.source().line_of(self.span.start)
+        self.file.source().line_of(self.span.start())
     }
 }
 

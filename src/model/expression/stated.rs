@@ -103,13 +103,13 @@ fn parse_queries(call: &mut Expr) {
     let (takes_query, position) = (functions::names_a_variable(&name.local), call.operands.len());
     let Some(argument) = call.operands.last_mut().filter(|_| takes_query && position > 1) else { return };
     let Kind::Text(text) = &argument.kind else { return };
-    let is_verbatim = text.len() + 2 == argument.span.end - argument.span.start;
+    let is_verbatim = text.len() + 2 == argument.span.end() - argument.span.start();
     if is_verbatim
         && (position > 2 || functions::is_query(text))
         && let Ok(Parsed { mut tree, .. }) = parse(text)
     {
-        let offset = argument.span.start + 1;
-        tree.walk_mut(&mut |term| term.span = Span { start: term.span.start + offset, end: term.span.end + offset });
-        argument.operands.push(tree);
+        let offset = argument.span.start() + 1;
+        tree.walk_mut(&mut |term| term.span = Span::new(term.span.start() + offset, term.span.end() + offset));
+        argument.operands = Box::new([tree]);
     }
 }

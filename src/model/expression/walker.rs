@@ -107,9 +107,9 @@ impl<'a> Walker<'a> {
         let outer = self.locals.len();
         for operand in operands {
             match &operand.kind {
-                Kind::Binding(_, name, _) => {
+                Kind::Binding(_, bound) => {
                     let place = operand.operands.first().and_then(|it| self.read_as(it, context, Manner::Plain));
-                    self.locals.push((name.local, place));
+                    self.locals.push((bound.name.local, place));
                 }
                 _ => self.read(operand, context),
             }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::reading::{MapFile, MapSort};
-use super::run::{FieldId, Listing, Location, Run};
+use super::run::{Listing, Location, Run};
 use crate::model::files::Expected;
-use crate::model::ids::{CallId, ExpressionId};
+use crate::model::ids::{CallId, ExpressionId, FieldId, MapId};
 use crate::model::place::Place;
 
 #[derive(Default)]
@@ -26,8 +26,8 @@ pub struct MapCall {
     pub term: Option<(ExpressionId, u32)>,
     /// The call whose map makes this one.
     pub caller: Option<CallId>,
-    /// The index of the map in `Maps::files`, or why it was not found.
-    pub map: Result<usize, Unfound>,
+    /// Its map in `Maps::files`, or why it was not found.
+    pub map: Result<MapId, Unfound>,
     pub arguments: Vec<Argument>,
     /// The columns that a look-up in a value map names.
     pub columns: Vec<(String, Location)>,
@@ -57,15 +57,15 @@ impl MapCall {
     /// The name of a field's element or attribute, or else the name of the parameter that it is bound to.
     pub fn name(&self, field: FieldId) -> &str {
         let parameter = || self.run.parameters.iter().find(|it| it.field == Some(field)).map(|it| it.name.as_str());
-        self.run.fields[field.0].name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*")
+        self.run.fields[field].name.as_ref().map(|name| name.local.as_str()).or_else(parameter).unwrap_or("*")
     }
 
     /// The path of a field for display, such as `order/line/@id`.
     pub fn title(&self, field: FieldId) -> String {
         let mut names = Vec::new();
-        for id in std::iter::successors(Some(field), |field| self.run.fields[field.0].parent) {
+        for id in std::iter::successors(Some(field), |&field| self.run.fields[field].parent) {
             names.push(self.name(id));
-            if matches!(self.run.fields[id.0].listing, Listing::OtherRoot(_)) {
+            if matches!(self.run.fields[id].listing, Listing::OtherRoot(_)) {
                 break;
             }
         }

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::call::Maps;
 use super::reading::{Global, MapFile, MapFlaw, MapSort, Module, Needed, Template};
+use crate::model::ids::MapId;
 use crate::sorting::Arrange;
 use crate::syntax::expression::{Expanded, Expr, Kind, Name};
 use crate::syntax::nearest;
@@ -10,8 +12,8 @@ use crate::syntax::nearest;
 /// Bounds the spelling suggestions for one map, since each is a search.
 const MAX_SUGGESTIONS: usize = 50;
 
-/// A definition, with the index of its file.
-pub type In<'m, T> = (usize, &'m T);
+/// A definition, with its file.
+pub type In<'m, T> = (MapId, &'m T);
 
 pub struct Linked<'m> {
     pub main: In<'m, MapFile>,
@@ -28,8 +30,8 @@ pub struct Linked<'m> {
 }
 
 impl<'m> Linked<'m> {
-    /// `parts` has the index and the import depth of each file, the main one first.
-    pub fn new(files: &'m [std::sync::Arc<MapFile>], parts: &[(usize, usize)], lacks_a_part: bool) -> Self {
+    /// `parts` has each file with its import depth, the main one first.
+    pub fn new(Maps { files, .. }: &'m Maps, parts: &[(MapId, usize)], lacks_a_part: bool) -> Self {
         let mut parts = parts.to_vec();
         let main = (parts[0].0, &*files[parts[0].0]);
         parts.arrange_by_key(|&(_, imports)| imports);
@@ -59,7 +61,7 @@ impl<'m> Linked<'m> {
     }
 
     /// A flaw for each use of a variable, a template or a function that nothing defines.
-    pub fn undefined_names(&self) -> Vec<(usize, MapFlaw)> {
+    pub fn undefined_names(&self) -> Vec<(MapId, MapFlaw)> {
         let mut flaws = Vec::new();
         for &(file, module) in self.modules.iter().filter(|_| !self.is_incomplete) {
             for (needed, span) in &module.needs {
@@ -95,7 +97,7 @@ impl<'m> Linked<'m> {
     }
 
     /// Adds a module's globals, named templates and functions, which override earlier ones of the same name.
-    fn add_names(&mut self, file: usize, module: &'m Module) {
+    fn add_names(&mut self, file: MapId, module: &'m Module) {
         self.globals.extend(module.globals.iter().filter_map(|it| Some((it.binding.name()?.expanded(), (file, it)))));
         self.named.extend(module.templates.iter().filter_map(|it| Some((it.name.as_deref()?, (file, it)))));
         for function in &module.functions {

@@ -16,7 +16,7 @@ use crate::limits::Lease;
 use crate::model::access::Value;
 use crate::model::definitions::Definitions;
 use crate::model::files::{Home, Locator};
-use crate::model::ids::CallId;
+use crate::model::ids::{CallId, MapId};
 use crate::model::place::{Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Variable};
@@ -32,7 +32,7 @@ pub struct Mapper<'m> {
     schemas: Schemas<'m>,
     variables: &'m [Variable],
     lease: &'m mut Lease,
-    indices: FxHashMap<(PathBuf, MapSort), usize>,
+    indices: FxHashMap<(PathBuf, MapSort), MapId>,
     divided: Divided,
 }
 
@@ -70,16 +70,14 @@ impl<'m> Mapper<'m> {
             (call.destination, write.value) = (Some(write.place.clone()), Some(Value::Mapped(id)));
         }
         self.push(call, &caller);
-        if let (Ok(file), MapSort::Stylesheet | MapSort::Query) =
-            (&self.maps.calls[id.0 as usize].map, self.maps.calls[id.0 as usize].sort)
-        {
+        if let (Ok(file), MapSort::Stylesheet | MapSort::Query) = (&self.maps.calls[id].map, self.maps.calls[id].sort) {
             self.run(id, *file, convention);
-            self.divided.narrow(&self.maps.calls[id.0 as usize], &mut step.accesses);
+            self.divided.narrow(&self.maps.calls[id], &mut step.accesses);
         }
         step.maps.extend((id.0..self.maps.calls.len() as u32).map(CallId));
     }
 
-    fn push(&mut self, mut call: MapCall, caller: &Path) -> Option<usize> {
+    fn push(&mut self, mut call: MapCall, caller: &Path) -> Option<MapId> {
         if let Some(location) = &call.location {
             call.map = self.search.find(caller, location, call.sort).and_then(|file| self.load(file, call.sort));
         }
@@ -87,21 +85,22 @@ impl<'m> Mapper<'m> {
         self.maps.calls.last()?.map.as_ref().ok().copied()
     }
 
-    fn load(&mut self, path: PathBuf, sort: MapSort) -> Result<usize, Unfound> {
+    fn load(&mut self, path: PathBuf, sort: MapSort) -> Result<MapId, Unfound> {
         if let Some(&known) = self.indices.get(&(path.clone(), sort)) {
             return Ok(known);
         }
         let read = self.search.locator.library.map(&path, sort, self.search.locator.project.as_deref());
         let file = read.map_err(|error| Unfound { expected_at: None, cause: error.cause, similar: None })?;
         self.lease.grow(file.document.source().text().len() + BYTES_PER_TERM * file.module.terms);
-        self.indices.insert((path, sort), self.maps.files.len());
+        let id = MapId(self.maps.files.len() as u32);
+        self.indices.insert((path, sort), id);
         self.maps.files.push(file);
-        Ok(self.maps.files.len() - 1)
+        Ok(id)
     }
 
-    fn run(&mut self, id: CallId, main: usize, convention: Convention) {
+    fn run(&mut self, id: CallId, main: MapId, convention: Convention) {
         let (parts, lacks_a_part) = self.include_all(id, main);
-        let call = &self.maps.calls[id.0 as usize];
+        let call = &self.maps.calls[id];
         let mut typed = |place: &Option<Place>| {
             place.as_ref().map_or_else(Typed::default, |it| {
                 self.schemas.of_place(&self.variables[it.variable.0 as usize].content, it)
@@ -112,7 +111,7 @@ impl<'m> Mapper<'m> {
         let has_inner_source = source.is_some_and(|it| matches!(it.segments.last(), Some(Segment::Child(..))));
         let destination = typed(&call.destination);
         let given = Given { arguments, has_inner_source, is_open: convention == Convention::Open, destination };
-        let mut run = evaluate(&Linked::new(&self.maps.files, &parts, lacks_a_part), given, &mut self.schemas);
+        let mut run = evaluate(&Linked::new(&self.maps, &parts, lacks_a_part), given, &mut self.schemas);
         self.lease.grow(BYTES_PER_ENTRY * (run.fields.len() + run.steps.len() + run.feeds.len()));
         // A path into a whole message cannot be told from one into its part.
         for (index, argument) in call.arguments.iter().enumerate() {
@@ -126,7 +125,7 @@ impl<'m> Mapper<'m> {
         lookups.dedup_by(|one, other| {
             (one.place, &one.location, &one.columns) == (other.place, &other.location, &other.columns)
         });
-        self.maps.calls[id.0 as usize].run = run;
+        self.maps.calls[id].run = run;
         for lookup in lookups {
             let holder = self.maps.files[lookup.place.map.unwrap_or(main)].document.clone();
             self.push(MapCall { caller: Some(id), ..Request::of_lookup(lookup).call }, &holder.path);
@@ -134,7 +133,7 @@ impl<'m> Mapper<'m> {
     }
 
     /// The files of a stylesheet, each with its import depth, and whether any is missing.
-    fn include_all(&mut self, id: CallId, main: usize) -> (Vec<(usize, usize)>, bool) {
+    fn include_all(&mut self, id: CallId, main: MapId) -> (Vec<(MapId, usize)>, bool) {
         let (mut parts, mut lacks_a_part, mut next) = (vec![(main, 0)], false, 0);
         while let Some(&(index, imports)) = parts.get(next) {
             let file = self.maps.files[index].clone();

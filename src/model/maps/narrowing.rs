@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::call::MapCall;
-use super::run::{FieldId, Listing};
+use super::run::Listing;
 use crate::model::access::{Access, Manner};
+use crate::model::ids::FieldId;
 use crate::model::place::{Place, Segment, Selector};
 
 /// The proper prefixes of the places that a process writes, without selectors and namespaces.
@@ -20,14 +21,14 @@ impl Divided {
     /// Narrows the reads of a call's arguments, but only as deep as the process writes: a deeper read could tell no two
     /// writes apart.
     pub fn narrow(&self, call: &MapCall, accesses: &mut Vec<Access>) {
-        for (index, argument) in call.arguments.iter().enumerate().filter(|_| call.run.result.is_some()) {
-            let (root, Some(place)) = (&call.run.fields[index], &argument.value) else { continue };
+        for (id, argument) in (0..).map(FieldId).zip(&call.arguments).filter(|_| call.run.result.is_some()) {
+            let (root, Some(place)) = (&call.run.fields[id], &argument.value) else { continue };
             let is_it = |read: &&mut Access| !read.is_write() && read.manner == Manner::Plain && read.place == *place;
             let is_whole = root.is_read || place.segments.last() == Some(&Segment::Any);
             let Some(read) = accesses.iter_mut().find(is_it).filter(|_| !is_whole) else { continue };
             let mut places = Vec::new();
             if self.0.contains(&unselected(place)) {
-                self.add_reads(call, FieldId(index), place, &mut places);
+                self.add_reads(call, id, place, &mut places);
                 read.place = place.clone().then(Segment::Itself);
             }
             let mapped: Vec<_> =
@@ -37,8 +38,8 @@ impl Divided {
     }
 
     fn add_reads(&self, call: &MapCall, parent: FieldId, above: &Place, places: &mut Vec<Place>) {
-        for &id in &call.run.fields[parent.0].children {
-            let field = &call.run.fields[id.0];
+        for &id in &call.run.fields[parent].children {
+            let field = &call.run.fields[id];
             let Some(name) = field.name.filter(|_| !matches!(field.listing, Listing::OtherRoot(_))) else {
                 continue;
             };

@@ -2,18 +2,16 @@
 
 use super::reading::MapFlaw;
 use crate::model::definitions::{Occurs, Site};
+use crate::model::ids::{FieldId, MapId};
 use crate::model::place::{Name, Segment, Selector};
 use crate::syntax::{QName, Span, Symbol};
 
-/// A span in the process (`map` is None), or in the map with this index.
+/// A span in the process (`map` is None), or in that map.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
-    pub map: Option<usize>,
+    pub map: Option<MapId>,
     pub span: Span,
 }
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FieldId(pub usize);
 
 #[derive(Default)]
 pub struct Run {
@@ -36,8 +34,8 @@ pub struct Run {
     pub lookups: Vec<Lookup>,
     /// Each call of a function, and the declaration of each of the map's own that is called, with the local name.
     pub functions: Vec<(Symbol, Location)>,
-    /// The flaws that only linking or evaluation finds, each with the index of its map.
-    pub flaws: Vec<(usize, MapFlaw)>,
+    /// The flaws that only linking or evaluation finds, each with its map.
+    pub flaws: Vec<(MapId, MapFlaw)>,
     /// The constructs that the evaluation does not model.
     pub gaps: Vec<(Location, &'static str)>,
     /// Some template of the stylesheet matches.
@@ -92,7 +90,7 @@ pub struct Source {
     pub influence: Influence,
     pub place: Location,
     /// The index of an enclosing loop whose current item the path bypasses, by selecting the loop's whole list again.
-    pub bypassed: Option<usize>,
+    pub bypassed: Option<u32>,
 }
 
 /// How an input field bears on a value, from the strongest: it is passed on as it is, computed with, or only tested.
@@ -123,7 +121,7 @@ impl Run {
     pub fn depends_on(&self, field: FieldId) -> bool {
         let mut pending = vec![field];
         std::iter::from_fn(|| {
-            let field = &self.fields[pending.pop()?.0];
+            let field = &self.fields[pending.pop()?];
             pending.extend(&field.children);
             Some(field.is_read || field.is_tested)
         })
@@ -132,12 +130,12 @@ impl Run {
 
     /// Whether a path from the result selects something. None if that is not known.
     pub fn presence(&self, path: &[Segment]) -> Option<Presence> {
-        let (mut field, mut is_open) = (&self.fields[self.result?.0], false);
+        let (mut field, mut is_open) = (&self.fields[self.result?], false);
         let (mut is_certain, mut is_indexed) = (true, false);
         for segment in path {
             let Segment::Child(name, selector) = segment else { return None };
             is_open |= field.is_open;
-            let mut children = field.children.iter().map(|child| &self.fields[child.0]);
+            let mut children = field.children.iter().map(|&child| &self.fields[child]);
             let Some(child) = children.find(|it| it.name.as_ref().is_some_and(|own| own.matches(name))) else {
                 return (!is_open).then_some(Presence::Never);
             };

@@ -53,9 +53,9 @@ impl<'a> Reader<'a> {
             kind: if has_handlers { "scope" } else { kind },
             name: node.value("name").or(element.value("name")).map(str::to_owned),
             starts: self.progress.start_count > starts_before,
-            join,
-            skip,
-            trace: self.trace(node),
+            join: join.map(Box::new),
+            skip: skip.map(Box::new),
+            trace: self.trace(node).map(Box::new),
             sources,
             ..self.bare_activity(kind, node, number, body)
         }

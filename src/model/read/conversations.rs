@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
         let declared = declaration.and_then(|it| node.document().get_node(it.element));
         let [port_type, fault] =
             [self.definitions.port_type_name(node, declared), node.qname("faultName")].map(|it| it.map(Box::new));
-        step.operation = Some(Operation { partner_link, name: operation.to_owned(), port_type, fault });
+        step.operation = Some(Box::new(Operation { partner_link, name: operation.to_owned(), port_type, fault }));
         let Some(action) = action else { return };
 
         let exchange = node.value("messageExchange").and_then(|name| self.names.find(node, MESSAGE_EXCHANGE, name));

@@ -27,7 +27,7 @@ pub fn add_calls(
     }
     process.each_step(&mut |step| mapper.note_writes(step));
     process.each_step(&mut |step| {
-        transforms.remove(&step.span.start).into_iter().for_each(|request| mapper.add(step, request, true));
+        transforms.remove(&step.span.start()).into_iter().for_each(|request| mapper.add(step, request, true));
         let is_copy = step.accesses.last().is_some_and(|it| matches!(it.purpose, Purpose::Copy | Purpose::CopyOfCall));
         for id in step.expressions.clone() {
             let expression = &expressions[id.0 as usize];
@@ -51,7 +51,7 @@ pub fn gaps(maps: &Maps) -> Vec<Gap> {
         }
         for (place, what) in &call.run.gaps {
             let document = &maps.files[place.map.unwrap_or_default()].document;
-            add(format!("{what} at {}:{}", document.name, document.source().line_of(place.span.start)));
+            add(format!("{what} at {}:{}", document.name, document.source().line_of(place.span.start())));
         }
     }
     gaps

@@ -25,7 +25,7 @@ impl<'a> Reader<'a> {
         let (mut request, mut response) = self.split_call(node, accesses);
         self.converse(node, None, &mut request);
         self.correlate(node, &mut request, response.as_mut());
-        Body::Invoke { request, response }
+        Body::Invoke { request, response: response.map(Box::new) }
     }
 
     /// The request of a call, which does the reads, and its response if there is anything to write.

@@ -15,7 +15,7 @@ impl<'a> Reader<'a> {
         process.walk(&mut |activity| _ = read.insert(activity.offset()));
         let mut pending = vec![self.root];
         let reported: FxHashSet<_> =
-            self.not_understood.iter().filter(|gap| gap.lack == Lack::Control).map(|gap| gap.span.start).collect();
+            self.not_understood.iter().filter(|gap| gap.lack == Lack::Control).map(|gap| gap.span.start()).collect();
         let mut unread = Vec::new();
         while let Some(node) = pending.pop() {
             let (name, offset) = (node.local(), node.range().start);

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::excerpt::{self, Excerpt};
 use crate::audit::{Finding, Hidden, NotUnderstood};
 use crate::model::Process;
-use crate::model::maps::{FieldId, MapCall};
+use crate::model::maps::MapCall;
+use crate::model::{FieldId, MapId};
 use crate::report::picture::Picture;
 use crate::sorting::Arrange;
 use crate::syntax::{Source, Span};
@@ -24,9 +25,9 @@ pub struct View {
 #[derive(Serialize)]
 pub struct Fields {
     /// The name of each field, with the index of its parent.
-    names: Vec<(String, Option<usize>)>,
+    names: Vec<(String, Option<u32>)>,
     /// For each write: its line, the field, whether it is written whenever its parent is, and its source fields.
-    writes: Vec<(usize, usize, bool, BTreeSet<usize>)>,
+    writes: Vec<(usize, u32, bool, BTreeSet<u32>)>,
 }
 
 /// A file in the report. The serialised fields are the metadata that the page has without parsing `contents`.
@@ -77,20 +78,20 @@ impl View {
 }
 
 /// The fields that a map writes. Only leaves and fields that have a source are listed as writes.
-fn fields(process: &Process, call: &MapCall, map: usize) -> Fields {
+fn fields(process: &Process, call: &MapCall, map: MapId) -> Fields {
     let (run, text) = (&call.run, process.maps.files[map].document.source());
-    let mut sources: BTreeMap<FieldId, BTreeSet<usize>> = BTreeMap::new();
+    let mut sources: BTreeMap<FieldId, BTreeSet<u32>> = BTreeMap::new();
     run.feeds.iter().for_each(|(from, to)| _ = sources.entry(*to).or_default().insert(from.field.0));
     let (mut writes, mut seen) = (Vec::new(), BTreeSet::new());
     for &(id, place, _) in run.writes.iter().filter(|(id, place, _)| place.map == Some(map) && seen.insert(*id)) {
-        let (field, from) = (&run.fields[id.0], sources.remove(&id).unwrap_or_default());
+        let (field, from) = (&run.fields[id], sources.remove(&id).unwrap_or_default());
         if field.children.is_empty() || !from.is_empty() {
-            writes.push((text.line_of(place.span.start), id.0, field.is_certain, from));
+            writes.push((text.line_of(place.span.start()), id.0, field.is_certain, from));
         }
     }
     writes.arrange();
-    let name = |index: usize| (call.name(FieldId(index)).to_owned(), run.fields[index].parent.map(|it| it.0));
-    Fields { names: (0..run.fields.len()).map(name).collect(), writes }
+    let name = |id: FieldId| (call.name(id).to_owned(), run.fields[id].parent.map(|it| it.0));
+    Fields { names: (0..run.fields.len() as u32).map(FieldId).map(name).collect(), writes }
 }
 
 impl Document {

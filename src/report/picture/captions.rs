@@ -1,5 +1,7 @@
 //! What each box says.
 
+use std::ops::Range;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::audit::data_flow::DataFlow;
@@ -37,10 +39,10 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
     flow.into_iter().for_each(|flow| add_accesses(&mut captions, graph, flow));
 
     let mut boxes = Vec::from_iter(graph.construct_ids().filter(|&id| is_drawn(graph.construct(id))));
-    boxes.arrange_by_key(|&id| span_of(graph.construct(id)).start);
+    boxes.arrange_by_key(|&id| span_of(graph.construct(id)).start());
     for finding in findings {
         for place in finding.places().filter(|place| place.file.is_none()) {
-            captions[box_around(graph, &boxes, place.mark.start).0 as usize].mark(finding);
+            captions[box_around(graph, &boxes, place.mark.start()).0 as usize].mark(finding);
         }
     }
     captions
@@ -49,15 +51,15 @@ pub fn of(graph: &Xcfg<'_>, findings: &[Finding], flow: Option<&DataFlow>) -> Ve
 /// The innermost box that contains `offset`. `boxes` must be sorted by start offset.
 fn box_around(graph: &Xcfg<'_>, boxes: &[ConstructId], offset: usize) -> ConstructId {
     let span = |id: ConstructId| span_of(graph.construct(id));
-    let last_before = boxes[..boxes.partition_point(|&id| span(id).start <= offset)].last();
+    let last_before = boxes[..boxes.partition_point(|&id| span(id).start() <= offset)].last();
     let mut around = last_before.into_iter().flat_map(|&id| graph.outward(id));
-    around.find(|&id| is_drawn(graph.construct(id)) && offset < span(id).end).unwrap_or(ConstructId(0))
+    around.find(|&id| is_drawn(graph.construct(id)) && offset < span(id).end()).unwrap_or(ConstructId(0))
 }
 
 /// A construct's span. The first branch of an `if` has no element, so it starts after the `if`'s start tag.
 fn span_of(Construct { class, extent, activity, .. }: &Construct<'_>) -> Span {
     let has_no_element = *class == Class::Branch && extent.start_tag == activity.extent.start_tag;
-    Span { start: if has_no_element { extent.start_tag.end } else { extent.start_tag.start }, end: extent.end }
+    Span::new(if has_no_element { extent.start_tag.end() } else { extent.start_tag.start() }, extent.end)
 }
 
 /// Whether the construct has a box of its own. Implicit constructs and the passes of a forEach do not.
@@ -84,7 +86,7 @@ fn add_accesses(captions: &mut [Caption], graph: &Xcfg<'_>, flow: &DataFlow) {
 
 impl Caption {
     fn new(graph: &Xcfg<'_>, construct: &Construct<'_>) -> Self {
-        let Span { start, end } = span_of(construct);
+        let Range { start, end } = span_of(construct).range();
         let mut caption =
             Caption { extent: [start, end].map(|it| graph.process.source.position(it)), ..Caption::default() };
         let (kind, name, detail) = words(construct);

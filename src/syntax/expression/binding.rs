@@ -59,7 +59,7 @@ impl Binder<'_> {
             Kind::Step(axis, Test::Name(name) | Test::Wildcard(name)) => (name, *axis != Axis::ATTRIBUTE),
             Kind::Constructor(kind, Some(name)) => (name, *kind == "element"),
             Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => (name, false),
-            Kind::Binding(_, name, _) => (name, false),
+            Kind::Binding(_, bound) => (&mut bound.name, false),
             _ => return,
         };
         let own = |prefix: Symbol| self.prefixes.get(&prefix)?.last().copied();
@@ -76,7 +76,7 @@ fn declared_prefix(term: &Expr) -> Option<(Symbol, Symbol)> {
 
 fn bound_name(term: &Expr) -> Option<Spelling> {
     match &term.kind {
-        Kind::Binding(keyword, name, _) if *keyword != "external" => Some((name.prefix, name.local)),
+        Kind::Binding(keyword, bound) if *keyword != "external" => Some((bound.name.prefix, bound.name.local)),
         _ => None,
     }
 }

@@ -26,21 +26,6 @@ const OPERATORS: [&[&str]; 9] = [
     &["|", "union"],
     &["intersect", "except"],
 ];
-const AXES: &[&str] = &[
-    "child",
-    "attribute",
-    "self",
-    "parent",
-    "descendant",
-    "descendant-or-self",
-    "ancestor",
-    "ancestor-or-self",
-    "following",
-    "following-sibling",
-    "preceding",
-    "preceding-sibling",
-    "namespace",
-];
 const NODE_KINDS: &[&str] = &[
     "node",
     "text",
@@ -62,7 +47,7 @@ peg::parser! {
     grammar rules(budget: &Budget) for str {
         pub rule whole() -> Expr
             = ({ budget.start_afresh() }) _ start:position!() prolog:prolog() body:expression() _ {
-                let span = Span { start, end: body.span.end };
+                let span = Span::new(start, body.span.end());
                 if prolog.is_empty() { body } else { Expr::new(Kind::Keyword("module"), with(prolog, [body]), span) }
             }
 
@@ -108,7 +93,7 @@ peg::parser! {
         // Bookkeeping
 
         rule term(parts: rule<Parts>) -> Expr = start:position!() it:parts() end:position!() {?
-            budget.term().map(|()| Expr::new(it.0, it.1, Span { start, end }))
+            budget.term().map(|()| Expr::new(it.0, it.1, Span::new(start, end)))
         }
         rule nested<T>(inner: rule<T>) -> T = ({? budget.enter() }) it:inner()? {?
             budget.leave();
@@ -143,17 +128,17 @@ peg::parser! {
             = start:position!() bound:variable() declared:declared_type()
               position:(_ word("at") _ it:term(<parameter("at")>) { it })?
               _ word("in") _ source:single() {
-                let span = Span { start, end: source.span.end };
-                with(vec![Expr::new(Kind::Binding(keyword, bound, declared), vec![source], span)], position)
+                let span = Span::new(start, source.span.end());
+                with(vec![Expr::new(Kind::binding(keyword, bound, declared), vec![source], span)], position)
             }
         rule assignment(keyword: &'static str) -> Parts
             = bound:variable() declared:declared_type() _ ":=" _ value:single() {
-                (Kind::Binding(keyword, bound, declared), vec![value])
+                (Kind::binding(keyword, bound, declared), vec![value])
             }
         rule parameter(keyword: &'static str) -> Parts
-            = bound:variable() { (Kind::Binding(keyword, bound, None), Vec::new()) }
+            = bound:variable() { (Kind::binding(keyword, bound, None), Vec::new()) }
         rule typed_parameter(keyword: &'static str) -> Parts
-            = bound:variable() declared:declared_type() { (Kind::Binding(keyword, bound, declared), Vec::new()) }
+            = bound:variable() declared:declared_type() { (Kind::binding(keyword, bound, declared), Vec::new()) }
         rule clause(keyword: &'static str) -> Expr
             = term(<word(keyword) _ it:single() { (Kind::Keyword(keyword), vec![it]) }>)
         rule order_by() -> Parts
@@ -213,7 +198,7 @@ peg::parser! {
             = operand:signed()
               conversions:(_ may_be(tokens::goes_on) it:conversion() counted() end:position!() { (it, end) })* {
                 conversions.into_iter().fold(operand, |inner, (kind, end)| {
-                    let span = Span { end, ..inner.span };
+                    let span = Span::new(inner.span.start(), end);
                     Expr::new(kind, vec![inner], span)
                 })
             }
@@ -225,7 +210,7 @@ peg::parser! {
         rule signed() -> Expr
             = signs:(at:position!() it:("-" { "-" } / "+" { "+" }) counted() _ { (at, it) })* operand:path() {
                 signs.into_iter().rfold(operand, |inner, (start, sign)| {
-                    let span = Span { start, ..inner.span };
+                    let span = Span::new(start, inner.span.end());
                     Expr::new(Kind::Operator(sign), vec![inner], span)
                 })
             }
@@ -235,14 +220,14 @@ peg::parser! {
         rule path() -> Expr
             = #{ |input, at| plain_path(input, at, budget) }
             / start:position!() steps:further_step()+ end:position!() {
-                Expr::new(Kind::Path(Start::Root), chained(None, steps), Span { start, end })
+                Expr::new(Kind::Path(Start::Root), chained(None, steps), Span::new(start, end))
             }
             / term(<"/" !(_ ['/' | '(']) { (Kind::Path(Start::Root), Vec::new()) }>)
             / start:position!() first:step() rest:(_ it:further_step() { it })* end:position!() {
                 let from = if matches!(first.kind, Kind::Step(..)) { Start::Context } else { Start::Operand };
                 match from == Start::Operand && rest.is_empty() {
                     true => first,
-                    false => Expr::new(Kind::Path(from), chained(Some(first), rest), Span { start, end }),
+                    false => Expr::new(Kind::Path(from), chained(Some(first), rest), Span::new(start, end)),
                 }
             }
         rule further_step() -> (Option<Box<Expr>>, Expr)
@@ -265,9 +250,10 @@ peg::parser! {
             / axis:axis() test:test() { (Kind::Step(axis, test), Vec::new()) }
         rule axis() -> Axis
             = "@" _ { Axis::ATTRIBUTE }
-            / it:one_of(AXES) _ "::" _ { Axis(it) }
+            / it:named_axis() _ "::" _ { it }
             / &(one_of(&["attribute", "schema-attribute"]) _ "(") { Axis::ATTRIBUTE }
             / { Axis::CHILD }
+        rule named_axis() -> Axis = it:ncname() {? Axis::named(it).ok_or("a keyword") }
         rule test() -> Test
             = it:kind_test() { Test::Kind(it) }
             / "*" local:(":" it:ncname() { it })? { Test::Wildcard(name(None, local.unwrap_or("*"))) }
@@ -417,7 +403,7 @@ fn flat(lists: Vec<Vec<Expr>>) -> Vec<Expr> {
 }
 
 fn listed(kind: Kind, items: Vec<Expr>) -> Expr {
-    let span = Span { start: items[0].span.start, end: items[items.len() - 1].span.end };
+    let span = Span::new(items[0].span.start(), items[items.len() - 1].span.end());
     Expr::new(kind, items, span)
 }
 

@@ -13,7 +13,7 @@ use crate::syntax::symbol::Symbol;
 /// Fails on any other text, and on the pass that looks for the cause of an error.
 pub fn plain_path(input: &str, start: usize, budget: &Budget) -> RuleResult<Expr> {
     let path = (!budget.is_second_pass()).then(|| path_at(input, start, budget)).flatten();
-    path.map_or(RuleResult::Failed, |path| RuleResult::Matched(path.span.end, path))
+    path.map_or(RuleResult::Failed, |path| RuleResult::Matched(path.span.end(), path))
 }
 
 fn path_at(input: &str, start: usize, budget: &Budget) -> Option<Expr> {
@@ -31,12 +31,12 @@ fn path_at(input: &str, start: usize, budget: &Budget) -> Option<Expr> {
             Start::Operand if at == first => (Kind::Variable(name), start),
             _ => (Kind::Step(Axis::CHILD, Test::Name(name)), at),
         };
-        steps.push(Expr::new(kind, Vec::new(), Span { start: begin, end: after }));
+        steps.push(Expr::new(kind, Vec::new(), Span::new(begin, after)));
         (at, prefix) = (after + 1, name.prefix);
     }
     match (from, count) {
         (Start::Operand, 1) => steps.pop(),
-        _ => Some(Expr::new(Kind::Path(from), steps, Span { start, end })),
+        _ => Some(Expr::new(Kind::Path(from), steps, Span::new(start, end))),
     }
 }
 

@@ -11,8 +11,8 @@ fn outline(term: &Expr) -> String {
         Kind::Variable(name) => format!("${name}"),
         Kind::Local(name) => format!("%{name}"),
         Kind::Operator(word) | Kind::Keyword(word) | Kind::Typed(word, _) => (*word).to_owned(),
-        Kind::Binding(keyword, name, _) => format!("{keyword}:{name}"),
-        Kind::Step(axis, Test::Kind(kind)) => format!("{}::{kind}", axis.0),
+        Kind::Binding(keyword, bound) => format!("{keyword}:{}", bound.name),
+        Kind::Step(axis, Test::Kind(kind)) => format!("{}::{kind}", axis.name()),
         Kind::Path(start) => format!("{start:?}"),
         Kind::Group => "group".to_owned(),
         Kind::Namespace(..) => "xmlns".to_owned(),
@@ -86,7 +86,7 @@ fn an_error_names_its_cause_and_its_place() {
         ("f(1))", "`)` cannot stand here", ")"),
     ] {
         let error = parse(text).err().unwrap();
-        assert_eq!((error.cause.as_str(), &text[error.span.start..error.span.end]), (cause, place), "{text}");
+        assert_eq!((error.cause.as_str(), &text[error.span.range()]), (cause, place), "{text}");
     }
 }
 
@@ -162,6 +162,6 @@ fn a_mutated_text_gives_spans_that_lie_in_it() {
             }
             Err(error) => spans.push(error.span),
         }
-        assert!(spans.iter().all(|span| text.get(span.start..span.end).is_some()), "{text}");
+        assert!(spans.iter().all(|span| text.get(span.range()).is_some()), "{text}");
     }
 }

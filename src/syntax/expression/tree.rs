@@ -8,7 +8,7 @@ use crate::syntax::symbol::Symbol;
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: Kind,
-    pub operands: Vec<Expr>,
+    pub operands: Box<[Expr]>,
     pub predicates: Box<[Expr]>,
     /// The term's range in the text of the expression, without its predicates.
     pub span: Span,
@@ -36,9 +36,8 @@ pub enum Kind {
     Step(Axis, Test),
     /// A construct or a clause, such as `if`, `some`, `where` or `typeswitch`. `for` and `let` make a `flwor`.
     Keyword(&'static str),
-    /// Binds a name to its operand for the sibling terms after it, unless the keyword is `external`. The last field is
-    /// the source text of the declared type, with any comments that follow it.
-    Binding(&'static str, Name, Option<Box<str>>),
+    /// Binds a name to its operand for the sibling terms after it, unless the keyword is `external`.
+    Binding(&'static str, Box<Bound>),
     /// The declaration of a function: its parameters, then its body.
     Function(Name),
     /// Builds an `element`, an `attribute` or another node. A computed name is the first operand.
@@ -57,6 +56,13 @@ pub struct Name {
     pub namespace: Option<Symbol>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bound {
+    pub name: Name,
+    /// The source text of the declared type, with any comments that follow it.
+    pub declared: Option<Box<str>>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Start {
     Root,
@@ -65,8 +71,9 @@ pub enum Start {
     Operand,
 }
 
+/// An index into [`Axis::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Axis(pub &'static str);
+pub struct Axis(u8);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
@@ -78,19 +85,47 @@ pub enum Test {
 }
 
 impl Axis {
-    pub const CHILD: Axis = Axis("child");
-    pub const ATTRIBUTE: Axis = Axis("attribute");
-    pub const SELF: Axis = Axis("self");
-    pub const PARENT: Axis = Axis("parent");
-    pub const DESCENDANT: Axis = Axis("descendant");
-    pub const DESCENDANT_OR_SELF: Axis = Axis("descendant-or-self");
+    pub const CHILD: Axis = Axis(0);
+    pub const ATTRIBUTE: Axis = Axis(1);
+    pub const SELF: Axis = Axis(2);
+    pub const PARENT: Axis = Axis(3);
+    pub const DESCENDANT: Axis = Axis(4);
+    pub const DESCENDANT_OR_SELF: Axis = Axis(5);
+
+    const NAMES: &[&str] = &[
+        "child",
+        "attribute",
+        "self",
+        "parent",
+        "descendant",
+        "descendant-or-self",
+        "ancestor",
+        "ancestor-or-self",
+        "following",
+        "following-sibling",
+        "preceding",
+        "preceding-sibling",
+        "namespace",
+    ];
+
+    pub fn named(name: &str) -> Option<Axis> {
+        (0..).zip(Axis::NAMES).find(|(_, known)| **known == name).map(|(index, _)| Axis(index))
+    }
+
+    pub fn name(self) -> &'static str {
+        Axis::NAMES[usize::from(self.0)]
+    }
+}
+
+impl Kind {
+    pub fn binding(keyword: &'static str, name: Name, declared: Option<Box<str>>) -> Self {
+        Kind::Binding(keyword, Box::new(Bound { name, declared }))
+    }
 }
 
 impl Expr {
-    pub fn new(kind: Kind, mut operands: Vec<Expr>, span: Span) -> Self {
-        // Terms are large, and a map has many with one or two operands.
-        operands.shrink_to_fit();
-        Expr { kind, operands, predicates: Box::default(), span, number: 0 }
+    pub fn new(kind: Kind, operands: Vec<Expr>, span: Span) -> Self {
+        Expr { kind, operands: operands.into(), predicates: Box::default(), span, number: 0 }
     }
 
     /// Visits this term and its descendants in pre-order, which is the order of their numbers.
@@ -147,10 +182,16 @@ impl Expr {
     pub fn name(&self) -> Option<&Name> {
         match &self.kind {
             Kind::Variable(name) | Kind::Local(name) | Kind::Call(name) | Kind::Function(name) => Some(name),
-            Kind::Step(_, Test::Name(name) | Test::Wildcard(name)) | Kind::Binding(_, name, _) => Some(name),
+            Kind::Step(_, Test::Name(name) | Test::Wildcard(name)) => Some(name),
+            Kind::Binding(_, bound) => Some(&bound.name),
             Kind::Constructor(_, name) => name.as_ref(),
             _ => None,
         }
+    }
+
+    /// The source text of a binding's declared type.
+    pub fn declared_type(&self) -> Option<&str> {
+        if let Kind::Binding(_, bound) = &self.kind { bound.declared.as_deref() } else { None }
     }
 
     /// A key that is equal for two expressions that differ only in layout.

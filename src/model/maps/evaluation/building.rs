@@ -25,8 +25,10 @@ impl<'m> Evaluator<'m, '_, '_> {
         // The span of a direct constructor covers only its name, and not its content.
         let length =
             name.filter(|_| is_query).map(|name| 1 + name.prefix.map_or(0, |it| it.len() + 1) + name.local.len());
-        let span =
-            Span { end: length.map_or(term.span.end, |it| term.span.end.min(term.span.start + it)), ..term.span };
+        let span = Span::new(
+            term.span.start(),
+            length.map_or(term.span.end(), |it| term.span.end().min(term.span.start() + it)),
+        );
         match sort {
             "element" | "attribute" if name.is_none() => vec![self.unknown(&content)],
             "element" => vec![self.build(named(false), content, span, false)],
@@ -86,7 +88,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                     content.extend(built.content.iter().map(|inner| inner.clone().within(&piece)))
                 }
                 Item::Input(selected) | Item::Document(selected, _) => {
-                    self.fields.all[selected.field.0].is_read = true;
+                    self.fields.all[selected.field].is_read = true;
                     content.push(Piece { item: Item::Input(*selected), ..piece });
                 }
                 _ => content.push(piece),

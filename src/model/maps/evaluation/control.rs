@@ -77,7 +77,7 @@ impl<'m> Evaluator<'m, '_, '_> {
     /// The name of a piece that is an element or an attribute.
     pub fn name_of<'p>(&'p self, piece: &'p Piece) -> Option<&'p Name> {
         match &piece.item {
-            Item::Input(selected) => self.fields.all[selected.field.0].name.as_ref(),
+            Item::Input(selected) => self.fields.all[selected.field].name.as_ref(),
             Item::Built(built) => built.name.as_ref(),
             _ => None,
         }

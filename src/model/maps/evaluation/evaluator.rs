@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::fields::Fields;
 use super::pieces::{Item, Piece, Selected};
 use crate::limits;
+use crate::model::ids::{FieldId, MapId};
 use crate::model::maps::linking::Linked;
-use crate::model::maps::run::{FieldId, Influence, Location, Run, Source};
+use crate::model::maps::run::{Influence, Location, Run, Source};
 use crate::syntax::Span;
-use crate::syntax::expression::{Expanded, Expr, Kind, Name, is_atomic};
+use crate::syntax::expression::{Expanded, Expr, Name, is_atomic};
 
 /// Inlining can take exponential time. The largest real maps take a fiftieth of this.
 const MAX_WORK: usize = 3_000_000;
@@ -22,7 +23,7 @@ pub struct Evaluator<'m, 's, 'd> {
     pub fields: Fields<'s, 'd>,
     pub run: Run,
     /// The number of arguments, which are the first fields.
-    pub arguments: usize,
+    pub arguments: u32,
     /// The source document: the context of global variables, and the default root of an absolute path.
     pub source: Piece,
     /// The values of the global variables. None while one is being evaluated, which cuts a circular definition.
@@ -41,7 +42,7 @@ pub struct Evaluator<'m, 's, 'd> {
 
 /// The local state of one call of a template or a function.
 pub struct Frame {
-    pub file: usize,
+    pub file: MapId,
     pub locals: Vec<(Expanded, Rc<[Piece]>)>,
     /// What `current()` gives.
     pub current: Piece,
@@ -121,7 +122,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         Some(value)
     }
 
-    pub fn in_frame<T>(&mut self, file: usize, current: &Piece, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn in_frame<T>(&mut self, file: MapId, current: &Piece, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame, Frame { file, locals: Vec::new(), current: current.clone() });
         let result = work(self);
         self.frame = outer;
@@ -144,11 +145,11 @@ impl<'m> Evaluator<'m, '_, '_> {
     /// Atomises a value that is bound with an atomic type, unless it stands for a parameter that was not passed.
     pub fn converted(&mut self, binding: &Expr, value: Vec<Piece>) -> Vec<Piece> {
         let is_unpassed = |piece: &Piece| match &piece.item {
-            Item::Input(it) => it.field.0 >= self.arguments && self.fields.all[it.field.0].parent.is_none(),
+            Item::Input(it) => it.field.0 >= self.arguments && self.fields.all[it.field].parent.is_none(),
             _ => false,
         };
-        match &binding.kind {
-            Kind::Binding(_, _, Some(declared)) if is_atomic(declared) && !value.iter().any(is_unpassed) => {
+        match binding.declared_type() {
+            Some(declared) if is_atomic(declared) && !value.iter().any(is_unpassed) => {
                 vec![self.text_of(&value, Influence::Passes, true)]
             }
             _ => value,
@@ -165,7 +166,7 @@ impl<'m> Evaluator<'m, '_, '_> {
                 self.spend(piece.sources.len());
                 match &piece.item {
                     Item::Input(selected) | Item::Document(selected, _) => {
-                        self.fields.all[selected.field.0].is_read = true;
+                        self.fields.all[selected.field].is_read = true;
                         sources.push(selected.source(influence));
                     }
                     Item::Built(built) => pending.push(&built.content[..]),
@@ -182,7 +183,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         for piece in pieces {
             sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
             if let Item::Input(selected) | Item::Document(selected, _) = &piece.item {
-                self.fields.all[selected.field.0].is_tested = true;
+                self.fields.all[selected.field].is_tested = true;
                 sources.push(Source { bypassed: None, ..selected.source(influence) });
             }
         }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use crate::model::definitions::{Definitions, Occurs, Outline, Outlines, Rank, Typing, Typings};
-use crate::model::maps::run::{Field, FieldId, Hint, Listing};
+use crate::model::ids::FieldId;
+use crate::model::maps::run::{Field, Hint, Listing};
 use crate::model::namespaces::XSI;
 use crate::model::place::{Name, Place, Segment};
 use crate::model::variable::Content;
@@ -71,9 +72,9 @@ impl<'s, 'd> Fields<'s, 'd> {
 
     /// Assumes that an argument of unknown name is the element `name`, and types it as that if it has no type yet.
     pub fn adopt(&mut self, root: FieldId, name: &Name) {
-        self.all[root.0].name = Some(*name);
-        if self.all[root.0].children.is_empty() && self.schemas.is_untyped(&self.typings[root.0]) {
-            (self.typings[root.0], self.outlines[root.0]) = (self.schemas.of_element(name), None);
+        self.all[root].name = Some(*name);
+        if self.all[root].children.is_empty() && self.schemas.is_untyped(&self.typings[root]) {
+            (self.typings[root], self.outlines[root]) = (self.schemas.of_element(name), None);
         }
     }
 
@@ -81,7 +82,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.named(parent, name, false).unwrap_or_else(|| {
             let outline = self.outline(parent);
             let typings = self.schemas.definitions.typings_in(&outline, name);
-            let listing = listing(&outline, name, &self.typings[parent.0]);
+            let listing = listing(&outline, name, &self.typings[parent]);
             self.add(Some(parent), Some(*name), listing, typings)
         })
     }
@@ -91,7 +92,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.named(root, name, true).unwrap_or_else(|| {
             let outline = self.outline(root);
             let known =
-                self.all[root.0].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
+                self.all[root].name.iter().chain(outline.members.iter().map(|it| &it.name).filter(|_| is_lenient));
             let listing = Listing::OtherRoot(hint(name, known));
             self.add(Some(root), Some(*name), listing, Typings::new())
         })
@@ -112,32 +113,32 @@ impl<'s, 'd> Fields<'s, 'd> {
 
     /// Whether an ancestor of the field has the same declaration: the schema is recursive, so descent would not end.
     pub fn recurs(&self, field: FieldId) -> bool {
-        let own = self.all[field.0].declaration;
-        own.is_some() && self.ancestors(field).skip(1).any(|it| self.all[it.0].declaration == own)
+        let own = self.all[field].declaration;
+        own.is_some() && self.ancestors(field).skip(1).any(|it| self.all[it].declaration == own)
     }
 
     /// The field itself, and then its ancestors.
     pub fn ancestors(&self, field: FieldId) -> impl Iterator<Item = FieldId> {
-        std::iter::successors(Some(field), |field| self.all[field.0].parent)
+        std::iter::successors(Some(field), |&field| self.all[field].parent)
     }
 
     fn named(&self, parent: FieldId, name: &Name, is_root: bool) -> Option<FieldId> {
         let is_it = |field: &Field| {
             field.name.as_ref() == Some(name) && matches!(field.listing, Listing::OtherRoot(_)) == is_root
         };
-        self.all[parent.0].children.iter().copied().find(|child| is_it(&self.all[child.0]))
+        self.all[parent].children.iter().copied().find(|&child| is_it(&self.all[child]))
     }
 
     fn outline(&mut self, field: FieldId) -> Rc<Outline<'d>> {
-        self.outlines[field.0].get_or_insert_with(|| self.schemas.outlines.of(&self.typings[field.0])).clone()
+        self.outlines[field].get_or_insert_with(|| self.schemas.outlines.of(&self.typings[field])).clone()
     }
 
     fn add(&mut self, parent: Option<FieldId>, name: Option<Name>, listing: Listing, typings: Typings<'d>) -> FieldId {
-        let id = FieldId(self.all.len());
+        let id = FieldId(self.all.len() as u32);
         let declaration = if let Some(Typing::Declared(it)) = typings.first() { Some(it.site()) } else { None };
         let (children, is_read, is_tested, is_certain, is_open) = Default::default();
         self.all.push(Field { parent, children, name, listing, declaration, is_read, is_tested, is_certain, is_open });
-        parent.into_iter().for_each(|parent| self.all[parent.0].children.push(id));
+        parent.into_iter().for_each(|parent| self.all[parent].children.push(id));
         self.typings.push(typings);
         self.outlines.push(None);
         id

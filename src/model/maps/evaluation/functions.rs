@@ -2,9 +2,10 @@
 
 use super::evaluator::Evaluator;
 use super::pieces::{Built, Item, Piece, Sureness};
+use crate::model::ids::MapId;
 use crate::model::maps::run::{Influence, Location, Lookup};
 use crate::model::namespaces::XSD;
-use crate::syntax::expression::{Expr, Kind, Name};
+use crate::syntax::expression::{Expr, Name};
 
 impl<'m> Evaluator<'m, '_, '_> {
     pub fn call(&mut self, name: &'m Name, term: &'m Expr, focus: &Piece) -> Vec<Piece> {
@@ -56,7 +57,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         }
     }
 
-    fn inline(&mut self, (file, function): (usize, &'m Expr), arguments: Vec<Vec<Piece>>, call: &Expr) -> Vec<Piece> {
+    fn inline(&mut self, (file, function): (MapId, &'m Expr), arguments: Vec<Vec<Piece>>, call: &Expr) -> Vec<Piece> {
         let (parameters, body) = function.operands.split_at(arguments.len());
         if body.is_empty() || self.active.iter().any(|(active, _)| std::ptr::eq(*active, function)) {
             return self.recursion(&arguments.concat());
@@ -108,7 +109,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
 /// Whether the declared type of a variable or a parameter rules out the empty sequence.
 pub fn needs_an_item(binding: &Expr) -> bool {
-    let Kind::Binding(_, _, Some(declared)) = &binding.kind else { return false };
+    let Some(declared) = binding.declared_type() else { return false };
     let outside_comments = declared.split(":)").map(|part| part.split("(:").next().unwrap_or_default().trim());
     !String::from_iter(outside_comments).ends_with(['?', '*']) && !declared.starts_with("empty-sequence")
 }

@@ -3,8 +3,9 @@
 use super::evaluator::Evaluator;
 use super::pieces::{Built, Item, Piece, Selected, Sureness};
 use crate::model::definitions::Occurs;
+use crate::model::ids::FieldId;
 use crate::model::maps::reading::MapFlaw;
-use crate::model::maps::run::{FieldId, Influence, Listing, Location};
+use crate::model::maps::run::{Influence, Listing, Location};
 use crate::model::place::Name;
 use crate::syntax::Symbol;
 use crate::syntax::expression::{Axis, Expr, Kind, Start, Test};
@@ -124,7 +125,7 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     fn parent(&mut self, from: &Piece, selected: Selected, test: &Test) -> Piece {
-        match self.fields.all[selected.field.0].parent {
+        match self.fields.all[selected.field].parent {
             Some(field) => {
                 let parent = Item::Input(Selected { field, bypassed: None, optional: None, ..selected });
                 if *test == Test::Kind("node") { Piece::sure(parent) } else { Piece::maybe(parent, Vec::new()) }
@@ -157,14 +158,14 @@ impl<'m> Evaluator<'m, '_, '_> {
     }
 
     fn named_child(&mut self, parent: Selected, name: &Name, place: Location) -> Piece {
-        self.spend(self.fields.all[parent.field.0].children.len() / 8);
+        self.spend(self.fields.all[parent.field].children.len() / 8);
         let child = self.fields.child(parent.field, name);
         self.run.steps.push((child, place));
         self.descend(parent, child)
     }
 
     fn descend(&mut self, parent: Selected, field: FieldId) -> Piece {
-        let occurs = if let Listing::Declared(it) = self.fields.all[field.0].listing { Some(it) } else { None };
+        let occurs = if let Listing::Declared(it) = self.fields.all[field].listing { Some(it) } else { None };
         let Occurs(least, most) = occurs.unwrap_or(Occurs(0, u32::MAX));
         let around = self.loops.iter().copied().rfind(|&it| self.run.loops[it].0 == field && !parent.is_filtered);
         let around = around.filter(|_| !self.is_in_loop_without_rows());
@@ -172,7 +173,7 @@ impl<'m> Evaluator<'m, '_, '_> {
             field,
             may_repeat: parent.may_repeat || most > 1,
             optional: (occurs.is_some() && least == 0).then_some(field).or(parent.optional),
-            bypassed: around.or(parent.bypassed),
+            bypassed: around.map(|it| it as u32).or(parent.bypassed),
             ..parent
         });
         if least > 0 { Piece::sure(item) } else { Piece::maybe(item, Vec::new()) }
@@ -180,11 +181,11 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn is_in_loop_without_rows(&self) -> bool {
         let mut fields = self.loops.iter().flat_map(|&it| self.fields.ancestors(self.run.loops[it].0));
-        fields.any(|field| matches!(self.fields.all[field.0].listing, Listing::Undeclared(_) | Listing::OtherRoot(_)))
+        fields.any(|field| matches!(self.fields.all[field].listing, Listing::Undeclared(_) | Listing::OtherRoot(_)))
     }
 
     fn root_step(&mut self, root: Selected, is_lenient: bool, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {
-        let (own, itself) = (self.fields.all[root.field.0].name, Piece::sure(Item::Input(root)));
+        let (own, itself) = (self.fields.all[root.field].name, Piece::sure(Item::Input(root)));
         let Some(name) = tested_name(axis, test) else {
             let is_possible = own.as_ref().map_or(passes_some_element(axis, test), |own| passes(own, axis, test));
             return if is_possible { vec![itself] } else { self.children(root, axis, test, place) };
@@ -195,11 +196,11 @@ impl<'m> Evaluator<'m, '_, '_> {
             _ if is_lenient && is_listed => self.children(root, axis, test, place),
             None => {
                 self.fields.adopt(root.field, &name);
-                self.fields.all[root.field.0].is_open = true;
+                self.fields.all[root.field].is_open = true;
                 vec![Piece::maybe(itself.item, Vec::new())]
             }
             // The argument's name was only guessed from an earlier path, or it may lie inside a larger document.
-            Some(_) if self.fields.all[root.field.0].is_open || (is_lenient && self.is_source(root.field)) => {
+            Some(_) if self.fields.all[root.field].is_open || (is_lenient && self.is_source(root.field)) => {
                 vec![self.unknown(&[itself])]
             }
             Some(_) => {

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::model::maps::run::{FieldId, Influence, Location, Source};
+use crate::model::ids::FieldId;
+use crate::model::maps::run::{Influence, Location, Source};
 use crate::model::place::Name;
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ pub struct Selected {
     pub is_filtered: bool,
     /// The last field on the path that the schema allows to be absent.
     pub optional: Option<FieldId>,
-    pub bypassed: Option<usize>,
+    pub bypassed: Option<u32>,
 }
 
 /// An element or an attribute that the map constructs. Without a name, it is a document node.

@@ -7,7 +7,8 @@ use super::evaluator::Evaluator;
 use super::fields::{Typed, hint};
 use super::pieces::{Item, Piece, Sureness};
 use crate::model::definitions::agreed;
-use crate::model::maps::run::{FieldId, Influence, Listing, Source};
+use crate::model::ids::FieldId;
+use crate::model::maps::run::{Influence, Listing, Source};
 use crate::model::place::Name;
 
 /// The children of one name across the instances of a field, and how many instances certainly have one.
@@ -32,13 +33,13 @@ impl<'d> Evaluator<'_, '_, 'd> {
         let listing =
             other.map_or(Listing::Unknown, |(made, declared)| Listing::OtherRoot(hint(made, [declared].into_iter())));
         let root = self.fields.root(Typed { name, typings });
-        self.fields.all[root.0].listing = listing;
+        self.fields.all[root].listing = listing;
         self.run.destination = destination.name;
         // Constant text beside the root, such as white space, is not an instance of the root.
         let is_text = |piece: &&Piece| matches!(piece.item, Item::Atom(_)) && piece.sources.is_empty();
         let mut pending = vec![(root, Vec::from_iter(pieces.iter().filter(|piece| !is_text(piece))))];
         let is_made = pieces.iter().any(|piece| piece.sureness != Sureness::Maybe);
-        self.fields.all[root.0].is_certain = is_made;
+        self.fields.all[root].is_certain = is_made;
         while let Some((field, instances)) = pending.pop().filter(|it| self.spend(it.1.len())) {
             let children = self.merge(field, &instances);
             self.spend(children.len() * (1 + children.len() / 8));
@@ -48,7 +49,7 @@ impl<'d> Evaluator<'_, '_, 'd> {
                     break;
                 }
                 let child = self.fields.child(field, &name);
-                self.fields.all[child.0].is_certain = certain_in == instances.len();
+                self.fields.all[child].is_certain = certain_in == instances.len();
                 pending.push((child, pieces));
             }
             pending[first..].reverse();
@@ -88,7 +89,7 @@ impl<'d> Evaluator<'_, '_, 'd> {
     /// Adds a piece that the map did not construct to a result field: a text, a copy from the input, or an unknown.
     fn add_unbuilt(&mut self, field: FieldId, piece: &Piece, influence: Influence) {
         self.feed(field, &piece.sources, influence);
-        self.fields.all[field.0].is_open |= !matches!(piece.item, Item::Atom(_));
+        self.fields.all[field].is_open |= !matches!(piece.item, Item::Atom(_));
         if let Item::Input(selected) = &piece.item {
             self.feed(field, &[selected.source(influence)], influence);
             if self.name_of(piece).is_some() {

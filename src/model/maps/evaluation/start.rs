@@ -4,9 +4,10 @@ use super::evaluator::{Evaluator, Frame};
 use super::fields::{Fields, Schemas, Typed};
 use super::functions::needs_an_item;
 use super::pieces::{Item, Piece, Selected};
+use crate::model::ids::{FieldId, MapId};
 use crate::model::maps::linking::Linked;
 use crate::model::maps::reading::{Global, MapSort};
-use crate::model::maps::run::{FieldId, Location, Parameter, Run};
+use crate::model::maps::run::{Location, Parameter, Run};
 use crate::sorting::Arrange;
 use crate::syntax::Span;
 use crate::syntax::expression::{Expanded, Kind};
@@ -32,7 +33,7 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
     let source = Piece::sure(if names.first() == Some(&"") { document } else { Item::Unknown });
     let (run, globals, loops, guards, active, explored) = Default::default();
     let frame = Frame { file, locals: Vec::new(), current: source.clone() };
-    let arguments = names.len();
+    let arguments = names.len() as u32;
     let mut evaluator = Evaluator {
         linked,
         fields,
@@ -53,7 +54,8 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
     for &(name, (file, global)) in
         globals.iter().filter(|it| matches!(it.1.1.binding.kind, Kind::Binding("external", ..)))
     {
-        evaluator.pass(name, (file, global), names.iter().position(|it| *it == name.1).map(FieldId), given.is_open);
+        let argument = names.iter().position(|it| *it == name.1).map(|index| FieldId(index as u32));
+        evaluator.pass(name, (file, global), argument, given.is_open);
     }
     let source = evaluator.source.clone();
     let result = match &main.module.body {
@@ -66,13 +68,13 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
 }
 
 impl<'m, 'd> Evaluator<'m, '_, 'd> {
-    fn pass(&mut self, name: Expanded, (file, global): (usize, &Global), argument: Option<FieldId>, is_open: bool) {
+    fn pass(&mut self, name: Expanded, (file, global): (MapId, &Global), argument: Option<FieldId>, is_open: bool) {
         let (binding, is_query) = (&global.binding, self.linked.main.1.sort == MapSort::Query);
         let place = Location { map: Some(file), span: binding.span };
         let lacks_value = binding.operands.is_empty() && !is_open;
         let field = argument.or_else(|| lacks_value.then(|| self.fields.root(Typed::default())));
         if let (Some(field), Some(element)) = (field, &global.element)
-            && self.fields.all[field.0].name.is_none()
+            && self.fields.all[field].name.is_none()
         {
             self.fields.adopt(field, &(*element).into());
         }
@@ -98,7 +100,7 @@ impl<'m, 'd> Evaluator<'m, '_, 'd> {
             (self.run.result, self.run.writes, self.run.feeds) = Default::default();
         }
         if self.run.result.is_none() {
-            self.fields.all[..self.arguments].iter_mut().for_each(|argument| argument.is_read = true);
+            self.fields.all[..self.arguments as usize].iter_mut().for_each(|argument| argument.is_read = true);
         }
         self.run.has_match |= self.linked.is_incomplete;
         self.run.flaws.extend(self.linked.undefined_names());

@@ -3,8 +3,9 @@
 use super::evaluator::Evaluator;
 use super::paths::passes;
 use super::pieces::{Item, Piece, Selected, Sureness};
+use crate::model::ids::{FieldId, MapId};
 use crate::model::maps::reading::Template;
-use crate::model::maps::run::{FieldId, Influence, Location};
+use crate::model::maps::run::{Influence, Location};
 use crate::syntax::expression::{Axis, Expanded, Expr, Kind, Start, Test};
 
 /// The arguments of a template, each with its name.
@@ -82,7 +83,7 @@ impl<'m> Evaluator<'m, '_, '_> {
         bindings.iter().filter_map(|it| Some((it.name()?.expanded(), self.bound_value(it, focus)))).collect()
     }
 
-    fn enter(&mut self, (file, template): (usize, &'m Template), focus: &Piece, arguments: &Arguments) -> Vec<Piece> {
+    fn enter(&mut self, (file, template): (MapId, &'m Template), focus: &Piece, arguments: &Arguments) -> Vec<Piece> {
         let (body, field) = (&template.body, if let Item::Input(it) = &focus.item { Some(it.field) } else { None });
         self.spend(self.active.len());
         // Any template may apply to an unknown node, so trying each inside each would never end.
@@ -136,7 +137,7 @@ impl<'m> Evaluator<'m, '_, '_> {
             let Kind::Step(axis @ (Axis::CHILD | Axis::ATTRIBUTE), test) = &step.kind else {
                 return Some(if index == 0 && is_absolute { sureness } else { Sureness::Maybe });
             };
-            let own = &self.fields.all[field?.0];
+            let own = &self.fields.all[field?];
             let is_vague = own.name.is_none() || own.is_open;
             if !is_vague && own.name.as_ref().is_some_and(|name| !passes(name, *axis, test)) {
                 return None;

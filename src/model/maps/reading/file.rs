@@ -50,7 +50,7 @@ fn read_xml(source: &Source, sort: MapSort) -> (Module, Vec<(String, Span)>, Vec
         }
         Err(InputError { cause, position }) => {
             let start = position.map_or(0, |position| source.offset(position));
-            let span = Span { start, end: source.text().ceil_char_boundary(start + 1) };
+            let span = Span::new(start, source.text().ceil_char_boundary(start + 1));
             let kind = if cause.contains("the limit of") { "limit" } else { "syntax" };
             (Module::failed(kind, span, cause), Vec::new(), Vec::new())
         }

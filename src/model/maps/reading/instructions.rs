@@ -33,11 +33,15 @@ pub fn term(kind: Kind, operands: Vec<Expr>, node: Node<'_>) -> Expr {
     let (start, text) = (node.range().start, node.document().input_text());
     let length =
         text[start..].bytes().position(|it| matches!(it, b' ' | b'\t' | b'\n' | b'>' | b'/')).unwrap_or_default();
-    Expr::new(kind, operands, Span { start, end: start + length })
+    Expr::new(kind, operands, Span::new(start, start + length))
 }
 
 fn keyword(word: &'static str, operands: Vec<Expr>, node: Node<'_>) -> Expr {
     term(Kind::Keyword(word), operands, node)
+}
+
+fn followed_by(term: Expr, more: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr { operands: term.operands.into_iter().chain(more).collect(), ..term }
 }
 
 impl Lowering {
@@ -131,9 +135,9 @@ impl Lowering {
             "sequence" => self.expression(node, "select"),
             "document" => term(Kind::Constructor("document", None), vec![self.content(node)], node),
             "for-each-group" => {
-                let (list, mut keys) = (self.expression(node, "select"), self.keys(node));
+                let (list, keys) = (self.expression(node, "select"), self.keys(node));
                 let grouping = ["group-by", "group-adjacent"].into_iter().filter(|&key| node.has_attribute(key));
-                keys.operands.extend(grouping.map(|key| self.expression(node, key)));
+                let keys = followed_by(keys, grouping.map(|key| self.expression(node, key)));
                 keyword("for-each", vec![list, keys, self.content(node)], node)
             }
             "analyze-string" | "next-match" | "perform-sort" | "result-document" => {
@@ -213,9 +217,7 @@ impl Lowering {
     }
 
     fn content_with_sets(&mut self, node: Node<'_>) -> Expr {
-        let mut content = self.content(node);
-        content.operands.extend(node.value("use-attribute-sets").map(|_| keyword("unknown", Vec::new(), node)));
-        content
+        followed_by(self.content(node), node.value("use-attribute-sets").map(|_| keyword("unknown", Vec::new(), node)))
     }
 
     pub fn binding(&mut self, node: Node<'_>, sort: &'static str) -> Expr {
@@ -226,7 +228,7 @@ impl Lowering {
             _ if node.has_attribute("as") => Some(value),
             _ => Some(term(Kind::Constructor("document", None), vec![value], node)),
         };
-        Expr::new(Kind::Binding(sort, name, node.value("as").map(Into::into)), Vec::from_iter(value), node.span())
+        Expr::new(Kind::binding(sort, name, node.value("as").map(Into::into)), Vec::from_iter(value), node.span())
     }
 
     fn constructor(&mut self, node: Node<'_>) -> Expr {
@@ -304,7 +306,7 @@ impl Lowering {
 
     fn parse(&mut self, written: &Written<'_>, range: std::ops::Range<usize>) -> Expr {
         let (node, placer) = (written.node, written.placer());
-        let place = |span: Span| placer(Span { start: range.start + span.start, end: range.start + span.end });
+        let place = |span: Span| placer(Span::new(range.start + span.start(), range.start + span.end()));
         if self.module.terms > MAX_MODULE_TERMS.0 {
             return term(Kind::Malformed, Vec::new(), node);
         }

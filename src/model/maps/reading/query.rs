@@ -34,8 +34,8 @@ pub fn read(source: &Source) -> Module {
         let is_setting = matches!(item.kind, Kind::Keyword(_)) && item.operands.is_empty();
         match &item.kind {
             Kind::Namespace(prefix, uri) => namespaces.push((*prefix, *uri)),
-            Kind::Binding(_, _, declared) => {
-                let element = declared.as_deref().and_then(|declared| named_element(declared, &namespaces));
+            Kind::Binding(..) => {
+                let element = item.declared_type().and_then(|declared| named_element(declared, &namespaces));
                 module.globals.push(Global { binding: item, element });
             }
             Kind::Function(_) => module.functions.push(item),
@@ -62,14 +62,14 @@ pub fn directives(source: &Source, module: &Module) -> Vec<Comment> {
     let found = (contains(text, "bpel-audit:") || contains(text, "expect:")).then(|| DIRECTIVE.captures_iter(text));
     let comment = |found: regex::Captures<'_>| {
         let (span, start) = (Span::from(found.get_match().range()), found.get_match().end());
-        let start_tag = Span { start, end: source.line_span(source.line_of(start)).end };
-        let end = module.trees().filter_map(|tree| end_of_term_at(tree, start)).fold(start_tag.end, usize::max);
+        let start_tag = Span::new(start, source.line_span(source.line_of(start)).end());
+        let end = module.trees().filter_map(|tree| end_of_term_at(tree, start)).fold(start_tag.end(), usize::max);
         Comment { text: found[1].to_owned(), span, elements: vec![Extent { start_tag, end }] }
     };
     found.into_iter().flatten().map(comment).collect()
 }
 
 fn end_of_term_at(term: &Expr, start: usize) -> Option<usize> {
-    let next = term.operands.partition_point(|it| it.span.end <= start);
-    (term.span.start == start).then_some(term.span.end).or_else(|| end_of_term_at(term.operands.get(next)?, start))
+    let next = term.operands.partition_point(|it| it.span.end() <= start);
+    (term.span.start() == start).then_some(term.span.end()).or_else(|| end_of_term_at(term.operands.get(next)?, start))
 }

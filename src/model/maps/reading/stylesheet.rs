@@ -62,10 +62,11 @@ impl Lowering {
 
     fn function(&mut self, node: Node<'_>) {
         self.require_xslt2(node);
-        let (name, mut body) = (self.name(node), self.content(node));
+        let (name, body) = (self.name(node), self.content(node));
         let count = body.operands.iter().take_while(|it| matches!(it.kind, Kind::Binding("parameter", ..))).count();
-        let mut operands: Vec<_> = body.operands.drain(..count).collect();
-        operands.push(body);
+        let mut operands = body.operands.into_vec();
+        let instructions = operands.split_off(count).into();
+        operands.push(Expr { operands: instructions, ..body });
         self.module.functions.push(term(Kind::Function(name), operands, node));
     }
 }

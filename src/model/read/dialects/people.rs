@@ -24,7 +24,7 @@ impl Dialect for People {
             accesses.extend(self.companion(reader, child)?);
         }
         let (request, response) = reader.split_call(node, accesses);
-        Some(Body::Invoke { request, response })
+        Some(Body::Invoke { request, response: response.map(Box::new) })
     }
 
     /// Assignments, deadlines and task definitions hold expressions, which only read.

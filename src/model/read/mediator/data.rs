@@ -74,7 +74,7 @@ impl Data {
         let mut pieces = rest.split(',').map(|piece| {
             let first = start + piece.len() - piece.trim_start().len();
             start += piece.len() + 1;
-            (piece.trim(), Location { map: None, span: placer(Span { start: first, end: first + piece.trim().len() }) })
+            (piece.trim(), Location { map: None, span: placer(Span::new(first, first + piece.trim().len())) })
         });
         let sort = if function.trim() == "xslt" { MapSort::Stylesheet } else { MapSort::Query };
         let (location, place) = pieces.next()?;
@@ -92,7 +92,7 @@ impl Data {
         let reads = call.arguments.iter().filter_map(|it| Some(Access::new(it.value.clone()?, Purpose::Evaluate)));
         let mut accesses: Vec<_> = reads.collect();
         accesses.push(Access::new(self.reference(destination.trim_start_matches('$')), Purpose::Copy));
-        self.transforms.push((part.span().start, Request { call, convention: Convention::Open }));
+        self.transforms.push((part.span().start(), Request { call, convention: Convention::Open }));
         Some(Step::new(part.span(), accesses))
     }
 
@@ -137,9 +137,10 @@ fn drop_root_step(term: &mut Expr) {
     if let (Kind::Path(Start::Operand), [variable, root, ..]) = (&term.kind, &term.operands[..])
         && matches!((&variable.kind, &root.kind), (Kind::Variable(_), Kind::Step(Axis::CHILD, _)))
     {
-        let root = term.operands.remove(1);
-        term.operands[0].predicates =
-            std::mem::take(&mut term.operands[0].predicates).into_iter().chain(root.predicates).collect();
+        let mut steps = std::mem::take(&mut term.operands).into_vec();
+        let root = steps.remove(1);
+        steps[0].predicates = std::mem::take(&mut steps[0].predicates).into_iter().chain(root.predicates).collect();
+        term.operands = steps.into();
     }
 }
 

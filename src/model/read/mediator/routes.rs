@@ -129,7 +129,7 @@ impl<'a> Mediator<'a> {
         let body = self.block(|this| {
             let (reply, content) = (node.child("onReply"), this.interfaces.message(side, operation, "output"));
             let arrival = reply.map(|_| this.arrival(node, &link, operation, content, Purpose::Response));
-            let response = arrival.map(|step| Step { operation: None, ..step });
+            let response = arrival.map(|step| Box::new(Step { operation: None, ..step }));
             let mut activities = vec![this.activity("invoke", node, |_| Body::Invoke { request, response })];
             activities.extend(reply.into_iter().flat_map(|reply| this.action(reply)));
             for callback in node.all("onCallback") {
@@ -167,7 +167,7 @@ impl<'a> Mediator<'a> {
         let port_type = self.interfaces.port_type(side, is_callback).cloned().map(Box::new);
         let fault = node.qname("name").filter(|_| node.local() == "fault").map(Box::new);
         Step {
-            operation: Some(Operation { partner_link, name: operation.to_owned(), port_type, fault }),
+            operation: Some(Box::new(Operation { partner_link, name: operation.to_owned(), port_type, fault })),
             event: node.qname("event").map(Box::new),
             ..Step::new(node.span(), vec![access])
         }
