@@ -2,7 +2,6 @@
 
 use super::inputs::{Import, Inputs};
 use crate::model::{DefinitionsKind, Expected, Load, Outcome, Rank};
-use crate::syntax::Element as _;
 
 impl Inputs<'_, '_> {
     pub fn add_imports(&mut self) {
@@ -33,11 +32,7 @@ impl Inputs<'_, '_> {
             Outcome::Read { file, is_exact, is_miscased } => {
                 let document = &definitions.files[*file].document;
                 if *is_exact {
-                    self.import_finds(
-                        id,
-                        document.root().local(),
-                        document.root().value("targetNamespace").unwrap_or_default(),
-                    );
+                    self.import_finds(id, &document.root_name, &document.target_namespace);
                 }
                 if *is_miscased {
                     self.import_miscased(id, &document.name);

@@ -29,6 +29,7 @@ impl Inputs<'_, '_> {
                 self.add_arguments(id, call, paths);
                 self.add_fields(id, &call.run);
                 self.add_effects(id, &call.run);
+                self.add_strays(id, &call.run);
             }
         }
     }
@@ -112,11 +113,12 @@ impl Inputs<'_, '_> {
                 (None, Some(name)) => self.field_root(id, &name.local),
                 (_, None) => {}
             }
-            field
-                .name
-                .iter()
-                .flat_map(|name| &name.namespace)
-                .for_each(|namespace| self.field_namespace(id, namespace));
+            if let Some(namespace) = field.name.and_then(|name| name.namespace) {
+                self.field_namespace(id, &namespace);
+                if field.is_stray() {
+                    self.stray_namespace(id, &namespace);
+                }
+            }
             field.declaration.into_iter().for_each(|site| self.field_declaration(id, self.element_at(site)));
             self.add_listing(id, &field.listing);
             let is_of_result = run.result.is_some_and(|result| index >= result.0);
@@ -186,6 +188,18 @@ impl Inputs<'_, '_> {
         }
         for (field, place, parameter) in &run.demands {
             self.map_demands(self.field(call, *field), parameter, self.location(*place));
+        }
+    }
+
+    fn add_strays(&mut self, call: CallId, run: &Run) {
+        if !run.fields.iter().any(maps::Field::is_stray) {
+            return;
+        }
+        for &(field, place) in run.steps.iter().filter(|(field, _)| run.fields[*field].is_stray()) {
+            self.stray_step(self.field(call, field), self.location(place));
+        }
+        for &(field, place, is_copy) in run.writes.iter().filter(|(field, ..)| run.fields[*field].is_stray()) {
+            self.stray_write(self.field(call, field), self.location(place), is_copy);
         }
     }
 

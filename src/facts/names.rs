@@ -1,7 +1,7 @@
 //! Declarations, and what each use of a name refers to.
 
 use super::inputs::{Expression, Inputs, Reference};
-use crate::model::{self, Absence, Bearer, Resolution, references};
+use crate::model::{self, Absence, Bearer, Resolution, each_reference};
 use crate::syntax::is_slip;
 
 impl Inputs<'_, '_> {
@@ -13,13 +13,19 @@ impl Inputs<'_, '_> {
         for it in &process.names.declarations {
             self.declaration(self.own(it.holder), it.kind, &it.name, self.own(it.element));
         }
-        (0..).map(Reference).zip(references(process)).for_each(|(id, reference)| self.add_reference(id, &reference));
+        let mut count = 0;
+        each_reference(process, &mut |reference| {
+            self.add_reference(Reference(count), &reference);
+            count += 1;
+        });
     }
 
     fn add_reference(&mut self, id: Reference, reference: &model::Reference<'_>) {
         let model::Reference { kind, spelling, .. } = *reference;
         let (element, owner) = (self.own(reference.element), reference.owner.unwrap_or_default());
-        self.reference(id, element, kind, &reference.name);
+        if self.wants(Self::REFERENCE) {
+            self.reference(id, element, kind, &reference.expanded.map_or(spelling.to_owned(), |it| it.to_string()));
+        }
         match reference.bearer {
             Bearer::Attribute(name) => self.reference_attribute(id, name),
             Bearer::Term(whole, term) => self.reference_term(id, Expression(self.numbering.first_term(whole) + term)),

@@ -72,7 +72,9 @@ impl Inputs<'_, '_> {
         }
         self.overlaps(id, other_id);
         if overlap == Overlap::Surely {
-            self.surely_overlaps(id, other_id);
+            self.surely_overlaps(id, other_id)
+        } else {
+            self.perhaps_overlaps(id, other_id)
         }
         let is_the_message = match (&self.graph.process.variable(place.variable).content, &place.segments[..]) {
             (Content::Message { parts: Some(parts), .. }, [Segment::Part(part)]) => parts == std::slice::from_ref(part),

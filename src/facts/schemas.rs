@@ -1,17 +1,13 @@
 //! What the schemas say of each path.
 
-use std::ops::Range;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
 use crate::model::{Name, Occurs, Outline, Outlines, Place, Segment, Typing};
 use crate::syntax::{Element as _, nearest};
-
-/// The relations that list the members of a path's outline.
-const MEMBERS: [usize; 2] = [Inputs::SCHEMA_CHILD, Inputs::SCHEMA_ATTRIBUTE];
 
 impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
@@ -22,7 +18,7 @@ impl Inputs<'_, '_> {
         let definitions = &process.definitions;
         // The outline of each path. A parent's is ready first, since a path comes after its parent.
         let mut outlines = Vec::<Option<Rc<Outline<'_>>>>::new();
-        let (mut shared, mut listed) = (Outlines::new(definitions), FxHashMap::default());
+        let mut shared = Outlines::new(definitions);
         for (id, place) in paths.all() {
             let content = &process.variable(place.variable).content;
             let around = paths.parent(id).and_then(|parent| outlines[parent.0 as usize].clone());
@@ -41,16 +37,14 @@ impl Inputs<'_, '_> {
             let number = (!typings.is_empty()).then(|| shared.number_of(&typings));
             let outline = number.and_then(|number| shared.numbered(number));
             if let (Some(number), Some(outline)) = (number, &outline) {
-                match listed.get(&number) {
-                    Some(rows) => self.repeat_members(id, rows),
-                    None => _ = listed.insert(number, self.add_members(id, outline)),
-                }
+                self.add_members(id, outline);
                 self.add_openness(id, outline);
                 self.path_content(id, Content(number as u32));
             }
             self.add_declared(id, place, &typings);
             outlines.push(outline);
         }
+        (0..).map(Content).zip(shared.all()).for_each(|(id, outline)| self.add_content_members(id, outline));
         self.add_contents(shared, paths);
     }
 
@@ -91,26 +85,23 @@ impl Inputs<'_, '_> {
         }
     }
 
-    /// Emits the children and attributes of the path. Returns the rows added to each relation of `MEMBERS`.
-    fn add_members(&mut self, path: Path, outline: &Outline<'_>) -> [Range<usize>; 2] {
-        let first = MEMBERS.map(|relation| self.database.table(relation).len());
-        for member in &outline.members {
-            let (namespace, is_required) = (member.name.namespace.as_deref().unwrap_or("*"), member.occurs.0.min(1));
-            match member.name.is_attribute() {
-                true => self.schema_attribute(path, member.name.bare(), namespace, is_required),
-                false => self.schema_child(path, &member.name.local, namespace, is_required),
+    fn add_members(&mut self, path: Path, outline: &Outline<'_>) {
+        if !self.wants(Self::SCHEMA_CHILD) && !self.wants(Self::SCHEMA_ATTRIBUTE) {
+            return;
+        }
+        for (name, namespace, is_required) in members(outline) {
+            match name.is_attribute() {
+                true => self.schema_attribute(path, name.bare(), namespace, is_required),
+                false => self.schema_child(path, &name.local, namespace, is_required),
             }
         }
-        [0, 1].map(|at| first[at]..self.database.table(MEMBERS[at]).len())
     }
 
-    /// Copies the member rows of an earlier path of the same type, which saves interning their names again.
-    fn repeat_members(&mut self, path: Path, rows: &[Range<usize>; 2]) {
-        for (relation, rows) in MEMBERS.into_iter().zip(rows) {
-            for row in rows.clone() {
-                let earlier = self.database.table(relation).row(row);
-                let repeated = [path.0, earlier[1], earlier[2], earlier[3]];
-                self.database.insert_array(relation, &repeated);
+    fn add_content_members(&mut self, content: Content, outline: &Outline<'_>) {
+        for (name, namespace, is_required) in members(outline) {
+            match name.is_attribute() {
+                true => self.content_attribute(content, name.bare(), namespace, is_required),
+                false => self.content_child(content, &name.local, namespace, is_required),
             }
         }
     }
@@ -134,7 +125,7 @@ impl Inputs<'_, '_> {
             let element = self.element_at(declaration.site());
             self.path_declaration(path, element);
             self.add_lone_element(element, declaration.node);
-            if declaration.declaration().is_nillable {
+            if declaration.attributes().is_nillable {
                 self.schema_nillable(path);
             }
         }
@@ -147,4 +138,9 @@ impl Inputs<'_, '_> {
             self.schema_type(path, &built_in);
         }
     }
+}
+
+/// Each child and attribute, with its namespace or `*`, and whether it must be there.
+fn members<'o>(outline: &'o Outline<'_>) -> impl Iterator<Item = (&'o Name, &'o str, bool)> {
+    outline.members.iter().map(|it| (&it.name, it.name.namespace.as_deref().unwrap_or("*"), it.occurs.0 > 0))
 }

@@ -58,6 +58,6 @@ pub use process::{
 };
 pub use profile::Profile;
 pub use read::{read_definitions, read_process};
-pub use references::{Bearer, Reference, Resolution, references};
+pub use references::{Bearer, Reference, Resolution, each_reference};
 pub use signature::{signatures, skeleton};
 pub use variable::{Content, Origin, Variable};

@@ -106,7 +106,7 @@ impl Policies {
         for (node, location) in locations {
             let (expected_at, cause) = match locator.locate(&composite.path, &location) {
                 Err(unresolved) => (Some(unresolved.expected_at), unresolved.cause),
-                Ok(located) => match locator.library.descriptor(&located.file) {
+                Ok(located) => match locator.library.descriptor(located.file()) {
                     Some(Err(error)) => (None, error.cause),
                     read => {
                         files.extend(read.into_iter().flatten());

@@ -1,7 +1,5 @@
 //! Each place at which a process names something, with what that name means.
 
-use std::borrow::Cow;
-
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -53,8 +51,8 @@ pub struct Reference<'p> {
     pub element: NodeId,
     pub bearer: Bearer<'p>,
     pub kind: &'static str,
-    /// The name referred to. For a WSDL or schema component it is `{namespace}local`.
-    pub name: Cow<'p, str>,
+    /// The full name of a WSDL or schema component. Any other thing is named as it is spelt.
+    pub expanded: Option<QName>,
     pub spelling: &'p str,
     /// For a role, an operation, a fault or a part, the name of the definition that should contain it.
     pub owner: Option<&'p str>,
@@ -77,10 +75,10 @@ pub enum Resolution<'p> {
     Unbound,
 }
 
-struct Collector<'p> {
+struct Collector<'p, 'v> {
     process: &'p Process,
     contents: FxHashMap<NodeId, &'p Content>,
-    references: Vec<Reference<'p>>,
+    visit: &'v mut dyn FnMut(Reference<'p>),
     suggestions: usize,
     /// Undeclared names may be declared elsewhere: the file is a subprocess, or has no project and no partner links.
     is_fragment: bool,
@@ -90,13 +88,13 @@ struct Collector<'p> {
 #[derive(Clone, Copy)]
 struct Use<'p>(Node<'p>, Bearer<'p>);
 
-pub fn references(process: &Process) -> Vec<Reference<'_>> {
+pub fn each_reference<'p>(process: &'p Process, visit: &mut dyn FnMut(Reference<'p>)) {
     let root = process.root_element();
     let is_sketch =
         process.definitions.project.is_none() && process.names.declarations.iter().all(|it| it.kind != PARTNER_LINK);
     let contents = process.variables.iter().filter_map(|it| Some((it.element?, &it.content))).collect();
     let is_fragment = is_sketch || !is_bpel(root);
-    let mut collector = Collector { process, contents, references: Vec::new(), suggestions: 0, is_fragment };
+    let mut collector = Collector { process, contents, visit, suggestions: 0, is_fragment };
     elements::walk(root, &mut |element| {
         if element.attributes().len() > 0 && (is_bpel(element) || element.namespace() == BPELX) {
             collector.add_element(element);
@@ -104,10 +102,9 @@ pub fn references(process: &Process) -> Vec<Reference<'_>> {
         true
     });
     (0..).map(ExpressionId).zip(&process.expressions).for_each(|(id, it)| collector.add_expression(id, it));
-    collector.references
 }
 
-impl<'p> Collector<'p> {
+impl<'p> Collector<'p, '_> {
     fn add_element(&mut self, element: Node<'p>) {
         let plain = element.attributes().filter(|it| it.namespace().is_none());
         for (key, value) in plain.map(|it| (it.name(), it.value().trim())).filter(|(_, it)| !matches!(*it, "" | OPAQUE))
@@ -199,7 +196,7 @@ impl<'p> Collector<'p> {
                 self.missing(absence, || (nearest(name, names.around(at.0, kind).map(|it| it.name.as_str())), None))
             }
         };
-        self.push(at, kind, name.into(), name, None, resolution);
+        self.push(at, kind, None, name, None, resolution);
         found
     }
 
@@ -223,7 +220,7 @@ impl<'p> Collector<'p> {
                 })
             }
         };
-        self.push(at, kind, name.to_string().into(), spelling, None, resolution);
+        self.push(at, kind, Some(name), spelling, None, resolution);
     }
 
     fn add_part(&mut self, at: Use<'p>, variable: &'p Declaration, name: &'p str) {
@@ -233,7 +230,7 @@ impl<'p> Collector<'p> {
             }
             Some(Content::Element(_) | Content::Type(_)) => {
                 let resolution = self.missing(Absence::Sure, || (None, None));
-                self.push(at, "part of a value", name.into(), name, Some(&variable.name), resolution);
+                self.push(at, "part of a value", None, name, Some(&variable.name), resolution);
             }
             Some(Content::Unknown) | None => self.add_in(at, "part", name, Components::new()),
         }
@@ -256,7 +253,7 @@ impl<'p> Collector<'p> {
                 })
             }
         };
-        self.push(at, kind, name.into(), name, holders.first().map(|it| it.name()), resolution);
+        self.push(at, kind, None, name, holders.first().map(|it| it.name()), resolution);
     }
 
     fn missing(
@@ -278,12 +275,12 @@ impl<'p> Collector<'p> {
         &mut self,
         at: Use<'p>,
         kind: &'static str,
-        name: Cow<'p, str>,
+        expanded: Option<QName>,
         spelling: &'p str,
         owner: Option<&'p str>,
         resolution: Resolution<'p>,
     ) {
-        self.references.push(Reference { element: at.0.id(), bearer: at.1, kind, name, spelling, owner, resolution });
+        (self.visit)(Reference { element: at.0.id(), bearer: at.1, kind, expanded, spelling, owner, resolution });
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 use crate::datalog::compiler::Program;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Clause, Literal, Value};
 use crate::datalog::compiler::functions::Function;
@@ -27,6 +29,8 @@ pub struct Stratum {
     pub whole: Vec<Join>,
     /// The delta joins: one for each recursive atom of each clause. That atom comes first, and gets one new tuple.
     pub incremental: Vec<Join>,
+    /// For each of `whole`, a relation without which it derives nothing. None if some join has no such relation.
+    pub sources: Option<SmallVec<[usize; 3]>>,
 }
 
 pub struct Join {
@@ -90,13 +94,20 @@ impl Plan {
             growing.extend((!growing.contains(&head.relation)).then_some(head.relation));
         }
         for (index, clause) in clauses.iter().enumerate() {
-            let Stratum { growing, whole, incremental } = strata.entry(lowest(clause)).or_default();
+            let Stratum { growing, whole, incremental, .. } = strata.entry(lowest(clause)).or_default();
             let join = |first: &[usize]| {
                 Planner { program, growing, is_bound: vec![false; clause.variables] }.join(index, clause, first)
             };
             let is_recursive = |&at: &usize| clause.body[at].atom().is_some_and(|it| recursion.feeds_back(it, clause));
             whole.push(join(&[]));
             incremental.extend((0..clause.body.len()).filter(is_recursive).map(|at| join(&[at])));
+        }
+        for Stratum { growing, whole, sources, .. } in strata.values_mut() {
+            let stored = |source: &Source| match *source {
+                Source::Finished(relation) | Source::OnDemand(relation) => relation,
+                Source::Growing(index) => growing[index],
+            };
+            *sources = whole.iter().map(|join| join.needs.first().map(stored)).collect();
         }
         let is_private = |it: &Relation| !it.public && it.role.is_none() && it.parameter.is_none();
         let private = program.relations_of(file).filter(|(_, it)| is_private(it)).map(|(index, _)| index).collect();

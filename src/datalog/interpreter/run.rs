@@ -62,6 +62,10 @@ impl<'a> Interpreter<'a> {
         let (file, is_limited) = (plan.file, !self.program.files[plan.file].is_built_in);
         let mut work = Work { tries: 0, ..mem::take(&mut self.work) };
         for stratum in &plan.strata {
+            // Most strata have nothing to work on, and this tells so without a look at their joins.
+            if stratum.sources.as_ref().is_some_and(|all| all.iter().all(|&it| database.tables[it].get().is_none())) {
+                continue;
+            }
             work.growing.extend(stratum.growing.iter().map(|&it| mem::take(&mut database.tables[it])));
             let mut run = Run { interpreter: self, database, stratum, file, is_limited, work };
             run.saturate()?;

@@ -3,7 +3,7 @@
 use roxmltree::NodeId;
 use smallvec::SmallVec;
 
-use crate::model::files::{Declaration, Section};
+use crate::model::files::{Attributes, Section};
 use crate::syntax::{Element, Node, QName, Symbol};
 
 /// How directly a process depends on a file. Where files define one name differently, the lowest rank wins.
@@ -50,16 +50,16 @@ impl<'d> Component<'d> {
         (self.site(), self.namespace)
     }
 
-    pub fn declaration(self) -> &'d Declaration {
+    pub fn attributes(self) -> &'d Attributes {
         self.section.declarations.of(self.node)
     }
 
     pub fn name(self) -> &'d str {
-        self.declaration().name.as_str()
+        self.attributes().name.as_str()
     }
 
     pub fn qualified_name(self) -> QName {
-        QName { namespace: self.namespace, local: self.declaration().name }
+        QName { namespace: self.namespace, local: self.attributes().name }
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
@@ -74,16 +74,21 @@ impl<'d> Component<'d> {
         self.all(local).next()
     }
 
-    /// The QName in this attribute, resolved.
-    #[inline]
+    /// The QName in this attribute, resolved. Those in `type`, `element` and `ref` are quicker to get by their methods.
     pub fn reference(self, attribute: &str) -> Option<QName> {
-        let name = match attribute {
-            "type" => self.declaration().named_type,
-            "element" => self.declaration().named_element,
-            "ref" => self.declaration().referred,
-            _ => self.node.qname(attribute),
-        };
-        name.map(|name| self.adopted(name))
+        self.node.qname(attribute).map(|name| self.adopted(name))
+    }
+
+    pub fn named_type(self) -> Option<QName> {
+        self.attributes().named_type.map(|name| self.adopted(name))
+    }
+
+    pub fn named_element(self) -> Option<QName> {
+        self.attributes().named_element.map(|name| self.adopted(name))
+    }
+
+    pub fn referred(self) -> Option<QName> {
+        self.attributes().referred.map(|name| self.adopted(name))
     }
 
     pub fn resolve(self, name: &str) -> QName {

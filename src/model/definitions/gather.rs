@@ -155,8 +155,14 @@ impl Gatherer<'_> {
         let location = path.file_name().map(|name| name.to_string_lossy().into());
         let import =
             Import { node: self.root, location, namespace: None, sort: DefinitionsKind::Other, is_include: false };
-        let load =
-            Load { importer: None, import, origin: self.root, rank: self.rank, outcome, paths: vec![path.to_owned()] };
+        let load = Load {
+            importer: None,
+            import,
+            origin: self.root,
+            rank: self.rank,
+            outcome,
+            paths: Arc::new([path.to_owned()]),
+        };
         self.definitions.loads.push(load);
         self.definitions.loads.last()?.file()
     }
@@ -182,10 +188,10 @@ impl Gatherer<'_> {
         }
     }
 
-    fn fetch(&mut self, importer: Option<usize>, import: &Import) -> (Outcome, Vec<PathBuf>) {
-        let Some(location) = &import.location else { return (Outcome::Unlocated, Vec::new()) };
+    fn fetch(&mut self, importer: Option<usize>, import: &Import) -> (Outcome, Arc<[PathBuf]>) {
+        let Some(location) = &import.location else { return (Outcome::Unlocated, Arc::default()) };
         let from = importer.map_or(&self.home.process, |file| &self.definitions.files[file].document.path);
-        let Located { file, is_exact, is_miscased, through } = match self.locator.locate(from, location) {
+        let Located { paths, is_exact, is_miscased } = match self.locator.locate(from, location) {
             Ok(located) => located,
             Err(mut unresolved) => {
                 if import.namespace.as_deref() == Some(BPELX) {
@@ -193,16 +199,13 @@ impl Gatherer<'_> {
                 } else if self.home.is_assumed && importer.is_none() && unresolved.expected_at == Expected::Local {
                     unresolved.expected_at = Expected::Elsewhere;
                 }
-                return (Outcome::Unresolved(unresolved), Vec::new());
+                return (Outcome::Unresolved(unresolved), Arc::default());
             }
         };
-        let index = self
-            .indices
-            .get(file.as_os_str())
-            .copied()
-            .map_or_else(|| Ok(self.add_file(self.library.load(&file)?, false)), Ok);
+        let known = self.indices.get(paths[0].as_os_str()).copied();
+        let index = known.map_or_else(|| Ok(self.add_file(self.library.load(&paths[0])?, false)), Ok);
         let outcome = index.map_or_else(Outcome::Unreadable, |file| Outcome::Read { file, is_exact, is_miscased });
-        (outcome, [file].into_iter().chain(through).collect())
+        (outcome, paths)
     }
 
     fn add_file(&mut self, document: Arc<Document>, is_descriptor: bool) -> usize {

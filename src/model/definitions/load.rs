@@ -1,6 +1,7 @@
 //! A request for a file, and what came of it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use roxmltree::NodeId;
 
@@ -18,7 +19,7 @@ pub struct Load {
     pub rank: Rank,
     pub outcome: Outcome,
     /// The file, and the descriptors that lead to it.
-    pub paths: Vec<PathBuf>,
+    pub paths: Arc<[PathBuf]>,
 }
 
 pub enum Outcome {

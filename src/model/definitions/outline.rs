@@ -100,7 +100,7 @@ impl Occurs {
 
     /// The bounds of a particle inside a group that has these bounds.
     fn times(self, particle: Component<'_>) -> Self {
-        let [least, most] = particle.declaration().bounds;
+        let [least, most] = particle.attributes().bounds;
         Occurs(self.0.saturating_mul(least), self.1.saturating_mul(most))
     }
 
@@ -114,7 +114,7 @@ impl<'d> Outliner<'d> {
     fn add_with_heirs(&mut self, name: QName, rank: Rank) {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
-        let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.declaration().is_abstract);
+        let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.attributes().is_abstract);
         let (mut first, mut bases, mut seen) = (Some(name), Vec::new(), FxHashSet::default());
         while let Some(base) = first.take().or_else(|| bases.pop()) {
             let derives = |heir: &Component<'_>| {
@@ -159,7 +159,7 @@ impl<'d> Outliner<'d> {
         let is_choice = parent.node.local() == "choice" && parent.children().filter(is_particle).count() > 1;
         for child in parent.children() {
             let occurs = if is_choice { occurs.optional() } else { occurs }.times(child);
-            match (child.node.local(), child.reference("ref")) {
+            match (child.node.local(), child.referred()) {
                 ("attribute", reference) => self.add_attribute(child, reference, occurs),
                 ("anyAttribute", _) => self.outline.wildcards.push(child),
                 ("attributeGroup", Some(name)) => self.add_named("attributeGroup", &name, child.rank, occurs),
@@ -191,7 +191,7 @@ impl<'d> Outliner<'d> {
             self.takes_elements = takes_elements;
         }
         for restated in derivation.all("attribute").filter(|_| !is_extension) {
-            let local = restated.reference("ref").map_or(restated.name().into(), |name| name.local);
+            let local = restated.referred().map_or(restated.name().into(), |name| name.local);
             self.outline.members.extract_if(first.., |it| it.name.local.strip_prefix('@') == Some(&local)).count();
         }
         self.add_content(derivation, occurs);
@@ -205,7 +205,7 @@ impl<'d> Outliner<'d> {
         let has_others = typings.iter().any(|it| matches!(it, Typing::Declared(it) if it.qualified_name() != global));
         for typing in typings {
             let (name, is_known) = match typing {
-                Typing::Declared(it) => (it.qualified_name(), has_others || !it.declaration().is_abstract),
+                Typing::Declared(it) => (it.qualified_name(), has_others || !it.attributes().is_abstract),
                 _ => (global, false),
             };
             self.outline.is_incomplete |= !is_known;
@@ -236,7 +236,7 @@ impl<'d> Outliner<'d> {
 /// The name that a local declaration gives, which has a namespace only if its form is qualified.
 fn local_name(local: Component<'_>, is_attribute: bool) -> Name {
     let by_default = if is_attribute { local.section.qualifies_attributes } else { local.section.qualifies_elements };
-    let is_qualified = local.declaration().is_qualified.unwrap_or(by_default);
+    let is_qualified = local.attributes().is_qualified.unwrap_or(by_default);
     let namespace = if is_qualified { local.namespace } else { Symbol::default() };
-    Name::new(local.declaration().name, Some(namespace), is_attribute)
+    Name::new(local.attributes().name, Some(namespace), is_attribute)
 }

@@ -53,6 +53,11 @@ impl<'d> Outlines<'d> {
         self.known.get_index(number).map(|(_, outline)| outline.clone())
     }
 
+    /// The outlines so far, in the order of their numbers.
+    pub fn all(&self) -> impl Iterator<Item = &Outline<'d>> {
+        self.known.values().map(|outline| &**outline)
+    }
+
     pub fn of(&mut self, typings: &[Typing<'d>]) -> Rc<Outline<'d>> {
         let number = self.number_of(typings);
         self.known[number].clone()

@@ -32,7 +32,7 @@ pub(super) enum Type<'d> {
 
 /// Whether the only declaration is an abstract element, so that no known element can appear there.
 pub(super) fn is_abstract(typings: &[Typing<'_>]) -> bool {
-    matches!(typings, [Typing::Declared(only)] if only.declaration().is_abstract)
+    matches!(typings, [Typing::Declared(only)] if only.attributes().is_abstract)
 }
 
 impl Definitions {
@@ -54,7 +54,7 @@ impl Definitions {
     pub fn root_element(&self, content: &Content, part: Option<&str>) -> Option<QName> {
         match (content, part) {
             (Content::Element(name), None) => Some(*name),
-            _ => agreed(self.part(content, part).into_iter().map(|part| part.reference("element")))?,
+            _ => agreed(self.part(content, part).into_iter().map(|part| part.named_element()))?,
         }
     }
 
@@ -110,7 +110,7 @@ impl Definitions {
     }
 
     fn of_part<'d>(&'d self, part: Component<'d>) -> Typings<'d> {
-        match (part.reference("element"), part.reference("type")) {
+        match (part.named_element(), part.named_type()) {
             (Some(name), _) => self.of_element(&name, part.rank),
             (None, Some(name)) => smallvec![Typing::Value(name, part.rank)],
             (None, None) => smallvec![Typing::Unknown],
@@ -125,7 +125,7 @@ impl Definitions {
         };
         let own = |it: Component<'d>| {
             let inline = || it.child("complexType").or_else(|| it.child("simpleType")).map(Type::Inline);
-            it.reference("type").map(|name| Type::Named(name, it.rank)).or_else(inline)
+            it.named_type().map(|name| Type::Named(name, it.rank)).or_else(inline)
         };
         match typing {
             Typing::Declared(it) => {

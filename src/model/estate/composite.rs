@@ -60,7 +60,7 @@ impl Reader<'_> {
             if let Some(config) = binding.value("config").filter(|_| kind == "jca") {
                 self.add_binding(port, kind, "", None, around.file.at(binding));
                 let file = around.locator.locate(&around.file.file.path, config).ok();
-                let adapter = file.and_then(|it| self.open(&it.file, around.file));
+                let adapter = file.and_then(|it| self.open(it.file(), around.file));
                 adapter.iter().for_each(|it| self.read_adapter(port, it, Some((node, &around.plans))));
             } else if is_service {
                 self.add_binding(port, kind, "", None, around.file.at(binding));

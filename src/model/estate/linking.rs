@@ -195,7 +195,7 @@ impl<'l> Reader<'l> {
 
 /// The endpoint of a service in a WSDL file, or else the location of the WSDL that this file imports.
 fn address_in(descriptor: &Path, location: &str, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
-    let wsdl = locator.locate(descriptor, location).ok().and_then(|it| locator.library.load(&it.file).ok());
+    let wsdl = locator.locate(descriptor, location).ok().and_then(|it| locator.library.load(it.file()).ok());
     let address = wsdl.as_ref().and_then(|wsdl| {
         let services = wsdl.root().all("service").filter(|it| service.is_none() || it.value("name") == service);
         let addresses = services.flat_map(|it| it.all("port")).flat_map(|it| it.all("address"));

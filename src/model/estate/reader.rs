@@ -152,5 +152,5 @@ pub fn value_of(setting: Node<'_>) -> String {
 /// The file that a descriptor names, or where it would be.
 pub fn source_of(descriptor: &Path, location: &str, locator: &Locator<'_>) -> PathBuf {
     let absent = || folder_of(descriptor).join(steps(&as_path(location)).join("/"));
-    locator.locate(descriptor, location).map_or_else(|_| absent(), |located| located.file)
+    locator.locate(descriptor, location).map_or_else(|_| absent(), |located| located.file().clone())
 }

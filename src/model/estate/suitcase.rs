@@ -33,7 +33,7 @@ impl Reader<'_> {
         let wsdl = locator.locate(&file.file.path, &address).ok().filter(|it| it.is_exact);
         let has_adapter =
             |it: &std::path::Path| self.library.loader.read(it).is_ok_and(|it| it.text().contains("/pcbpel/wsdl/jca/"));
-        let adapter = wsdl.filter(|it| has_adapter(&it.file)).and_then(|it| self.open(&it.file, file));
+        let adapter = wsdl.filter(|it| has_adapter(it.file())).and_then(|it| self.open(it.file(), file));
         self.add_binding(service, "ws", "", None, file.clone());
         match adapter {
             Some(adapter) => {

@@ -32,7 +32,7 @@ impl Locator<'_> {
         let project = OsStr::new(path.split('/').next().unwrap_or(path));
         let has_project = |ring: &&Path| loader.entries(ring).binary_search_by_key(&project, |it| &it.name).is_ok();
         let below_a_folder_around = self.rings(from).filter(has_project).find_map(|ring| loader.file(&ring.join(path)));
-        let file = below_a_folder_around.or_else(|| Some(self.by_suffix(from, path, None).ok()?.file))?;
+        let file = below_a_folder_around.or_else(|| Some(self.by_suffix(from, path, None).ok()?.file().clone()))?;
         (!self.library.lie_in_rival_branches(from, &file)).then_some(file)
     }
 

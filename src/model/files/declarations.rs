@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::syntax::{Element, Node, QName, Symbol};
 
 /// What an element of a schema or a WSDL document says in its attributes.
-pub struct Declaration {
+pub struct Attributes {
     pub name: Symbol,
     /// The names in `type`, `element` and `ref`.
     pub named_type: Option<QName>,
@@ -22,7 +22,7 @@ pub struct Declaration {
 /// The declarations inside one element, each read when it is first asked for.
 pub struct Declarations {
     first: usize,
-    by_node: Box<[OnceLock<Box<Declaration>>]>,
+    by_node: Box<[OnceLock<Box<Attributes>>]>,
 }
 
 impl Declarations {
@@ -33,15 +33,15 @@ impl Declarations {
         }
     }
 
-    pub fn of(&self, node: Node<'_>) -> &Declaration {
-        self.by_node[node.id().get_usize() - self.first].get_or_init(|| Box::new(Declaration::of(node)))
+    pub fn of(&self, node: Node<'_>) -> &Attributes {
+        self.by_node[node.id().get_usize() - self.first].get_or_init(|| Box::new(Attributes::of(node)))
     }
 }
 
-impl Declaration {
+impl Attributes {
     fn of(node: Node<'_>) -> Self {
         let bound = |key| node.value(key).map_or(1, |text| text.parse().unwrap_or(u32::MAX));
-        Declaration {
+        Attributes {
             name: node.value("name").unwrap_or_default().into(),
             named_type: node.qname("type"),
             named_element: node.qname("element"),

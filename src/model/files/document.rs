@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::contents::Section;
 use super::loader::Loader;
-use crate::syntax::{Comment, InputError, Node, Source, Xml};
+use crate::syntax::{Comment, Element, InputError, Node, Source, Symbol, Xml};
 
 pub type Loaded = Result<Arc<Document>, InputError>;
 
@@ -18,6 +18,9 @@ pub struct Document {
     /// The path as it is shown to the user.
     pub name: String,
     pub sections: Vec<Section>,
+    /// The local name and the `targetNamespace` of the root. They are empty unless the file was read as XML.
+    pub root_name: Symbol,
+    pub target_namespace: Symbol,
     xml: Xml,
     directives: OnceLock<Vec<Comment>>,
     digest: OnceLock<u64>,
@@ -30,15 +33,23 @@ impl Document {
 
     pub fn new(path: &Path, name: String, source: Source) -> Loaded {
         let xml = Xml::with_doctype(source);
-        let sections = Section::all_in(xml.root()?);
-        let (directives, digest) = Default::default();
-        Ok(Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest }))
+        let root = xml.root()?;
+        Ok(Arc::new(Document {
+            sections: Section::all_in(root),
+            root_name: root.local().into(),
+            target_namespace: root.value("targetNamespace").unwrap_or_default().into(),
+            ..Document::bare(path, name, xml.clone())
+        }))
     }
 
     /// A document that need not be XML, and that is parsed only if its tree is asked for.
     pub fn of_text(path: &Path, name: String, source: Source, directives: Vec<Comment>) -> Arc<Self> {
-        let (xml, directives, (sections, digest)) = (Xml::new(source), directives.into(), Default::default());
-        Arc::new(Document { path: path.to_owned(), name, sections, xml, directives, digest })
+        Arc::new(Document { directives: directives.into(), ..Document::bare(path, name, Xml::new(source)) })
+    }
+
+    fn bare(path: &Path, name: String, xml: Xml) -> Self {
+        let (sections, root_name, target_namespace, directives, digest) = Default::default();
+        Document { path: path.to_owned(), name, sections, root_name, target_namespace, xml, directives, digest }
     }
 
     /// A copy without the parsed tree, to save memory. `find` is as for [`Document::directives`].

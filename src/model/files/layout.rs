@@ -90,8 +90,9 @@ pub fn folders_around(path: &Path) -> impl Iterator<Item = &Path> {
 
 /// Whether the path ends in these names, in any letter case.
 pub fn ends_with(path: &Path, names: &[&str]) -> bool {
-    let mut own = path.iter().rev().map(|name| name.to_string_lossy().to_lowercase());
-    names.iter().rev().all(|name| own.next() == Some(name.to_lowercase()))
+    let is_alike = |own: &OsStr, name: &str| own == name || own.to_string_lossy().to_lowercase() == name.to_lowercase();
+    let mut own = path.iter().rev();
+    names.iter().rev().all(|name| own.next().is_some_and(|own| is_alike(own, name)))
 }
 
 /// Like `starts_with` for two canonical paths, but far quicker.

@@ -1,16 +1,16 @@
 //! What a location has led to: a file, or the reason why there is none.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Located {
-    pub file: PathBuf,
+    /// The file, and then the descriptors through which the location was resolved.
+    pub paths: Arc<[PathBuf]>,
     /// The location names the file itself, and not something that a server makes of it.
     pub is_exact: bool,
     /// The location matches the file's name, or a folder's, only if letter case is ignored.
     pub is_miscased: bool,
-    /// The descriptors through which the location was resolved.
-    pub through: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -31,7 +31,11 @@ pub enum Expected {
 
 impl Located {
     pub fn exactly(file: PathBuf, is_miscased: bool) -> Self {
-        Located { file, is_exact: true, is_miscased, through: Vec::new() }
+        Located { paths: Arc::new([file]), is_exact: true, is_miscased }
+    }
+
+    pub fn file(&self) -> &PathBuf {
+        &self.paths[0]
     }
 }
 

@@ -140,7 +140,7 @@ impl<'l> Locator<'l> {
 
     fn bus_resource(&self, importer: &Path, path: &str) -> Lookup {
         let located = self.by_suffix(importer, path, None)?;
-        if path.ends_with(".proxy") { self.proxied(&located.file) } else { Ok(Located { is_exact: false, ..located }) }
+        if path.ends_with(".proxy") { self.proxied(located.file()) } else { Ok(Located { is_exact: false, ..located }) }
     }
 
     fn proxied(&self, proxy: &Path) -> Lookup {
@@ -167,7 +167,7 @@ impl<'l> Locator<'l> {
             match inside(&descriptor) {
                 Ok(located) => found.push(Located {
                     is_exact: false,
-                    through: [located.through, vec![descriptor]].concat(),
+                    paths: located.paths.iter().cloned().chain([descriptor]).collect(),
                     ..located
                 }),
                 Err(unresolved) => failure = failure.or(Some(unresolved)),
@@ -187,16 +187,17 @@ impl<'l> Locator<'l> {
     /// Picks the one candidate, and fails if several differ. Copies that differ only in server names count as one.
     fn only(&self, mut candidates: Vec<Located>, none: impl FnOnce() -> Unresolved) -> Lookup {
         let Some((first, others)) = candidates.split_first() else { return Err(none()) };
-        let text = |Located { file, .. }: &Located| {
+        let text = |located: &Located| {
+            let file = located.file();
             self.library.load(file).map(|it| it.source().clone()).or_else(|_| self.library.loader.read(file)).ok()
         };
         let differs = |other: &&Located| {
             let both = text(first).zip(text(other));
             both.is_none_or(|(one, other)| without_servers(one.text()) != without_servers(other.text()))
         };
-        match others.iter().filter(|other| other.file != first.file).find(differs) {
+        match others.iter().filter(|other| other.file() != first.file()).find(differs) {
             Some(other) => {
-                let [one, other] = [first, other].map(|it| self.library.loader.name(&it.file));
+                let [one, other] = [first, other].map(|it| self.library.loader.name(it.file()));
                 Err(remote(&format!("it fits both {one} and {other}, which differ")))
             }
             None => Ok(candidates.swap_remove(0)),

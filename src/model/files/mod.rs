@@ -17,7 +17,7 @@ mod project;
 
 pub use addresses::{Address, without_servers};
 pub use contents::{DefinitionsKind, Import, Section, digest, kind_of_component};
-pub use declarations::Declaration;
+pub use declarations::Attributes;
 pub use document::Document;
 pub use layout::{
     as_path, folder_of, is_build_folder, is_definition, is_supporting, joined, project_folder, project_root, steps,

@@ -14,4 +14,4 @@ pub use call::{Argument, MapCall, Maps};
 pub use mapper::Mapper;
 pub use reading::{MapFile, MapSort};
 pub use requests::{Convention, Request};
-pub use run::{Hint, Influence, Listing, Location, Presence, Run};
+pub use run::{Field, Hint, Influence, Listing, Location, Presence, Run};

@@ -1,5 +1,7 @@
 //! What one call of a map does, on any input that its arguments' schemas allow.
 
+use smallvec::SmallVec;
+
 use super::reading::MapFlaw;
 use crate::model::definitions::{Occurs, Site};
 use crate::model::ids::{FieldId, MapId};
@@ -45,7 +47,7 @@ pub struct Run {
 /// An argument or the result, or the elements or attributes of one name inside another field.
 pub struct Field {
     pub parent: Option<FieldId>,
-    pub children: Vec<FieldId>,
+    pub children: SmallVec<[FieldId; 4]>,
     pub name: Option<Name>,
     pub listing: Listing,
     pub declaration: Option<Site>,
@@ -114,6 +116,13 @@ pub enum Presence {
     Always,
     Sometimes,
     Never,
+}
+
+impl Field {
+    /// Whether the schemas have no place for it.
+    pub fn is_stray(&self) -> bool {
+        matches!(self.listing, Listing::Undeclared(_) | Listing::OtherRoot(_))
+    }
 }
 
 impl Run {

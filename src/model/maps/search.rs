@@ -19,11 +19,11 @@ impl Search<'_> {
         let composite = self.locator.project.as_ref().filter(|_| sort == MapSort::ValueMap);
         let base = composite.map_or(caller.to_owned(), |folder| folder.join(ProjectKind::Composite.file_name()));
         let unresolved = match self.locator.locate(&base, location) {
-            Ok(located) => return Ok(located.file),
+            Ok(located) => return Ok(located.file().clone()),
             Err(unresolved) => unresolved,
         };
         if let Some(located) = (base != caller).then(|| self.locator.locate(caller, location).ok()).flatten() {
-            return Ok(located.file);
+            return Ok(located.file().clone());
         }
         let lacks_base = self.home.is_assumed || (sort == MapSort::ValueMap && self.locator.project.is_none());
         let expected_at = if lacks_base && unresolved.expected_at == Expected::Local {

@@ -15,15 +15,15 @@ pub fn add_calls(
     expressions: &[Expression],
     transforms: Vec<(usize, Request)>,
     root: Node<'_>,
-    mapper: &mut Mapper<'_>,
-) {
+    mut mapper: Mapper<'_>,
+) -> Maps {
     let element = |expression: &Expression| root.document().get_node(expression.whereabouts.element).unwrap_or(root);
     let all = (0..).map(ExpressionId).zip(expressions);
     let mut requests: Vec<_> =
         all.map(|(id, expression)| Request::all_in(expression, id, element(expression))).collect();
     let mut transforms = FxHashMap::from_iter(transforms);
     if transforms.is_empty() && requests.iter().all(Vec::is_empty) {
-        return;
+        return mapper.maps;
     }
     process.each_step(&mut |step| mapper.note_writes(step));
     process.each_step(&mut |step| {
@@ -39,6 +39,7 @@ pub fn add_calls(
             }
         }
     });
+    mapper.maps
 }
 
 /// The gaps in the maps, each placed at the process's call of that map.

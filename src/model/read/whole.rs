@@ -97,9 +97,9 @@ pub fn read_process(
             link.recoveries = policies.recoveries(project, &home.process, &link.name);
         }
     }
-    let mut mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
-    maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, &mut mapper);
-    let (maps, mut not_understood) = (mapper.maps, parts.gaps);
+    let mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
+    let maps = maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, mapper);
+    let mut not_understood = parts.gaps;
     not_understood.extend(definitions.loads.iter().filter_map(|load| gap(load, root)).chain(maps::gaps(&maps)));
     not_understood.arrange();
     not_understood.dedup();

@@ -14,6 +14,14 @@ use crate::syntax::{QName, nearest};
 pub struct Schemas<'d> {
     definitions: &'d Definitions,
     outlines: Outlines<'d>,
+    /// By field of the running call. The calls share it, so that it need not grow anew for each.
+    types: Vec<FieldType<'d>>,
+}
+
+struct FieldType<'d> {
+    typings: Typings<'d>,
+    /// Made when a child is first asked for.
+    outline: Option<Rc<Outline<'d>>>,
 }
 
 /// What something is declared as, and the name of its element if that is known.
@@ -25,14 +33,12 @@ pub struct Typed<'d> {
 
 pub struct Fields<'s, 'd> {
     pub all: Vec<Field>,
-    typings: Vec<Typings<'d>>,
-    outlines: Vec<Option<Rc<Outline<'d>>>>,
     pub schemas: &'s mut Schemas<'d>,
 }
 
 impl<'d> Schemas<'d> {
     pub fn new(definitions: &'d Definitions) -> Self {
-        Schemas { definitions, outlines: Outlines::new(definitions) }
+        Schemas { definitions, outlines: Outlines::new(definitions), types: Vec::new() }
     }
 
     /// The declarations and the element name of a place in a variable with this content.
@@ -63,7 +69,8 @@ impl<'d> Schemas<'d> {
 
 impl<'s, 'd> Fields<'s, 'd> {
     pub fn new(schemas: &'s mut Schemas<'d>) -> Self {
-        Fields { all: Vec::new(), typings: Vec::new(), outlines: Vec::new(), schemas }
+        schemas.types.clear();
+        Fields { all: Vec::new(), schemas }
     }
 
     pub fn root(&mut self, Typed { name, typings }: Typed<'d>) -> FieldId {
@@ -73,8 +80,8 @@ impl<'s, 'd> Fields<'s, 'd> {
     /// Assumes that an argument of unknown name is the element `name`, and types it as that if it has no type yet.
     pub fn adopt(&mut self, root: FieldId, name: &Name) {
         self.all[root].name = Some(*name);
-        if self.all[root].children.is_empty() && self.schemas.is_untyped(&self.typings[root]) {
-            (self.typings[root], self.outlines[root]) = (self.schemas.of_element(name), None);
+        if self.all[root].children.is_empty() && self.schemas.is_untyped(&self.schemas.types[root].typings.clone()) {
+            self.schemas.types[root] = FieldType { typings: self.schemas.of_element(name), outline: None };
         }
     }
 
@@ -82,7 +89,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         self.named(parent, name, false).unwrap_or_else(|| {
             let outline = self.outline(parent);
             let typings = self.schemas.definitions.typings_in(&outline, name);
-            let listing = listing(&outline, name, &self.typings[parent]);
+            let listing = listing(&outline, name, &self.schemas.types[parent].typings);
             self.add(Some(parent), Some(*name), listing, typings)
         })
     }
@@ -130,7 +137,8 @@ impl<'s, 'd> Fields<'s, 'd> {
     }
 
     fn outline(&mut self, field: FieldId) -> Rc<Outline<'d>> {
-        self.outlines[field].get_or_insert_with(|| self.schemas.outlines.of(&self.typings[field])).clone()
+        let FieldType { typings, outline } = &mut self.schemas.types[field];
+        outline.get_or_insert_with(|| self.schemas.outlines.of(typings)).clone()
     }
 
     fn add(&mut self, parent: Option<FieldId>, name: Option<Name>, listing: Listing, typings: Typings<'d>) -> FieldId {
@@ -139,8 +147,7 @@ impl<'s, 'd> Fields<'s, 'd> {
         let (children, is_read, is_tested, is_certain, is_open) = Default::default();
         self.all.push(Field { parent, children, name, listing, declaration, is_read, is_tested, is_certain, is_open });
         parent.into_iter().for_each(|parent| self.all[parent].children.push(id));
-        self.typings.push(typings);
-        self.outlines.push(None);
+        self.schemas.types.push(FieldType { typings, outline: None });
         id
     }
 }
@@ -149,7 +156,7 @@ fn listing(outline: &Outline<'_>, name: &Name, parent: &[Typing<'_>]) -> Listing
     let bounds = outline.named(name).map(|member| member.occurs);
     match bounds.reduce(|one, other| Occurs(one.0.min(other.0), one.1.saturating_add(other.1))) {
         Some(Occurs(least, most)) => {
-            let may_be_nil = |it: &Typing<'_>| matches!(it, Typing::Declared(it) if it.declaration().is_nillable);
+            let may_be_nil = |it: &Typing<'_>| matches!(it, Typing::Declared(it) if it.attributes().is_nillable);
             let is_assured = parent.len() == 1 && !may_be_nil(&parent[0]);
             Listing::Declared(Occurs(if is_assured { least } else { 0 }, most))
         }

@@ -181,7 +181,7 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     fn is_in_loop_without_rows(&self) -> bool {
         let mut fields = self.loops.iter().flat_map(|&it| self.fields.ancestors(self.run.loops[it].0));
-        fields.any(|field| matches!(self.fields.all[field].listing, Listing::Undeclared(_) | Listing::OtherRoot(_)))
+        fields.any(|field| self.fields.all[field].is_stray())
     }
 
     fn root_step(&mut self, root: Selected, is_lenient: bool, axis: Axis, test: &Test, place: Location) -> Vec<Piece> {

@@ -44,7 +44,7 @@ impl Interfaces<'_> {
     pub fn event(&self, node: Node<'_>) -> Content {
         let found =
             node.qname("event").map(|name| self.definitions.find("event-definition", &name)).unwrap_or_default();
-        agreed(found.iter().filter_map(|it| it.child("content")?.reference("element")))
+        agreed(found.iter().filter_map(|it| it.child("content")?.named_element()))
             .map_or(Content::Unknown, Content::Element)
     }
 
