@@ -13,6 +13,7 @@ use super::summary::{Summary, Tables};
 use super::timings::Timings;
 use super::{coverage, findings, merging, stack};
 use crate::datalog::Set;
+use crate::facts;
 use crate::model::{self, Definitions, Library, Loader, Process, Profile};
 use crate::syntax::{InputError, Xml};
 use crate::xcfg::{self, Xcfg};
@@ -73,11 +74,15 @@ impl Auditor {
         rules: &RuleSet,
         prepare: Prepare<'_>,
     ) -> Result<Summary, InputError> {
-        self.with_graph(path, xml, rules, |graph| {
+        // Reading maps takes a third of the time, and the built-in rules on the estate ask nothing about them.
+        let schedule = rules.schedule(summary_files(rules).collect(), &rules.query.summary);
+        let follows_maps = rules.query.needs_everything || rules.has_overrides || facts::show_maps(&schedule.wanted);
+        self.with_model(path, xml, rules, follows_maps, |process| {
+            let graph = &xcfg::lower(process);
             let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);
             prepare(&mut analysis)?;
             analysis.derive(self.back_end, |_| {})?;
-            Ok(Summary::new(path, graph.process, Tables::of(&analysis), &self.library))
+            Ok(Summary::new(path, process, Tables::of(&analysis), &self.library))
         })
     }
 
@@ -88,8 +93,20 @@ impl Auditor {
         rules: &RuleSet,
         look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
     ) -> Result<T, InputError> {
+        self.with_model(path, xml, rules, true, look)
+    }
+
+    fn with_model<T: Send>(
+        &self,
+        path: &Path,
+        xml: &Xml,
+        rules: &RuleSet,
+        follows_maps: bool,
+        look: impl FnOnce(&Process) -> Result<T, InputError> + Send,
+    ) -> Result<T, InputError> {
         let assume = |profile, is_legacy| rules.assumptions.get(profile, is_legacy);
-        stack::isolated("the process", || look(&model::read_process(xml, path, self.profile, &self.library, &assume)?))
+        let read = || model::read_process(xml, path, self.profile, &self.library, &assume, follows_maps);
+        stack::isolated("the process", || look(&read()?))
     }
 
     /// Far quicker than [`Auditor::with_process`], since it reads no activity and no map.

@@ -104,6 +104,7 @@ pub fn files(paths: &[PathBuf], extensions: &[&str]) -> Found {
 
 /// The matching files in a folder, split into those to use and the untracked ones that a `.gitignore` matches.
 fn walk_as_git_does(folder: &Path, extensions: &[&str], tracked: &mut Tracked) -> (Vec<Candidate>, Vec<PathBuf>) {
+    disk::list_ahead(folder);
     let all = walk(folder, extensions);
     let visible = not_ignored(folder, &all);
     let (files, hidden): (Vec<_>, _) =

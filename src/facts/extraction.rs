@@ -9,6 +9,12 @@ use crate::xcfg::{Order, Tracking, Xcfg};
 /// The index of `untracked`, which every analysis that tracks decisions reads.
 pub const UNTRACKED: usize = Inputs::UNTRACKED;
 
+/// Whether any of the wanted relations is about maps, or about reads, which maps narrow.
+pub fn show_maps(wanted: &[bool]) -> bool {
+    let of_maps = Inputs::ALL_MAPS.filter(|&it| it != Inputs::MEDIATOR);
+    of_maps.chain([Inputs::READ, Inputs::USES, Inputs::ACCESS, Inputs::MANNER]).any(|it| wanted[it])
+}
+
 /// Fills the input relations for which `wanted` is true. Returns the tables that explain the ids in them.
 pub fn extract<'g>(
     graph: &'g Xcfg<'g>,

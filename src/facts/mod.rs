@@ -27,7 +27,7 @@ mod structure;
 mod unfinished;
 mod wiring;
 
-pub use extraction::{UNTRACKED, extract};
+pub use extraction::{UNTRACKED, extract, show_maps};
 pub use numbering::Numbering;
 pub use oracle::GraphOracle;
 pub use paths::Paths;

@@ -46,9 +46,9 @@ impl Clues {
     }
 }
 
-/// The longest word of a file's name, in lower case. Every way to write a location keeps such a word whole.
+/// The longest word of a file's name, with its dots and in lower case. Every way to write a location keeps it whole.
 fn clue(file: &Path) -> String {
     let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    let words = name.split(|it: char| !it.is_ascii_alphanumeric() && !matches!(it, '_' | '.'));
     words.max_by_key(|word| word.len()).unwrap_or_default().to_owned()
 }

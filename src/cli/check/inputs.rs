@@ -10,7 +10,7 @@ use crate::audit::{Audit, Auditor, BackEnd, Reuse, Rule, RuleSet, Severity, Summ
 use crate::cli::config::{Config, Exclusions};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
-use crate::model::ProjectKind;
+use crate::model::{Process, ProjectKind};
 use crate::report::summary::{Exclusion, LeftOut};
 use crate::syntax::{InputError, Xml};
 
@@ -178,12 +178,13 @@ impl Run {
         let tie_each = |definitions: &_, maps: Option<&_>| {
             Vec::from_iter(files.iter().map(|it| it.tie_to(text, definitions, maps)))
         };
-        let ties = if files.iter().any(|file| file.may_be_called_by(path, text)) {
-            auditor.with_process(&input.path, &xml, rules, |it| Ok(tie_each(&it.definitions, Some(&it.maps)))).ok()?
-        } else {
-            files.iter().find(|file| file.may_concern(path, text))?;
-            tie_each(&auditor.definitions(&input.path, &xml).ok()?, None)
-        };
+        files.iter().find(|file| file.may_concern(path, text) || file.may_be_called_by(path, text))?;
+        let mut ties = tie_each(&auditor.definitions(&input.path, &xml).ok()?, None);
+        // Reading its maps is far slower, and needless for a file that the process is known to use.
+        if files.iter().zip(&ties).any(|(file, tie)| *tie != Some(Tie::Use) && file.may_be_called_by(path, text)) {
+            let with_maps = |it: &Process| Ok(tie_each(&it.definitions, Some(&it.maps)));
+            ties = auditor.with_process(&input.path, &xml, rules, with_maps).ok()?;
+        }
         ties.iter().any(Option::is_some).then_some((xml, ties))
     }
 

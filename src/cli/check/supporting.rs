@@ -56,7 +56,9 @@ impl Supporting {
         files.filter(|it| it.is_file()).map(|it| disk::shown(&it).into()).collect()
     }
 
-    /// How a process depends on the file. `maps` may be left out unless [`Supporting::may_be_called_by`] holds.
+    /// How a process depends on the file.
+    ///
+    /// Without `maps`, this may miss a use where [`Supporting::may_be_called_by`] holds.
     pub fn tie_to(&self, text: &str, definitions: &Definitions, maps: Option<&Maps>) -> Option<Tie> {
         let own_project = definitions.project.as_ref().map(|(_, folder)| folder);
         let is_read = definitions.loads.iter().any(|load| load.paths.contains(&self.identity))

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::model::{Entry, EntryKind, Memo, joined};
+use crate::model::{Entry, EntryKind, Memo, joined, prefetch};
 
 /// No system takes a longer path. It also bounds the recursion over a path's folders.
 const MAX_PATH_BYTES: usize = 4096;
@@ -34,6 +34,13 @@ impl Folder {
     /// Sorted by name.
     pub fn entries(&self) -> Result<Arc<[Entry]>, ErrorKind> {
         self.listing.get_or_init(|| list(&self.path).map_err(|error| error.kind())).clone()
+    }
+
+    /// The folders in it, apart from links and `.git`.
+    fn subfolders(&self) -> Vec<Arc<Folder>> {
+        let entries = self.entries().unwrap_or_default();
+        let inner = entries.iter().filter(|entry| entry.kind == EntryKind::Folder && entry.name != ".git");
+        inner.filter_map(|entry| Folder::at(&joined(&self.path, &entry.name))).collect()
     }
 
     fn kind_of(&self, name: &OsStr) -> Option<EntryKind> {
@@ -68,6 +75,15 @@ pub fn resolve(path: &Path) -> Option<(PathBuf, EntryKind)> {
     let canonical = path.canonicalize().ok()?;
     let kind = kind(canonical.metadata().ok()?.file_type());
     Some((canonical, kind))
+}
+
+/// Lists the folders below `top` on several cores, for a walk that is about to visit them one by one.
+pub fn list_ahead(top: &Path) {
+    let mut level = Vec::from_iter(Folder::at(top));
+    while !level.is_empty() {
+        prefetch(&level, |folder| _ = folder.entries());
+        level = level.iter().flat_map(|folder| folder.subfolders()).collect();
+    }
 }
 
 pub fn folder_of(file: &Path) -> &Path {

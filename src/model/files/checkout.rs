@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{is_build_folder, joined};
 use super::loader::{Entry, EntryKind, Loader};
+use super::prefetch::prefetch;
 use crate::sorting::Arrange;
 
 /// The patterns that can be asked for in place of a name.
@@ -69,27 +70,27 @@ impl Index {
             return;
         }
         self.has_entered_passed_over |= top.ancestors().any(|folder| is_passed_over(folder, loader));
-        let (mut pending, mut name) = (vec![top.to_owned()], String::new());
-        while let Some(folder) = pending.pop() {
-            if !self.walked.insert(folder.clone().into()) {
+        let mut level = vec![top.to_owned()];
+        while !level.is_empty() {
+            level.retain(|folder| self.walked.insert(folder.clone().into()));
+            prefetch(&level, |folder| _ = loader.entries(folder));
+            std::mem::take(&mut level).into_iter().for_each(|folder| self.add_folder(folder, loader, &mut level));
+        }
+    }
+
+    /// Adds the files of a folder, and appends the folders in it that are to be searched to `inner`.
+    fn add_folder(&mut self, folder: PathBuf, loader: &dyn Loader, inner: &mut Vec<PathBuf>) {
+        let (entries, mut name) = (loader.entries(&folder), String::new());
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.kind != EntryKind::Folder {
+                lower_case(&entry.name.to_string_lossy(), &mut name);
+                self.add_file(&name, (self.folders.len() as u32, index as u32));
                 continue;
             }
-            let entries = loader.entries(&folder);
-            for (index, entry) in entries.iter().enumerate() {
-                if entry.kind != EntryKind::Folder {
-                    lower_case(&entry.name.to_string_lossy(), &mut name);
-                    self.add_file(&name, (self.folders.len() as u32, index as u32));
-                    continue;
-                }
-                let path = joined(&folder, &entry.name);
-                if is_passed_over(&path, loader) {
-                    _ = self.passed_over.insert(path.into())
-                } else {
-                    pending.push(path)
-                }
-            }
-            self.folders.push((folder, entries));
+            let path = joined(&folder, &entry.name);
+            if is_passed_over(&path, loader) { _ = self.passed_over.insert(path.into()) } else { inner.push(path) }
         }
+        self.folders.push((folder, entries));
     }
 
     fn add_file(&mut self, name: &str, file: (u32, u32)) {

@@ -13,6 +13,7 @@ use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, lies_in, proj
 use super::loader::Loader;
 use super::located::{Located, Unresolved};
 use super::memo::Memo;
+use super::prefetch::prefetch;
 use crate::model::maps::{MapFile, MapSort};
 use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Source};
@@ -158,8 +159,9 @@ impl Library {
                 Deployable::Proxy => "*.proxy",
                 Deployable::Service => UNIT,
             };
-            let mut directory = Directory::default();
-            for file in self.files_in(folder, pattern) {
+            let (files, mut directory) = (self.files_in(folder, pattern), Directory::default());
+            prefetch(&files, |file| _ = self.deployed_names(file, what));
+            for file in files {
                 self.deployed_names(&file, what)
                     .into_iter()
                     .for_each(|it| directory.entry(it).or_default().push(file.clone()));

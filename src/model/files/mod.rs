@@ -13,6 +13,7 @@ mod loader;
 mod located;
 mod locations;
 mod memo;
+mod prefetch;
 mod project;
 
 pub use addresses::{Address, without_servers};
@@ -27,4 +28,5 @@ pub use loader::{Entry, EntryKind, Home, Loader};
 pub use located::{Expected, Located, Unresolved};
 pub use locations::Locator;
 pub use memo::Memo;
+pub use prefetch::prefetch;
 pub use project::{End, Project, ProjectKind, wires};

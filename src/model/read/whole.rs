@@ -46,13 +46,15 @@ struct Parts {
     transforms: Vec<(usize, Request)>,
 }
 
-/// Reads a BPEL process or a mediator into the model. If `profile` is None, it is detected.
+/// Reads a BPEL process or a mediator into the model. If `profile` is None, it is detected. Unless it `follows_maps`,
+/// the process has none, and each call of one reads all of its arguments.
 pub fn read_process(
     xml: &Xml,
     path: &Path,
     profile: Option<Profile>,
     library: &Library,
     assume: Assume<'_>,
+    follows_maps: bool,
 ) -> Result<Process, InputError> {
     let mut lease = Lease::new(xml.weight());
     let root = xml.root()?;
@@ -98,7 +100,8 @@ pub fn read_process(
         }
     }
     let mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
-    let maps = maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, mapper);
+    let add_calls = || maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, mapper);
+    let maps = follows_maps.then(add_calls).unwrap_or_default();
     let mut not_understood = parts.gaps;
     not_understood.extend(definitions.loads.iter().filter_map(|load| gap(load, root)).chain(maps::gaps(&maps)));
     not_understood.arrange();
