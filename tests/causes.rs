@@ -102,3 +102,12 @@ fn the_fault_that_leaves_a_variable_unset_is_not_one_that_an_inner_handler_absor
     assert_eq!(line_of_fault(write), 9);
     assert!(line_of_fault("<rethrow/>") < 9);
 }
+
+#[test]
+fn a_loop_that_only_a_throw_ends_is_not_blamed_on_a_setting() {
+    let body = r#"<assign><copy><from>1</from><to>$x</to></copy></assign>
+        <while><condition>$x = 1</condition><if><condition>$start</condition><throw faultName="p:f"/></if></while>"#;
+    let file = common::audit_bytes(common::process(&["x"], body), &[]);
+    let messages = Vec::from_iter(file.of("constant-condition").map(|it| &it.message));
+    assert_eq!(messages, ["only an exit or a fault ends this loop, since no value that `x` can have here does"]);
+}
