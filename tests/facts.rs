@@ -56,6 +56,27 @@ fn occurrences_multiply_through_groups_and_choices() {
 }
 
 #[test]
+fn a_content_has_the_members_of_each_path_that_has_it() {
+    let text = schema(
+        r#"<complexType name="pair"><sequence><element name="x" type="int" minOccurs="0"/></sequence>
+        <attribute name="y" use="required"/></complexType>
+        <element name="root"><complexType><sequence><element name="a" type="p:pair"/><element name="b" type="p:pair"/>
+        </sequence></complexType></element>"#,
+    );
+    let project = reading("$start/p:a | $start/p:b", &[("s.xsd", &text)]);
+    for (member, expected) in
+        [("child", ["a, x, urn:p, 0", "b, x, urn:p, 0"]), ("attribute", ["a, y, , 1", "b, y, , 1"])]
+    {
+        for body in
+            [format!("schema_{member}(p, m, uri, n)"), format!("path_content(p, c), content_{member}(c, m, uri, n)")]
+        {
+            let clause = format!("answer(name, m, uri, n) <-- path_element(p, name, _), {body};");
+            assert_eq!(answers(&project, "Text, Text, Text, Number", &clause), expected, "{body}");
+        }
+    }
+}
+
+#[test]
 fn a_simple_type_has_its_built_in_base_and_the_nearest_facets() {
     let text = schema(
         r#"<simpleType name="code"><restriction base="string"><maxLength value="9"/><minLength value="1"/></restriction></simpleType>

@@ -132,6 +132,39 @@ fn an_address_on_a_server_leads_to_the_composite_or_the_proxy_that_has_it() {
 }
 
 #[test]
+fn a_proxy_is_found_among_enough_others_to_be_read_on_several_cores() {
+    let proxy = |name: &str| {
+        format!(
+            r#"<proxyServiceEntry><coreEntry><binding><wsdl ref="{name}/b"/></binding></coreEntry>
+            <endpointConfig><URI><value>/bus/{name}</value></URI></endpointConfig></proxyServiceEntry>"#
+        )
+    };
+    let project = shop("http://bus.example/bus/S150?wsdl", &[]);
+    for name in (0..200).map(|number| format!("S{number}")) {
+        project.write(&format!("osb/{name}/a.proxy"), &proxy(&name));
+        project.write(&format!("osb/{name}/b.wsdl"), &wsdl(if name == "S150" { "two" } else { "one" }));
+    }
+    assert_eq!([SHOP, &["."]].map(|paths| field_in_use(&project, paths)), [Some("two"); 2]);
+}
+
+#[test]
+fn a_part_that_one_message_surely_lacks_may_still_be_unset_in_one_that_a_server_defines() {
+    let stock = composite("Stock", "S.bpel", r#"<service name="ep" ui:wsdlLocation="s.wsdl"/>"#);
+    let own = wsdl("one").replace("urn:p", "urn:own").replace(r#"name="m""#, r#"name="n""#);
+    let files =
+        [("app/Stock/composite.xml", &*stock), ("app/Stock/s.wsdl", &wsdl("one")), ("app/Shop/SOA/own.wsdl", &own)];
+    let project = shop("http://soa.example/soa-infra/services/default/Stock/ep?WSDL", &files);
+    let text = r#"<process name="P" targetNamespace="urn:q" xmlns:p="urn:p" xmlns:o="urn:own"
+        xmlns="http://docs.oasis-open.org/wsbpel/2.0/process/executable">
+        <import namespace="urn:own" location="../own.wsdl" importType="http://schemas.xmlsoap.org/wsdl/"/>
+        <variables><variable name="served" messageType="p:m"/><variable name="own" messageType="o:n"/></variables>
+        <sequence><wait for="$served.extra"/><wait for="$own.extra"/></sequence></process>"#;
+    project.write(SHOP[0], text);
+    let findings = report(&project, &[SHOP[0], "--select", "uninitialized-read"])["files"][0]["findings"].to_string();
+    assert!(findings.contains("served.extra") && !findings.contains("own.extra"), "{findings}");
+}
+
+#[test]
 fn oracles_own_messages_need_no_file() {
     let text = process(&[], r#"<wait for="$start.sumary"/>"#)
         .replace("xmlns:p=", ORACLE)

@@ -40,17 +40,24 @@ const BEFORE_A_HOST: [&str; 3] = [
 ];
 const IN_A_HEADER: &str = r"(?-i)\b(?:Bearer|Basic) +([\w.~+/-]+[0-9A-Z][\w.~+/-]{4,}=*)";
 
-/// Matches a text in lower case wherever a pattern with a name can match. The flag that ignores case would keep the
-/// search from being vectorised.
-static SIGN_OF_A_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    let names = "pass(?:w|phrase|[^a-z]|value|text|hash)|pwd|secret|token|credential|authorization|contrase|senha";
-    let keys = "(?:api|access|private)[-_.]?key|[?&;](?:key|sig|signature|auth)=";
-    Regex::new(&format!("(?-u){names}|{keys}")).expect("the pattern is valid")
-});
-/// Each match of `SIGN_OF_A_NAME` holds one of these. A search for so few words is several times quicker.
-static STEM: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("pass|pwd|secret|token|credential|auth|contrase|senha|key|[?&;]sig").expect("the pattern is valid")
-});
+/// A text in lower case matches one of these wherever a pattern with a name can match. Each is a stem, and a pattern
+/// that holds the stem.
+const SIGNS: [(&str, &str); 10] = [
+    ("pass", "pass(?:w|phrase|[^a-z]|value|text|hash)"),
+    ("pwd", "pwd"),
+    ("secret", "secret"),
+    ("token", "token"),
+    ("credential", "credential"),
+    ("auth", "authorization|[?&;]auth="),
+    ("contrase", "contrase"),
+    ("senha", "senha"),
+    ("key", "(?:api|access|private)[-_.]?key|[?&;]key="),
+    ("[?&;]sig", "[?&;]sig(?:nature)?="),
+];
+
+/// A search for so few words is several times quicker than one for the signs, and it needs no flag that ignores case.
+static STEM: LazyLock<Regex> = LazyLock::new(|| any_of(SIGNS.map(|(stem, _)| stem)));
+static SIGN_OF_A_NAME: LazyLock<Regex> = LazyLock::new(|| any_of(SIGNS.map(|(_, sign)| sign)));
 static HOSTS: LazyLock<[Regex; 3]> = LazyLock::new(|| BEFORE_A_HOST.map(pattern));
 static HEADER: LazyLock<Regex> = LazyLock::new(|| pattern(IN_A_HEADER));
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
@@ -91,6 +98,10 @@ fn pattern(text: &str) -> Regex {
     let whole = text.replace("NAME", NAME).replace("QUOTED", QUOTED).replace("CONTENT", CONTENT);
     let mut builder = RegexBuilder::new(&whole);
     builder.unicode(false).case_insensitive(true).dot_matches_new_line(true).build().expect("the pattern is valid")
+}
+
+fn any_of(patterns: [&str; SIGNS.len()]) -> Regex {
+    Regex::new(&format!("(?-u){}", patterns.join("|"))).expect("the patterns are valid")
 }
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
@@ -232,6 +243,16 @@ mod tests {
             assert_eq!(without_secrets(text), text.replace("S3cr3té", "********"));
         }
         assert_eq!(without_secrets("'Bearer ab12.CD34-ef56'"), "'Bearer **************'");
+    }
+
+    #[test]
+    fn the_quick_test_passes_every_name_of_a_secret() {
+        let names = "password passwd passphrase passwort pass db_pass passValue passText passHash pass1 pwd secret token \
+            apiKey access-key private_key secret.key credential credentials authorization contrasena contraseña senha";
+        let in_queries = ["?key", "&sig", ";signature", "?auth"];
+        for name in names.split(' ').chain(in_queries) {
+            assert_eq!(without_secrets(&format!(" {name}=S3cr3t")), format!(" {name}=******"));
+        }
     }
 
     #[test]

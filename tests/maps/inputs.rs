@@ -201,3 +201,27 @@ fn variables_and_templates_of_one_local_name_in_two_namespaces_stay_apart() {
     assert_eq!(found(uses), [""; 0]);
     assert_eq!(found(&uses.replace("$b:part", "$a:part")).len(), 1);
 }
+
+#[test]
+fn a_changed_map_stands_for_its_caller_whatever_dots_and_spaces_its_name_has() {
+    let project = shop(&transform("$in.body"), &[("m.xsl", &stylesheet("<s:rwo/>", ""))]);
+    project.write("q.bpel", &project.read("p.bpel").replace("m.xsl", "my%20m.xsl.xslt"));
+    project.write("my m.xsl.xslt", &project.read("m.xsl"));
+    let audited = |map| Vec::from_iter(crate::common::audit(project.path(map), &[]).into_iter().map(|it| it.path));
+    assert!(matches!(&audited("my m.xsl.xslt")[..], [only] if only.ends_with("q.bpel")));
+}
+
+#[test]
+fn the_relations_of_stray_fields_are_the_whole_ones_for_those_fields() {
+    for (narrow, whole, process) in [
+        ("stray_step", "map_step", "rules/maps/map-impossible-read.bpel"),
+        ("stray_write", "map_writes", "rules/maps/map-impossible-write.bpel"),
+        ("stray_namespace", "field_namespace", "rules/maps/map-impossible-write.bpel"),
+    ] {
+        let [narrow, whole, undeclared, other_root] =
+            crate::facts(process.as_ref(), [narrow, whole, "field_undeclared", "field_other_root"]);
+        let is_stray = |row: &&Vec<String>| undeclared.iter().chain(&other_root).any(|it| it[0] == row[0]);
+        assert!(!narrow.is_empty() && narrow.len() < whole.len());
+        assert_eq!(Vec::from_iter(&narrow), Vec::from_iter(whole.iter().filter(is_stray)));
+    }
+}

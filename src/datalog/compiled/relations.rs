@@ -42,10 +42,7 @@ impl<const INSERTION: u8> Part<INSERTION> {
     #[inline]
     pub fn insert<const ARITY: usize>(&mut self, row: &[u32; ARITY]) -> bool {
         let table = self.0.get_or_create(ARITY, Self::IS_LATTICE);
-        if INSERTION == Insertion::Distinct as u8 {
-            table.push(row);
-            return true;
-        }
+        table.gets_no_duplicates = INSERTION == Insertion::Distinct as u8;
         if Self::IS_LATTICE { table.join_array(row) } else { table.insert_array(row) }.is_some()
     }
 }

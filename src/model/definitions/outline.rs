@@ -1,6 +1,7 @@
 //! The elements and attributes that the schemas allow in one place.
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::component::{Component, Rank, Site};
 use super::lookup::Definitions;
@@ -115,8 +116,8 @@ impl<'d> Outliner<'d> {
         let definitions = self.definitions;
         self.add_named("type", &name, rank, Occurs::ONCE);
         let needs_an_heir = definitions.find_from(rank, "type", &name).iter().any(|it| it.attributes().is_abstract);
-        let (mut first, mut bases, mut seen) = (Some(name), Vec::new(), FxHashSet::default());
-        while let Some(base) = first.take().or_else(|| bases.pop()) {
+        let (mut bases, mut seen) = (SmallVec::from_buf([name]), FxHashSet::default());
+        while let Some(base) = bases.pop() {
             let derives = |heir: &Component<'_>| {
                 heir.children().flat_map(Component::children).any(|it| it.reference("base").as_ref() == Some(&base))
             };

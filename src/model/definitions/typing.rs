@@ -94,16 +94,17 @@ impl Definitions {
         if all.is_empty() {
             return smallvec![Typing::Unknown];
         }
-        // Few elements have heirs, so `seen` starts empty and allocates nothing.
-        let (own, mut seen) = (all.clone(), rustc_hash::FxHashSet::default());
-        let mut is_new = |heir: &Component<'_>| own.iter().all(|it| it.key() != heir.key()) && seen.insert(heir.key());
+        if self.heirs(name.local).is_empty() {
+            return all.into_iter().map(Typing::Declared).collect();
+        }
+        let mut seen = rustc_hash::FxHashSet::from_iter(all.iter().map(|it| it.key()));
         let mut next = 0;
         while let Some(head) = all.get(next).map(|it| it.qualified_name()) {
             let stands_in = |heir: &Component<'_>| {
                 let heads = heir.node.value("substitutionGroup").unwrap_or_default().split_whitespace();
                 heads.map(|it| heir.resolve(it)).any(|it| it == head)
             };
-            all.extend(self.heirs(head.local).into_iter().filter(|heir| stands_in(heir) && is_new(heir)));
+            all.extend(self.heirs(head.local).into_iter().filter(|heir| stands_in(heir) && seen.insert(heir.key())));
             next += 1;
         }
         all.into_iter().map(Typing::Declared).collect()

@@ -1,5 +1,6 @@
 //! The attributes of a schema's declarations, read once for all the processes that import it.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use crate::syntax::{Element, Node, QName, Symbol};
@@ -19,22 +20,21 @@ pub struct Attributes {
     pub is_nillable: bool,
 }
 
-/// The declarations inside one element, each read when it is first asked for.
+/// The attributes of the declarations inside one element, each read when it is first asked for.
 pub struct Declarations {
-    first: usize,
-    by_node: Box<[OnceLock<Box<Attributes>>]>,
+    nodes: Range<usize>,
+    by_node: OnceLock<Box<[OnceLock<Box<Attributes>>]>>,
 }
 
 impl Declarations {
     pub fn inside(holder: Node<'_>) -> Self {
-        Declarations {
-            first: holder.id().get_usize(),
-            by_node: holder.descendants().map(|_| OnceLock::new()).collect(),
-        }
+        let last = holder.descendants().next_back().unwrap_or(holder);
+        Declarations { nodes: holder.id().get_usize()..last.id().get_usize() + 1, by_node: OnceLock::new() }
     }
 
     pub fn of(&self, node: Node<'_>) -> &Attributes {
-        self.by_node[node.id().get_usize() - self.first].get_or_init(|| Box::new(Attributes::of(node)))
+        let by_node = self.by_node.get_or_init(|| self.nodes.clone().map(|_| OnceLock::new()).collect());
+        by_node[node.id().get_usize() - self.nodes.start].get_or_init(|| Box::new(Attributes::of(node)))
     }
 }
 

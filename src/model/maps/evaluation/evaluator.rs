@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::fields::Fields;
 use super::pieces::{Item, Piece, Selected};
@@ -158,9 +159,8 @@ impl<'m> Evaluator<'m, '_, '_> {
 
     /// The input fields that the text of these pieces depends on, none with a stronger influence than `influence`.
     pub fn values(&mut self, pieces: &[Piece], influence: Influence) -> Vec<Source> {
-        let (mut sources, mut pending) = (Vec::with_capacity(pieces.len()), Vec::new());
-        let mut first = Some(pieces);
-        while let Some(pieces) = first.take().or_else(|| pending.pop()).filter(|pieces| self.spend(pieces.len())) {
+        let (mut sources, mut pending) = (Vec::with_capacity(pieces.len()), SmallVec::from_buf([pieces]));
+        while let Some(pieces) = pending.pop().filter(|pieces| self.spend(pieces.len())) {
             for piece in pieces {
                 sources.extend(piece.sources.iter().map(|it| Source { influence: it.influence.max(influence), ..*it }));
                 self.spend(piece.sources.len());
