@@ -15,6 +15,8 @@ use crate::limits::{self, Lease};
 
 /// A table this short is quicker to scan than to index.
 const SHORT: usize = 6;
+/// So many of the latest rows are quicker to scan for a duplicate than all rows are to index.
+const SHORT_RUN: usize = 24;
 /// Many tables are searched only once or twice, and this many scans cost less than building an index.
 const FREE_SCANS: u8 = 3;
 pub const MAX_ROWS: usize = 10_000_000;
@@ -241,7 +243,9 @@ impl Table {
         let columns = Columns::MAX.checked_shr(Columns::BITS.saturating_sub(key.len() as u32)).unwrap_or(0);
         let rows = match self.length.saturating_sub(earliest) {
             0 => return None,
-            count @ ..=SHORT => return (self.length - count..self.length).rev().find(|&row| starts_with_key(row)),
+            count if count <= SHORT || (count <= SHORT_RUN && self.indexes.get().is_none()) => {
+                return (self.length - count..self.length).rev().find(|&row| starts_with_key(row));
+            }
             _ => self.candidates(columns, |column| key[column]),
         };
         #[allow(clippy::manual_find, reason = "`find` is not inlined here, and loses the key's constant width")]

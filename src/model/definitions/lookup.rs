@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::component::{Component, Components, Rank};
 use super::load::{Load, Outcome};
-use crate::model::files::{DefinitionsKind, Document, ProjectKind, Section, digest, kind_of_component};
+use crate::model::files::{DefinitionsKind, Document, Listed, ProjectKind, Section, digest, kind_of_component};
 use crate::syntax::{QName, Symbol, nearest};
 
 #[derive(Default)]
@@ -56,20 +56,20 @@ impl Definitions {
 
     /// Like `find`, for a name used in a file of this rank. Definitions up to that rank are equally good candidates.
     pub fn find_from(&self, rank: Rank, kind: &str, name: &QName) -> Components<'_> {
-        let mut found = SmallVec::<[(Component<'_>, &std::sync::OnceLock<u64>); 1]>::new();
+        let mut found = SmallVec::<[(Component<'_>, &Listed); 1]>::new();
         for &(file, index) in self.sections.get(&name.namespace).into_iter().flatten() {
             let File { document, rank: own, .. } = &self.files[file];
             if found.first().is_some_and(|(first, _)| *own > first.rank.max(rank)) {
                 break;
             }
-            for (node, hash) in document.sections[index].components.get(&name.local).into_iter().flatten() {
-                let component = self.component(name.namespace, file, index, *node);
-                let meaning = |it: Component<'_>, hash: &std::sync::OnceLock<u64>| {
-                    (*hash.get_or_init(|| digest(it.node)), it.section.qualifies_elements)
+            let namesakes = document.sections[index].components.get(&name.local).into_iter().flatten();
+            for listed in namesakes.filter(|it| it.kind == kind) {
+                let component = self.component(name.namespace, file, index, listed.node);
+                let meaning = |it: Component<'_>, listed: &Listed| {
+                    (*listed.digest.get_or_init(|| digest(it.node)), it.section.qualifies_elements)
                 };
-                let is_copy = |&(other, its): &(_, _)| meaning(other, its) == meaning(component, hash);
-                if kind_of_component(component.node) == kind && !found.iter().any(is_copy) {
-                    found.push((component, hash));
+                if !found.iter().any(|&(other, its)| meaning(other, its) == meaning(component, listed)) {
+                    found.push((component, listed));
                 }
             }
         }
@@ -154,7 +154,7 @@ impl Definitions {
     fn components_of(&self, namespace: Symbol) -> impl Iterator<Item = Component<'_>> {
         self.sections.get(&namespace).into_iter().flatten().flat_map(move |&(file, index)| {
             let nodes = self.section(file, index).components.values().flatten();
-            nodes.map(move |(node, _)| self.component(namespace, file, index, *node))
+            nodes.map(move |listed| self.component(namespace, file, index, listed.node))
         })
     }
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use fnv::FnvHasher;
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::declarations::Declarations;
 use crate::sorting::Arrange;
@@ -16,8 +17,8 @@ pub struct Section {
     pub sort: DefinitionsKind,
     pub namespace: Option<Symbol>,
     pub imports: Vec<Import>,
-    /// The top-level components by local name, each with its digest, which is computed on demand.
-    pub components: FxHashMap<Symbol, Vec<(NodeId, OnceLock<u64>)>>,
+    /// The top-level components by local name.
+    pub components: FxHashMap<Symbol, SmallVec<[Listed; 1]>>,
     /// Derived types by the local name of their base, and substitution group members by that of their head.
     pub heirs: FxHashMap<Symbol, Vec<NodeId>>,
     pub aliases: Vec<NodeId>,
@@ -25,6 +26,15 @@ pub struct Section {
     /// Whether local elements, and local attributes, are in the target namespace by default.
     pub qualifies_elements: bool,
     pub qualifies_attributes: bool,
+}
+
+/// A top-level component. It has all that a look-up needs, so that this leaves the XML tree alone.
+pub struct Listed {
+    pub node: NodeId,
+    /// As [`kind_of_component`] gives it.
+    pub kind: Symbol,
+    /// Its [`digest`], which is computed on demand.
+    pub digest: OnceLock<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +109,8 @@ impl Section {
             ("propertyAlias", _) => self.aliases.push(node.id()),
             _ => {
                 let Some(name) = node.value("name") else { return };
-                self.components.entry(name.into()).or_default().push((node.id(), OnceLock::new()));
+                let listed = Listed { node: node.id(), kind: kind_of_component(node).into(), digest: OnceLock::new() };
+                self.components.entry(name.into()).or_default().push(listed);
                 let derivations = node.elements().flat_map(Element::elements).filter_map(|it| it.value("base"));
                 let heads = node.value("substitutionGroup").into_iter().flat_map(str::split_whitespace);
                 for elder in derivations.filter(|_| node.local() == "complexType").chain(heads) {

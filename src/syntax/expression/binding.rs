@@ -9,7 +9,8 @@ impl Expr {
     /// Numbers the terms and resolves their names. `outer` looks up the prefixes that are in scope around the
     /// expression. Returns the number of terms.
     pub fn bind(&mut self, outer: &mut dyn FnMut(Symbol) -> Option<Symbol>) -> u32 {
-        let mut binder = Binder { outer, prefixes: FxHashMap::default(), locals: FxHashMap::default(), count: 0 };
+        let (prefixes, latest, locals) = Default::default();
+        let mut binder = Binder { outer, prefixes, latest, locals, count: 0 };
         binder.visit(self);
         binder.count
     }
@@ -22,6 +23,8 @@ struct Binder<'o> {
     outer: &'o mut dyn FnMut(Symbol) -> Option<Symbol>,
     /// The namespaces of each prefix, the innermost last.
     prefixes: FxHashMap<Symbol, Vec<Symbol>>,
+    /// The last prefix that `outer` was asked for, with its answer. The steps of a path mostly have the same one.
+    latest: Option<(Symbol, Option<Symbol>)>,
     /// How many bindings of each variable name are in scope.
     locals: FxHashMap<Spelling, usize>,
     count: u32,
@@ -64,9 +67,14 @@ impl Binder<'_> {
         };
         let own = |prefix: Symbol| self.prefixes.get(&prefix)?.last().copied();
         name.namespace = match name.prefix {
-            Some(prefix) => own(prefix).or_else(|| (self.outer)(prefix)),
+            Some(prefix) => own(prefix).or_else(|| self.outer_namespace(prefix)),
             None => Some(is_element.then(|| own(Symbol::default())).flatten().unwrap_or_default()),
         };
+    }
+
+    fn outer_namespace(&mut self, prefix: Symbol) -> Option<Symbol> {
+        self.latest.take_if(|(latest, _)| *latest != prefix);
+        self.latest.get_or_insert_with(|| (prefix, (self.outer)(prefix))).1
     }
 }
 
