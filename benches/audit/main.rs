@@ -29,6 +29,10 @@ use criterion::{Criterion, SamplingMode};
 const STAGES: [&str; 6] = ["read", "lower", "facts", "rules", "findings", "estate"];
 /// The extensions of the files that `xmllint` is given.
 const XML: &str = "bpel sbpel mplan wsdl xsd xml xsl xslt dvm jca componentType edl task decs proxy pipeline bix";
+/// The kinds of file that a commit can change, each with the extensions or names of its files.
+const CHANGED: [(&str, &str); 4] =
+    [("process", "bpel"), ("map", "xsl xslt xq xqy"), ("definition", "xsd wsdl"), ("descriptor", "composite.xml")];
+const MAX_CHANGED_FILES: usize = 150;
 /// So many paths fit in one command line.
 const FILES_PER_COMMAND: usize = 2_000;
 
@@ -72,17 +76,30 @@ fn main() {
 
 impl Bench {
     fn folder(&mut self, folder: &Path) {
+        self.xmllint("folder", || folder);
         self.whole("folder", folder);
         self.parts("folder", folder);
         self.audit("folder/standard", folder, &["--preset", "standard"], |used| used.cpu);
         for jobs in ["1", "2"] {
             self.audit(&format!("folder/start-to-exit-{jobs}-jobs"), folder, &["--jobs", jobs], |used| used.elapsed);
         }
-        self.xmllint("folder", || folder);
-        let mut processes = files(folder, "bpel");
-        processes.sort_by_key(|file| file.metadata().map_or(0, |it| it.len()));
-        for (name, index) in [("median", processes.len() / 2), ("largest", processes.len() - 1)] {
-            self.audit(&format!("folder/start-to-exit-{name}-process"), &processes[index], &[], |used| used.elapsed);
+        CHANGED.into_iter().for_each(|(kind, endings)| self.one_file(kind, &files(folder, endings)));
+    }
+
+    /// From start to exit, the median and the slowest of an even sample of these files.
+    fn one_file(&mut self, kind: &str, files: &[PathBuf]) {
+        if files.is_empty() {
+            return;
+        }
+        let by_time = LazyCell::new(|| {
+            let mut sample = Vec::from_iter(files.iter().step_by(files.len().div_ceil(MAX_CHANGED_FILES)));
+            sample.sort_by_cached_key(|file| check(file, &[]).elapsed.min(check(file, &[]).elapsed));
+            sample
+        });
+        for (name, percentile) in [("median", 50), ("slowest", 100)] {
+            self.measure(&format!("folder/one-{kind}-{name}"), || {
+                (check(by_time[(by_time.len() - 1) * percentile / 100], &[]).elapsed, None)
+            });
         }
     }
 
@@ -165,11 +182,11 @@ fn time_of(stage: &str, timings: &str) -> Duration {
     )
 }
 
-/// `extensions` has spaces between them.
-fn files(path: &Path, extensions: &str) -> Vec<PathBuf> {
+/// `endings` has extensions or whole names, with spaces between them.
+fn files(path: &Path, endings: &str) -> Vec<PathBuf> {
     let is_wanted = |file: &PathBuf| {
-        file.is_file()
-            && file.extension().is_some_and(|own| extensions.split(' ').any(|it| own.eq_ignore_ascii_case(it)))
+        let has = |ending| file.ends_with(ending) || file.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+        file.is_file() && endings.split(' ').any(has)
     };
     let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
     entries.map(walkdir::DirEntry::into_path).filter(is_wanted).collect()
