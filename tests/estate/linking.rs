@@ -75,6 +75,18 @@ fn copies_of_a_proxy_are_no_tie_while_they_lead_the_same_way() {
 }
 
 #[test]
+fn two_projects_of_one_bus_are_no_branches_although_they_have_the_same_proxy() {
+    let project = garden();
+    let business = project.read("CreditGateway/Business/CreditCheck.bix");
+    std::fs::remove_file(project.path("CreditGateway/Business/CreditCheck.bix")).unwrap();
+    project.write("Shared/CreditCheck.bix", &business);
+    edit(&project, "CreditGateway/Pipeline/CreditPipeline.pipeline", "CreditGateway/Business/", "Shared/");
+    let spare = project.read("CreditGateway/Proxy/CreditProxy.proxy").replace("<env:value>/", "<env:value>/spare/");
+    ["Shared", "CreditGateway"].iter().for_each(|it| project.write(&format!("{it}/Spare.proxy"), &spare));
+    assert!(calls(&project).contains(&"OrderProcess CreditCheck".to_owned()));
+}
+
+#[test]
 fn a_plan_makes_a_call_unknown_only_if_it_changes_the_callee() {
     for (search, replacement, expected) in [("soa.example", "qa.example", 1), ("/Stock/", "/Mock/", 0)] {
         let rule = format!("<searchReplace><search>{search}</search><replace>{replacement}</replace></searchReplace>");

@@ -181,7 +181,9 @@ impl<'a> Chart<'a> {
         for binding in &self.estate.bindings {
             let reason = match &binding.destination {
                 Destination::Ports(_) | Destination::Itself => continue,
-                Destination::Elsewhere => "nothing in the folders that were searched has this address".to_owned(),
+                Destination::Elsewhere => {
+                    "nothing that was searched has this address, unless in another branch".to_owned()
+                }
                 Destination::Tie => "several that are equally near have this address".to_owned(),
                 Destination::Replaced => "a configuration plan sends its calls to something else".to_owned(),
                 Destination::Unreadable => "the descriptor of what has this address cannot be read".to_owned(),

@@ -60,7 +60,14 @@ impl Reader<'_> {
 
     pub fn follow_routes(&mut self, port: usize, document: &Document, locator: &Locator<'_>) {
         let (root, file) = (document.root(), self.estate.ports[port].place.clone());
-        root.all("endpointConfig").for_each(|it| self.read_transport(port, it, &file, locator));
+        for transport in root.all("endpointConfig") {
+            self.read_transport(port, transport, &file);
+            let path = adapter_file(transport, document, locator);
+            if let Some(adapter) = path.and_then(|it| Document::read(&it, &*self.library.loader).ok()) {
+                let place = Mention { span: adapter.root().span(), file: adapter, owner: file.owner };
+                self.read_adapter(port, &place, None);
+            }
+        }
         let pipeline_uses =
             Vec::from_iter(root.descendants().filter(|it| matches!(it.local(), "request" | "response")));
         for (node, reference, target) in references(document, locator) {
@@ -93,7 +100,7 @@ impl Reader<'_> {
         self.estate.bindings[binding].destination = Destination::Elsewhere;
     }
 
-    fn read_transport(&mut self, port: usize, transport: Node<'_>, file: &Mention, locator: &Locator<'_>) {
+    fn read_transport(&mut self, port: usize, transport: Node<'_>, file: &Mention) {
         let provider = transport.child("provider-id").map(Element::own_text).unwrap_or_default();
         let (provider, is_inbound) =
             (provider.trim(), file.file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("proxy")));
@@ -108,10 +115,6 @@ impl Reader<'_> {
             };
             self.add_binding(port, provider, &address, endpoint, file.at(uri));
             self.add_transported(port, provider, address.trim(), is_inbound, file.at(uri));
-        }
-        let path = adapter_file(transport, &file.file.path, locator);
-        if let Some(adapter) = path.and_then(|it| Document::read(&it, &*self.library.loader).ok()) {
-            self.read_adapter(port, &Mention { span: adapter.root().span(), file: adapter, owner: file.owner }, None);
         }
     }
 
@@ -137,7 +140,7 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
         let document = Document::read(path, &*locator.library.loader).ok();
         contents.push(document.as_ref().map(|it| without_servers(it.source().text()).into_owned()));
         let Some(document) = document else { continue };
-        let adapter = adapter_file(document.root(), &document.path, locator);
+        let adapter = adapter_file(document.root(), &document, locator);
         for next in references(&document, locator).filter_map(|(.., target)| target).chain(adapter) {
             if !files.contains(&next) {
                 files.push(next);
@@ -156,11 +159,11 @@ fn references<'d>(
     nodes.filter(|it| !is_disabled(*it)).filter_map(|node| {
         let kind = node.attribute((XSI, "type"))?;
         let (reference, (_, extension, _)) = (node.value("ref")?, KINDS.into_iter().find(|it| kind.ends_with(it.0))?);
-        Some((node, reference, locator.bus_file(&document.path, &format!("{reference}.{extension}"))))
+        Some((node, reference, locator.bus_file(document, &format!("{reference}.{extension}"))))
     })
 }
 
-fn adapter_file(around: Node<'_>, file: &Path, locator: &Locator<'_>) -> Option<PathBuf> {
+fn adapter_file(around: Node<'_>, file: &Document, locator: &Locator<'_>) -> Option<PathBuf> {
     let reference = around.descendants().find(|it| it.local() == "jca-file")?.value("ref")?;
     locator.bus_file(file, &format!("{reference}.jca"))
 }

@@ -3,6 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::document::Document;
 use super::layout::folders_around;
 use super::library::{Deployable, Library};
 use super::locations::Locator;
@@ -26,14 +27,19 @@ impl Locator<'_> {
         all
     }
 
-    /// The file of Service Bus that has this path from the root of its configuration.
-    pub fn bus_file(&self, from: &Path, path: &str) -> Option<PathBuf> {
+    /// The file of Service Bus that has this path from the root of the configuration in which `from` lies.
+    pub fn bus_file(&self, from: &Document, path: &str) -> Option<PathBuf> {
         let loader = &self.library.loader;
         let project = OsStr::new(path.split('/').next().unwrap_or(path));
         let has_project = |ring: &&Path| loader.entries(ring).binary_search_by_key(&project, |it| &it.name).is_ok();
-        let below_a_folder_around = self.rings(from).filter(has_project).find_map(|ring| loader.file(&ring.join(path)));
-        let file = below_a_folder_around.or_else(|| Some(self.by_suffix(from, path, None).ok()?.file().clone()))?;
-        (!self.library.lie_in_rival_branches(from, &file)).then_some(file)
+        let mut rings = self.rings(&from.path).filter(has_project);
+        let (root, file) = match rings.find_map(|ring| Some((ring, loader.file(&ring.join(path))?))) {
+            Some((ring, file)) => (Some(ring), file),
+            None => (None, self.by_suffix(&from.path, path, None).ok()?.file().clone()),
+        };
+        // Two projects of one configuration are no rivals, even if one has copies of the other's proxies.
+        let is_rival = self.library.lie_in_rival_branches(&from.path, &file);
+        (!is_rival || root.is_some_and(|root| is_configuration_of(from, root))).then_some(file)
     }
 
     fn in_branch(&self, ring: &Path, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
@@ -65,6 +71,13 @@ impl Library {
             shared > 0 && 2 * shared >= sizes[0].min(sizes[1])
         })
     }
+}
+
+/// Whether the folder in `root` that holds the file is a project, which shows in a `ref` that starts with its name.
+fn is_configuration_of(file: &Document, root: &Path) -> bool {
+    let folder = file.path.strip_prefix(root).ok().and_then(|inside| inside.iter().next()?.to_str());
+    let mut projects = file.root().descendants().filter_map(|it| it.attribute("ref")?.split('/').next());
+    projects.any(|project| Some(project) == folder)
 }
 
 /// The shortest ancestor of the path that is at least `shared` bytes long.
