@@ -76,7 +76,7 @@ impl Auditor {
     ) -> Result<Summary, InputError> {
         // Reading maps takes a third of the time, and the built-in rules on the estate ask nothing about them.
         let schedule = rules.schedule(summary_files(rules).collect(), &rules.query.summary);
-        let follows_maps = rules.query.needs_everything || rules.has_overrides || facts::show_maps(&schedule.wanted);
+        let follows_maps = rules.may_ask_anything() || facts::show_maps(&schedule.wanted);
         self.with_model(path, xml, rules, follows_maps, |process| {
             let graph = &xcfg::lower(process);
             let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);

@@ -223,6 +223,11 @@ impl RuleSet {
         if chosen.chosen().next().is_none() { Err("no rule is left to run".to_owned()) } else { Ok(chosen) }
     }
 
+    /// Whether the rules on the estate may read more than the built-in ones do.
+    pub(super) fn may_ask_anything(&self) -> bool {
+        self.query.needs_everything || self.has_overrides
+    }
+
     pub fn check_name(&self, name: &str) -> Result<(), String> {
         let known = || self.all.iter().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
         let unknown = || format!("there is no rule or pack `{name}`{}", suggestion(name, known()));

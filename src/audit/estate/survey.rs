@@ -39,7 +39,7 @@ impl<'a> Survey<'a> {
 
     /// Reads and summarises as much of the estate as can bear on the findings of the chosen rules in the scope.
     pub fn for_findings(auditor: &'a Auditor, rules: &'a RuleSet, scope: Scope) -> Result<Self, InputError> {
-        if rules.query.needs_everything || rules.has_overrides {
+        if rules.may_ask_anything() {
             return Survey::complete(auditor, rules, scope, &|_| Ok(()));
         }
         let ((mut survey, roots), invokes) =

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader, Route};
-use crate::model::files::{Document, Locator, steps, without_servers};
+use crate::model::files::{Document, Locator, referred_projects, steps, without_servers};
 use crate::model::grammar::directives;
 use crate::model::namespaces::XSI;
 use crate::syntax::{Element, Node};
@@ -168,10 +168,9 @@ fn adapter_file(around: Node<'_>, file: &Document, locator: &Locator<'_>) -> Opt
     locator.bus_file(file, &format!("{reference}.jca"))
 }
 
-/// The name of a file's Service Bus project. Each `ref` starts with a project's name, so this is the one that names a
-/// folder around the file.
+/// The name of a file's Service Bus project: the one that it refers to and that names a folder around it.
 fn project_of(path: &Path, root: Node<'_>) -> String {
-    let projects: FxHashSet<_> = root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next()).collect();
+    let projects: FxHashSet<_> = referred_projects(root).collect();
     let path = path.to_string_lossy();
     let mut names = path.rsplit(std::path::is_separator);
     let own = names.clone().find(|name| projects.contains(name));

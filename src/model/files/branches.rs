@@ -8,6 +8,7 @@ use super::layout::folders_around;
 use super::library::{Deployable, Library};
 use super::locations::Locator;
 use crate::sorting::Arrange;
+use crate::syntax::Node;
 
 /// The kinds of deployment whose names are compared to tell whether two folders are versions of each other.
 const NAMED: [Deployable; 4] = [Deployable::Composite, Deployable::Suitcase, Deployable::Service, Deployable::Proxy];
@@ -37,8 +38,8 @@ impl Locator<'_> {
             Some((ring, file)) => (Some(ring), file),
             None => (None, self.by_suffix(&from.path, path, None).ok()?.file().clone()),
         };
-        // Two projects of one configuration are no rivals, even if one has copies of the other's proxies.
         let is_rival = self.library.lie_in_rival_branches(&from.path, &file);
+        // Two projects of one configuration are no rivals, even if one has copies of the other's proxies.
         (!is_rival || root.is_some_and(|root| is_configuration_of(from, root))).then_some(file)
     }
 
@@ -73,11 +74,15 @@ impl Library {
     }
 }
 
-/// Whether the folder in `root` that holds the file is a project, which shows in a `ref` that starts with its name.
+/// Whether the folder in `root` that holds the file is one of the projects that the file refers to.
 fn is_configuration_of(file: &Document, root: &Path) -> bool {
     let folder = file.path.strip_prefix(root).ok().and_then(|inside| inside.iter().next()?.to_str());
-    let mut projects = file.root().descendants().filter_map(|it| it.attribute("ref")?.split('/').next());
-    projects.any(|project| Some(project) == folder)
+    referred_projects(file.root()).any(|project| Some(project) == folder)
+}
+
+/// The projects that a file of Service Bus refers to, since each `ref` starts with a project's name.
+pub fn referred_projects<'a>(root: Node<'a>) -> impl Iterator<Item = &'a str> {
+    root.descendants().filter_map(|it| it.attribute("ref")?.split('/').next())
 }
 
 /// The shortest ancestor of the path that is at least `shared` bytes long.

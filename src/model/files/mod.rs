@@ -17,6 +17,7 @@ mod prefetch;
 mod project;
 
 pub use addresses::{Address, without_servers};
+pub use branches::referred_projects;
 pub use contents::{DefinitionsKind, Import, Listed, Section, digest, kind_of_component};
 pub use declarations::Attributes;
 pub use document::Document;

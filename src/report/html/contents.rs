@@ -6,9 +6,8 @@ use serde::Serialize;
 
 use super::excerpt::{self, Excerpt};
 use crate::audit::{Finding, Hidden, NotUnderstood};
-use crate::model::Process;
 use crate::model::maps::MapCall;
-use crate::model::{FieldId, MapId};
+use crate::model::{FieldId, MapId, Process};
 use crate::report::picture::Picture;
 use crate::sorting::Arrange;
 use crate::syntax::{Source, Span};

@@ -34,7 +34,7 @@ pub fn around(source: &Source, places: &[Span]) -> Excerpt {
             .for_each(|it| _ = lines.entry(it).or_default());
         lines.entry(line).or_default().push(place);
     }
-    let is_long = |number: &usize| source.line_span(*number).end() - source.line_span(*number).start() > MAX_LINE_BYTES;
+    let is_long = |number: &usize| source.line_span(*number).range().len() > MAX_LINE_BYTES;
     let clipped = lines.keys().copied().filter(is_long).collect();
     let shown = |(number, mut places): (usize, Vec<Span>)| {
         let line = source.line_span(number);
