@@ -31,6 +31,7 @@ mod cli;
 mod datalog;
 mod experiment;
 mod facts;
+mod jobs;
 mod limits;
 mod model;
 mod report;

@@ -31,7 +31,7 @@ const STAGES: [&str; 6] = ["read", "lower", "facts", "rules", "findings", "estat
 const XML: &str = "bpel sbpel mplan wsdl xsd xml xsl xslt dvm jca componentType edl task decs proxy pipeline bix";
 /// The kinds of file that a commit can change, each with the extensions or names of its files.
 const CHANGED: [(&str, &str); 4] =
-    [("process", "bpel"), ("map", "xsl xslt xq xqy"), ("definition", "xsd wsdl"), ("descriptor", "composite.xml")];
+    [("process", "bpel"), ("map", "xsl xslt xq xqy dvm"), ("definition", "xsd wsdl"), ("descriptor", "composite.xml")];
 const MAX_CHANGED_FILES: usize = 150;
 /// So many paths fit in one command line.
 const FILES_PER_COMMAND: usize = 2_000;
@@ -101,6 +101,10 @@ impl Bench {
                 (check(by_time[(by_time.len() - 1) * percentile / 100], &[]).elapsed, None)
             });
         }
+        // A shared file stands for all its users, so its time means little without their number.
+        if let Some(slowest) = LazyCell::get(&by_time).and_then(|it| it.last()) {
+            self.table.push(format!("  {}: {}", slowest.display(), summary_of(slowest)));
+        }
     }
 
     /// Left out where `xmllint` is not installed.
@@ -162,6 +166,13 @@ impl Bench {
 
 fn check(path: &Path, options: &[&str]) -> Usage {
     common::run(Command::new(BINARY).arg("check").arg(path).args(options)).expect("cargo has built it")
+}
+
+/// The line that says how many processes were audited.
+fn summary_of(path: &Path) -> String {
+    let output = Command::new(BINARY).arg("check").arg(path).output().expect("cargo has built it");
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    text.lines().rfind(|line| line.starts_with("Analysed")).unwrap_or_default().to_owned()
 }
 
 fn cost(used: &Usage) -> (Duration, Option<u64>) {

@@ -106,7 +106,7 @@ pub fn of(
     let summary = auditor.summarise(file, &auditor.read(file)?, &rules, &prepare)?;
     let files = summary.descriptor.iter().flat_map(|_| descriptors_around(file, folders, &auditor.library)).collect();
     let (own, name) = (summary.file.path.clone(), file.display().to_string());
-    let mut survey = Survey::new(auditor, &rules, Scope { files, summaries: vec![summary], jobs: None });
+    let mut survey = Survey::new(auditor, &rules, Scope { files, summaries: vec![summary] });
     loop {
         let read = |analysis: &EstateAnalysis<'_>| Reader::new(analysis, &relations, &own, &name).read(direction);
         let (lineage, ends) = survey.analyse(BackEnd::Interpreted, read)?;

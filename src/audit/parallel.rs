@@ -1,11 +1,11 @@
 //! Works on several inputs at once, and hands over the results in the order of the inputs.
 
-use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::{mem, thread};
 
 use super::stack;
+use crate::jobs;
 use crate::syntax::InputError;
 
 /// How many results may wait behind one slow input, which bounds the memory that they take.
@@ -13,7 +13,6 @@ const WINDOW_PER_JOB: usize = 64;
 
 pub fn in_order<'a, T: Sync, R: Send>(
     inputs: &'a [T],
-    jobs: Option<NonZero<usize>>,
     work: impl Fn((usize, &'a T)) -> R + Sync,
     mut take: impl FnMut((usize, &'a T), R) -> ControlFlow<()>,
 ) -> Result<(), InputError> {
@@ -21,17 +20,16 @@ pub fn in_order<'a, T: Sync, R: Send>(
     let swap = |at: usize, result| mem::replace(&mut *slots[at].lock().unwrap_or_else(PoisonError::into_inner), result);
     let fill = |at: usize| _ = swap(at, Some(Box::new(work((at, &inputs[at])))));
     let mut empty = |at: usize| take((at, &inputs[at]), *swap(at, None).expect("its work is done"));
-    by_index(inputs.len(), jobs, &fill, &mut empty)
+    by_index(inputs.len(), &fill, &mut empty)
 }
 
 /// Calls `take` on each index in turn, once `work` on it is done. It is not generic, so that it is compiled once.
 fn by_index(
     count: usize,
-    jobs: Option<NonZero<usize>>,
     work: &(dyn Fn(usize) + Sync),
     take: &mut dyn FnMut(usize) -> ControlFlow<()>,
 ) -> Result<(), InputError> {
-    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get).min(count);
+    let jobs = jobs::count().min(count);
     // Each index gets a channel that signals its end. The queue of their receivers keeps the order.
     let (tickets, queue) = mpsc::sync_channel(jobs * WINDOW_PER_JOB);
     let dispenser = Mutex::new((0..count, tickets));
@@ -56,15 +54,11 @@ fn by_index(
 }
 
 /// A parallel map that collects the results in the order of the inputs.
-pub fn map<T: Sync, R: Send>(
-    inputs: &[T],
-    jobs: Option<NonZero<usize>>,
-    work: impl Fn(&T) -> R + Sync,
-) -> Result<Vec<R>, InputError> {
+pub fn map<T: Sync, R: Send>(inputs: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>, InputError> {
     let mut results = Vec::new();
     let take = |_, result| {
         results.push(result);
         ControlFlow::Continue(())
     };
-    in_order(inputs, jobs, |(_, input)| work(input), take).map(|()| results)
+    in_order(inputs, |(_, input)| work(input), take).map(|()| results)
 }

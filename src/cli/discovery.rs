@@ -11,6 +11,7 @@ use ignore::WalkBuilder;
 
 use super::disk::{self, Folder, identity, repository_of};
 use super::tracked::Tracked;
+use crate::model::estate::bus_extensions;
 use crate::model::{EntryKind, ProjectKind, is_build_folder, joined};
 use crate::report::summary::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
@@ -40,11 +41,12 @@ pub fn processes_and_mediators(paths: &[PathBuf]) -> Found {
     sources(paths, &["bpel", "sbpel", "mplan"])
 }
 
-/// Finds processes, mediators and project descriptors, and with `has_proxies` also Service Bus proxies.
-pub fn estate(paths: &[PathBuf], has_proxies: bool) -> Found {
+/// Finds processes, mediators and project descriptors, and with `has_bus` also the routing files of Service Bus.
+pub fn estate(paths: &[PathBuf], has_bus: bool) -> Found {
     let descriptors = ProjectKind::ALL.map(ProjectKind::file_name);
+    let bus = bus_extensions().into_iter().filter(|_| has_bus);
     let mut found =
-        sources(paths, &[&["bpel", "sbpel", "mplan"], &descriptors[..], &["proxy"][..has_proxies.into()]].concat());
+        sources(paths, &Vec::from_iter(["bpel", "sbpel", "mplan"].into_iter().chain(descriptors).chain(bus)));
     found.left_out.retain(|it| ProjectKind::of(Path::new(&it.path)).is_none());
     found
 }

@@ -12,6 +12,7 @@ use crate::audit::atlas::Atlas;
 use crate::audit::estate::{EstateAnalysis, Scope, Survey};
 use crate::audit::{BackEnd, Prepare, RuleSet, parallel};
 use crate::model::ProjectKind;
+use crate::model::estate::is_named_like_bus_file;
 use crate::syntax::InputError;
 
 pub struct Surveying<'a> {
@@ -50,10 +51,9 @@ impl Surveying<'_> {
     ) -> Result<T, Failure> {
         let mut auditor = self.reading.auditor(self.config, self.paths);
         auditor.back_end = if self.back_end == BackEnd::Interpreted { self.back_end } else { BackEnd::Compiled };
-        let is_process =
-            |(path, _): &(PathBuf, _)| ProjectKind::of(path).is_none() && !disk::has_extension(path, "proxy");
+        let is_process = |(path, _): &(PathBuf, _)| ProjectKind::of(path).is_none() && !is_named_like_bus_file(path);
         let (processes, others): (Vec<_>, Vec<_>) = found.into_iter().partition(is_process);
-        let outcomes = parallel::map(&processes, None, |(path, problem)| {
+        let outcomes = parallel::map(&processes, |(path, problem)| {
             auditor.summarise(path, &problem.clone().map_or_else(|| auditor.read(path), Err)?, self.rules, prepare)
         })?;
         let (mut summaries, mut failures) = (Vec::new(), Vec::new());
@@ -65,8 +65,11 @@ impl Surveying<'_> {
         if summaries.is_empty() && failures.len() == processes.len() + others.len() {
             return Err(Failure::Refused("there is nothing that could be read".to_owned()));
         }
-        let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries, jobs: None };
+        let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries };
         let survey = Survey::complete(&auditor, self.rules, scope, prepare)?;
+        for (path, error) in &survey.estate.unreadable_bus_files {
+            tell(survey.name_of(path).as_ref(), error);
+        }
         Ok(survey.analyse(self.back_end, |analysis| look(analysis, &survey))?)
     }
 }

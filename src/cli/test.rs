@@ -161,13 +161,7 @@ impl Tally {
             summaries.extend(summary);
             audits.push((path, audit));
         }
-        auditor.audit_together(
-            audits.iter_mut().map(|(_, audit)| audit).collect(),
-            summaries,
-            rules,
-            None,
-            |_, _| (),
-        )?;
+        auditor.audit_together(audits.iter_mut().map(|(_, audit)| audit).collect(), summaries, rules, |_, _| ())?;
         // Check each file only through its own audit, and not again as another file's import.
         let paths: HashSet<_> = audits.iter().map(|(_, audit)| audit.path.clone()).collect();
         for (_, audit) in &mut audits {

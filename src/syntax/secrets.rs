@@ -105,7 +105,10 @@ fn any_of(patterns: [&str; SIGNS.len()]) -> Regex {
 }
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    // Few texts pass any of these quick tests.
+    // Most short texts are bare names, and each pattern needs one of these signs. Few others pass the quick tests below.
+    if !text.bytes().any(|byte| matches!(byte, b'=' | b':' | b'(' | b'<' | b' ')) {
+        return Vec::new();
+    }
     let (mut found, all) = (Vec::new(), 0..text.len());
     if may_name_a_secret(text.as_bytes()) {
         found = by_their_names(text);

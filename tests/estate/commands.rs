@@ -170,3 +170,19 @@ fn a_name_stays_text_in_the_call_graph_for_graphviz() {
     let printed = project.run(&["graph", ".", "--format", "dot"]).stdout;
     assert!(printed.contains(r#"label="A&amp;lt;""#), "{printed}");
 }
+
+#[test]
+fn what_no_proxy_leads_to_is_listed_too_with_its_resources() {
+    let project = garden();
+    let business = project.read("CreditGateway/Business/CreditCheck.bix").replace(">http</", ">jms</");
+    let uri = "http://soa11.example.com:8001/soa-infra/services/default/CreditCheck/credit_ep";
+    project.write("CreditGateway/Business/Audit.bix", &business.replace(uri, "jms://host/factory/AuditTrail"));
+    project.write(
+        "CreditGateway/Pipeline/Spare.pipeline",
+        &project.read("CreditGateway/Pipeline/CreditPipeline.pipeline"),
+    );
+    let inventory = json(&project, &["inventory", "."]);
+    let names = Vec::from_iter(items(&inventory, "components").iter().map(|it| text(it, "name")));
+    assert!(names.contains(&"Audit") && names.contains(&"Spare"), "{names:?}");
+    assert_eq!(impact(&project, "queue:AuditTrail"), ["0 CreditGateway adapter-write"]);
+}

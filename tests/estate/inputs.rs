@@ -60,3 +60,23 @@ fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
     project.write("B/B.bpel", "<process");
     assert_eq!(project.findings(&["A", "--select", "estate"]), [""; 0]);
 }
+
+#[test]
+fn a_file_of_service_bus_that_cannot_be_read_is_named_and_another_tools_file_is_passed_over() {
+    let project = garden();
+    let clean = json(&project, &["inventory", "."]);
+    for (path, text) in
+        [("ci/build.pipeline", "node { }"), ("ui/types.flow", "a < b"), ("ui/A.proxy", "<WebServiceProxy/>")]
+    {
+        project.write(path, text);
+    }
+    assert_eq!((project.run(&["inventory", "."]).status, json(&project, &["inventory", "."])), (0, clean));
+    for file in ["Proxy/CreditProxy.proxy", "Pipeline/CreditPipeline.pipeline", "Business/CreditCheck.bix"] {
+        let (project, path) = (garden(), format!("CreditGateway/{file}"));
+        project.write(&path, &(project.read(&path) + "<<<<<<< HEAD\n"));
+        let outcome = project.run(&["inventory", "."]);
+        assert!(outcome.status == 2 && outcome.stderr.contains(&format!("{path}:")), "{}", outcome.stderr);
+        let is_cause_named = outcome.stdout.contains("its target cannot be read");
+        assert_eq!(is_cause_named, !file.ends_with(".proxy"), "{}", outcome.stdout);
+    }
+}

@@ -1,6 +1,7 @@
 //! Estates: how calls resolve, the hangs between processes, fault policies, and the commands that ask about them.
 
 mod adoption;
+mod bus;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;

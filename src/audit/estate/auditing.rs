@@ -1,6 +1,5 @@
 //! Audits processes and descriptors with the rules on their estate.
 
-use std::num::NonZero;
 use std::path::Path;
 
 use super::analysis::EstateAnalysis;
@@ -18,7 +17,7 @@ impl Auditor {
     pub fn audit(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Audit, InputError> {
         let (mut audit, summary) = self.audit_alone(path, xml, rules, None)?;
         if let Some(summary) = summary {
-            self.audit_together(vec![&mut audit], vec![summary], rules, None, |_, _| ())?;
+            self.audit_together(vec![&mut audit], vec![summary], rules, |_, _| ())?;
         }
         Ok(audit)
     }
@@ -29,11 +28,10 @@ impl Auditor {
         audits: Vec<&mut Audit>,
         summaries: Vec<Summary>,
         rules: &RuleSet,
-        jobs: Option<NonZero<usize>>,
         then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, InputError> {
         let files = audits.iter().filter(|it| it.sort == FileKind::Descriptor).map(|it| it.path.clone()).collect();
-        let survey = Survey::for_findings(self, rules, Scope { files, summaries, jobs })?;
+        let survey = Survey::for_findings(self, rules, Scope { files, summaries })?;
         survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);
             then(analysis, &survey)

@@ -1,7 +1,6 @@
 //! Discovers the estate around the input files, and summarises its processes.
 
 use std::collections::BTreeMap;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use crate::audit::auditor::{Auditor, Prepare};
@@ -15,10 +14,9 @@ use crate::syntax::InputError;
 /// The inputs that a survey starts from.
 #[derive(Default)]
 pub struct Scope {
-    /// Descriptors of projects, and proxies of Service Bus.
+    /// Descriptors of projects, and files of Service Bus.
     pub files: Vec<PathBuf>,
     pub summaries: Vec<Summary>,
-    pub jobs: Option<NonZero<usize>>,
 }
 
 pub struct Survey<'a> {
@@ -27,7 +25,6 @@ pub struct Survey<'a> {
     pub(super) rules: &'a RuleSet,
     /// By the path of the process. Failures are kept, so that each process is tried only once.
     pub(super) summaries: BTreeMap<PathBuf, Result<Summary, InputError>>,
-    jobs: Option<NonZero<usize>>,
 }
 
 impl<'a> Survey<'a> {
@@ -52,14 +49,14 @@ impl<'a> Survey<'a> {
         Ok(Survey { estate, ..survey })
     }
 
-    fn empty(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries, jobs }: Scope) -> (Self, Roots) {
+    fn empty(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries }: Scope) -> (Self, Roots) {
         let roots = Roots {
             files: files.iter().map(|file| auditor.library.identity(file)).collect(),
             projects: summaries.iter().filter_map(|it| it.descriptor.clone()).collect(),
             processes: summaries.iter().map(|it| (it.file.clone(), it.name.clone(), it.root)).collect(),
         };
         let summaries = summaries.into_iter().map(|it| (it.file.path.clone(), Ok(it))).collect();
-        (Survey { estate: Estate::default(), auditor, rules, summaries, jobs }, roots)
+        (Survey { estate: Estate::default(), auditor, rules, summaries }, roots)
     }
 
     /// Like [`Survey::new`], but also summarises every process of the estate.
@@ -89,8 +86,7 @@ impl<'a> Survey<'a> {
         new.arrange();
         new.dedup();
         let (auditor, rules) = (self.auditor, self.rules);
-        let summaries =
-            parallel::map(&new, self.jobs, |path| auditor.summarise(path, &auditor.read(path)?, rules, prepare))?;
+        let summaries = parallel::map(&new, |path| auditor.summarise(path, &auditor.read(path)?, rules, prepare))?;
         let is_any_new = !new.is_empty();
         self.summaries.extend(new.into_iter().zip(summaries));
         Ok(is_any_new)

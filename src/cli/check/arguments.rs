@@ -40,7 +40,7 @@ pub struct Arguments {
     /// Apply the configuration's exclusions to files named on the command line too
     #[arg(long)]
     pub(super) force_exclude: bool,
-    /// How many files to audit at once [default: one for each core]
+    /// How many files to read or audit at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     pub(super) jobs: Option<NonZero<usize>>,
     /// Show the time of each stage and pack on standard error

@@ -3,9 +3,10 @@
 use super::inputs::Run;
 use crate::audit::BackEnd;
 use crate::audit::atlas::Atlas;
+use crate::cli::discovery;
 use crate::cli::status::Failure;
 use crate::cli::surveying::{Surveying, asking_for_atlas};
-use crate::cli::{discovery, disk};
+use crate::model::estate::is_named_like_bus_file;
 
 /// The atlas that `inventory` would list, whichever rules ran. Unreadable files have been reported already.
 pub fn atlas(run: &Run) -> Result<Atlas, String> {
@@ -13,8 +14,8 @@ pub fn atlas(run: &Run) -> Result<Atlas, String> {
         return Err("a process on standard input belongs to no estate".to_owned());
     }
     let (paths, reading) = (&run.arguments.paths, &run.arguments.reading);
-    let proxies = discovery::estate(paths, true).files.into_iter().filter(|it| disk::has_extension(&it.0, "proxy"));
-    let files = run.inputs.iter().map(|it| (it.path.clone(), it.problem.clone())).chain(proxies).collect();
+    let bus = discovery::estate(paths, true).files.into_iter().filter(|it| is_named_like_bus_file(&it.0));
+    let files = run.inputs.iter().map(|it| (it.path.clone(), it.problem.clone())).chain(bus).collect();
     let survey = || -> Result<Atlas, Failure> {
         let config = &reading.config(&paths[0])?;
         let rules = &asking_for_atlas(run.arguments.choosing.loading.relations(config)?)?;

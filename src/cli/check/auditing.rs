@@ -32,7 +32,6 @@ impl Audits {
         run.inputs.iter().for_each(|input| *namesakes.entry(input.path.file_name()).or_default() += 1);
         parallel::in_order(
             &run.inputs,
-            run.arguments.jobs,
             |(_, input)| run.audit(input, namesakes[&input.path.file_name()] > 1),
             |(_, input), outcome| {
                 if progress.is_hidden() && progress.elapsed() > PATIENCE {
@@ -61,13 +60,9 @@ impl Audits {
         if !rules.needs_estate() || (summaries.is_empty() && !has_descriptors) {
             return;
         }
-        if let Err(error) = auditor.audit_together(
-            of_settings(&mut self.all, run, settings),
-            summaries,
-            rules,
-            run.arguments.jobs,
-            |_, _| (),
-        ) {
+        if let Err(error) =
+            auditor.audit_together(of_settings(&mut self.all, run, settings), summaries, rules, |_, _| ())
+        {
             of_settings(&mut self.all, run, settings)
                 .into_iter()
                 .for_each(|audit| audit.miss_estate("the estate could not be analysed", rules));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use crate::cli::{discovery, disk};
+use crate::jobs;
 
 const STYLESHEETS: &[&str] = &["xsl", "xslt"];
 const QUERIES: &[&str] = &["xq", "xqy", "xquery"];
@@ -38,8 +39,9 @@ impl Clues {
         let mut others: Vec<_> = files.map(|(path, _)| path).collect();
         let (mut all, mut newest) = (IndexSet::<String>::from_iter(self.0.clone()), self);
         while !newest.0.is_empty() {
-            let leads_here = |path: &mut PathBuf| disk::read_text(path).is_ok_and(|it| newest.occur_in(it.text()));
-            let found = others.extract_if(.., leads_here).map(|path| clue(&path));
+            let leads_here = |path: &PathBuf| disk::read_text(path).is_ok_and(|it| newest.occur_in(it.text()));
+            let mut answers = jobs::map_small(&others, leads_here).into_iter();
+            let found = others.extract_if(.., |_| answers.next() == Some(true)).map(|path| clue(&path));
             newest = Clues(found.filter(|clue| all.insert(clue.clone())).collect());
         }
         Clues(all.into_iter().collect())

@@ -14,8 +14,10 @@ use super::printer::Printer;
 use crate::audit::parallel;
 use crate::cli::output;
 use crate::cli::status::{Failure, Status};
+use crate::jobs;
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
+    arguments.jobs.into_iter().for_each(jobs::set);
     let run = Run::new(arguments)?;
     let (stored, writes_baseline) = (Baselines::read(&run)?, run.arguments.write_baseline.is_some());
     let Audits { all, failures, timings } = Audits::of(&run)?;
@@ -27,7 +29,7 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         let audit = audits[group[0]].lock().ok().and_then(|mut it| it.take()).expect("an input is in one group");
         run.review(&run.inputs[group[0]], audit?, group.len() - 1, &baselines.accepted(group[0]))
     };
-    parallel::in_order(&groups, run.arguments.jobs, review, |(_, group), mut review| {
+    parallel::in_order(&groups, review, |(_, group), mut review| {
         updates.extend(review.as_mut().ok().and_then(|review| Some((group[0], review.update.take()?))));
         printed = printer.add(out, &Vec::from_iter(group.iter().map(|&it| &run.inputs[it])), review);
         let is_pointless = printed.is_err() || (output::is_closed() && !writes_baseline);

@@ -141,7 +141,7 @@ impl Run {
         for path in supporting::candidates(files) {
             candidates.extend(self.input(path, &HashSet::new(), folders)?);
         }
-        let ties = parallel::map(&candidates, self.arguments.jobs, |input| self.ties(input, files))?;
+        let ties = parallel::map(&candidates, |input| self.ties(input, files))?;
         let with_tree =
             |(input, found): (Input, Option<_>)| found.map(|(xml, ties)| (Input { xml: Some(xml), ..input }, ties));
         let mut tied: Vec<(_, Vec<_>)> = candidates.into_iter().zip(ties).filter_map(with_tree).collect();

@@ -44,7 +44,7 @@ impl Supporting {
     /// Whether the process may import the file, belong to its project, or name it.
     pub fn may_concern(&self, process: &Path, text: &str) -> bool {
         let may_be_imported = self.clues.is_none()
-            && !["jca", "pipeline", "bix"].iter().any(|it| disk::has_extension(&self.identity, it));
+            && !["jca", "pipeline", "ptx", "bix", "biz"].iter().any(|it| disk::has_extension(&self.identity, it));
         may_be_imported || self.lies_beside(process) || text.contains(&*self.name())
     }
 

@@ -7,7 +7,8 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use crate::model::{Entry, EntryKind, Memo, joined, prefetch};
+use crate::jobs;
+use crate::model::{Entry, EntryKind, Memo, joined};
 
 /// No system takes a longer path. It also bounds the recursion over a path's folders.
 const MAX_PATH_BYTES: usize = 4096;
@@ -81,8 +82,7 @@ pub fn resolve(path: &Path) -> Option<(PathBuf, EntryKind)> {
 pub fn list_ahead(top: &Path) {
     let mut level = Vec::from_iter(Folder::at(top));
     while !level.is_empty() {
-        prefetch(&level, |folder| _ = folder.entries());
-        level = level.iter().flat_map(|folder| folder.subfolders()).collect();
+        level = jobs::map_small(&level, |folder| folder.subfolders()).into_iter().flatten().collect();
     }
 }
 

@@ -1,24 +1,35 @@
-//! The routing of Oracle Service Bus: proxies, pipelines, split-joins and business services.
+//! The files of Oracle Service Bus, as components: proxies, pipelines, split-joins and business services.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader, Route};
+use super::routing::{Routing, Sending, template_of};
 use crate::model::files::{Document, Locator, referred_projects, steps, without_servers};
 use crate::model::grammar::directives;
-use crate::model::namespaces::XSI;
-use crate::syntax::{Element, Node};
+use crate::syntax::{Element, InputError, Node, root_name};
 
 /// The type of a reference, the extension of its file, and the kind of component.
-const KINDS: [(&str, &str, &str); 4] = [
+const KINDS: [(&str, &str, &str); 5] = [
     ("ProxyRef", "proxy", "proxy"),
     ("PipelineRef", "pipeline", "pipeline"),
     ("FlowRef", "flow", "split-join"),
     ("BusinessServiceRef", "bix", "business-service"),
+    ("BusinessServiceRef", "biz", "business-service"),
 ];
+
+pub fn bus_extensions() -> [&'static str; KINDS.len()] {
+    KINDS.map(|(_, extension, _)| extension)
+}
+
+/// Whether the file has an extension of Service Bus. Other tools use some of those too.
+pub fn is_named_like_bus_file(path: &Path) -> bool {
+    kind_of(path).is_some()
+}
 
 impl Reader<'_> {
     /// The port of a Service Bus file, which is read on first use. `owner` is the composite whose call led to it.
@@ -32,16 +43,16 @@ impl Reader<'_> {
     }
 
     fn read_bus_file(&mut self, path: &Path, owner: Option<usize>) -> Option<usize> {
-        let (_, _, kind) =
-            KINDS.into_iter().find(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it.1)))?;
+        let kind = kind_of(path)?;
         // A proxy has been loaded to find its address. Nothing asks for the other files twice.
         let read = || Document::read(path, &*self.library.loader);
-        let document = if kind == "proxy" { self.library.load(path) } else { read() }.ok()?;
+        let loaded = if kind == "proxy" { self.library.load(path) } else { read() };
+        let document = loaded.map_err(|error| self.add_unreadable(path, kind, error)).ok();
+        let document = document.filter(|it| is_bus_root(&it.root_name))?;
         let (root, name) = (document.root(), path.file_stem()?.to_string_lossy().into_owned());
         let place = Mention { file: document.without_tree(directives), span: root.span(), owner };
         let holder = Holder::Component(self.estate.components.len());
-        let reshapes = kind == "split-join" || root.descendants().any(changes_the_body);
-        let (kind, project) = (kind.to_owned(), project_of(path, root));
+        let (reshapes, kind, project) = (kind == "split-join", kind.to_owned(), project_of(path, root));
         let component = Component {
             name: name.clone(),
             kind,
@@ -58,6 +69,14 @@ impl Reader<'_> {
         Some(port)
     }
 
+    /// Passes over what is likely to be another tool's file. `.pipeline` and `.flow` are common for texts of any kind.
+    fn add_unreadable(&mut self, path: &Path, kind: &str, error: InputError) {
+        let root = self.library.loader.read(path).ok().and_then(|source| root_name(&source));
+        if root.map_or(matches!(kind, "proxy" | "business-service"), |root| is_bus_root(&root)) {
+            self.estate.unreadable_bus_files.push((path.to_owned(), error));
+        }
+    }
+
     pub fn follow_routes(&mut self, port: usize, document: &Document, locator: &Locator<'_>) {
         let (root, file) = (document.root(), self.estate.ports[port].place.clone());
         for transport in root.all("endpointConfig") {
@@ -68,36 +87,40 @@ impl Reader<'_> {
                 self.read_adapter(port, &place, None);
             }
         }
-        let pipeline_uses =
-            Vec::from_iter(root.descendants().filter(|it| matches!(it.local(), "request" | "response")));
-        for (node, reference, target) in references(document, locator) {
-            let (place, action) = (file.at(node), node.parent_element().unwrap_or(node));
-            let Some(target) = target else {
-                self.add_dead_end(port, reference, place);
-                continue;
-            };
-            let stated = action.child("operation").map(|it| it.own_text().trim().to_owned());
-            let sent = stated.or_else(|| Some(node.ancestors().find_map(|it| it.value("operation"))?.to_owned()));
-            let is_aside = node.local() == "service" && !node.ancestors().any(|it| it.local() == "route-node");
-            let (reference, operations, sent) =
-                (reference.to_owned(), operations_at(node, &pipeline_uses), sent.filter(|it| !it.is_empty()));
-            let route = Route { target, reference, operations, sent, is_aside, place };
-            match self.follows_all_from(&file) {
-                true => self.follow_route(port, route),
-                false => self.unfollowed_routes.entry(port).or_default().push(route),
+        let template = template(document, locator);
+        let routing = Routing::new(root, template.as_deref().map(Document::root));
+        if let Holder::Component(component) = self.estate.ports[port].holder {
+            self.estate.components[component].reshapes |= routing.may_change_the_body();
+        }
+        for sending in routing.sendings() {
+            let inherited = template.as_deref().filter(|_| sending.is_inherited);
+            let holder = inherited.map_or_else(|| file.file.clone(), |it| it.without_tree(directives));
+            let place = Mention { file: holder, span: sending.node.span(), owner: file.owner };
+            match target_of(&sending, document, locator) {
+                Some(target) => self.add_route(port, Route::new(&sending, &routing, target, place)),
+                None => self.add_dead_end(port, sending.reference, Destination::Elsewhere, place),
             }
         }
     }
 
+    fn add_route(&mut self, port: usize, route: Route) {
+        match self.follows_all_from(&route.place) {
+            true => self.follow_route(port, route),
+            false => self.unfollowed_routes.entry(port).or_default().push(route),
+        }
+    }
+
     pub fn follow_route(&mut self, from: usize, Route { target, reference, operations, sent, is_aside, place }: Route) {
-        let Some(to) = self.bus_port(&target, place.owner) else { return self.add_dead_end(from, &reference, place) };
+        let Some(to) = self.bus_port(&target, place.owner) else {
+            return self.add_dead_end(from, &reference, Destination::Unreadable, place);
+        };
         let forward = |operation| Forward { from, to, operation, sent: sent.clone(), is_aside, place: place.clone() };
         self.estate.forwards.extend(operations.into_iter().map(forward));
     }
 
-    fn add_dead_end(&mut self, port: usize, reference: &str, place: Mention) {
+    fn add_dead_end(&mut self, port: usize, reference: &str, cause: Destination, place: Mention) {
         let binding = self.add_binding(port, "reference", reference, None, place);
-        self.estate.bindings[binding].destination = Destination::Elsewhere;
+        self.estate.bindings[binding].destination = cause;
     }
 
     fn read_transport(&mut self, port: usize, transport: Node<'_>, file: &Mention) {
@@ -132,6 +155,23 @@ impl Reader<'_> {
     }
 }
 
+impl Route {
+    fn new<'d>(sending: &Sending<'d>, routing: &Routing<'d>, target: PathBuf, place: Mention) -> Self {
+        let (reference, operations) = (sending.reference.to_owned(), routing.operations_at(sending.node));
+        Route { target, reference, operations, sent: sending.operation(), is_aside: sending.is_aside(), place }
+    }
+}
+
+fn kind_of(path: &Path) -> Option<&'static str> {
+    let own = path.extension()?;
+    KINDS.into_iter().find(|(_, extension, _)| own.eq_ignore_ascii_case(extension)).map(|(.., kind)| kind)
+}
+
+/// Most roots are named like `proxyServiceEntry`. A split-join is a `process`, and in 11g a root has no name of its own.
+fn is_bus_root(local: &str) -> bool {
+    local.ends_with("Entry") || matches!(local, "process" | "xml-fragment")
+}
+
 /// The text, without server names, of each file that a message can reach from this one. Two copies of a proxy route
 /// alike if these lists are equal.
 pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String>> {
@@ -141,7 +181,9 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
         contents.push(document.as_ref().map(|it| without_servers(it.source().text()).into_owned()));
         let Some(document) = document else { continue };
         let adapter = adapter_file(document.root(), &document, locator);
-        for next in references(&document, locator).filter_map(|(.., target)| target).chain(adapter) {
+        let template = template(&document, locator);
+        let routing = Routing::new(document.root(), template.as_deref().map(Document::root));
+        for next in routing.sendings().filter_map(|it| target_of(&it, &document, locator)).chain(adapter) {
             if !files.contains(&next) {
                 files.push(next);
             }
@@ -150,17 +192,14 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
     contents
 }
 
-/// Each element that passes a message on, with the name that it gives and the file of that name.
-fn references<'d>(
-    document: &'d Document,
-    locator: &Locator<'_>,
-) -> impl Iterator<Item = (Node<'d>, &'d str, Option<PathBuf>)> {
-    let nodes = document.root().descendants().filter(|it| matches!(it.local(), "service" | "invoke"));
-    nodes.filter(|it| !is_disabled(*it)).filter_map(|node| {
-        let kind = node.attribute((XSI, "type"))?;
-        let (reference, (_, extension, _)) = (node.value("ref")?, KINDS.into_iter().find(|it| kind.ends_with(it.0))?);
-        Some((node, reference, locator.bus_file(document, &format!("{reference}.{extension}"))))
-    })
+fn template(pipeline: &Document, locator: &Locator<'_>) -> Option<Arc<Document>> {
+    let file = locator.bus_file(pipeline, &format!("{}.ptx", template_of(pipeline.root())?))?;
+    locator.library.load(&file).ok()
+}
+
+fn target_of(sending: &Sending<'_>, from: &Document, locator: &Locator<'_>) -> Option<PathBuf> {
+    let mut kinds = KINDS.into_iter().filter(|(reference_type, ..)| sending.reference_type.ends_with(reference_type));
+    kinds.find_map(|(_, extension, _)| locator.bus_file(from, &format!("{}.{extension}", sending.reference)))
 }
 
 fn adapter_file(around: Node<'_>, file: &Document, locator: &Locator<'_>) -> Option<PathBuf> {
@@ -175,29 +214,4 @@ fn project_of(path: &Path, root: Node<'_>) -> String {
     let mut names = path.rsplit(std::path::is_separator);
     let own = names.clone().find(|name| projects.contains(name));
     own.or_else(|| names.nth(1)).unwrap_or_default().to_owned()
-}
-
-fn is_disabled(node: Node<'_>) -> bool {
-    node.ancestors().any(|it| it.child("disabled").is_some_and(|flag| flag.own_text().trim() == "true"))
-}
-
-fn changes_the_body(node: Node<'_>) -> bool {
-    let is_edit = matches!(node.local(), "assign" | "replace" | "insert" | "delete" | "rename" | "mflTransform");
-    let is_for_faults = || node.ancestors().any(|it| it.local() == "pipeline" && it.value("type") == Some("error"));
-    is_edit && node.value("varName") == Some("body") && !is_disabled(node) && !is_for_faults()
-}
-
-/// The operations for which an action runs. An action in a pipeline runs for those of each node that uses the pipeline.
-fn operations_at(action: Node<'_>, pipeline_uses: &[Node<'_>]) -> Vec<Option<String>> {
-    let operation = |node: Node<'_>| {
-        let is_by_operation =
-            |it: &Node<'_>| it.ancestors().nth(2).and_then(|it| it.value("type")) == Some("operation");
-        let branch =
-            node.ancestors().filter(|it| matches!(it.local(), "branch" | "default-branch")).find(is_by_operation)?;
-        Some(branch.value("name").unwrap_or_default().to_owned())
-    };
-    let pipeline = action.ancestors().find(|it| it.local() == "pipeline").and_then(|it| it.value("name"));
-    let users = pipeline_uses.iter().copied().filter(|it| pipeline.is_some() && it.text().map(str::trim) == pipeline);
-    let operations: Vec<_> = users.map(operation).collect();
-    if operations.is_empty() { vec![operation(action)] } else { operations }
 }

@@ -10,11 +10,13 @@ mod partners;
 mod parts;
 mod plans;
 mod reader;
+mod routing;
 mod sql;
 mod suitcase;
 mod survey;
 mod unit;
 
+pub use bus::{bus_extensions, is_named_like_bus_file};
 pub use messages::Call;
 pub use parts::{Binding, Composite, Destination, Estate, Holder, Mention};
 pub use survey::{Roots, descriptors_around, survey, survey_for_calls};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::model::files::{Document, ProjectKind};
 use crate::model::policies::Policies;
-use crate::syntax::{Element, Node, QName, Span};
+use crate::syntax::{Element, InputError, Node, QName, Span};
 
 #[derive(Default)]
 pub struct Estate {
@@ -22,6 +22,7 @@ pub struct Estate {
     pub deliveries: Vec<(usize, QName, usize)>,
     /// A port that writes to a queue, and one that reads it.
     pub queues: Vec<(usize, usize)>,
+    pub unreadable_bus_files: Vec<(PathBuf, InputError)>,
 }
 
 /// A place in a descriptor.

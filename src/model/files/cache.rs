@@ -43,11 +43,14 @@ impl<Key: Eq + Hash, File: Clone, const GENERATION_BYTES: usize> Cache<Key, File
 
     /// Starts a new generation if this one is full. Call it only between processes, so that none evicts its own files.
     pub fn age(&self) {
-        self.with(|generations| {
-            if generations.bytes > GENERATION_BYTES {
-                (generations.previous, generations.bytes) = (std::mem::take(&mut generations.current), 0);
-            }
-        })
+        let evicted = self.with(|Generations { current, previous, bytes }| {
+            (*bytes > GENERATION_BYTES).then(|| {
+                *bytes = 0;
+                std::mem::replace(previous, std::mem::take(current))
+            })
+        });
+        // Freeing the trees takes long, so it is done outside the lock.
+        drop(evicted);
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Generations<Key, File>) -> T) -> T {

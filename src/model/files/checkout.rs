@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{is_build_folder, joined};
 use super::loader::{Entry, EntryKind, Loader};
-use super::prefetch::prefetch;
+use crate::jobs;
 use crate::sorting::Arrange;
 
 /// The patterns that can be asked for in place of a name.
@@ -73,14 +73,16 @@ impl Index {
         let mut level = vec![top.to_owned()];
         while !level.is_empty() {
             level.retain(|folder| self.walked.insert(folder.clone().into()));
-            prefetch(&level, |folder| _ = loader.entries(folder));
-            std::mem::take(&mut level).into_iter().for_each(|folder| self.add_folder(folder, loader, &mut level));
+            let listings = jobs::map_small(&level, |folder| loader.entries(folder));
+            for (folder, entries) in std::mem::take(&mut level).into_iter().zip(listings) {
+                self.add_folder(folder, entries, loader, &mut level);
+            }
         }
     }
 
     /// Adds the files of a folder, and appends the folders in it that are to be searched to `inner`.
-    fn add_folder(&mut self, folder: PathBuf, loader: &dyn Loader, inner: &mut Vec<PathBuf>) {
-        let (entries, mut name) = (loader.entries(&folder), String::new());
+    fn add_folder(&mut self, folder: PathBuf, entries: Arc<[Entry]>, loader: &dyn Loader, inner: &mut Vec<PathBuf>) {
+        let mut name = String::new();
         for (index, entry) in entries.iter().enumerate() {
             if entry.kind != EntryKind::Folder {
                 lower_case(&entry.name.to_string_lossy(), &mut name);

@@ -8,7 +8,8 @@ pub const SUITCASE: &str = "bpel.xml";
 pub const UNIT: &str = "deploy.xml";
 
 /// The extensions of the files that serve a process, apart from `xml`.
-const SUPPORTING: &str = "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype edl task decs wadl proxy pipeline bix";
+const SUPPORTING: &str =
+    "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype edl task decs wadl proxy pipeline ptx bix biz";
 
 /// Whether the file is a definition, a map or a descriptor. `root` gives the name of its root element.
 pub fn is_supporting(file: &Path, root: impl FnOnce() -> Option<String>) -> bool {

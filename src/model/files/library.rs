@@ -13,7 +13,7 @@ use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, lies_in, proj
 use super::loader::Loader;
 use super::located::{Located, Unresolved};
 use super::memo::Memo;
-use super::prefetch::prefetch;
+use crate::jobs;
 use crate::model::maps::{MapFile, MapSort};
 use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Source};
@@ -160,11 +160,8 @@ impl Library {
                 Deployable::Service => UNIT,
             };
             let (files, mut directory) = (self.files_in(folder, pattern), Directory::default());
-            prefetch(&files, |file| _ = self.deployed_names(file, what));
-            for file in files {
-                self.deployed_names(&file, what)
-                    .into_iter()
-                    .for_each(|it| directory.entry(it).or_default().push(file.clone()));
+            for (file, names) in files.iter().zip(jobs::map_small(&files, |file| self.deployed_names(file, what))) {
+                names.into_iter().for_each(|name| directory.entry(name).or_default().push(file.clone()));
             }
             Arc::new(directory)
         })

@@ -13,7 +13,6 @@ mod loader;
 mod located;
 mod locations;
 mod memo;
-mod prefetch;
 mod project;
 
 pub use addresses::{Address, without_servers};
@@ -29,5 +28,4 @@ pub use loader::{Entry, EntryKind, Home, Loader};
 pub use located::{Expected, Located, Unresolved};
 pub use locations::Locator;
 pub use memo::Memo;
-pub use prefetch::prefetch;
 pub use project::{End, Project, ProjectKind, wires};
