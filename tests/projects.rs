@@ -80,6 +80,10 @@ fn a_project_that_does_not_name_the_process_is_not_its_own() {
     let project = shop("p.wsdl", &[("app/Shop/SOA/p.wsdl", &wsdl("one")), ("app/Shop/SOA/BPEL/Old.bpel", &reader())]);
     assert_eq!(field_in_use(&project, SHOP), Some("one"));
     assert_eq!(field_in_use(&project, &["app/Shop/SOA/BPEL/Old.bpel"]), None);
+    let ends =
+        r#"<componentType xmlns:ui="urn:ui"><service name="client" ui:wsdlLocation="../p.wsdl"/></componentType>"#;
+    project.write("app/Shop/SOA/BPEL/Old.componentType", ends);
+    assert_eq!(field_in_use(&project, &["app/Shop/SOA/BPEL/Old.bpel"]), Some("one"));
 }
 
 #[test]
@@ -92,6 +96,7 @@ fn a_shared_file_is_the_nearest_that_fits_and_a_tie_is_unknown() {
     assert_eq!(with(&[("a/wsdl/p.wsdl", &one), ("b/wsdl/p.wsdl", &one)]), Some("one"));
     assert_eq!(with(&[("mds/other/p.wsdl", &one)]), None);
     assert_eq!(with(&[("app/Shop/SOA/SCA-INF/wsdl/p.wsdl", &one)]), None);
+    assert_eq!(with(&[("app/Shop/SOA/classes/wsdl/p.wsdl", &one), ("classes/wsdl/p.wsdl", &two)]), Some("two"));
 }
 
 #[test]

@@ -84,6 +84,7 @@ fn evaluate(program: &Program, plans: &[Plan], profile: Profile, is_legacy: bool
         creates_all_parts: holds("creates_all_parts")?,
         sends_unset_messages: holds("sends_unset_messages")?,
         may_survive_unset_reads: holds("may_survive_unset_reads")?,
+        starts_paths_at_source: holds("starts_paths_at_source")?,
         runs_alarms_in_turn: holds("runs_alarms_in_turn")?,
         confines_requests: holds("confines_requests")?,
         ignores_second_initiation: holds("ignores_second_initiation")?,

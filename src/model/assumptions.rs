@@ -23,6 +23,7 @@ pub struct Assumptions {
     pub creates_all_parts: bool,
     pub sends_unset_messages: bool,
     pub may_survive_unset_reads: bool,
+    pub starts_paths_at_source: bool,
     pub runs_alarms_in_turn: bool,
     pub confines_requests: bool,
     pub ignores_second_initiation: bool,

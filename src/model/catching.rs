@@ -13,12 +13,19 @@ use crate::syntax::QName;
 #[derive(Clone, PartialEq)]
 pub enum FaultClass {
     Named(Fault),
-    /// Any fault from a partner, declared or not, except for these names, which were caught or held back earlier.
-    AnyBut(Vec<QName>),
+    /// Any fault from a partner, declared or not, except for those that were caught or held back earlier.
+    AnyBut(Vec<Taken>),
     /// A partner's fault of this name, with any data or none.
     Called(QName),
     /// A fault that the engine raises on its own, such as selectionFailure.
     Engine,
+}
+
+/// A name whose faults have been taken out of a class: all of them, or only those with some kind of data.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Taken {
+    name: QName,
+    needs_data: bool,
 }
 
 impl FaultClass {
@@ -38,8 +45,8 @@ pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, C
     if Recovery::hold_back(recoveries, None) {
         return [called(&passed, Cause::Firm), vec![(FaultClass::ANY, Cause::Weak)]].concat();
     }
-    [vec![(FaultClass::AnyBut(held.iter().copied().cloned().collect()), Cause::Firm)], called(&held, Cause::Weak)]
-        .concat()
+    let taken = held.iter().map(|&&name| Taken { name, needs_data: false }).collect();
+    [vec![(FaultClass::AnyBut(taken), Cause::Firm)], called(&held, Cause::Weak)].concat()
 }
 
 /// Where the faults of one class go in a scope.
@@ -89,14 +96,14 @@ pub fn narrowed(class: &FaultClass, catch: &Catch) -> FaultClass {
     }
 }
 
-/// The class of the faults that are left once the catches that match by name alone have taken theirs.
+/// The class of the faults that are left once the catches with a name have taken theirs.
 pub fn remaining(class: &FaultClass, catches: &[Catch]) -> FaultClass {
-    let FaultClass::AnyBut(caught) = class else { return class.clone() };
-    let names = catches.iter().filter(|catch| catch.data.is_none()).filter_map(|catch| catch.name.as_ref());
-    let mut caught: Vec<_> = caught.iter().chain(names).cloned().collect();
-    caught.arrange();
-    caught.dedup();
-    FaultClass::AnyBut(caught)
+    let FaultClass::AnyBut(earlier) = class else { return class.clone() };
+    let own = catches.iter().filter_map(|catch| Some(Taken { name: catch.name?, needs_data: catch.data.is_some() }));
+    let mut taken: Vec<_> = earlier.iter().copied().chain(own).collect();
+    taken.arrange();
+    taken.dedup_by_key(|it| it.name);
+    FaultClass::AnyBut(taken)
 }
 
 struct Fit {
@@ -122,9 +129,9 @@ fn fit(class: &FaultClass, catch: &Catch, assumptions: &Assumptions) -> Option<F
     };
     let mut distance = 0;
     let case = match class {
-        // In 1.1 a fault with data gets past a catch that has no variable.
-        FaultClass::AnyBut(caught) if catch.name.as_ref().is_some_and(|name| caught.contains(name)) => {
-            catch.data.as_ref().map(|_| Case::Open("partner-again"))?
+        // A fault gets past a catch for other data, and in 1.1 one with data gets past a catch that has no variable.
+        FaultClass::AnyBut(taken) if let Some(taken) = taken.iter().find(|it| Some(it.name) == catch.name) => {
+            (taken.needs_data || catch.data.is_some()).then_some(Case::Open("partner-again"))?
         }
         FaultClass::AnyBut(_) if catch.raiser == Raiser::Standard => Case::Open("partner-standard"),
         FaultClass::AnyBut(_) if catch.raiser == Raiser::OwnService => Case::Open("partner-own"),

@@ -38,6 +38,40 @@ fn calls_go_by_address_through_service_bus_and_by_events() {
 }
 
 #[test]
+fn of_equally_near_namesakes_the_one_with_the_service_is_called() {
+    let project = Project::with(&[]);
+    service(&project, "orders", "Order", &["Stock"]);
+    ["new", "old"].iter().for_each(|folder| service(&project, folder, "Stock", &[]));
+    assert_eq!(calls(&project), [""; 0]);
+    edit(&project, "old/Stock/composite.xml", r#"<service name="ep"/>"#, r#"<service name="other"/>"#);
+    assert_eq!(calls(&project), ["orders/Order new/Stock"]);
+}
+
+#[test]
+fn an_address_is_found_behind_wrappers_unless_they_import_each_other() {
+    let (project, address) = (Project::with(&[]), "http://soa.example/soa-infra/services/default/Stock/ep?WSDL");
+    service(&project, ".", "Order", &["Stock"]);
+    service(&project, ".", "Stock", &[]);
+    edit(&project, "Order/composite.xml", address, "WSDLs/wrapper.wsdl");
+    project.write("Order/WSDLs/wrapper.wsdl", r#"<definitions><import location="stock.wsdl"/></definitions>"#);
+    let port = format!(r#"<service name="s"><port><address location="{address}"/></port></service>"#);
+    project.write("Order/WSDLs/stock.wsdl", &format!("<definitions>{port}</definitions>"));
+    assert_eq!(calls(&project), ["Order Stock"]);
+    edit(&project, "Order/WSDLs/stock.wsdl", &port, r#"<import location="wrapper.wsdl"/>"#);
+    assert_eq!(calls(&project), [""; 0]);
+}
+
+#[test]
+fn a_component_whose_process_is_gone_is_an_error() {
+    let project = Project::with(&[]);
+    service(&project, ".", "Order", &[]);
+    service(&project, ".", "Stock", &[]);
+    assert_eq!(project.findings(&[".", "--select", "estate"]), [""; 0]);
+    std::fs::remove_file(project.path("Stock/Stock.bpel")).unwrap();
+    assert_eq!(project.findings(&[".", "--select", "estate"]), ["./Stock/composite.xml:2 error[missing-wire]"]);
+}
+
+#[test]
 fn no_call_crosses_into_another_branch_and_a_tie_is_unknown() {
     let project = Project::with(&[]);
     for (folder, name, callees) in [

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod engines;
 mod inputs;
 mod lineage;
 mod mediators;

@@ -78,6 +78,8 @@ impl Printer {
     }
 
     pub fn finish(self, out: &mut dyn Write, run: &Run) -> io::Result<Status> {
+        // The findings so far must come before what follows on standard error, where both go to one log.
+        out.flush()?;
         match self.format {
             Format::Text => self.summary.write(out)?,
             Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),

@@ -65,8 +65,9 @@ pub fn gather(
     let imports: Vec<_> = root.all("import").filter_map(own_import).collect();
     let is_vague = imports.is_empty() || imports.iter().any(|import| import.location.is_none());
     gatherer.follow_all(None, imports, false);
-    if let Some(project) = project {
-        gatherer.add_project(project);
+    match project {
+        Some(project) => gatherer.add_project(project),
+        None => gatherer.add_component_type_file(),
     }
     let is_guessed = is_vague && project.is_none_or(|project| project.kind == ProjectKind::Suitcase);
     if is_guessed {
@@ -100,9 +101,8 @@ impl Gatherer<'_> {
         let root = document.root();
         if let Some(inline) = project.component_type(root, &self.home.process) {
             self.follow_all(Some(descriptor), Project::hints(inline), true);
-        } else if let Some(apart) = Project::component_type_file(&self.home.process, self.library) {
-            let file = self.add_unasked(&apart.path, Ok(apart.clone()), true);
-            self.follow_all(file, Project::hints(apart.root()), true);
+        } else {
+            self.add_component_type_file();
         }
         self.rank = Rank::Project;
         self.follow_all(Some(descriptor), project.imports(root), false);
@@ -114,6 +114,15 @@ impl Gatherer<'_> {
             {
                 self.add_guess(&file);
             }
+        }
+    }
+
+    /// The file stays beside a process that has been taken out of its composite.
+    fn add_component_type_file(&mut self) {
+        self.rank = Rank::Wired;
+        if let Some(apart) = Project::component_type_file(&self.home.process, self.library) {
+            let file = self.add_unasked(&apart.path, Ok(apart.clone()), true);
+            self.follow_all(file, Project::hints(apart.root()), true);
         }
     }
 

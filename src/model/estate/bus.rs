@@ -59,6 +59,7 @@ impl Reader<'_> {
             composite: None,
             project,
             source: None,
+            lacks_source: false,
             reshapes,
             place: place.clone(),
         };

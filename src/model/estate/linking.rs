@@ -11,6 +11,9 @@ use super::reader::{Pending, Reader};
 use crate::model::files::{Deployable, Locator, Project, ProjectKind, folder_of};
 use crate::syntax::Element;
 
+/// WSDL files may import each other in a circle.
+const MAX_WRAPPERS: usize = 8;
+
 impl<'l> Reader<'l> {
     /// Reads the project of a descriptor, if it is new.
     pub fn composite(&mut self, descriptor: &Path) -> Option<usize> {
@@ -120,10 +123,7 @@ impl<'l> Reader<'l> {
     fn destination(&mut self, binding: usize, endpoint: Endpoint, named: Option<String>) -> Destination {
         let Mention { file, owner, .. } = self.estate.bindings[binding].place.clone();
         let locator = self.locator(&file.path, self.project(&file.path).as_ref());
-        let endpoint = match endpoint {
-            Endpoint::File(location) => address_in(&file.path, &location, named.as_deref(), &locator),
-            other => other,
-        };
+        let endpoint = served_address(endpoint, &file.path, named.as_deref(), &locator);
         let (what, name) = match &endpoint {
             Endpoint::Composite { name, .. } => (Deployable::Composite, name),
             Endpoint::Suitcase(name) => (Deployable::Suitcase, name),
@@ -131,7 +131,14 @@ impl<'l> Reader<'l> {
             Endpoint::Service(name) => (Deployable::Service, name),
             Endpoint::File(_) | Endpoint::Foreign => return Destination::Elsewhere,
         };
-        let target = match &locator.nearest_deployed(&file.path, what, name)[..] {
+        let mut nearest = locator.nearest_deployed(&file.path, what, name);
+        if let Endpoint::Composite { service: Some(service), .. } = &endpoint
+            && nearest.len() > 1
+            && nearest.iter().any(|it| self.may_offer(it, service))
+        {
+            nearest.retain(|it| self.may_offer(it, service));
+        }
+        let target = match &nearest[..] {
             [] => return Destination::Elsewhere,
             [only] => only.clone(),
             [first, others @ ..] => {
@@ -158,6 +165,12 @@ impl<'l> Reader<'l> {
             (None, Some(service)) => Destination::NoService(composite, service.clone()),
             (None, None) => Destination::Elsewhere,
         }
+    }
+
+    /// Whether the composite has a service of this name, or cannot be read.
+    fn may_offer(&self, descriptor: &Path, service: &str) -> bool {
+        let composite = self.library.descriptor(descriptor).and_then(Result::ok);
+        composite.is_none_or(|it| it.root().all("service").any(|it| it.value("name") == Some(service)))
     }
 
     /// The services of a unit that have this address, or all those of a suitcase.
@@ -193,13 +206,17 @@ impl<'l> Reader<'l> {
     }
 }
 
-/// The endpoint of a service in a WSDL file, or else the location of the WSDL that this file imports.
-fn address_in(descriptor: &Path, location: &str, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
-    let wsdl = locator.locate(descriptor, location).ok().and_then(|it| locator.library.load(it.file()).ok());
-    let address = wsdl.as_ref().and_then(|wsdl| {
+/// Replaces a WSDL file by the address of its service. A wrapper has no service, and stands for the WSDL that it imports.
+fn served_address(mut endpoint: Endpoint, descriptor: &Path, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
+    let mut holder = descriptor.to_owned();
+    for _ in 0..MAX_WRAPPERS {
+        let Endpoint::File(location) = &endpoint else { break };
+        let wsdl = locator.locate(&holder, location).ok().and_then(|it| locator.library.load(it.file()).ok());
+        let Some(wsdl) = wsdl else { break };
         let services = wsdl.root().all("service").filter(|it| service.is_none() || it.value("name") == service);
         let addresses = services.flat_map(|it| it.all("port")).flat_map(|it| it.all("address"));
-        addresses.chain(wsdl.root().all("import")).find_map(|it| it.value("location"))
-    });
-    address.map_or(Endpoint::Foreign, Endpoint::of_url)
+        let address = addresses.chain(wsdl.root().all("import")).find_map(|it| it.value("location"));
+        (endpoint, holder) = (address.map_or(Endpoint::Foreign, Endpoint::of_url), wsdl.path.clone());
+    }
+    endpoint
 }

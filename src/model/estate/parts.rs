@@ -64,6 +64,8 @@ pub struct Component {
     pub project: String,
     /// The file of a process or a mediator.
     pub source: Option<PathBuf>,
+    /// No file lies at `source`.
+    pub lacks_source: bool,
     /// The component is a split-join, or a Service Bus pipeline that changes the body of the message.
     pub reshapes: bool,
     pub place: Mention,

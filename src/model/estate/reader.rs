@@ -81,7 +81,18 @@ impl<'l> Reader<'l> {
     pub fn add_component(&mut self, name: &str, kind: &str, source: Option<PathBuf>, place: Mention) -> usize {
         let project = place.owner.map(|it| self.estate.composites[it].name.clone()).unwrap_or_default();
         let (name, kind, composite) = (name.to_owned(), kind.to_owned(), place.owner);
-        self.estate.components.push(Component { name, kind, composite, project, source, reshapes: false, place });
+        let (lacks_source, reshapes) =
+            (source.as_ref().is_some_and(|it| self.library.loader.file(it).is_none()), false);
+        self.estate.components.push(Component {
+            name,
+            kind,
+            composite,
+            project,
+            source,
+            lacks_source,
+            reshapes,
+            place,
+        });
         self.estate.components.len() - 1
     }
 

@@ -98,6 +98,8 @@ impl Address {
     /// The address of a path below a deployed composite, where the server also serves the shared files.
     fn within(composite: &str, path: &[&str]) -> Self {
         match path {
+            // The server repeats a location as a WSDL gives it, from that WSDL's own folder.
+            ["..", ..] => Address::within(composite, &path[path.iter().take_while(|it| **it == "..").count()..]),
             ["apps", rest @ ..] => Address::Shared(rest.join("/")),
             ["soa", "shared", ..] => Address::BuiltIn,
             _ => Address::InComposite { composite: composite.to_owned(), path: path.join("/") },
@@ -132,6 +134,7 @@ mod tests {
             ("http://h:8001/soa-infra/services/default/Stock!1.0*soa_1/ep?WSDL", service),
             ("${protocol}://${host}:${port}/soa-infra/directWsdl/p/Stock/ep", service),
             ("https://h/soa-infra/services/default/Stock/ep?XSD=xsd/a.xsd", file),
+            ("https://h/soa-infra/services/default/Stock/ep?XSD=../xsd/a.xsd", file),
             ("http://h/soa-infra/services/default/Stock/apps/a.xsd", r#"Shared("a.xsd")"#),
             ("http://h/orabpel/default/Loan/1.0/Loan?wsdl", r#"Suitcase { process: "Loan", path: None }"#),
             ("http://h/bus/credit?wsdl", r#"Proxy("bus/credit")"#),

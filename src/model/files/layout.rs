@@ -44,7 +44,7 @@ pub fn is_build_folder(folder: &Path, has_file: impl Fn(&Path) -> bool) -> bool 
     let has_beside = |files: &[&str]| files.iter().any(|file| has_file(&folder.with_file_name(file)));
     match folder.file_name().and_then(|name| name.to_str()).unwrap_or_default() {
         "SCA-INF" | ".designer" | ".data" | ".adf" => true,
-        "deploy" | "testsuites" => has_beside(&[COMPOSITE, "SOA/composite.xml"]),
+        "deploy" | "classes" | "testsuites" => has_beside(&[COMPOSITE, "SOA/composite.xml"]),
         "output" => has_beside(&["bpel/bpel.xml"]),
         "target" => has_beside(&["pom.xml"]),
         _ => false,

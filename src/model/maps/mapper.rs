@@ -14,6 +14,7 @@ use super::run::Location;
 use super::search::Search;
 use crate::limits::Lease;
 use crate::model::access::Value;
+use crate::model::assumptions::Assumptions;
 use crate::model::definitions::Definitions;
 use crate::model::files::{Home, Locator};
 use crate::model::ids::{CallId, MapId};
@@ -31,6 +32,7 @@ pub struct Mapper<'m> {
     search: Search<'m>,
     schemas: Schemas<'m>,
     variables: &'m [Variable],
+    assumptions: &'m Assumptions,
     lease: &'m mut Lease,
     indices: FxHashMap<(PathBuf, MapSort), MapId>,
     divided: Divided,
@@ -42,6 +44,7 @@ impl<'m> Mapper<'m> {
         home: &'m Home,
         definitions: &'m Definitions,
         variables: &'m [Variable],
+        assumptions: &'m Assumptions,
         lease: &'m mut Lease,
     ) -> Self {
         let (maps, indices, divided) = Default::default();
@@ -50,6 +53,7 @@ impl<'m> Mapper<'m> {
             search: Search { locator, home },
             schemas: Schemas::new(definitions),
             variables,
+            assumptions,
             lease,
             indices,
             divided,
@@ -111,7 +115,8 @@ impl<'m> Mapper<'m> {
         let has_inner_source = source.is_some_and(|it| matches!(it.segments.last(), Some(Segment::Child(..))));
         let destination = typed(&call.destination);
         let given = Given { arguments, has_inner_source, is_open: convention == Convention::Open, destination };
-        let mut run = evaluate(&Linked::new(&self.maps, &parts, lacks_a_part), given, &mut self.schemas);
+        let mut run =
+            evaluate(&Linked::new(&self.maps, &parts, lacks_a_part), given, self.assumptions, &mut self.schemas);
         self.lease.grow(BYTES_PER_ENTRY * (run.fields.len() + run.steps.len() + run.feeds.len()));
         // A path into a whole message cannot be told from one into its part.
         for (index, argument) in call.arguments.iter().enumerate() {

@@ -99,7 +99,7 @@ pub fn read_process(
             link.recoveries = policies.recoveries(project, &home.process, &link.name);
         }
     }
-    let mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &mut lease);
+    let mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &assumptions, &mut lease);
     let add_calls = || maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, mapper);
     let maps = follows_maps.then(add_calls).unwrap_or_default();
     let mut not_understood = parts.gaps;

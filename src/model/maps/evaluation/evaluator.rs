@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::fields::Fields;
 use super::pieces::{Item, Piece, Selected};
 use crate::limits;
+use crate::model::assumptions::Assumptions;
 use crate::model::ids::{FieldId, MapId};
 use crate::model::maps::linking::Linked;
 use crate::model::maps::run::{Influence, Location, Run, Source};
@@ -21,6 +22,7 @@ const MAX_DEPTH: usize = 1_200;
 
 pub struct Evaluator<'m, 's, 'd> {
     pub linked: &'m Linked<'m>,
+    pub assumptions: &'m Assumptions,
     pub fields: Fields<'s, 'd>,
     pub run: Run,
     /// The number of arguments, which are the first fields.

@@ -171,5 +171,25 @@ pub fn hint<'n>(name: &Name, known: impl Iterator<Item = &'n Name> + Clone) -> H
     if let Some(namesake) = known.clone().find(|it| it.local == name.local) {
         return Hint::Namespace(namesake.namespace.unwrap_or_default());
     }
-    nearest(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.into()))
+    // `line4` is not a slip for `line1`, but a field of its own.
+    let stem = |name: &'n str| name.trim_end_matches(|it: char| it.is_ascii_digit());
+    let own = name.local.as_str();
+    let is_numbered_sibling = |other: &&'n str| stem(other) == stem(own) && stem(own) != own && stem(other) != *other;
+    nearest(own, known.map(|it| it.local.as_str()).filter(|it| !is_numbered_sibling(it)))
+        .map_or(Hint::None, |it| Hint::Similar(it.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Hint, Name, hint};
+
+    #[test]
+    fn a_field_with_another_number_is_not_suggested() {
+        for (name, known, is_suggested) in
+            [("line4", "line1", false), ("line1", "line", true), ("lime1", "line1", true)]
+        {
+            let [name, known] = [name, known].map(|local| Name::new(local.into(), None, false));
+            assert_eq!(matches!(hint(&name, [&known].into_iter()), Hint::Similar(_)), is_suggested);
+        }
+    }
 }

@@ -4,7 +4,7 @@ use super::evaluator::Evaluator;
 use super::pieces::{Built, Item, Piece, Selected, Sureness};
 use crate::model::definitions::Occurs;
 use crate::model::ids::FieldId;
-use crate::model::maps::reading::MapFlaw;
+use crate::model::maps::reading::{MapFlaw, MapSort};
 use crate::model::maps::run::{Influence, Listing, Location};
 use crate::model::place::Name;
 use crate::syntax::Symbol;
@@ -14,6 +14,12 @@ impl<'m> Evaluator<'m, '_, '_> {
     pub fn path(&mut self, start: Start, path: &'m Expr, focus: &Piece) -> Vec<Piece> {
         let (mut pieces, steps) = match (start, &path.operands[..]) {
             (Start::Operand, [first, steps @ ..]) => (self.evaluate(first, focus), steps),
+            (Start::Root, steps @ [first, ..]) if self.leaves_for_source(focus, first) => {
+                let cause =
+                    "this path from `/` is meant for the source, and XSLT keeps it inside a parameter".to_owned();
+                self.run.flaws.push((self.frame.file, MapFlaw { kind: "source-root", span: first.span, cause }));
+                (vec![self.source.clone()], steps)
+            }
             (Start::Root, steps) => (self.roots_around(focus), steps),
             (_, steps) => (vec![focus.clone()], steps),
         };
@@ -69,6 +75,22 @@ impl<'m> Evaluator<'m, '_, '_> {
             }
         }
         pieces
+    }
+
+    /// Whether an absolute path with this first step goes from inside a parameter to the source.
+    fn leaves_for_source(&self, focus: &Piece, first: &Expr) -> bool {
+        let (Item::Input(inner) | Item::Document(inner, _), Item::Document(source, _), Kind::Step(Axis::CHILD, test)) =
+            (&focus.item, &self.source.item, &first.kind)
+        else {
+            return false;
+        };
+        let is_named = |root: FieldId| {
+            self.fields.all[root].name.zip(tested_name(Axis::CHILD, test)).is_some_and(|(own, name)| own.matches(&name))
+        };
+        self.assumptions.starts_paths_at_source
+            && self.linked.main.1.sort == MapSort::Stylesheet
+            && is_named(source.field)
+            && !self.fields.ancestors(inner.field).last().is_some_and(is_named)
     }
 
     /// Where an absolute path starts. In a loop over values, Oracle starts it at the source.

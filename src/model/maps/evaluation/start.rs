@@ -4,6 +4,7 @@ use super::evaluator::{Evaluator, Frame};
 use super::fields::{Fields, Schemas, Typed};
 use super::functions::needs_an_item;
 use super::pieces::{Item, Piece, Selected};
+use crate::model::assumptions::Assumptions;
 use crate::model::ids::{FieldId, MapId};
 use crate::model::maps::linking::Linked;
 use crate::model::maps::reading::{Global, MapSort};
@@ -23,7 +24,12 @@ pub struct Given<'g, 'd> {
     pub destination: Typed<'d>,
 }
 
-pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &mut Schemas<'d>) -> Run {
+pub fn evaluate<'m, 'd>(
+    linked: &'m Linked<'m>,
+    given: Given<'_, 'd>,
+    assumptions: &'m Assumptions,
+    schemas: &mut Schemas<'d>,
+) -> Run {
     let ((file, main), mut fields) = (linked.main, Fields::new(schemas));
     let (names, typed): (Vec<_>, Vec<_>) = given.arguments.into_iter().unzip();
     typed.into_iter().for_each(|typed| _ = fields.root(typed));
@@ -36,6 +42,7 @@ pub fn evaluate<'m, 'd>(linked: &'m Linked<'m>, given: Given<'_, 'd>, schemas: &
     let arguments = names.len() as u32;
     let mut evaluator = Evaluator {
         linked,
+        assumptions,
         fields,
         run,
         arguments,
