@@ -234,7 +234,7 @@ fn the_summary_comes_after_the_findings_where_both_streams_go_to_one_log() {
     for format in ["short", "github"] {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_bpel-audit"));
-        command.args(["check", "corpus/estate", "--format", format]);
+        command.args(["check", "examples/ferry", "--format", format]);
         command.stdout(log.as_file().try_clone().unwrap()).stderr(log.as_file().try_clone().unwrap()).status().unwrap();
         let text = std::fs::read_to_string(log.path()).unwrap();
         assert!(text.lines().position(|line| line.starts_with("Analysed ")).unwrap() > 0, "{text}");

@@ -6,12 +6,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bounds::{FixedBound, Write};
 use super::decision::{Decision, DecisionId, Decisions, Test};
 use super::epochs::Epochs;
 use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
 use super::lanes::Lanes;
-use crate::model::{Access, Atom, Certainty, Origin, Overlap, Value, VarId};
+use crate::model::{Atom, Certainty, Origin, Overlap, Value, VarId};
 use crate::sorting::Arrange;
 
 /// A test of a variable with more writes than this is not tracked across activities.
@@ -43,8 +44,6 @@ pub struct Installation {
     /// The node at which the handler's scope completes, if that happens at most once.
     pub only_completion: Option<NodeId>,
 }
-
-type Write<'p> = (NodeId, &'p Access);
 
 struct Chooser<'g> {
     graph: &'g Xcfg<'g>,
@@ -145,6 +144,7 @@ impl<'g> Chooser<'g> {
     ) -> Vec<NodeId> {
         let (graph, atom) = (self.graph, uses[0].0);
         let mut decision = Decision::default();
+        let bound = FixedBound::of(atom, |variable| writes.get(&variable).map_or(&[][..], Vec::as_slice));
         for read in &atom.reads {
             let writes = writes.get(&read.variable).map_or(&[][..], Vec::as_slice);
             if graph.process.variable(read.variable).origin == Origin::External {
@@ -154,12 +154,15 @@ impl<'g> Chooser<'g> {
                 self.skipped.push(uses[0].1.evaluated_at);
                 return Vec::new();
             }
+            if bound.as_ref().is_some_and(|bound| bound.place == read) {
+                continue;
+            }
             for &(node, write) in writes.iter().filter(|(_, write)| write.place.overlap(read) != Overlap::Never) {
                 decision.forgotten_at.push(node);
                 if let (Some(Value::Constant(constant)), Certainty::Sure) = (&write.value, write.certainty) {
-                    decision
-                        .preset_at
-                        .extend(atom.outcome_given(&write.place, constant).map(|outcome| (node, outcome)));
+                    let against_bound = || bound.as_ref()?.outcome_given(&write.place, constant);
+                    let outcome = atom.outcome_given(&write.place, constant).or_else(against_bound);
+                    decision.preset_at.extend(outcome.map(|outcome| (node, outcome)));
                 }
             }
         }

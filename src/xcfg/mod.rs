@@ -3,6 +3,7 @@
 //! It is an and-or graph. An ordinary node is reached over any one edge, while a gate needs both of its inputs.
 //! Gates and the other helper nodes carry the analyses, and are hidden from the edges that users see.
 
+mod bounds;
 mod choosing;
 mod decision;
 mod epochs;

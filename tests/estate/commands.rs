@@ -185,4 +185,8 @@ fn what_no_proxy_leads_to_is_listed_too_with_its_resources() {
     let names = Vec::from_iter(items(&inventory, "components").iter().map(|it| text(it, "name")));
     assert!(names.contains(&"Audit") && names.contains(&"Spare"), "{names:?}");
     assert_eq!(impact(&project, "queue:AuditTrail"), ["0 CreditGateway adapter-write"]);
+    edit(&project, "CreditGateway/Business/Audit.bix", "AuditTrail", "jms/garden/LedgerPostings");
+    let inventory = json(&project, &["inventory", "."]);
+    let queue = items(&inventory, "resources").iter().find(|it| text(it, "name").ends_with("LedgerPostings")).unwrap();
+    assert_eq!(queue["used_by"], serde_json::json!(["BillingService", "CreditGateway"]));
 }

@@ -19,6 +19,6 @@ fn only_on_oracle_does_an_absolute_path_leave_a_parameter_for_the_source() {
     assert_eq!(inside_a_parameter("/s:order/s:number", "oracle"), [tolerated]);
     assert_eq!(inside_a_parameter("/s:order/s:absent", "oracle"), [blank, tolerated]);
     assert_eq!(inside_a_parameter("/s:invoice", "oracle"), [""; 0]);
-    assert_eq!(inside_a_parameter("$other/s:order", "oracle"), [blank]);
-    assert_eq!(inside_a_parameter("/s:order/s:number", "ode"), [blank]);
+    assert_eq!(inside_a_parameter("$other/s:order", "oracle"), ["warning map-arguments"]);
+    assert_eq!(inside_a_parameter("/s:order/s:number", "ode"), ["warning map-arguments"]);
 }

@@ -72,7 +72,8 @@ pub struct Resource<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub access: Names<'a>,
-    /// The composites that use the resource, directly or through Service Bus. If none does, the Service Bus projects.
+    /// The composites that use the resource, directly or through Service Bus, and the project of each adapter in Service
+    /// Bus that no composite uses.
     pub used_by: Names<'a>,
     pub adapters: BTreeSet<&'a Site>,
 }
@@ -175,11 +176,9 @@ fn resources(atlas: &Atlas) -> Vec<Resource<'_>> {
     atlas.resources.iter().zip(users).for_each(|it| uses.entry((it.0.kind, it.0.name.as_str())).or_default().push(it));
     let mut resources = Vec::new();
     for ((kind, name), uses) in uses {
-        let owners = |in_bus: bool| {
-            uses.iter().filter(move |it| it.0.composite.is_none() == in_bus).map(|it| it.0.project.as_str())
-        };
-        let composites: Names<'_> = uses.iter().flat_map(|it| &it.1).copied().chain(owners(false)).collect();
-        let used_by = if composites.is_empty() { owners(true).collect() } else { composites };
+        let own = uses.iter().filter(|(adapter, callers)| adapter.composite.is_some() || callers.is_empty());
+        let owners = own.map(|(adapter, _)| adapter.project.as_str());
+        let used_by = uses.iter().flat_map(|(_, callers)| callers).copied().chain(owners).collect();
         let (access, adapters) = uses.iter().map(|(it, _)| (it.access, &it.site)).unzip();
         resources.push(Resource { kind, name, access, used_by, adapters });
     }
