@@ -105,7 +105,7 @@ fn any_of(patterns: [&str; SIGNS.len()]) -> Regex {
 }
 
 pub fn find(text: &str) -> Vec<Range<usize>> {
-    // Most short texts are bare names, and each pattern needs one of these signs. Few others pass the quick tests below.
+    // Each pattern needs one of these signs, which a bare name lacks. Few other texts pass the quick tests below.
     if !text.bytes().any(|byte| matches!(byte, b'=' | b':' | b'(' | b'<' | b' ')) {
         return Vec::new();
     }

@@ -65,7 +65,11 @@ fn a_pipeline_has_the_actions_of_its_template_except_those_that_it_overrides() {
     let overrides = format!("<action-override id='1'>{}</action-override>", action("routing:route", "", "B", ""));
     let project = with_template(&overrides, &router);
     assert_eq!(ways(&project), ["check B intact", "check C aside", "other B intact", "other C aside"]);
+    project.write("CreditGateway/Base.ptx", "");
+    let outcome = project.run(&["inventory", "."]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("Base.ptx:1:1: the file is empty"), "{}", outcome.stderr);
     std::fs::remove_file(project.path("CreditGateway/Base.ptx")).unwrap();
+    assert!(project.run(&["inventory", "."]).stdout.contains("CreditGateway/Base"));
     assert_eq!(ways(&project), ["check B reshaped", "other B reshaped"]);
 }
 

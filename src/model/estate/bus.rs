@@ -74,7 +74,7 @@ impl Reader<'_> {
     fn add_unreadable(&mut self, path: &Path, kind: &str, error: InputError) {
         let root = self.library.loader.read(path).ok().and_then(|source| root_name(&source));
         if root.map_or(matches!(kind, "proxy" | "business-service"), |root| is_bus_root(&root)) {
-            self.estate.unreadable_bus_files.push((path.to_owned(), error));
+            self.estate.unreadable_bus_files.insert(path.to_owned(), error);
         }
     }
 
@@ -88,7 +88,7 @@ impl Reader<'_> {
                 self.read_adapter(port, &place, None);
             }
         }
-        let template = template(document, locator);
+        let template = self.read_template(port, document, locator);
         let routing = Routing::new(root, template.as_deref().map(Document::root));
         if let Holder::Component(component) = self.estate.ports[port].holder {
             self.estate.components[component].reshapes |= routing.may_change_the_body();
@@ -102,6 +102,21 @@ impl Reader<'_> {
                 None => self.add_dead_end(port, sending.reference, Destination::Elsewhere, place),
             }
         }
+    }
+
+    /// A template that cannot be had is a dead end, since it may send messages anywhere.
+    fn read_template(&mut self, port: usize, pipeline: &Document, locator: &Locator<'_>) -> Option<Arc<Document>> {
+        let (node, reference) = template_of(pipeline.root())?;
+        let cause = match template_file(pipeline, locator).map(|file| (self.library.load(&file), file)) {
+            Some((Ok(template), _)) => return Some(template),
+            Some((Err(error), file)) => {
+                self.estate.unreadable_bus_files.insert(file, error);
+                Destination::Unreadable
+            }
+            None => Destination::Elsewhere,
+        };
+        self.add_dead_end(port, reference, cause, self.estate.ports[port].place.at(node));
+        None
     }
 
     fn add_route(&mut self, port: usize, route: Route) {
@@ -168,7 +183,7 @@ fn kind_of(path: &Path) -> Option<&'static str> {
     KINDS.into_iter().find(|(_, extension, _)| own.eq_ignore_ascii_case(extension)).map(|(.., kind)| kind)
 }
 
-/// Most roots are named like `proxyServiceEntry`. A split-join is a `process`, and in 11g a root has no name of its own.
+/// Most roots are named like `proxyServiceEntry`. A split-join is a `process`, and 11g has one name for all.
 fn is_bus_root(local: &str) -> bool {
     local.ends_with("Entry") || matches!(local, "process" | "xml-fragment")
 }
@@ -182,7 +197,7 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
         contents.push(document.as_ref().map(|it| without_servers(it.source().text()).into_owned()));
         let Some(document) = document else { continue };
         let adapter = adapter_file(document.root(), &document, locator);
-        let template = template(&document, locator);
+        let template = template_file(&document, locator).and_then(|file| locator.library.load(&file).ok());
         let routing = Routing::new(document.root(), template.as_deref().map(Document::root));
         for next in routing.sendings().filter_map(|it| target_of(&it, &document, locator)).chain(adapter) {
             if !files.contains(&next) {
@@ -193,9 +208,9 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
     contents
 }
 
-fn template(pipeline: &Document, locator: &Locator<'_>) -> Option<Arc<Document>> {
-    let file = locator.bus_file(pipeline, &format!("{}.ptx", template_of(pipeline.root())?))?;
-    locator.library.load(&file).ok()
+fn template_file(pipeline: &Document, locator: &Locator<'_>) -> Option<PathBuf> {
+    let (_, reference) = template_of(pipeline.root())?;
+    locator.bus_file(pipeline, &format!("{reference}.ptx"))
 }
 
 fn target_of(sending: &Sending<'_>, from: &Document, locator: &Locator<'_>) -> Option<PathBuf> {

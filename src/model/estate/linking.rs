@@ -206,7 +206,7 @@ impl<'l> Reader<'l> {
     }
 }
 
-/// Replaces a WSDL file by the address of its service. A wrapper has no service, and stands for the WSDL that it imports.
+/// Replaces a WSDL file by the address of its service. A wrapper has none, and stands for the WSDL that it imports.
 fn served_address(mut endpoint: Endpoint, descriptor: &Path, service: Option<&str>, locator: &Locator<'_>) -> Endpoint {
     let mut holder = descriptor.to_owned();
     for _ in 0..MAX_WRAPPERS {

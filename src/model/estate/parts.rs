@@ -1,5 +1,6 @@
 //! What an estate is made of. Its parts refer to each other by index.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ pub struct Estate {
     pub deliveries: Vec<(usize, QName, usize)>,
     /// A port that writes to a queue, and one that reads it.
     pub queues: Vec<(usize, usize)>,
-    pub unreadable_bus_files: Vec<(PathBuf, InputError)>,
+    pub unreadable_bus_files: BTreeMap<PathBuf, InputError>,
 }
 
 /// A place in a descriptor.

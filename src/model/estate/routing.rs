@@ -1,4 +1,4 @@
-//! What one file of Service Bus does with a message: where it sends it, for which operations, and whether it changes it.
+//! What one file of Service Bus does with a message: where it goes for each operation, and whether it is changed.
 //!
 //! A pipeline can derive from a template. It then holds only overrides, each of which names an element of the template
 //! by its id. An override of an action replaces that action's settings, and leaves the actions inside it.
@@ -29,9 +29,10 @@ pub struct Sending<'d> {
     pub reference_type: &'d str,
 }
 
-/// The path of the template that a pipeline derives from, without its extension.
-pub fn template_of<'d>(root: Node<'d>) -> Option<&'d str> {
-    root.child("template")?.value("ref")
+/// The element that names the template of a pipeline, with the template's path without its extension.
+pub fn template_of<'d>(root: Node<'d>) -> Option<(Node<'d>, &'d str)> {
+    let node = root.child("template")?;
+    Some((node, node.value("ref")?))
 }
 
 impl<'d> Routing<'d> {

@@ -72,8 +72,8 @@ pub struct Resource<'a> {
     pub kind: &'a str,
     pub name: &'a str,
     pub access: Names<'a>,
-    /// The composites that use the resource, directly or through Service Bus, and the project of each adapter in Service
-    /// Bus that no composite uses.
+    /// The composites that use the resource, directly or through Service Bus, and the project of each adapter in
+    /// Service Bus that no composite uses.
     pub used_by: Names<'a>,
     pub adapters: BTreeSet<&'a Site>,
 }
