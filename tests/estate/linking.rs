@@ -67,8 +67,9 @@ fn a_component_whose_process_is_gone_is_an_error() {
     service(&project, ".", "Order", &[]);
     service(&project, ".", "Stock", &[]);
     assert_eq!(project.findings(&[".", "--select", "estate"]), [""; 0]);
-    std::fs::remove_file(project.path("Stock/Stock.bpel")).unwrap();
+    edit(&project, "Stock/composite.xml", "Stock.bpel", "BPEL/Stock.bpel");
     assert_eq!(project.findings(&[".", "--select", "estate"]), ["./Stock/composite.xml:2 error[missing-wire]"]);
+    assert!(project.run(&["check", "."]).stdout.contains("`Stock` is implemented by `BPEL/Stock.bpel`"));
 }
 
 #[test]

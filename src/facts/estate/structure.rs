@@ -1,7 +1,5 @@
 //! Projects, components and ports, and the wires, bindings and routes between those.
 
-use std::path::Path;
-
 use super::inputs::{Component, Composite, Inputs, Places, Port};
 use crate::datalog::Database;
 use crate::model::estate::{Binding, Destination, Estate, Holder};
@@ -28,9 +26,9 @@ impl Inputs<'_, '_> {
             let place = self.place(&component.place);
             self.implementation(id, &component.kind, &component.name, place);
             component.composite.into_iter().for_each(|it| self.component_in(id, Composite(it as u32)));
-            if let Some(file) = component.source.as_deref().filter(|_| component.lacks_source).and_then(Path::file_name)
-            {
-                self.lacks_source(id, &file.to_string_lossy());
+            if let Some(file) = component.source.as_deref().filter(|_| component.lacks_source) {
+                let project = component.place.file.path.parent().unwrap_or(file);
+                self.lacks_source(id, &file.strip_prefix(project).unwrap_or(file).to_string_lossy());
             }
             if component.reshapes {
                 self.reshapes(id);
