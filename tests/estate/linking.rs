@@ -70,6 +70,8 @@ fn a_component_whose_process_is_gone_is_an_error() {
     edit(&project, "Stock/composite.xml", "Stock.bpel", "BPEL/Stock.bpel");
     assert_eq!(project.findings(&[".", "--select", "estate"]), ["./Stock/composite.xml:2 error[missing-wire]"]);
     assert!(project.run(&["check", "."]).stdout.contains("`Stock` is implemented by `BPEL/Stock.bpel`"));
+    edit(&project, "Stock/composite.xml", "BPEL/Stock.bpel", "oramds:/apps/Shared.bpel");
+    assert_eq!(project.findings(&[".", "--select", "estate"]), [""; 0]);
 }
 
 #[test]
