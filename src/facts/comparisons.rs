@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::{Inputs, Subject};
 use super::paths::Paths;
-use crate::model::{self, Atom, Formula, Place, Value, ValueSort};
+use crate::model::{self, Atom, Formula, Place, Value, ValueSort, finite_number};
 use crate::sorting::Arrange;
 use crate::xcfg::{NodeId, TermId};
 
@@ -109,7 +109,7 @@ pub(super) fn samples<'l>(literals: impl Iterator<Item = &'l str> + Clone, sort:
     if sort == ValueSort::Boolean {
         return ["false", "true"].map(str::to_owned).into();
     }
-    let numbers = literals.clone().filter_map(|text| text.trim().parse::<f64>().ok()).filter(|it| it.is_finite());
+    let numbers = literals.clone().filter_map(finite_number);
     let mut around: Vec<_> =
         numbers.flat_map(|it| [it.floor() - 1.0, it.floor(), it, it.ceil(), it.ceil() + 1.0]).collect();
     around.arrange_by(f64::total_cmp);

@@ -39,7 +39,7 @@ pub use conversation::{Action, ChannelId, ChannelKind, Operation, Signal};
 pub use definitions::{
     Absence, Component, Definitions, Load, Occurs, Outcome, Outline, Outlines, Rank, Site, Typing, agreed,
 };
-pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant};
+pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, constant, finite_number};
 pub use fault::{Fault, Raiser};
 pub use files::{
     DefinitionsKind, Document, Entry, EntryKind, Expected, Home, Library, Loader, Memo, ProjectKind, as_path, digest,

@@ -1,7 +1,7 @@
 //! Comparisons such as `$tries < $most`, where one side only ever holds one number and so is as good as a literal.
 
 use super::ids::NodeId;
-use crate::model::{Access, Atom, Certainty, Overlap, Place, Value, VarId};
+use crate::model::{Access, Atom, Certainty, Overlap, Place, Value, VarId, finite_number};
 
 pub type Write<'p> = (NodeId, &'p Access);
 
@@ -24,7 +24,7 @@ impl<'a> FixedBound<'a> {
 
     /// The outcome of the atom after this constant is written to this place, if that settles it.
     pub fn outcome_given(&self, place: &Place, constant: &str) -> Option<bool> {
-        let number = number(constant).filter(|_| place == self.compared)?;
+        let number = finite_number(constant).filter(|_| place == self.compared)?;
         Some(if self.is_upper { number < self.value } else { self.value < number })
     }
 }
@@ -32,14 +32,10 @@ impl<'a> FixedBound<'a> {
 /// The number that every write of the place puts there.
 fn only_number(place: &Place, writes: &[Write<'_>]) -> Option<f64> {
     let written = |write: &Access| match (&write.value, write.certainty) {
-        (Some(Value::Constant(constant)), Certainty::Sure) if write.place == *place => number(constant),
+        (Some(Value::Constant(constant)), Certainty::Sure) if write.place == *place => finite_number(constant),
         _ => None,
     };
     let mut numbers = writes.iter().filter(|(_, it)| it.place.overlap(place) != Overlap::Never).map(|it| written(it.1));
     let first = numbers.next()??;
     numbers.all(|it| it == Some(first)).then_some(first)
-}
-
-fn number(constant: &str) -> Option<f64> {
-    constant.trim().parse().ok().filter(|it: &f64| it.is_finite())
 }

@@ -144,9 +144,10 @@ impl<'g> Chooser<'g> {
     ) -> Vec<NodeId> {
         let (graph, atom) = (self.graph, uses[0].0);
         let mut decision = Decision::default();
-        let bound = FixedBound::of(atom, |variable| writes.get(&variable).map_or(&[][..], Vec::as_slice));
+        let writes_of = |variable: VarId| writes.get(&variable).map_or(&[][..], Vec::as_slice);
+        let bound = FixedBound::of(atom, writes_of);
         for read in &atom.reads {
-            let writes = writes.get(&read.variable).map_or(&[][..], Vec::as_slice);
+            let writes = writes_of(read.variable);
             if graph.process.variable(read.variable).origin == Origin::External {
                 return Vec::new();
             }

@@ -134,9 +134,11 @@ impl<'l> Reader<'l> {
         let mut nearest = locator.nearest_deployed(&file.path, what, name);
         if let Endpoint::Composite { service: Some(service), .. } = &endpoint
             && nearest.len() > 1
-            && nearest.iter().any(|it| self.may_offer(it, service))
         {
-            nearest.retain(|it| self.may_offer(it, service));
+            let offering: Vec<_> = nearest.iter().filter(|it| self.may_offer(it, service)).cloned().collect();
+            if !offering.is_empty() {
+                nearest = offering;
+            }
         }
         let target = match &nearest[..] {
             [] => return Destination::Elsewhere,

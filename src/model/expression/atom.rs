@@ -59,6 +59,11 @@ impl Subject {
     }
 }
 
+/// The number that a literal or a constant spells, if others can lie on both sides of it.
+pub fn finite_number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|it: &f64| it.is_finite())
+}
+
 /// The atom of a test, or its negation.
 pub(super) fn formula_of(written: &Expr, environment: &mut dyn Environment) -> Formula<Atom> {
     let (test, is_negated) = normal_form(written);

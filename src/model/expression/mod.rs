@@ -11,7 +11,7 @@ pub mod script;
 mod stated;
 mod walker;
 
-pub use atom::{Atom, Subject, exceeds};
+pub use atom::{Atom, Subject, exceeds, finite_number};
 pub use condition::{condition, join_condition};
 pub use constant::{XPathType as ValueSort, constant, is_read};
 pub use environment::Environment;
