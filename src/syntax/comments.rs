@@ -1,7 +1,6 @@
 //! The comments of a file, each with the element that it stands before.
 
 use super::element::{Element, Extent, Node};
-use super::search::contains;
 use super::source::Span;
 
 #[derive(Clone)]
@@ -22,8 +21,5 @@ pub fn comments<'a>(root: Node<'a>, openings: &[&str], is_wrapper: impl Fn(Node<
         let elements = next.into_iter().chain(wrapped).map(Element::extent).collect();
         Some(Comment { text: text.to_owned(), span: node.range().into(), elements })
     };
-    if !openings.iter().any(|opening| contains(root.document().input_text(), opening)) {
-        return Vec::new();
-    }
     root.document().descendants().filter(Node::is_comment).filter_map(comment).collect()
 }

@@ -8,7 +8,6 @@ use roxmltree::{Document, Error, ParsingOptions};
 
 use super::element::Node;
 use super::error::InputError;
-use super::search::contains;
 use super::source::{Position, Source};
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -102,11 +101,13 @@ fn parse(source: &Source, allow_dtd: bool) -> Result<Document<'_>, InputError> {
     if may_be_too_deep && memmem::find_iter(source.text().as_bytes(), "xmlns").nth(MAX_DEPTH).is_some() {
         check_depth_of_text(source)?;
     }
-    if allow_dtd && contains(source.text(), "<!ENTITY") {
-        check_entities(source)?;
-    }
-    let options = ParsingOptions { allow_dtd, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(source.text(), options).map_err(|error| explain(source, &error))?;
+    let parsed =
+        |allow_dtd| Document::parse_with_options(source.text(), ParsingOptions { allow_dtd, ..Default::default() });
+    let document = match parsed(false) {
+        Err(Error::DtdDetected) if allow_dtd => check_entities(source).map(|()| parsed(true))?,
+        outcome => outcome,
+    };
+    let document = document.map_err(|error| explain(source, &error))?;
     match may_be_too_deep.then(|| first_too_deep(&document)).flatten() {
         Some(element) => Err(too_deep(source, element.range().start)),
         None => Ok(document),

@@ -8,7 +8,10 @@ macro_rules! no_list {
 }
 macro_rules! part {
     ($name:ident, $row:ty, $indexes:expr, ser, ($arity:literal, $insertion:ident)) => {
-        $crate::datalog::compiled::relations::Part<{ $crate::datalog::compiled::relations::Insertion::$insertion as u8 }>
+        $crate::datalog::compiled::relations::Part<
+            $arity,
+            { $crate::datalog::compiled::relations::Insertion::$insertion as u8 },
+        >
     };
 }
 macro_rules! full_index {

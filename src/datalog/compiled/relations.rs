@@ -23,13 +23,13 @@ pub enum Insertion {
 /// In a lattice, `new` has the sets that this round adds to each key, and `delta` the whole sets of the keys that grew
 /// in the last round.
 #[derive(Default)]
-pub struct Part<const INSERTION: u8>(pub LazyTable);
+pub struct Part<const ARITY: usize, const INSERTION: u8>(pub LazyTable);
 
 /// Replaces ascent's list of all the tuples of a relation, since `total` has them.
 #[derive(Default)]
 pub struct NoList<T>(PhantomData<T>);
 
-impl<const INSERTION: u8> Part<INSERTION> {
+impl<const ARITY: usize, const INSERTION: u8> Part<ARITY, INSERTION> {
     const IS_LATTICE: bool = INSERTION == Insertion::Lattice as u8;
 
     /// None if there are no rows.
@@ -40,48 +40,37 @@ impl<const INSERTION: u8> Part<INSERTION> {
 
     /// Returns whether the table has changed.
     #[inline]
-    pub fn insert<const ARITY: usize>(&mut self, row: &[u32; ARITY]) -> bool {
+    pub fn insert(&mut self, row: &[u32; ARITY]) -> bool {
         let table = self.0.get_or_create(ARITY, Self::IS_LATTICE);
         table.gets_no_duplicates = INSERTION == Insertion::Distinct as u8;
         if Self::IS_LATTICE { table.join_array(row) } else { table.insert_array(row) }.is_some()
     }
 }
 
-impl<const INSERTION: u8> RelIndexMerge for Part<INSERTION> {
+impl<const ARITY: usize, const INSERTION: u8> RelIndexMerge for Part<ARITY, INSERTION> {
     fn move_index_contents(from: &mut Self, to: &mut Self) {
-        move_rows(&mut from.0, &mut to.0);
+        move_rows::<ARITY>(&mut from.0, &mut to.0);
     }
 
     #[inline(never)]
     fn merge_delta_to_total_new_to_delta(new: &mut Self, delta: &mut Self, total: &mut Self) {
         if delta.0.len() > 0 {
-            move_rows(&mut delta.0, &mut total.0);
+            move_rows::<ARITY>(&mut delta.0, &mut total.0);
         }
         match (&mut new.0.0, total.table()) {
-            (Some(new), Some(total)) if Self::IS_LATTICE && new.len() > 0 => move_growth(new, total, &mut delta.0),
+            (Some(new), Some(total)) if Self::IS_LATTICE && new.len() > 0 => {
+                delta.0.get_or_create(ARITY, true).take_growth::<ARITY>(new, total)
+            }
             _ => mem::swap(new, delta),
         }
     }
 }
 
-fn move_rows(from: &mut LazyTable, to: &mut LazyTable) {
-    let (Some(source), Some(target)) = (&mut from.0, to.0.as_mut().filter(|it| it.len() > 0)) else {
-        return mem::swap(from, to);
-    };
-    for row in source.rows() {
-        // ascent has already checked the rows of a plain relation for duplicates, and `delta` has whole sets.
-        if source.is_lattice() { target.replace(row) } else { _ = target.push(row) }
+fn move_rows<const ARITY: usize>(from: &mut LazyTable, to: &mut LazyTable) {
+    match (&mut from.0, to.0.as_mut().filter(|it| it.len() > 0)) {
+        (Some(source), Some(target)) => target.take_rows::<ARITY>(source),
+        _ => mem::swap(from, to),
     }
-    source.clear();
-}
-
-/// Gives `delta` each key of a lattice that `new` raises above `total`, with its whole set.
-fn move_growth(new: &mut Table, total: &Table, delta: &mut LazyTable) {
-    for row in new.rows() {
-        let held = total.find(total.key_of(row)).map(|known| total.row(known));
-        delta.get_or_create(new.arity(), true).push_if_above(row, held);
-    }
-    new.clear();
 }
 
 impl<T> NoList<T> {

@@ -7,7 +7,7 @@ use ascent::internal::{
     RelFullIndexRead, RelFullIndexWrite, RelIndexMerge, RelIndexRead, RelIndexReadAll, RelIndexWrite, ToRelIndex,
 };
 
-use super::relations::Part;
+use super::relations::{Insertion, Part};
 use crate::datalog::table::{Columns, Matches, Table, take_first};
 
 /// Some columns of a row, as ascent passes them around. A compiled relation with over nine columns does not build.
@@ -53,19 +53,22 @@ tuples! {
 #[derive(Default)]
 pub struct View<T, const A: usize, const C: Columns, K, V>(T, PhantomData<(K, V)>);
 
-impl<const S: u8, const A: usize, const C: Columns, K: 'static, V: 'static> ToRelIndex<Part<S>>
+/// A table to read, which is None if it has no rows, with the [`Insertion`] of its relation.
+pub struct Reading<'a, const S: u8>(Option<&'a Table>);
+
+impl<const S: u8, const A: usize, const C: Columns, K: 'static, V: 'static> ToRelIndex<Part<A, S>>
     for View<(), A, C, K, V>
 {
-    type RelIndex<'a> = View<Option<&'a Table>, A, C, K, V>;
-    type RelIndexWrite<'a> = View<&'a mut Part<S>, A, C, K, V>;
+    type RelIndex<'a> = View<Reading<'a, S>, A, C, K, V>;
+    type RelIndexWrite<'a> = View<&'a mut Part<A, S>, A, C, K, V>;
 
     #[inline(always)]
-    fn to_rel_index<'a>(&'a self, rows: &'a Part<S>) -> Self::RelIndex<'a> {
-        View(rows.table(), PhantomData)
+    fn to_rel_index<'a>(&'a self, rows: &'a Part<A, S>) -> Self::RelIndex<'a> {
+        View(Reading(rows.table()), PhantomData)
     }
 
     #[inline(always)]
-    fn to_rel_index_write<'a>(&'a mut self, rows: &'a mut Part<S>) -> Self::RelIndexWrite<'a> {
+    fn to_rel_index_write<'a>(&'a mut self, rows: &'a mut Part<A, S>) -> Self::RelIndexWrite<'a> {
         View(rows, PhantomData)
     }
 }
@@ -83,24 +86,32 @@ impl<T, const A: usize, const C: Columns, K, V> RelIndexWrite for View<T, A, C, 
     fn index_insert(&mut self, _: K, _: V) {}
 }
 
-impl<const S: u8, const A: usize, const C: Columns, K: Tuple> RelFullIndexWrite for View<&mut Part<S>, A, C, K, ()> {
+impl<const S: u8, const A: usize, const C: Columns, K: Tuple> RelFullIndexWrite for View<&mut Part<A, S>, A, C, K, ()> {
     type Key = K;
     type Value = ();
 
     #[inline(never)]
     fn insert_if_not_present(&mut self, row: &K, (): ()) -> bool {
-        self.0.insert(&row.spread::<A>(C))
+        self.0.insert(&row.spread(C))
     }
 }
 
-impl<const A: usize, const C: Columns, K: Tuple> RelFullIndexRead<'_> for View<Option<&Table>, A, C, K, ()> {
+impl<const S: u8, const A: usize, const C: Columns, K: Tuple> RelFullIndexRead<'_>
+    for View<Reading<'_, S>, A, C, K, ()>
+{
     type Key = K;
 
-    /// Always false for a lattice, whose rows are compared with the known ones at the end of the round.
-    #[inline(never)]
+    /// ascent asks this only before it inserts. A lattice's rows are compared with the known ones at the end of the
+    /// round.
+    #[inline(always)]
     fn contains_key(&self, row: &K) -> bool {
-        self.0.is_some_and(|table| !table.is_lattice() && table.find(&row.spread::<A>(C)).is_some())
+        S == Insertion::Plain as u8 && has_row::<A, C, K>(self.0.0, row)
     }
+}
+
+#[inline(never)]
+fn has_row<const A: usize, const C: Columns, K: Tuple>(table: Option<&Table>, row: &K) -> bool {
+    table.is_some_and(|table| table.find(&row.spread::<A>(C)).is_some())
 }
 
 /// The values of the rows that have one key.
@@ -115,8 +126,8 @@ impl<'a, const A: usize, const C: Columns, V: Tuple> Iterator for Values<'a, A, 
     }
 }
 
-impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a>
-    for View<Option<&'a Table>, A, C, K, V>
+impl<'a, const S: u8, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a>
+    for View<Reading<'a, S>, A, C, K, V>
 {
     type Key = K;
     type Value = V::Borrowed<'a>;
@@ -124,15 +135,15 @@ impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexRead<'a>
 
     #[inline]
     fn index_get(&'a self, key: &K) -> Option<Self::IteratorType> {
-        Some(Values(self.0?.matching(key.spread(C)), PhantomData))
+        Some(Values(self.0.0?.matching(key.spread(C)), PhantomData))
     }
 
     fn len_estimate(&self) -> usize {
-        self.0.map_or(0, Table::len)
+        self.0.0.map_or(0, Table::len)
     }
 
     fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.0.0.is_none()
     }
 }
 
@@ -147,8 +158,8 @@ impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> Iterator for Entr
     }
 }
 
-impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'a>
-    for View<Option<&'a Table>, A, C, K, V>
+impl<'a, const S: u8, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'a>
+    for View<Reading<'a, S>, A, C, K, V>
 {
     type Key = K::Borrowed<'a>;
     type Value = V::Borrowed<'a>;
@@ -156,6 +167,6 @@ impl<'a, const A: usize, const C: Columns, K: Tuple, V: Tuple> RelIndexReadAll<'
     type AllIteratorType = Entries<'a, A, C, K, V>;
 
     fn iter_all(&'a self) -> Self::AllIteratorType {
-        Entries(self.0.map_or(&[], Table::as_arrays), PhantomData)
+        Entries(self.0.0.map_or(&[], Table::as_arrays), PhantomData)
     }
 }

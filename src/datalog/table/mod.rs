@@ -76,14 +76,6 @@ impl Table {
         })
     }
 
-    pub fn arity(&self) -> usize {
-        self.arity
-    }
-
-    pub fn is_lattice(&self) -> bool {
-        self.is_lattice
-    }
-
     pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.length).map(|row| self.row(row))
     }
@@ -142,13 +134,31 @@ impl Table {
         self.insert_plain(row)
     }
 
-    /// Like [`Table::insert`] in a lattice, for a set that is known to hold the one that its key has so far.
-    pub fn replace(&mut self, row: &[u32]) {
-        let last = self.arity - 1;
-        match self.find(&row[..last]) {
-            Some(known) => self.values[known * self.arity + last] = row[last],
-            None => _ = self.push(row),
+    /// Moves all rows of `source` here. In a plain relation they must be new, and in a lattice each set must hold the
+    /// one that its key has so far.
+    #[inline(never)]
+    pub fn take_rows<const ARITY: usize>(&mut self, source: &mut Table) {
+        for row in (0..source.length).map(|row| &source.values[row * ARITY..][..ARITY]) {
+            match self.is_lattice.then(|| self.search(&row[..ARITY - 1])).flatten() {
+                Some(known) => self.values[(known + 1) * ARITY - 1] = row[ARITY - 1],
+                None => _ = self.append(row),
+            }
         }
+        source.clear();
+    }
+
+    /// Empties the lattice `new`, and adds each of its keys that it raises above `total`, with the whole set.
+    #[inline(never)]
+    pub fn take_growth<const ARITY: usize>(&mut self, new: &mut Table, total: &Table) {
+        for row in new.values.chunks_exact(ARITY) {
+            let held = total.search(&row[..ARITY - 1]).map(|known| total.values[(known + 1) * ARITY - 1]);
+            let joined = held.map_or(row[ARITY - 1], |held| (Set(held) | Set(row[ARITY - 1])).0);
+            if held != Some(joined) {
+                self.append(row);
+                *self.values.last_mut().expect("the row has a set") = joined;
+            }
+        }
+        new.clear();
     }
 
     #[inline(always)]
@@ -165,36 +175,11 @@ impl Table {
         }
     }
 
-    /// The columns that identify a row: all, or in a lattice all but the last.
-    #[inline]
-    pub fn key_of<'r>(&self, row: &'r [u32]) -> &'r [u32] {
-        &row[..row.len() - usize::from(self.is_lattice)]
-    }
-
     /// Joins a set to the last column of a row, and returns the row if that has grown.
     fn raise(&mut self, row: usize, more: Set) -> Option<usize> {
         let held = &mut self.values[(row + 1) * self.arity - 1];
         let joined = (Set(*held) | more).0;
         (std::mem::replace(held, joined) != joined).then_some(row)
-    }
-
-    /// Adds the join of two rows of a lattice, whose key is new to this table, unless that equals `held`.
-    pub fn push_if_above(&mut self, row: &[u32], held: Option<&[u32]>) {
-        let last = self.arity - 1;
-        let joined = held.map_or(row[last], |held| (Set(held[last]) | Set(row[last])).0);
-        if held.is_none_or(|held| held[last] != joined) {
-            self.push(row);
-            *self.values.last_mut().expect("the row has a set") = joined;
-        }
-    }
-
-    /// Adds a row that is known to be new.
-    pub fn push(&mut self, row: &[u32]) -> usize {
-        match *row {
-            [a] => self.append(&[a]),
-            [a, b] => self.append(&[a, b]),
-            _ => self.append(row),
-        }
     }
 
     #[inline(always)]
