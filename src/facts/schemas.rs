@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::inputs::{Content, Inputs, Path};
 use super::paths::Paths;
 use crate::model::{Name, Occurs, Outline, Outlines, Place, Segment, Typing};
-use crate::syntax::{Element as _, nearest};
+use crate::syntax::{Element as _, nearest_field};
 
 impl Inputs<'_, '_> {
     pub fn add_schemas(&mut self, paths: &Paths) {
@@ -79,7 +79,7 @@ impl Inputs<'_, '_> {
             self.schema_admits(path);
         } else {
             let others = around.members.iter().filter(|it| it.name.is_attribute() == name.is_attribute());
-            nearest(name.bare(), others.map(|it| it.name.bare()))
+            nearest_field(name.bare(), others.map(|it| it.name.bare()))
                 .into_iter()
                 .for_each(|it| self.schema_similar(path, it));
         }

@@ -43,7 +43,7 @@ pub use expression::{Atom, Expression, Flaw, Language, Subject, ValueSort, const
 pub use fault::{Fault, Raiser};
 pub use files::{
     DefinitionsKind, Document, Entry, EntryKind, Expected, Home, Library, Loader, Memo, ProjectKind, as_path, digest,
-    is_build_folder, is_definition, is_supporting, joined, kind_of_component, project_folder, project_root,
+    formats, is_build_folder, joined, kind_of_component, project_folder, project_root,
 };
 pub use formula::Formula;
 pub use grammar::directives;

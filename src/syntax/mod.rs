@@ -20,7 +20,7 @@ pub use prefixes::Prefixes;
 pub use search::contains;
 pub use secrets::{without_any_of, without_secrets};
 pub use source::{Position, Source, Span};
-pub use spelling::{is_slip, nearest};
+pub use spelling::{is_slip, nearest, nearest_field};
 pub use symbol::Symbol;
 pub use written::{Whereabouts, Written};
 pub use xml::{MAX_FILE_BYTES, Xml, decode, root_name, source_of, unmarked};

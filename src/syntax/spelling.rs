@@ -15,3 +15,12 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let distances = short.map(|it| (strsim::osa_distance(&lower, &it.to_lowercase()), it));
     distances.filter(|&(distance, _)| distance <= most).min().map(|(_, nearest)| nearest)
 }
+
+/// Like [`nearest`], among the fields of a schema. There `line4` is no slip for `line1`, but a field of its own.
+pub fn nearest_field<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    fn numbered_stem(name: &str) -> Option<&str> {
+        Some(name.trim_end_matches(|it: char| it.is_ascii_digit())).filter(|stem| *stem != name)
+    }
+    let own = numbered_stem(name);
+    nearest(name, candidates.into_iter().filter(|it| own.is_none() || numbered_stem(it) != own))
+}

@@ -1,7 +1,7 @@
 //! What Service Bus does with a message, as the facts of an estate have it.
 
 use crate::common::Project;
-use crate::{edit, garden};
+use crate::{edit, garden, items, json, text};
 
 const PIPELINE: &str = "CreditGateway/Pipeline/CreditPipeline.pipeline";
 const NAMESPACES: &str = r#"xmlns="http://www.bea.com/wli/sb/pipeline/config" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
@@ -100,4 +100,29 @@ fn a_split_join_and_a_business_service_of_11g_are_followed() {
     project.write("CreditGateway/Split.flow", &format!("<process {NAMESPACES}/>"));
     project.write("CreditGateway/Business/Old.biz", "<xml-fragment/>");
     assert_eq!(ways(&project)[..2], ["check Old aside", "check Split intact"]);
+}
+
+#[test]
+fn a_file_of_the_bus_stands_for_the_projects_that_call_through_it() {
+    let project = with_template("", &format!("<route-node>{}</route-node>", action("routing:route", "1", "A", "")));
+    let adapter = r#"<jca-file ref="CreditGateway/Business/Db"/></con:endpointConfig>"#;
+    edit(&project, "CreditGateway/Business/A.bix", "</con:endpointConfig>", adapter);
+    project.write("CreditGateway/Business/Db.jca", "<adapter-config/>");
+    project.write(".git/HEAD", "");
+    for file in
+        ["Proxy/CreditProxy.proxy", "Pipeline/CreditPipeline.pipeline", "Base.ptx", "Business/A.bix", "Business/Db.jca"]
+    {
+        let path = format!("CreditGateway/{file}");
+        let audit = json(&project, &["check", &path]);
+        let paths = Vec::from_iter(items(&audit, "files").iter().map(|it| text(it, "path")));
+        assert!(paths.contains(&"OrderProcess/SOA/BPEL/FulfilOrder.bpel"), "{file}: {paths:?}");
+        assert!(paths.iter().all(|it| it.starts_with("OrderProcess/")), "{file}: {paths:?}");
+
+        let whole = project.read(&path);
+        project.write(&path, &format!("{whole}<<<<<<< HEAD\n"));
+        let outcome = project.run(&["check", "--force-exclude", &path]);
+        assert!(outcome.status == 2 && outcome.stderr.contains(&format!("{path}:")), "{}", outcome.stderr);
+        project.write(&path, &whole);
+    }
+    assert!(project.run(&["check", "CreditGateway/Business/B.bix"]).stderr.contains("no process that was found uses"));
 }

@@ -72,6 +72,18 @@ fn a_component_whose_process_is_gone_is_an_error() {
     assert!(project.run(&["check", "."]).stdout.contains("`Stock` is implemented by `BPEL/Stock.bpel`"));
     edit(&project, "Stock/composite.xml", "BPEL/Stock.bpel", "oramds:/apps/Shared.bpel");
     assert_eq!(project.findings(&[".", "--select", "estate"]), [""; 0]);
+    edit(&project, "Stock/composite.xml", "oramds:/apps/Shared.bpel", "/srv/soa/Shared.bpel");
+    assert_eq!(project.findings(&[".", "--select", "estate"]), [""; 0]);
+}
+
+#[test]
+fn a_wire_to_another_partner_link_names_the_one_that_takes_the_call() {
+    let project = Project::with(&[]);
+    service(&project, ".", "Order", &["Stock"]);
+    service(&project, ".", "Stock", &[]);
+    edit(&project, "Stock/composite.xml", "Stock/client", "Stock/caller");
+    let output = project.run(&["check", ".", "--select", "contract-mismatch"]).stdout;
+    assert!(output.contains("on the partner link `client`, and not on `caller`"), "{output}");
 }
 
 #[test]
@@ -107,6 +119,23 @@ fn copies_of_a_proxy_are_no_tie_while_they_lead_the_same_way() {
     let reaches = || calls(&project).contains(&"OrderProcess CreditCheck".to_owned());
     edit(&project, "bus/other/CreditGateway/Business/CreditCheck.bix", "soa11.example.com", "qa.example.com");
     assert!(reaches());
+    for copy in ["one", "other"] {
+        let (pipeline, template) = ("Pipeline/CreditPipeline.pipeline", r#"<con:template ref="CreditGateway/Base"/>"#);
+        edit(
+            &project,
+            &format!("bus/{copy}/CreditGateway/{pipeline}"),
+            "<con:coreEntry",
+            &format!("{template}<con:coreEntry"),
+        );
+        project.write(
+            &format!("bus/{copy}/CreditGateway/Base.ptx"),
+            &project.read(&format!("bus/one/CreditGateway/{pipeline}")).replace(template, ""),
+        );
+    }
+    assert!(reaches());
+    edit(&project, "bus/other/CreditGateway/Base.ptx", "<con:coreEntry", "<con:stage/><con:coreEntry");
+    assert!(!reaches());
+    edit(&project, "bus/other/CreditGateway/Base.ptx", "<con:stage/>", "");
     edit(&project, "bus/other/CreditGateway/Business/CreditCheck.bix", "/CreditCheck/", "/Mock/");
     assert!(!reaches());
 }

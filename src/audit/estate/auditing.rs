@@ -9,6 +9,7 @@ use crate::audit::outcome::{Audit, Coverage, FileKind};
 use crate::audit::rules::RuleSet;
 use crate::audit::summary::Summary;
 use crate::audit::timings::Timings;
+use crate::model::estate::{self, Estate, Roots};
 use crate::model::{ProjectKind, directives};
 use crate::syntax::{Element, InputError, Xml};
 
@@ -36,6 +37,13 @@ impl Auditor {
             analysis.add_findings(audits);
             then(analysis, &survey)
         })
+    }
+
+    /// What the descriptors around these files lead to, and the files themselves if they are of Service Bus.
+    pub fn estate_around(&self, files: &[&Path]) -> Estate {
+        let descriptors = files.iter().flat_map(|file| estate::descriptors_around(file, &[], &self.library));
+        let files = descriptors.chain(files.iter().map(|&file| file.to_owned())).collect();
+        estate::survey(Roots { files, ..Roots::default() }, &self.library)
     }
 
     /// An empty audit of a descriptor, for the estate rules to fill. None if the file is only named like a descriptor.

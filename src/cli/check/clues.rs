@@ -6,10 +6,7 @@ use indexmap::IndexSet;
 
 use crate::cli::{discovery, disk};
 use crate::jobs;
-
-const STYLESHEETS: &[&str] = &["xsl", "xslt"];
-const QUERIES: &[&str] = &["xq", "xqy", "xquery"];
-const VALUE_MAPS: &[&str] = &["dvm"];
+use crate::model::formats::{QUERIES, STYLESHEETS, VALUE_MAPS, is_one_of};
 
 /// In lower case, a word of a map's name and of each map that may lead to it. A process that calls it has one of them.
 pub struct Clues(Vec<String>);
@@ -17,13 +14,12 @@ pub struct Clues(Vec<String>);
 impl Clues {
     /// None if the file is not a map. `area` gives the folder in which other maps may lead to it.
     pub fn of(map: &Path, area: impl FnOnce() -> PathBuf) -> Option<Self> {
-        let is_one_of = |extensions: &[&str]| extensions.iter().any(|it| disk::has_extension(map, it));
         let own = Clues(vec![clue(map)]);
         // A stylesheet can include another, and any map can look up a value map. No map leads to a query.
         match () {
-            _ if is_one_of(QUERIES) => Some(own),
-            _ if is_one_of(STYLESHEETS) => Some(own.with_callers(area(), STYLESHEETS)),
-            _ if is_one_of(VALUE_MAPS) => Some(own.with_callers(area(), &[STYLESHEETS, QUERIES].concat())),
+            _ if is_one_of(map, QUERIES) => Some(own),
+            _ if is_one_of(map, STYLESHEETS) => Some(own.with_callers(area(), STYLESHEETS)),
+            _ if is_one_of(map, VALUE_MAPS) => Some(own.with_callers(area(), &[STYLESHEETS, QUERIES].concat())),
             _ => None,
         }
     }

@@ -74,7 +74,7 @@ impl Run {
             run.admit(input.map(|input| Input { problem, ..input }));
         }
         if !supporting.is_empty() {
-            run.add_dependents(&supporting, &mut folders)?;
+            run.add_dependents(supporting, &mut folders)?;
         }
         run.drop_idle_descriptors();
         // A Git hook names only the changed files, which may all be excluded.
@@ -136,11 +136,13 @@ impl Run {
     }
 
     /// Adds the processes that use each supporting file or, if none does, the processes of its project.
-    fn add_dependents(&mut self, files: &[Supporting], folders: &mut Folders) -> Result<(), Failure> {
+    fn add_dependents(&mut self, mut files: Vec<Supporting>, folders: &mut Folders) -> Result<(), Failure> {
         let mut candidates = Vec::new();
-        for path in supporting::candidates(files) {
+        for path in supporting::candidates(&files) {
             candidates.extend(self.input(path, &HashSet::new(), folders)?);
         }
+        self.settings.first().inspect(|it| supporting::find_callers(&mut files, &it.auditor));
+        let files = &files[..];
         let ties = parallel::map(&candidates, |input| self.ties(input, files))?;
         let with_tree =
             |(input, found): (Input, Option<_>)| found.map(|(xml, ties)| (Input { xml: Some(xml), ..input }, ties));
@@ -159,13 +161,15 @@ impl Run {
             let input = self.input(descriptor, &HashSet::new(), folders)?.ok();
             self.inputs.extend(input.filter(|it| known.insert(it.absolute.clone())));
         }
-        for (file, _) in files.iter().zip(closest).filter(|(_, tie)| tie.is_none()) {
-            let problem = Some(InputError::new("not a BPEL process, and no process that was found uses it"));
-            let unused = match self.arguments.force_exclude {
+        for (file, _) in files.iter().zip(closest).filter(|(file, tie)| tie.is_none() || file.problem.is_some()) {
+            let input = match self.arguments.force_exclude && file.problem.is_none() {
                 true => Err(LeftOut { path: file.path.display().to_string(), reason: Exclusion::Unused }),
                 false => self.input(file.path.clone(), &HashSet::from([file.path.clone()]), folders)?,
             };
-            self.admit(unused.map(|input| Input { problem, ..input }));
+            let unused = || InputError::new("not a BPEL process, and no process that was found uses it");
+            self.admit(
+                input.map(|input| Input { problem: Some(file.problem.clone().unwrap_or_else(unused)), ..input }),
+            );
         }
         Ok(())
     }

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::clues::Clues;
+use crate::audit::Auditor;
 use crate::cli::{discovery, disk};
+use crate::model::formats::{ADAPTERS, BUS, COMPONENT_TYPES, DEFINITIONS, is_one_of, is_supporting};
 use crate::model::maps::Maps;
-use crate::model::{Definitions, ProjectKind, is_definition, is_supporting, project_folder};
+use crate::model::{Definitions, ProjectKind, project_folder};
 use crate::sorting::Arrange;
-use crate::syntax::root_name;
+use crate::syntax::{InputError, root_name};
 
 pub struct Supporting {
     pub path: PathBuf,
@@ -16,6 +18,10 @@ pub struct Supporting {
     project: Option<PathBuf>,
     /// None unless the file is a map.
     clues: Option<Clues>,
+    /// For a file of Service Bus, the descriptors of the projects whose calls go through it.
+    callers: Vec<PathBuf>,
+    /// Why a file of Service Bus cannot be read. No process would report that.
+    pub problem: Option<InputError>,
 }
 
 /// How a process depends on a supporting file, weakest first.
@@ -32,7 +38,8 @@ impl Supporting {
         let root = || root_name(&disk::read_text(path).ok()?);
         let identity = disk::identity(Some(path).filter(|path| path.is_file() && is_supporting(path, root))?);
         let project = project_folder(&identity, Path::is_file).map(Path::to_owned);
-        let file = Supporting { path: path.to_owned(), identity, project, clues: None };
+        let file =
+            Supporting { path: path.to_owned(), identity, project, clues: None, callers: Vec::new(), problem: None };
         Some(Supporting { clues: Clues::of(&file.identity, || file.area()), ..file })
     }
 
@@ -41,19 +48,23 @@ impl Supporting {
         self.clues.as_ref().is_some_and(|clues| self.lies_beside(process) || clues.occur_in(text))
     }
 
-    /// Whether the process may import the file, belong to its project, or name it.
+    /// Whether the process may import the file, belong to its project, call through it, or name it.
     pub fn may_concern(&self, process: &Path, text: &str) -> bool {
-        let may_be_imported = self.clues.is_none()
-            && !["jca", "pipeline", "ptx", "bix", "biz"].iter().any(|it| disk::has_extension(&self.identity, it));
-        may_be_imported || self.lies_beside(process) || text.contains(&*self.name())
+        // The address of a WSDL can lead through a proxy.
+        let may_be_imported = self.is(&["proxy"]) || !(self.clues.is_some() || self.is(ADAPTERS) || self.is(BUS));
+        may_be_imported
+            || self.lies_beside(process)
+            || self.callers.iter().any(|it| process.starts_with(disk::folder_of(it)))
+            || text.contains(&*self.name())
     }
 
-    /// The descriptors of the file's project, if the file is itself a descriptor, a policy, a plan or an adapter.
+    /// The descriptors of the callers, and of the file's project if the file is a descriptor, a policy, a plan or an
+    /// adapter.
     pub fn descriptors(&self) -> Vec<PathBuf> {
-        let is_deployment = ["xml", "jca", "componentType"].iter().any(|it| disk::has_extension(&self.path, it));
+        let is_deployment = [&["xml"], ADAPTERS, COMPONENT_TYPES].iter().any(|it| self.is(it));
         let folders = self.project.iter().filter(|_| is_deployment);
-        let files = folders.flat_map(|folder| ProjectKind::ALL.map(|kind| folder.join(kind.file_name())));
-        files.filter(|it| it.is_file()).map(|it| disk::shown(&it).into()).collect()
+        let own = folders.flat_map(|folder| ProjectKind::ALL.map(|kind| folder.join(kind.file_name())));
+        own.filter(|it| it.is_file()).chain(self.callers.clone()).map(|it| disk::shown(&it).into()).collect()
     }
 
     /// How a process depends on the file.
@@ -64,11 +75,20 @@ impl Supporting {
         let is_read = definitions.loads.iter().any(|load| load.paths.contains(&self.identity))
             || maps.is_some_and(|maps| maps.files.iter().any(|map| map.document.path == self.identity));
         let is_in_reach = self.project.is_none() || own_project.is_none() || own_project == self.project.as_ref();
-        if is_read || (!is_definition(&self.identity) && is_in_reach && text.contains(&*self.name())) {
+        let is_caller = self.callers.iter().any(|it| own_project.is_some_and(|own| own == disk::folder_of(it)));
+        if is_read || is_caller || (!self.is(DEFINITIONS) && is_in_reach && text.contains(&*self.name())) {
             Some(Tie::Use)
         } else {
             (self.project.is_some() && own_project == self.project.as_ref()).then_some(Tie::Project)
         }
+    }
+
+    fn is(&self, extensions: &[&str]) -> bool {
+        is_one_of(&self.identity, extensions)
+    }
+
+    fn is_of_bus(&self) -> bool {
+        self.is(BUS) || (self.is(ADAPTERS) && self.project.is_none())
     }
 
     fn name(&self) -> Cow<'_, str> {
@@ -83,6 +103,16 @@ impl Supporting {
     fn area(&self) -> PathBuf {
         let root = disk::repository_of(&self.identity).or(self.project.clone());
         root.unwrap_or_else(|| disk::folder_of(&self.identity).to_owned())
+    }
+}
+
+/// Tells each file of Service Bus which projects call through it.
+pub fn find_callers(files: &mut [Supporting], auditor: &Auditor) {
+    let mut files = Vec::from_iter(files.iter_mut().filter(|it| it.is_of_bus()));
+    let estate = auditor.estate_around(&Vec::from_iter(files.iter().map(|it| &*it.identity)));
+    for file in &mut files {
+        file.callers = estate.callers_through(&file.identity);
+        file.problem = estate.unreadable_bus_files.get(&file.identity).cloned();
     }
 }
 

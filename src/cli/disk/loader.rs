@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folders::{Folder, folder_of};
-use super::paths::{absolute, canonical, canonical_file, has_extension, repository_of, shown};
+use super::paths::{absolute, canonical, canonical_file, repository_of, shown};
+use crate::model::formats::is_one_of;
 use crate::model::{Entry, Home, Loader, as_path};
 use crate::sorting::Arrange;
 use crate::syntax::{self, InputError, MAX_FILE_BYTES, Source};
@@ -85,7 +86,7 @@ pub fn read_text(path: &Path) -> Result<Source, InputError> {
 /// The files with this extension in the same folder as `file`, sorted by name.
 pub fn beside(file: &Path, extension: &str) -> Vec<PathBuf> {
     let (folder, entries) = (folder_of(file), entries(folder_of(file)));
-    let named = entries.iter().filter(|entry| has_extension(entry.name.as_ref(), extension));
+    let named = entries.iter().filter(|entry| is_one_of(entry.name.as_ref(), &[extension]));
     named.map(|entry| folder.join(&entry.name)).filter(|file| canonical_file(file).is_some()).collect()
 }
 

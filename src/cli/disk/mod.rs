@@ -6,4 +6,4 @@ mod paths;
 
 pub use folders::{Folder, folder_of, list_ahead};
 pub use loader::{Disk, beside, read_text, stdin};
-pub use paths::{absolute, canonical, canonical_file, has_extension, identity, repository_of, shown};
+pub use paths::{absolute, canonical, canonical_file, identity, repository_of, shown};

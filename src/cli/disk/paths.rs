@@ -41,7 +41,3 @@ pub fn shown(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Path::new(".").canonicalize().unwrap_or_default());
     path.strip_prefix(&*HERE).unwrap_or(path).to_string_lossy().into_owned()
 }
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
-}

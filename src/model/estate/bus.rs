@@ -9,7 +9,7 @@ use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader, Route};
 use super::routing::{Routing, Sending, template_of};
-use crate::model::files::{Document, Locator, referred_projects, steps, without_servers};
+use crate::model::files::{Document, Loaded, Locator, referred_projects, steps, without_servers};
 use crate::model::grammar::directives;
 use crate::syntax::{Element, InputError, Node, root_name};
 
@@ -65,6 +65,7 @@ impl Reader<'_> {
         };
         self.estate.components.push(component);
         let port = self.add_bare_port(holder, &name, true, place);
+        self.estate.bus_files.push((path.to_owned(), port));
         // Its routes are followed before other pending work, so that few XML trees are in memory at a time.
         self.pending.push_front(Pending::Routes(port, document));
         Some(port)
@@ -83,7 +84,7 @@ impl Reader<'_> {
         for transport in root.all("endpointConfig") {
             self.read_transport(port, transport, &file);
             let path = adapter_file(transport, document, locator);
-            if let Some(adapter) = path.and_then(|it| Document::read(&it, &*self.library.loader).ok()) {
+            if let Some(adapter) = path.and_then(|it| self.kept(port, Document::read(&it, &*self.library.loader), it)) {
                 let place = Mention { span: adapter.root().span(), file: adapter, owner: file.owner };
                 self.read_adapter(port, &place, None);
             }
@@ -107,16 +108,22 @@ impl Reader<'_> {
     /// A template that cannot be had is a dead end, since it may send messages anywhere.
     fn read_template(&mut self, port: usize, pipeline: &Document, locator: &Locator<'_>) -> Option<Arc<Document>> {
         let (node, reference) = template_of(pipeline.root())?;
-        let cause = match template_file(pipeline, locator).map(|file| (self.library.load(&file), file)) {
-            Some((Ok(template), _)) => return Some(template),
-            Some((Err(error), file)) => {
-                self.estate.unreadable_bus_files.insert(file, error);
-                Destination::Unreadable
-            }
-            None => Destination::Elsewhere,
-        };
-        self.add_dead_end(port, reference, cause, self.estate.ports[port].place.at(node));
-        None
+        let file = template_file(pipeline, locator);
+        let cause = if file.is_some() { Destination::Unreadable } else { Destination::Elsewhere };
+        let template = file.and_then(|file| self.kept(port, self.library.load(&file), file));
+        if template.is_none() {
+            self.add_dead_end(port, reference, cause, self.estate.ports[port].place.at(node));
+        }
+        template
+    }
+
+    /// Records a template or an adapter as a file of the port, or as unreadable.
+    fn kept(&mut self, port: usize, loaded: Loaded, file: PathBuf) -> Option<Arc<Document>> {
+        match &loaded {
+            Ok(_) => self.estate.bus_files.push((file, port)),
+            Err(error) => _ = self.estate.unreadable_bus_files.insert(file, error.clone()),
+        }
+        loaded.ok()
     }
 
     fn add_route(&mut self, port: usize, route: Route) {
@@ -199,7 +206,10 @@ pub fn contents_behind(start: &Path, locator: &Locator<'_>) -> Vec<Option<String
         let adapter = adapter_file(document.root(), &document, locator);
         let template = template_file(&document, locator).and_then(|file| locator.library.load(&file).ok());
         let routing = Routing::new(document.root(), template.as_deref().map(Document::root));
-        for next in routing.sendings().filter_map(|it| target_of(&it, &document, locator)).chain(adapter) {
+        let template = template.as_ref().map(|it| it.path.clone());
+        for next in
+            routing.sendings().filter_map(|it| target_of(&it, &document, locator)).chain(adapter).chain(template)
+        {
             if !files.contains(&next) {
                 files.push(next);
             }

@@ -98,7 +98,7 @@ impl Reader<'_> {
     fn read_component(&mut self, node: Node<'_>, around: &Surroundings<'_>) -> usize {
         let implementation = node.elements().find_map(|it| Some((it, it.local().strip_prefix("implementation.")?)));
         let (kind, location) = implementation.map_or(("", None), |(it, kind)| (kind, it.value("src")));
-        let file = location.map(|it| source_of(&around.file.file.path, it, around.locator));
+        let file = location.and_then(|it| source_of(&around.file.file.path, it, around.locator));
         let source = file.clone().filter(|_| matches!(kind, "bpel" | "sbpel" | "mediator"));
         let component = self.add_component(node.value("name").unwrap_or_default(), kind, source, around.file.at(node));
         self.add_properties(Holder::Component(component), node, around);

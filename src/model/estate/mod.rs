@@ -2,6 +2,7 @@
 
 mod adapters;
 mod bus;
+mod callers;
 mod composite;
 mod endpoint;
 mod linking;

@@ -23,6 +23,8 @@ pub struct Estate {
     pub deliveries: Vec<(usize, QName, usize)>,
     /// A port that writes to a queue, and one that reads it.
     pub queues: Vec<(usize, usize)>,
+    /// Each file of Service Bus, with its own port, or with a port whose template or adapter it is.
+    pub bus_files: Vec<(PathBuf, usize)>,
     pub unreadable_bus_files: BTreeMap<PathBuf, InputError>,
 }
 

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::endpoint::Endpoint;
 use super::parts::{Binding, Component, Destination, Estate, Holder, Mention, Port, Setting};
-use crate::model::files::{Document, End, Library, Locator, as_path, folder_of, steps};
+use crate::model::files::{Document, End, Expected, Library, Locator, as_path, folder_of, steps};
 use crate::syntax::{Element, Node, Span};
 
 pub struct Reader<'l> {
@@ -160,8 +160,11 @@ pub fn value_of(setting: Node<'_>) -> String {
     setting.attribute("value").map_or_else(|| setting.own_text(), str::to_owned).trim().to_owned()
 }
 
-/// The file that a descriptor names, or where it would be.
-pub fn source_of(descriptor: &Path, location: &str, locator: &Locator<'_>) -> PathBuf {
-    let absent = || folder_of(descriptor).join(steps(&as_path(location)).join("/"));
-    locator.locate(descriptor, location).map_or_else(|_| absent(), |located| located.file().clone())
+/// The file that a descriptor names, or where it would be. None if it lies on a server.
+pub fn source_of(descriptor: &Path, location: &str, locator: &Locator<'_>) -> Option<PathBuf> {
+    match locator.locate(descriptor, location) {
+        Ok(located) => Some(located.file().clone()),
+        Err(unresolved) => (unresolved.expected_at == Expected::Local)
+            .then(|| folder_of(descriptor).join(steps(&as_path(location)).join("/"))),
+    }
 }

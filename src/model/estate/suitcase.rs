@@ -9,7 +9,7 @@ use crate::syntax::{Element, Node};
 impl Reader<'_> {
     pub fn read_suitcase(&mut self, file: &Mention, locator: &Locator<'_>) {
         for process in file.file.root().all("BPELProcess") {
-            let source = process.value("src").map(|it| source_of(&file.file.path, it, locator));
+            let source = process.value("src").and_then(|it| source_of(&file.file.path, it, locator));
             let component =
                 self.add_component(process.value("id").unwrap_or_default(), "bpel", source, file.at(process));
             let lists = process.elements().filter(|it| matches!(it.local(), "preferences" | "configurations"));

@@ -7,27 +7,6 @@ pub const COMPOSITE: &str = "composite.xml";
 pub const SUITCASE: &str = "bpel.xml";
 pub const UNIT: &str = "deploy.xml";
 
-/// The extensions of the files that serve a process, apart from `xml`.
-const SUPPORTING: &str =
-    "wsdl xsd xsl xslt xq xqy xquery dvm jca componenttype edl task decs wadl proxy pipeline ptx bix biz";
-
-/// Whether the file is a definition, a map or a descriptor. `root` gives the name of its root element.
-pub fn is_supporting(file: &Path, root: impl FnOnce() -> Option<String>) -> bool {
-    match extension(file).as_str() {
-        "xml" => !matches!(root().as_deref(), Some("process" | "subProcess" | "Mediator")),
-        extension => SUPPORTING.split(' ').any(|known| known == extension),
-    }
-}
-
-/// Whether a process can use the file only by importing it.
-pub fn is_definition(file: &Path) -> bool {
-    matches!(extension(file).as_str(), "wsdl" | "xsd")
-}
-
-fn extension(file: &Path) -> String {
-    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 /// The nearest folder around the file that has a project's descriptor.
 pub fn project_folder(file: &Path, has_file: impl Fn(&Path) -> bool) -> Option<&Path> {
     file.ancestors().skip(1).find(|folder| [COMPOSITE, SUITCASE, UNIT].iter().any(|name| has_file(&folder.join(name))))

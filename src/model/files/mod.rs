@@ -7,6 +7,7 @@ mod checkout;
 mod contents;
 mod declarations;
 mod document;
+pub mod formats;
 mod layout;
 mod library;
 mod loader;
@@ -19,10 +20,8 @@ pub use addresses::{Address, without_servers};
 pub use branches::referred_projects;
 pub use contents::{DefinitionsKind, Import, Listed, Section, digest, kind_of_component};
 pub use declarations::Attributes;
-pub use document::Document;
-pub use layout::{
-    as_path, folder_of, is_build_folder, is_definition, is_supporting, joined, project_folder, project_root, steps,
-};
+pub use document::{Document, Loaded};
+pub use layout::{as_path, folder_of, is_build_folder, joined, project_folder, project_root, steps};
 pub use library::{Deployable, Library};
 pub use loader::{Entry, EntryKind, Home, Loader};
 pub use located::{Expected, Located, Unresolved};

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::call::Unfound;
 use super::reading::MapSort;
+use crate::model::files::formats::{QUERIES, STYLESHEETS, VALUE_MAPS, is_one_of};
 use crate::model::files::{Address, EntryKind, Expected, Home, Locator, ProjectKind, as_path, folder_of};
 use crate::syntax::nearest;
 
@@ -58,5 +59,5 @@ fn stem(name: &str) -> &str {
 }
 
 fn is_map(name: &str) -> bool {
-    matches!(&*name[stem(name).len()..].to_lowercase(), ".xsl" | ".xslt" | ".xq" | ".xqy" | ".xquery" | ".dvm")
+    [STYLESHEETS, QUERIES, VALUE_MAPS].iter().any(|extensions| is_one_of(name.as_ref(), extensions))
 }

@@ -8,7 +8,7 @@ use crate::model::maps::run::{Field, Hint, Listing};
 use crate::model::namespaces::XSI;
 use crate::model::place::{Name, Place, Segment};
 use crate::model::variable::Content;
-use crate::syntax::{QName, nearest};
+use crate::syntax::{QName, nearest_field};
 
 /// The schemas of a process, with the outlines that its calls share.
 pub struct Schemas<'d> {
@@ -171,12 +171,7 @@ pub fn hint<'n>(name: &Name, known: impl Iterator<Item = &'n Name> + Clone) -> H
     if let Some(namesake) = known.clone().find(|it| it.local == name.local) {
         return Hint::Namespace(namesake.namespace.unwrap_or_default());
     }
-    // `line4` is not a slip for `line1`, but a field of its own.
-    let stem = |name: &'n str| name.trim_end_matches(|it: char| it.is_ascii_digit());
-    let own = name.local.as_str();
-    let is_numbered_sibling = |other: &&'n str| stem(other) == stem(own) && stem(own) != own && stem(other) != *other;
-    nearest(own, known.map(|it| it.local.as_str()).filter(|it| !is_numbered_sibling(it)))
-        .map_or(Hint::None, |it| Hint::Similar(it.into()))
+    nearest_field(&name.local, known.map(|it| it.local.as_str())).map_or(Hint::None, |it| Hint::Similar(it.into()))
 }
 
 #[cfg(test)]
