@@ -62,6 +62,27 @@ fn the_summary_names_a_process_in_which_precision_was_dropped() {
 }
 
 #[test]
+fn precision_that_is_dropped_in_a_huge_flow_is_reported() {
+    let link = r#"<links><link name="l"/></links><empty><sources><source linkName="l"/></sources></empty>
+        <empty><targets><target linkName="l"/></targets></empty>"#;
+    let call = r#"<invoke partnerLink="partner" operation="ask" outputVariable="flag"/>"#;
+    let (write, test) = (
+        "<assign><copy><from>$start</from><to>$flag</to></copy></assign>",
+        "<if><condition>$flag = 1</condition><empty/></if>",
+    );
+    for (count, is_lost) in [(10, false), (400, true)] {
+        let receives = r#"<receive partnerLink="client" operation="more"/>"#.repeat(4 * count);
+        let faults =
+            format!("<flow>{link}<sequence>{}</sequence><sequence>{receives}</sequence></flow>", call.repeat(count));
+        let tests = format!("<flow><empty/><sequence>{}{}</sequence></flow>", write.repeat(count), test.repeat(count));
+        for body in [faults, tests] {
+            let file = audit_bytes(process(&["flag"], &body), &["--select", "uninitialized-read,missing-reply"]);
+            assert_eq!(file.lost_precision.is_some(), is_lost, "{}", &body[..40]);
+        }
+    }
+}
+
+#[test]
 fn many_conditions_lose_nothing_if_few_matter_at_once_or_they_exclude_each_other() {
     let names: Vec<_> = (0..60).map(|it| format!("v{it}")).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();

@@ -38,9 +38,10 @@ impl<'g> Analysis<'g> {
         let schedule = rules.schedule(files.into_iter().collect(), inputs);
         let is_tracking = schedule.wanted[facts::UNTRACKED];
         let tracking = &*if is_tracking { choose() } else { Rc::default() };
-        let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking);
         let (order, mut evaluation) = (Order::new(graph), Evaluation::new(rules));
-        let (paths, numbering) = facts::extract(graph, &order, tracking, &schedule.wanted, &mut evaluation.database);
+        let (paths, numbering, in_facts) =
+            facts::extract(graph, &order, tracking, &schedule.wanted, &mut evaluation.database);
+        let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking).or(in_facts);
         let (oracle, (secrets, by_start_tag)) = (GraphOracle { graph, order }, Default::default());
         Analysis { graph, evaluation, numbering, first_loss, oracle, paths, secrets, by_start_tag, schedule }
     }

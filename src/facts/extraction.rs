@@ -4,7 +4,7 @@ use super::inputs::Inputs;
 use super::numbering::Numbering;
 use super::paths::Paths;
 use crate::datalog::Database;
-use crate::xcfg::{Order, Tracking, Xcfg};
+use crate::xcfg::{NodeId, Order, Tracking, Xcfg};
 
 /// The index of `untracked`, which every analysis that tracks decisions reads.
 pub const UNTRACKED: usize = Inputs::UNTRACKED;
@@ -15,16 +15,17 @@ pub fn show_maps(wanted: &[bool]) -> bool {
     of_maps.chain([Inputs::READ, Inputs::USES, Inputs::ACCESS, Inputs::MANNER]).any(|it| wanted[it])
 }
 
-/// Fills the input relations for which `wanted` is true. Returns the tables that explain the ids in them.
+/// Fills the input relations for which `wanted` is true. Returns the tables that explain the ids in them, and the
+/// first node at which precision was dropped.
 pub fn extract<'g>(
     graph: &'g Xcfg<'g>,
     order: &Order<'_>,
     tracking: &Tracking,
     wanted: &[bool],
     database: &mut Database<'_>,
-) -> (Paths, Numbering<'g>) {
+) -> (Paths, Numbering<'g>, Option<NodeId>) {
     let (paths, numbering) = (Paths::new(graph), Numbering::new(graph.process, graph.visible().len()));
-    let mut inputs = Inputs { graph, numbering: &numbering, wanted, database };
+    let mut inputs = Inputs { graph, numbering: &numbering, wanted, database, first_loss: None };
     inputs.add_structure();
     inputs.add_links();
     inputs.add_variables(&paths);
@@ -45,5 +46,6 @@ pub fn extract<'g>(
     inputs.add_imports();
     inputs.add_components();
     inputs.add_maps(&paths);
-    (paths, numbering)
+    let first_loss = inputs.first_loss;
+    (paths, numbering, first_loss)
 }

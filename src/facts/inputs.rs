@@ -43,6 +43,8 @@ pub struct Inputs<'a, 'p> {
     pub numbering: &'a Numbering<'a>,
     pub wanted: &'a [bool],
     pub database: &'a mut Database<'p>,
+    /// The first node at which a limit has made the facts less precise.
+    pub first_loss: Option<Node>,
 }
 
 impl Inputs<'_, '_> {

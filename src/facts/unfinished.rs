@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::inputs::Inputs;
 use crate::datalog::Set;
 use crate::model::{Access, Action};
-use crate::xcfg::{Class, ConstructId, EdgeKind, Gate, Node, NodeId, Order, Pending, Role, Xcfg};
+use crate::xcfg::{Class, ConstructId, Edge, EdgeKind, Gate, Node, NodeId, Order, Pending, Role, Xcfg};
 
 /// The limit on (fault, watched node) pairs whose order is computed in one flow with links. Past it, an activity that
 /// really waits for the faulting one may seem to be running at the fault.
@@ -19,12 +19,14 @@ impl Inputs<'_, '_> {
         graph.constructs.iter().filter(|construct| construct.linked).for_each(|it| self.has_waits(it.start));
         if [Self::UNFINISHED_ACCESSES, Self::INTERRUPTED_ACCESSES, Self::OVERTAKES].iter().any(|&it| wanted[it]) {
             let accesses = Members::new(graph, |node| node.accesses().len() + node.signals().len(), has_lasting_signal);
+            self.first_loss = accesses.first_coarse_flow();
             self.add_overtaken(order, &accesses);
             accesses.at_gates().for_each(|(input, set)| self.unfinished_accesses(input, set));
             accesses.at_faults(order).for_each(|(fault, arrival, set)| self.interrupted_accesses(fault, arrival, set));
         }
         if wanted[Self::UNFINISHED_NODES] || wanted[Self::INTERRUPTED_NODES] {
             let nodes = Members::new(graph, |_| 1, |_| true);
+            self.first_loss = self.first_loss.or(nodes.first_coarse_flow());
             nodes.at_gates().for_each(|(input, set)| self.unfinished_nodes(input, set));
             nodes.at_faults(order).for_each(|(fault, arrival, set)| self.interrupted_nodes(fault, arrival, set));
         }
@@ -39,6 +41,11 @@ impl Inputs<'_, '_> {
             earlier = earlier | accesses.of_node(node);
         }
     }
+}
+
+/// The edges that terminate other threads.
+fn interrupting<'g>(graph: &'g Xcfg<'_>) -> impl Iterator<Item = &'g Edge> {
+    graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty())
 }
 
 /// Whether the node has a signal, and an effect that a handler can see. A `Match` without a write has none.
@@ -57,6 +64,8 @@ struct Members<'g> {
     compensating: Set,
     /// The nodes that `waiting_for` checks against each fault, in rank order.
     watched: Vec<NodeId>,
+    /// By construct, how many firm fault edges stop its branches.
+    faults: Vec<usize>,
 }
 
 impl<'g> Members<'g> {
@@ -67,7 +76,11 @@ impl<'g> Members<'g> {
         }
         let pending = Pending::new(graph, |ranks| first[ranks.start as usize]..first[ranks.end as usize]);
         let watched = graph.visible().iter().copied().filter(|&it| is_watched(graph.node(it))).collect();
-        let members = Members { graph, first, pending, compensating: Set::nothing(), watched };
+        let mut faults = vec![0; graph.constructs.len()];
+        for edge in interrupting(graph).filter(|edge| edge.kind == EdgeKind::Fault) {
+            faults[graph.node(edge.to).owner.0 as usize] += 1;
+        }
+        let members = Members { graph, first, pending, compensating: Set::nothing(), watched, faults };
         let handlers = graph.construct_ids().filter(|&id| graph.construct(id).snapshot.is_some());
         Members { compensating: handlers.fold(Set::nothing(), |set, handler| set | members.of(handler)), ..members }
     }
@@ -84,12 +97,7 @@ impl<'g> Members<'g> {
     /// For each edge that terminates other threads: its ends, and the members that those threads may have executed.
     fn at_faults(&self, order: &Order<'_>) -> impl Iterator<Item = (NodeId, NodeId, Set)> {
         let (graph, mut interrupted) = (self.graph, FxHashMap::default());
-        let edges = graph.edges.iter().filter(|edge| edge.carries && !graph.node(edge.to).interrupts.is_empty());
-        let mut faults = vec![0; graph.constructs.len()];
-        for edge in edges.clone().filter(|edge| edge.kind == EdgeKind::Fault) {
-            faults[graph.node(edge.to).owner.0 as usize] += 1;
-        }
-        edges.map(move |edge| {
+        interrupting(graph).map(move |edge| {
             let stopped = graph.node(edge.to);
             let all = || stopped.interrupts.iter().fold(Set::nothing(), |set, &it| set | self.of(it));
             let mut others = *interrupted.entry(edge.to).or_insert_with(all);
@@ -98,8 +106,8 @@ impl<'g> Members<'g> {
                 let own = graph.outward(graph.node(edge.from).owner).find(|&it| graph.construct(it).parent == parallel);
                 if let Some(own) = own.filter(|&own| !graph.construct(own).overlaps_itself) {
                     others = (others - self.of(own)) & self.pending.at(edge.from);
-                    let pairs = faults[stopped.owner.0 as usize] * self.watched_in(stopped.owner).len();
-                    if edge.kind == EdgeKind::Fault && graph.construct(stopped.owner).linked && pairs <= MAX_PAIRS {
+                    let is_ordered = graph.construct(stopped.owner).linked && !self.is_coarse(stopped.owner);
+                    if edge.kind == EdgeKind::Fault && is_ordered {
                         others = others - self.waiting_for(edge.from, stopped.owner, order);
                     }
                 }
@@ -107,6 +115,15 @@ impl<'g> Members<'g> {
             let can_compensate = graph.outward(stopped.owner).any(|it| graph.construct(it).class == Class::Handler);
             (edge.from, edge.to, if can_compensate { others | self.compensating } else { others })
         })
+    }
+
+    /// Whether the flow has links, and is past [`MAX_PAIRS`].
+    fn is_coarse(&self, flow: ConstructId) -> bool {
+        self.graph.construct(flow).linked && self.faults[flow.0 as usize] * self.watched_in(flow).len() > MAX_PAIRS
+    }
+
+    fn first_coarse_flow(&self) -> Option<NodeId> {
+        self.graph.construct_ids().find(|&it| self.is_coarse(it)).map(|it| self.graph.construct(it).start)
     }
 
     /// The members of the flow's watched nodes that wait, through links, for the activity that faults at `fault`.

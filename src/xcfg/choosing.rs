@@ -270,7 +270,7 @@ impl<'g> Chooser<'g> {
         let mut decisions = Decisions {
             all: chosen.into_iter().map(|(_, (_, decision))| decision).collect(),
             followed: self.followed,
-            first_skipped: self.skipped.into_iter().min(),
+            first_skipped: self.skipped.into_iter().chain(self.epochs.first_skipped).min(),
             ..Decisions::default()
         };
         for test in tests {

@@ -19,11 +19,13 @@ pub struct Epochs<'g> {
     graph: &'g Xcfg<'g>,
     order: LazyCell<Order<'g>, Box<dyn FnOnce() -> Order<'g> + 'g>>,
     pairs: usize,
+    /// The first test that was left untracked because of the limit.
+    pub first_skipped: Option<NodeId>,
 }
 
 impl<'g> Epochs<'g> {
     pub fn new(graph: &'g Xcfg<'g>) -> Self {
-        Epochs { graph, order: LazyCell::new(Box::new(|| Order::new(graph))), pairs: 0 }
+        Epochs { graph, order: LazyCell::new(Box::new(|| Order::new(graph))), pairs: 0, first_skipped: None }
     }
 
     /// Splits a decision in two, each with its tests: one for the early and outside tests, and one for the late tests.
@@ -39,9 +41,13 @@ impl<'g> Epochs<'g> {
         for &test in tests {
             let rivals = || around(test).filter_map(|it| Some((it, writes.get(&it)?)));
             self.pairs += rivals().map(|(_, writes)| writes.len()).sum::<usize>();
+            if self.pairs >= MAX_PAIRS && rivals().next().is_some() {
+                self.first_skipped.get_or_insert(test);
+                continue;
+            }
             let all_are = |is_in_order: &dyn Fn(NodeId) -> bool| {
                 let is_apart = |construct, write| self.run_once(construct, test, write) && is_in_order(write);
-                rivals().all(|(it, writes)| self.pairs < MAX_PAIRS && writes.iter().all(|&write| is_apart(it, write)))
+                rivals().all(|(it, writes)| writes.iter().all(|&write| is_apart(it, write)))
             };
             if all_are(&|write| !order.unordered(test, write) && !order.before(write, test)) {
                 early_tests.push(test);
