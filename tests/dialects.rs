@@ -83,6 +83,7 @@ fn oracle_properties_and_headers_follow_their_message() {
             ),
             (r#"<receive x:headerVariable="a b"><x:property name="p" variable="c"/></receive>"#, "", "a b c"),
             (r#"<invoke x:inputHeaderVariable="a" x:outputHeaderVariable="b"/>"#, "a", "b"),
+            (r#"<invoke x:inputHeaderVariable="a,b"/>"#, "a b", ""),
             (
                 r#"<reply x:headerVariable="a"><x:annotation><x:property name="p" variable="b"/></x:annotation></reply>"#,
                 "a",
@@ -370,6 +371,41 @@ fn the_profile_is_detected_unless_it_is_given() {
     fs::write(folder.path().join("p.bpel"), in_dialect("", body)).unwrap();
     fs::write(folder.path().join("deploy.xml"), "<deploy/>").unwrap();
     assert_eq!(audit(folder.path(), &[])[0].profile.as_deref(), Some("ode"));
+}
+
+#[test]
+fn a_unit_that_names_a_process_outweighs_a_namespace_of_oracles() {
+    let unit = r#"<deploy xmlns:p="urn:p"><process name="p:P"/></deploy>"#;
+    let project = common::Project::with(&[("p.bpel", &in_dialect(ORACLE, "<empty/>")), ("deploy.xml", unit)]);
+    assert_eq!(audit(project.path("p.bpel"), &[])[0].profile.as_deref(), Some("ode"));
+}
+
+#[test]
+fn a_snippet_of_ibms_calls_no_partner_and_raises_no_fault_of_one() {
+    let audited = |first: &str| {
+        let body = format!(
+            r#"<scope><partnerLinks><partnerLink name="shop"/></partnerLinks>
+            <faultHandlers><catch faultName="p:refused"><wait><for>$a</for></wait></catch></faultHandlers>
+            <sequence>{first}<assign><copy><from>1</from><to>$a</to></copy></assign>
+            <invoke partnerLink="shop" operation="buy"/></sequence></scope>"#
+        );
+        let file = audit_bytes(in_dialect(IBM, &body), &[]);
+        Vec::from_iter(loud(&file).into_iter().map(|(rule, _)| rule.to_owned()))
+    };
+    let snippet =
+        r#"<invoke partnerLink="null" portType="x:null" operation="null"><x:script>log();</x:script></invoke>"#;
+    assert_eq!(audited(snippet), audited("<empty/>"));
+    assert!(!audited(snippet).contains(&"uninitialized-read".to_owned()));
+    assert!(audited(r#"<invoke partnerLink="shop" operation="ask"/>"#).contains(&"uninitialized-read".to_owned()));
+}
+
+#[test]
+fn a_typed_parameter_of_ibms_event_handler_is_a_variable_of_its_own() {
+    let body = r#"<scope><eventHandlers><onEvent partnerLink="client" operation="more">
+        <x:output><x:parameter name="it" type="xsd:int" variable="fresh"/></x:output>
+        <scope><wait><for>$fresh</for></wait></scope></onEvent></eventHandlers><wait><for>$start</for></wait></scope>"#;
+    assert_eq!(loud(&audit_bytes(in_dialect(IBM, body), &[])), []);
+    assert_eq!(loud(&audit_bytes(in_dialect(IBM, &body.replace("fresh", "start")), &[])), []);
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn precision_that_is_dropped_in_a_huge_flow_is_reported() {
             format!("<flow>{link}<sequence>{}</sequence><sequence>{receives}</sequence></flow>", call.repeat(count));
         let tests = format!("<flow><empty/><sequence>{}{}</sequence></flow>", write.repeat(count), test.repeat(count));
         for body in [faults, tests] {
-            let file = audit_bytes(process(&["flag"], &body), &["--select", "uninitialized-read,missing-reply"]);
+            let file = audit_bytes(process(&["flag"], &body), &["--select", "uninitialized-read"]);
             assert_eq!(file.lost_precision.is_some(), is_lost, "{}", &body[..40]);
         }
     }

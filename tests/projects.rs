@@ -250,3 +250,91 @@ fn an_alias_that_only_the_project_has_is_no_error() {
     let findings = project.findings(&[SHOP[0], "--select", "sa00021", "--min-severity", "note"]);
     assert!(findings.len() == 1 && findings[0].ends_with("note[sa00021]"), "{findings:?}");
 }
+
+#[test]
+fn a_variable_that_a_sensor_publishes_is_used() {
+    let write = |to: &str| format!("<assign><copy><from>$start + 1</from><to>${to}</to></copy></assign>");
+    let source = process(&["logged", "lost"], &[write("logged"), write("lost")].join("\n"));
+    let sensors = r#"<sensors><sensor kind="variable" target="$logged/p:text"/></sensors>"#;
+    let property = |name: &str| format!(r#"<property name="{name}">sensor.xml</property>"#);
+    let in_composite = composite("Shop", "P.bpel", "")
+        .replace("</component>", &(property("configuration.sensorLocation") + "</component>"));
+    let in_suitcase = format!(
+        r#"<BPELSuitcase><BPELProcess src="P.bpel"><configurations>{}</configurations></BPELProcess></BPELSuitcase>"#,
+        property("sensorLocation")
+    );
+    for descriptor in [("composite.xml", &*in_composite), ("bpel.xml", &*in_suitcase)] {
+        let project = Project::with(&[("P.bpel", &source), descriptor]);
+        let findings = || project.findings(&["P.bpel", "--select", "unused-write", "--min-severity", "note"]);
+        assert_eq!(findings(), ["P.bpel:6 note[unused-write]", "P.bpel:7 note[unused-write]"]);
+        project.write("sensor.xml", sensors);
+        assert_eq!(findings(), ["P.bpel:7 warning[unused-write]"]);
+    }
+}
+
+#[test]
+fn on_oracle_a_type_without_a_prefix_is_that_of_a_schema_without_a_namespace() {
+    let schema = r#"<schema xmlns="http://www.w3.org/2001/XMLSchema">
+        <element name="root"><complexType><sequence><element name="one" type="int"/></sequence></complexType></element></schema>"#;
+    let import = r#"<import location="bare.xsd" importType="http://www.w3.org/2001/XMLSchema"/><variables>"#;
+    let source = process(&[], "<wait><for>$start/one</for></wait>\n<wait><for>$start/two</for></wait>")
+        .replace(r#"type="xsd:int""#, r#"element="root""#)
+        .replace("<variables>", import);
+    let project = Project::with(&[("P.bpel", &source), ("bare.xsd", schema)]);
+    let findings = |profile| project.findings(&["P.bpel", "--select", "input,selection", "--profile", profile]);
+    assert_eq!(findings("oracle"), ["P.bpel:7 warning[impossible-path]"]);
+    assert_eq!(findings("standard"), ["P.bpel:3 error[undefined-name]"]);
+}
+
+fn importing(location: &str, source: &str) -> String {
+    let import =
+        format!(r#"<import namespace="urn:p" location="{location}" importType="http://schemas.xmlsoap.org/wsdl/"/>"#);
+    source.replace("<variables>", &format!("{import}<variables>"))
+}
+
+const MODULE: &str = r#"<project><data xmlns="http://www.netbeans.org/ns/j2ee-bpelpro/1"/></project>"#;
+
+#[test]
+fn in_a_module_of_netbeans_a_copy_creates_its_path_and_a_bare_step_fits_any_namespace() {
+    let copy = "<assign><copy><from>$start.body/one</from><to>$out.body/one</to></copy></assign>";
+    let source = importing("p.wsdl", &process(&["out"], copy).replace(r#"type="xsd:int""#, r#"messageType="p:m""#));
+    let project = Project::with(&[
+        ("src/P.bpel", &source),
+        ("src/p.wsdl", &wsdl("one")),
+        ("nbproject/project.xml", "<project/>"),
+    ]);
+    let findings = || project.findings(&[".", "--select", "selection", "--min-severity", "warning"]);
+    assert_eq!(findings().len(), 3);
+    project.write("nbproject/project.xml", MODULE);
+    project.write("build/P.bpel", "<stale");
+    assert_eq!(findings(), [""; 0]);
+    project.write("src/P.bpel", &source.replace("$start.body/one", "$start.body/two"));
+    assert_eq!(findings(), ["./src/P.bpel:6 error[impossible-path]"]);
+}
+
+#[test]
+fn the_catalog_of_a_module_of_netbeans_says_where_its_imports_lie() {
+    let catalog = r#"<catalog><system systemId="http://host/p?wsdl" uri="src/host/p.wsdl"/>
+        <system systemId="Shared/p.wsdl" uri="nb-uri:Shared#src/p.wsdl"/></catalog>"#;
+    let project = Project::with(&[("Shop/src/host/p.wsdl", &wsdl("one")), ("Shared/src/p.wsdl", &wsdl("two"))]);
+    [(".git/HEAD", ""), ("Shop/catalog.xml", catalog), ("Shop/nbproject/project.xml", MODULE)]
+        .into_iter()
+        .for_each(|(path, text)| project.write(path, text));
+    for (location, field) in [("http://host/p?wsdl", "one"), ("Shared/p.wsdl", "two")] {
+        project.write("Shop/src/P.bpel", &importing(location, &reader()));
+        assert_eq!(field_in_use(&project, &["Shop/src/P.bpel"]), Some(field));
+    }
+}
+
+#[test]
+fn an_import_of_a_module_of_ibms_may_lie_in_a_library() {
+    let ibm = r#"xmlns:wpc="http://www.ibm.com/xmlns/prod/websphere/business-process/6.0.0/" xmlns:p="#;
+    let source = importing("../inf/p.wsdl", &reader());
+    let project = Project::with(&[(".git/HEAD", ""), ("Shop/com/bpel/P.bpel", &source)]);
+    let findings = || project.findings(&["Shop", "--select", "unreadable-import", "--min-severity", "note"]);
+    assert_eq!(findings(), ["Shop/com/bpel/P.bpel:3 error[unreadable-import]"]);
+    project.write("Shop/com/bpel/P.bpel", &source.replace("xmlns:p=", ibm));
+    assert_eq!(findings(), ["Shop/com/bpel/P.bpel:3 note[unreadable-import]"]);
+    project.write("Library/com/inf/p.wsdl", &wsdl("one"));
+    assert_eq!(field_in_use(&project, &["Shop"]), Some("one"));
+}

@@ -11,6 +11,9 @@ impl Inputs<'_, '_> {
         for (variable, id) in graph.process.variables.iter().zip((0..).map(VarId)) {
             self.variable_name(id, &variable.name);
             self.variable_origin(id, origin_name(variable.origin));
+            if graph.process.sensors.variables.contains(&variable.name) {
+                self.sensed(id);
+            }
             paths.parts(id).iter().for_each(|&part| self.message_part(id, part));
             match &variable.content {
                 Content::Message { name, .. } => self.variable_type(id, "message", &name.to_string()),
@@ -23,6 +26,9 @@ impl Inputs<'_, '_> {
                 Content::Message { parts: Some(parts), .. } if parts.is_empty() => self.empty_message(id),
                 _ => {}
             }
+        }
+        if graph.process.sensors.is_incomplete {
+            self.unknown_sensors();
         }
         graph.declarations.iter().for_each(|&(variable, node)| self.variable_declaration(node, variable));
     }

@@ -1,7 +1,7 @@
 //! Finds BPEL's own elements and attributes, in the spelling of any version.
 
 use super::grammar::{first_spelling, is_leaf};
-use super::namespaces::version_of;
+use super::namespaces::{Vendor, vendor_of, version_of};
 use crate::syntax::{Element, Node};
 
 pub fn is_bpel(node: Node<'_>) -> bool {
@@ -34,4 +34,18 @@ pub fn walk<'a>(node: Node<'a>, visit: &mut impl FnMut(Node<'a>) -> bool) {
         let is_code = |child: &Node<'a>| has_code || (has_query && child.local() == "query");
         node.elements().filter(is_code).for_each(|child| walk(child, visit));
     }
+}
+
+/// Whether the element is one of IBM's invokes that calls no partner, and holds a script or a task instead.
+pub fn calls_no_partner(node: Node<'_>) -> bool {
+    node.value("partnerLink") == Some("null") && node.elements().any(is_ibms)
+}
+
+/// The parameters that name the variables in which IBM's handler of an event gets its message.
+pub fn event_parameters<'a>(event: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    event.all("output").filter(|&it| is_ibms(it)).flat_map(|it| it.all("parameter"))
+}
+
+fn is_ibms(node: Node<'_>) -> bool {
+    vendor_of(node.namespace()) == Some(Vendor::Ibm)
 }

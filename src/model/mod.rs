@@ -28,6 +28,7 @@ mod process;
 mod profile;
 mod read;
 mod references;
+mod sensors;
 mod signature;
 mod variable;
 mod walk;

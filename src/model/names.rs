@@ -3,7 +3,7 @@
 use roxmltree::NodeId;
 use rustc_hash::FxHashMap;
 
-use super::elements::{self, attribute, is_bpel, listed};
+use super::elements::{self, attribute, event_parameters, is_bpel, listed};
 use super::namespaces::{BPELX, Version};
 use crate::syntax::{Element, Node};
 
@@ -89,6 +89,9 @@ impl Names {
                 self.add_written(node, node, attribute(node, "variable"), version);
                 for part in listed(node, "fromParts", "fromPart") {
                     self.add_written(node, part, part.value("toVariable"), version);
+                }
+                for parameter in event_parameters(node) {
+                    self.add_written(node, parameter, parameter.value("variable"), version);
                 }
             }
             _ => {}

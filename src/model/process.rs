@@ -21,7 +21,8 @@ use super::ids::{CallId, ExpressionId, LinkId, VarId};
 use super::maps::{MapCall, Maps};
 use super::names::Names;
 use super::place::Place;
-use super::profile::Profile;
+use super::profile::{Leniency, Profile};
+use super::sensors::Sensors;
 use super::variable::{Content, Variable};
 use crate::limits::Lease;
 use crate::syntax::{Element, Extent, Node, QName, Source, Span, Xml};
@@ -38,7 +39,9 @@ pub struct Process {
     pub expressions: Vec<Expression>,
     pub definitions: Definitions,
     pub maps: Maps,
+    pub sensors: Sensors,
     pub profile: Profile,
+    pub(super) leniency: Leniency,
     /// The process is older than WS-BPEL 2.0: in BPEL4WS 1.0 or 1.1, in a draft of 2.0, or without a namespace.
     pub is_legacy: bool,
     /// The file is an Oracle mediator, and not BPEL.
@@ -320,7 +323,8 @@ impl Process {
         let maps: Vec<_> = self.maps.calls.iter().map(digest).collect();
         let project = project.as_ref().map(|(kind, _)| kind.name());
         let recoveries: Vec<_> = self.channels.iter().map(|it| it.recoveries.clone()).collect();
-        (FxBuildHasher.hash_one(self.source.text()), self.profile.name(), project, files, loads, maps, recoveries)
+        let deployment = (self.profile.name(), self.leniency, project, recoveries, self.sensors.clone());
+        (FxBuildHasher.hash_one(self.source.text()), deployment, files, loads, maps)
     }
 
     /// The imported files, descriptors and maps that the process depends on.

@@ -10,6 +10,15 @@ pub enum Profile {
     Ode,
 }
 
+/// What an engine that has no profile lets pass.
+#[derive(Clone, Copy, Hash)]
+pub struct Leniency {
+    /// Every copy creates the path of its destination.
+    pub creates_paths: bool,
+    /// A step without a prefix finds an element of any namespace.
+    pub matches_bare_steps: bool,
+}
+
 impl Profile {
     pub fn name(self) -> &'static str {
         match self {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::definitions::{Absence, BUILT_IN_TYPES, Component, Components, Definitions, Rank, Site, agreed};
-use super::elements::{self, attribute, is_bpel};
+use super::elements::{self, attribute, calls_no_partner, is_bpel};
 use super::expression::{Expression, variables_in};
 use super::grammar::first_spelling;
 use super::ids::ExpressionId;
@@ -106,7 +106,8 @@ pub fn each_reference<'p>(process: &'p Process, visit: &mut dyn FnMut(Reference<
 
 impl<'p> Collector<'p, '_> {
     fn add_element(&mut self, element: Node<'p>) {
-        let plain = element.attributes().filter(|it| it.namespace().is_none());
+        let is_dummy = |key| matches!(key, "partnerLink" | "portType" | "operation") && calls_no_partner(element);
+        let plain = element.attributes().filter(|it| it.namespace().is_none() && !is_dummy(it.name()));
         for (key, value) in plain.map(|it| (it.name(), it.value().trim())).filter(|(_, it)| !matches!(*it, "" | OPAQUE))
         {
             let at = Use(element, Bearer::Attribute(key));
@@ -201,7 +202,7 @@ impl<'p> Collector<'p, '_> {
     }
 
     fn add_defined(&mut self, at: Use<'p>, kind: &'static str, spelling: &'p str) {
-        let (definitions, name) = (&self.process.definitions, at.0.resolve(spelling));
+        let (definitions, name) = (&self.process.definitions, self.process.definitions.name_at(at.0, spelling));
         let found = definitions.find(kind, &name);
         let types = || BUILT_IN_TYPES.split_whitespace().filter(|_| kind == "type");
         let resolution = match name.namespace.as_str() {

@@ -18,9 +18,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// Like [`nearest`], among the fields of a schema. There `line4` is no slip for `line1`, but a field of its own.
 pub fn nearest_field<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    fn numbered_stem(name: &str) -> Option<&str> {
-        Some(name.trim_end_matches(|it: char| it.is_ascii_digit())).filter(|stem| *stem != name)
+    fn number(name: &str) -> &str {
+        &name[name.trim_end_matches(|it: char| it.is_ascii_digit()).len()..]
     }
-    let own = numbered_stem(name);
-    nearest(name, candidates.into_iter().filter(|it| own.is_none() || numbered_stem(it) != own))
+    let has_other_number = |other: &str| ![number(name), ""].contains(&number(other)) && !number(name).is_empty();
+    nearest(name, candidates.into_iter().filter(|it| !has_other_number(it)))
 }

@@ -12,8 +12,9 @@ use super::component::Rank;
 use super::load::{Load, Outcome};
 use super::lookup::{Definitions, File};
 use crate::limits::Lease;
+use crate::model::files::netbeans::Module;
 use crate::model::files::{
-    DefinitionsKind, Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind,
+    DefinitionsKind, Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind, Unresolved,
 };
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
 use crate::syntax::{Element, InputError, Node, Symbol};
@@ -21,7 +22,17 @@ use crate::syntax::{Element, InputError, Node, Symbol};
 /// The approximate memory for each byte of an imported file, including its tree.
 const BYTES_PER_BYTE: usize = 6;
 
+/// The ways, beside the standard's, in which the engine finds files.
+pub struct Conventions {
+    /// They apply even if the process is audited for another engine.
+    pub is_oracle: bool,
+    /// A location can lead into a library of IBM's.
+    pub has_libraries: bool,
+    pub module: Option<Module>,
+}
+
 struct Gatherer<'g> {
+    conventions: &'g Conventions,
     library: &'g Library,
     locator: Locator<'g>,
     home: &'g Home,
@@ -51,16 +62,29 @@ pub fn gather(
     root: Node<'_>,
     home: &Home,
     project: Option<&Project>,
-    is_oracle: bool,
+    conventions: &Conventions,
     library: &Library,
     lease: &mut Lease,
 ) -> Definitions {
     library.age();
+    let is_oracle = conventions.is_oracle;
     let locator = Locator::new(library, home, project, is_oracle);
     let (definitions, indices, entered, followed, pending) = Default::default();
     let (rank, id) = (Rank::Imported, root.id());
-    let mut gatherer =
-        Gatherer { library, locator, home, root: id, lease, definitions, indices, entered, followed, pending, rank };
+    let mut gatherer = Gatherer {
+        conventions,
+        library,
+        locator,
+        home,
+        root: id,
+        lease,
+        definitions,
+        indices,
+        entered,
+        followed,
+        pending,
+        rank,
+    };
 
     let imports: Vec<_> = root.all("import").filter_map(own_import).collect();
     let is_vague = imports.is_empty() || imports.iter().any(|import| import.location.is_none());
@@ -79,7 +103,7 @@ pub fn gather(
         gatherer.enter(file, None, id);
     }
     let project = project.map(|project| (project.kind, project.folder().to_owned()));
-    Definitions { is_open: (is_oracle || is_guessed) && project.is_none(), project, ..gatherer.definitions }
+    Definitions { is_open: (is_oracle || is_guessed) && project.is_none(), is_oracle, project, ..gatherer.definitions }
 }
 
 /// None for the import of a Java class or package.
@@ -200,7 +224,7 @@ impl Gatherer<'_> {
     fn fetch(&mut self, importer: Option<usize>, import: &Import) -> (Outcome, Arc<[PathBuf]>) {
         let Some(location) = &import.location else { return (Outcome::Unlocated, Arc::default()) };
         let from = importer.map_or(&self.home.process, |file| &self.definitions.files[file].document.path);
-        let Located { paths, is_exact, is_miscased } = match self.locator.locate(from, location) {
+        let Located { paths, is_exact, is_miscased } = match self.locate(from, location) {
             Ok(located) => located,
             Err(mut unresolved) => {
                 if import.namespace.as_deref() == Some(BPELX) {
@@ -215,6 +239,17 @@ impl Gatherer<'_> {
         let index = known.map_or_else(|| Ok(self.add_file(self.library.load(&paths[0])?, false)), Ok);
         let outcome = index.map_or_else(Outcome::Unreadable, |file| Outcome::Read { file, is_exact, is_miscased });
         (outcome, paths)
+    }
+
+    fn locate(&self, importer: &Path, location: &str) -> Result<Located, Unresolved> {
+        let Conventions { has_libraries, module, .. } = self.conventions;
+        self.locator.locate(importer, location).or_else(|unresolved| match module {
+            Some(module) => module.locate(location, &self.locator).ok_or(unresolved),
+            None if *has_libraries && unresolved.expected_at == Expected::Local => {
+                self.locator.in_library(importer, location)
+            }
+            None => Err(unresolved),
+        })
     }
 
     fn add_file(&mut self, document: Arc<Document>, is_descriptor: bool) -> usize {

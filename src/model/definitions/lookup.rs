@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use super::component::{Component, Components, Rank};
 use super::load::{Load, Outcome};
 use crate::model::files::{DefinitionsKind, Document, Listed, ProjectKind, Section, digest, kind_of_component};
-use crate::syntax::{QName, Symbol, nearest};
+use crate::model::namespaces::version_of;
+use crate::syntax::{Element, Node, QName, Symbol, nearest};
 
 #[derive(Default)]
 pub struct Definitions {
@@ -19,6 +20,8 @@ pub struct Definitions {
     pub project: Option<(ProjectKind, std::path::PathBuf)>,
     /// The engine may find definitions in files that were not read.
     pub(super) is_open: bool,
+    /// The files were found as Oracle finds them.
+    pub(super) is_oracle: bool,
     /// For each namespace, the indices of a file and of a section in it, by rank.
     pub(super) sections: FxHashMap<Symbol, Vec<(usize, usize)>>,
     /// The sections that have derived types, substitution group members or property aliases, each with its namespace.
@@ -49,6 +52,14 @@ pub fn agreed<T: PartialEq>(candidates: impl IntoIterator<Item = T>) -> Option<T
 }
 
 impl Definitions {
+    /// The qualified name that an element of the process spells. For a schema without a namespace, Oracle's designer
+    /// writes names with no prefix, although BPEL's namespace is the default.
+    pub fn name_at(&self, node: Node<'_>, spelling: &str) -> QName {
+        let name = node.resolve(spelling);
+        let is_bare = self.is_oracle && !spelling.contains(':') && version_of(&name.namespace).is_some();
+        if is_bare { QName::new("", &name.local) } else { name }
+    }
+
     /// The definitions of a name that the process uses. If there are several, an engine may take any of them.
     pub fn find(&self, kind: &str, name: &QName) -> Components<'_> {
         self.find_from(Rank::Imported, kind, name)

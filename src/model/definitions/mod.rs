@@ -11,7 +11,7 @@ mod typing;
 mod wsdl;
 
 pub use component::{Component, Components, Rank, Site};
-pub use gather::gather;
+pub use gather::{Conventions, gather};
 pub use load::{Load, Outcome};
 pub use lookup::{Absence, Definitions, agreed};
 pub use outline::{Occurs, Outline};

@@ -25,6 +25,11 @@ pub trait Environment {
         None
     }
 
+    /// Whether a step without a prefix finds an element of any namespace.
+    fn matches_bare_steps(&self) -> bool {
+        false
+    }
+
     /// The local name of the element that a variable or a part is declared to hold.
     fn root_name(&self, _unit: &Place) -> Option<Symbol> {
         None

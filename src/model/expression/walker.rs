@@ -170,7 +170,10 @@ impl<'a> Walker<'a> {
                 place = place.map(|place| place.then(Segment::Any));
                 continue;
             };
-            let child = |selector| name_in(step).map_or(Segment::Any, |name| Segment::Child(name, selector));
+            let is_loose = *axis != Axis::ATTRIBUTE && self.environment.matches_bare_steps();
+            let namespace = |name: Name| name.namespace.filter(|it| !(is_loose && it.is_empty()));
+            let name = name_in(step).map(|name| Name { namespace: namespace(name), ..name });
+            let child = |selector| name.map_or(Segment::Any, |name| Segment::Child(name, selector));
             let advance = |place: Place, selector| match (*axis, test) {
                 (Axis::SELF, _) | (Axis::CHILD, Test::Kind("text")) => place,
                 (Axis::CHILD | Axis::ATTRIBUTE | Axis::DESCENDANT | Axis::DESCENDANT_OR_SELF, _) => {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 pub const COMPOSITE: &str = "composite.xml";
 pub const SUITCASE: &str = "bpel.xml";
 pub const UNIT: &str = "deploy.xml";
+pub const NETBEANS_PROJECT: &str = "nbproject/project.xml";
 
 /// The nearest folder around the file that has a project's descriptor.
 pub fn project_folder(file: &Path, has_file: impl Fn(&Path) -> bool) -> Option<&Path> {
@@ -25,6 +26,7 @@ pub fn is_build_folder(folder: &Path, has_file: impl Fn(&Path) -> bool) -> bool 
         "SCA-INF" | ".designer" | ".data" | ".adf" => true,
         "deploy" | "classes" | "testsuites" => has_beside(&[COMPOSITE, "SOA/composite.xml"]),
         "output" => has_beside(&["bpel/bpel.xml"]),
+        "build" | "dist" => has_beside(&[NETBEANS_PROJECT]),
         "target" => has_beside(&["pom.xml"]),
         _ => false,
     }

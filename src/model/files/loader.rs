@@ -60,3 +60,10 @@ pub struct Home {
     /// The process was given as text and its path is assumed, so a file that is not found from here may well exist.
     pub is_assumed: bool,
 }
+
+impl Home {
+    /// Outside a checkout, this holds for every folder.
+    pub fn is_in_checkout(&self, folder: &Path) -> bool {
+        self.checkout.as_ref().is_none_or(|root| folder.starts_with(root))
+    }
+}

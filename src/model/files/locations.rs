@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use super::addresses::{Address, without_servers};
-use super::layout::{ends_with, folder_of, folders_around, lies_in, steps};
+use super::layout::{as_path, ends_with, folder_of, folders_around, lies_in, steps};
 use super::library::{Deployable, Library};
 use super::loader::Home;
 use super::located::{Expected, Located, Unresolved};
@@ -136,6 +136,15 @@ impl<'l> Locator<'l> {
             Located::exactly(file, is_miscased)
         };
         self.only(files.map(located).collect(), || remote("no folder that was searched has it"))
+    }
+
+    /// A file of a library of IBM's, whose folders are laid over those of each module that uses it.
+    pub fn in_library(&self, importer: &Path, path: &str) -> Lookup {
+        let path = as_path(path);
+        let from_the_top = Vec::from_iter(steps(&path).into_iter().skip_while(|it| *it == "..")).join("/");
+        self.by_suffix(importer, &from_the_top, None).map_err(|_| {
+            Unresolved::new(Expected::Elsewhere, "not found in its module, and no one library that was searched has it")
+        })
     }
 
     fn bus_resource(&self, importer: &Path, path: &str) -> Lookup {

@@ -14,6 +14,7 @@ mod loader;
 mod located;
 mod locations;
 mod memo;
+pub mod netbeans;
 mod project;
 
 pub use addresses::{Address, without_servers};

@@ -78,8 +78,7 @@ impl End {
 impl Project {
     /// The nearest enclosing project whose descriptor names the process.
     pub fn of(process: Node<'_>, home: &Home, library: &Library) -> Option<Project> {
-        let is_in_checkout = |folder: &&Path| home.checkout.as_ref().is_none_or(|root| folder.starts_with(root));
-        let folders = folders_around(&home.process).take_while(is_in_checkout);
+        let folders = folders_around(&home.process).take_while(|it| home.is_in_checkout(it));
         let mut candidates =
             folders.flat_map(|folder| ProjectKind::ALL.map(|kind| (kind, folder.join(kind.file_name()))));
         candidates.find_map(|(kind, descriptor)| {
@@ -136,6 +135,11 @@ impl Project {
         root.all("component").find(|component| component.elements().any(is_it))
     }
 
+    /// The element that deploys the process: its `component` in a composite, or its `BPELProcess` in a suitcase.
+    pub fn entry<'d>(&self, root: Node<'d>, process: &Path) -> Option<Node<'d>> {
+        self.component(root, process).or_else(|| root.all("BPELProcess").find(|&it| self.is_source(it, process)))
+    }
+
     fn is_source(&self, node: Node<'_>, process: &Path) -> bool {
         let within = process.strip_prefix(self.folder()).unwrap_or(process);
         let is_same = |path: &str| ends_with(within, &steps(path)) && steps(path).len() == within.iter().count();
@@ -158,8 +162,7 @@ impl Project {
         };
         let descriptor = document.root();
         match self.kind {
-            ProjectKind::Composite => self.component(descriptor, process).is_some(),
-            ProjectKind::Suitcase => descriptor.all("BPELProcess").any(|it| self.is_source(it, process)),
+            ProjectKind::Composite | ProjectKind::Suitcase => self.entry(descriptor, process).is_some(),
             ProjectKind::Unit => descriptor.all("process").any(|it| it.qname("name").as_ref() == Some(&name)),
         }
     }

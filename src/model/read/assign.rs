@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         if to.is_some_and(abstract_process::is_opaque) {
             from.reads.extend(abstract_process::any_variable(self, node, true));
         } else if let Some((to, place)) = to.and_then(|to| Some((to, self.destination(to, &mut from.reads)?))) {
-            let creates = self.creates_paths || (has("insertMissingToData") && self.can_insert(to, &place));
+            let creates = self.leniency.creates_paths || (has("insertMissingToData") && self.can_insert(to, &place));
             let manner = if creates { Manner::Creating } else { Manner::Plain };
             let certainty = if may_skip { Certainty::Conditional } else { Certainty::Sure };
             from.reads.push(Access { manner, certainty, ..from.write_to(place) });

@@ -22,6 +22,9 @@ impl<'a> Reader<'a> {
         let (request, response) =
             (self.outgoing(node, "inputVariable"), self.incoming(node, "outputVariable", Purpose::Response));
         let accesses = [request, response, self.extension_accesses(node)].concat();
+        if elements::calls_no_partner(node) && node.child("script").is_some() {
+            return Body::code(self.step(node.span(), accesses));
+        }
         let (mut request, mut response) = self.split_call(node, accesses);
         self.converse(node, None, &mut request);
         self.correlate(node, &mut request, response.as_mut());

@@ -13,6 +13,7 @@ use crate::model::ids::{ExpressionId, LinkId, VarId};
 use crate::model::names::Names;
 use crate::model::namespaces::Version;
 use crate::model::process::{Gap, Lack, Link, Step, Timer};
+use crate::model::profile::Leniency;
 use crate::model::variable::Variable;
 use crate::syntax::{Element, Node, QName, Span, Symbol, Whereabouts};
 
@@ -25,8 +26,7 @@ pub struct Reader<'a> {
     pub lease: &'a mut Lease,
     pub own_fault_namespaces: Vec<Symbol>,
     pub asserted_faults: Vec<QName>,
-    /// The engine creates any missing elements on the path of every destination.
-    pub creates_paths: bool,
+    pub leniency: Leniency,
 
     pub variables: Entities<Variable, VarId>,
     /// While a subprocess is read, maps each variable of the process to the external variable that stands for it.

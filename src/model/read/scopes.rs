@@ -100,7 +100,9 @@ impl<'a> Reader<'a> {
             .map(|name| (node, name, self.content(node, "messageType", "element")));
         let parts = elements::listed(node, "fromParts", "fromPart").into_iter();
         let parts = parts.filter_map(|part| Some((part, part.value("toVariable")?, Content::Unknown)));
-        let names: Vec<_> = whole.into_iter().chain(parts).collect();
+        let typed = |it: Node<'a>| Some((it, it.value("variable")?, self.content(it, "messageType", "element")));
+        let parameters = elements::event_parameters(node).filter_map(typed);
+        let names: Vec<_> = whole.into_iter().chain(parts).chain(parameters).collect();
         names.into_iter().filter_map(|(it, name, content)| self.handler_variable(node, it, name, content)).collect()
     }
 

@@ -83,13 +83,11 @@ impl<'a> Reader<'a> {
 
     /// The type that an element gives a variable. `message` and `element` name the attributes that may state it.
     pub(super) fn content(&self, node: Node<'a>, message: &str, element: &str) -> Content {
-        if let Some(name) = node.qname(message) {
+        let named = |attribute| Some(self.definitions.name_at(node, node.value(attribute)?));
+        if let Some(name) = named(message) {
             return Content::Message { parts: self.definitions.parts(&name), name };
         }
-        node.qname(element)
-            .map(Content::Element)
-            .or_else(|| node.qname("type").map(Content::Type))
-            .unwrap_or(Content::Unknown)
+        named(element).map(Content::Element).or_else(|| named("type").map(Content::Type)).unwrap_or(Content::Unknown)
     }
 
     pub(super) fn content_of(&self, variable: VarId) -> &Content {
@@ -137,6 +135,10 @@ impl Environment for Visible<'_, '_> {
 
     fn namespace(&self, prefix: &str) -> Option<&str> {
         self.node.namespace_of(prefix)
+    }
+
+    fn matches_bare_steps(&self) -> bool {
+        self.reader.leniency.matches_bare_steps
     }
 
     fn root_name(&self, unit: &Place) -> Option<Symbol> {

@@ -9,16 +9,18 @@ use super::{conversations, faults, maps};
 use crate::limits::Lease;
 use crate::model::assumptions::Assume;
 use crate::model::conversation::{Channel, ChannelKind};
-use crate::model::definitions::{Definitions, Load, Outcome, gather};
+use crate::model::definitions::{Conventions, Definitions, Load, Outcome, gather};
 use crate::model::expression::Expression;
+use crate::model::files::netbeans::{MODULE_NAMESPACE, Module};
 use crate::model::files::{Expected, Home, Library, Locator, Project};
 use crate::model::grammar::kind_of;
 use crate::model::maps::{Mapper, Request};
 use crate::model::names::Names;
-use crate::model::namespaces::{Version, version_of};
+use crate::model::namespaces::{Vendor, Version, vendor_of, version_of};
 use crate::model::policies::Policies;
 use crate::model::process::{Activity, Body, Gap, Lack, Link, Process};
 use crate::model::profile::Profile;
+use crate::model::sensors::Sensors;
 use crate::model::variable::Variable;
 use crate::sorting::Arrange;
 use crate::syntax::{Element, InputError, Node, Xml};
@@ -28,11 +30,11 @@ const MAX_ACTIVITIES: usize = 200_000;
 /// Where a process lies, and which engine it is for.
 struct Surroundings<'a> {
     home: Home,
+    /// The namespaces that the process declares, and that of its module in NetBeans.
     namespaces: Vec<&'a str>,
     project: Option<Project>,
     profile: Profile,
-    /// Its files are found as Oracle finds them, even if it is audited for another engine.
-    is_oracle: bool,
+    conventions: Conventions,
 }
 
 /// What is read from the elements of the file itself.
@@ -61,10 +63,12 @@ pub fn read_process(
     let refuse = |cause: String| InputError::at(&xml.source, root.range().start, cause);
     let is_mediator = is_mediator(root);
     let version = if is_mediator { Version::Two } else { version(root).map_err(refuse)? };
-    let Surroundings { home, namespaces, project, profile, is_oracle } = Surroundings::of(root, path, profile, library);
-    let definitions = gather(root, &home, project.as_ref(), is_oracle, library, &mut lease);
+    let Surroundings { home, namespaces, project, profile, conventions } =
+        Surroundings::of(root, path, profile, library);
+    let definitions = gather(root, &home, project.as_ref(), &conventions, library, &mut lease);
     let (names, is_legacy) = (Names::of(root, version), version != Version::Two);
     let assumptions = assume(profile, is_legacy);
+    let leniency = dialects::leniency(root, &namespaces, &assumptions);
     let mut parts = if is_mediator {
         let ends = project.as_ref().map(|project| project.ends(&home.process, library)).unwrap_or_default();
         of_mediator(root, Interfaces { definitions: &definitions, ends })
@@ -78,7 +82,7 @@ pub fn read_process(
             lease: &mut lease,
             own_fault_namespaces: faults::own_fault_namespaces(root),
             asserted_faults: faults::asserted_faults(root),
-            creates_paths: dialects::may_create_paths(root, &namespaces, &assumptions),
+            leniency,
             variables: Default::default(),
             borrowed: Default::default(),
             links: Default::default(),
@@ -91,7 +95,7 @@ pub fn read_process(
     if matches!(&parts.root.body, Body::Scope(scope) if scope.body.activities.is_empty()) {
         return Err(refuse("the process has no activity".to_owned()));
     }
-    let locator = Locator::new(library, &home, project.as_ref(), is_oracle);
+    let locator = Locator::new(library, &home, project.as_ref(), conventions.is_oracle);
     if let Some(project) = project.as_ref().filter(|_| !is_mediator) {
         conversations::mark_readdressed(root, &mut parts.channels);
         let policies = Policies::of(project, &locator);
@@ -99,6 +103,7 @@ pub fn read_process(
             link.recoveries = policies.recoveries(project, &home.process, &link.name);
         }
     }
+    let sensors = project.as_ref().map(|it| Sensors::of(it, &home.process, &locator)).unwrap_or_default();
     let mapper = Mapper::new(locator, &home, &definitions, &parts.variables, &assumptions, &mut lease);
     let add_calls = || maps::add_calls(&mut parts.root, &parts.expressions, parts.transforms, root, mapper);
     let maps = follows_maps.then(add_calls).unwrap_or_default();
@@ -117,7 +122,9 @@ pub fn read_process(
         expressions: parts.expressions,
         definitions,
         maps,
+        sensors,
         profile,
+        leniency,
         is_legacy,
         is_mediator,
         assumptions,
@@ -134,20 +141,25 @@ pub fn read_definitions(
     library: &Library,
 ) -> Result<Definitions, InputError> {
     let root = xml.root()?;
-    let Surroundings { home, project, is_oracle, .. } = Surroundings::of(root, path, profile, library);
-    Ok(gather(root, &home, project.as_ref(), is_oracle, library, &mut Lease::new(xml.weight())))
+    let Surroundings { home, project, conventions, .. } = Surroundings::of(root, path, profile, library);
+    Ok(gather(root, &home, project.as_ref(), &conventions, library, &mut Lease::new(xml.weight())))
 }
 
 impl<'a> Surroundings<'a> {
     fn of(root: Node<'a>, path: &Path, chosen: Option<Profile>, library: &Library) -> Self {
-        let (home, namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
+        let (home, mut namespaces) = (library.loader.home(path), dialects::declared_namespaces(root));
         let project = Project::of(root, &home, library);
         let detected = match is_mediator(root) {
             true => Profile::Oracle,
             false => dialects::detect_profile(root, &namespaces, project.as_ref(), &home, library),
         };
         let is_oracle = detected == Profile::Oracle || chosen == Some(Profile::Oracle);
-        Surroundings { home, namespaces, project, profile: chosen.unwrap_or(detected), is_oracle }
+        let has_libraries =
+            detected == Profile::Standard && namespaces.iter().any(|it| vendor_of(it) == Some(Vendor::Ibm));
+        let module = (detected == Profile::Standard).then(|| Module::around(&home, library)).flatten();
+        namespaces.extend(module.as_ref().map(|_| MODULE_NAMESPACE));
+        let conventions = Conventions { is_oracle, has_libraries, module };
+        Surroundings { home, namespaces, project, profile: chosen.unwrap_or(detected), conventions }
     }
 }
 

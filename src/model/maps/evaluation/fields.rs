@@ -180,9 +180,12 @@ mod tests {
 
     #[test]
     fn a_field_with_another_number_is_not_suggested() {
-        for (name, known, is_suggested) in
-            [("line4", "line1", false), ("line1", "line", true), ("lime1", "line1", true)]
-        {
+        for (name, known, is_suggested) in [
+            ("line4", "line1", false),
+            ("aField27", "field2", false),
+            ("line1", "line", true),
+            ("lime1", "line1", true),
+        ] {
             let [name, known] = [name, known].map(|local| Name::new(local.into(), None, false));
             assert_eq!(matches!(hint(&name, [&known].into_iter()), Hint::Similar(_)), is_suggested);
         }

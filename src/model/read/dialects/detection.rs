@@ -13,7 +13,7 @@ use super::people::People;
 use crate::model::assumptions::Assumptions;
 use crate::model::files::{Home, Library, Project, ProjectKind};
 use crate::model::namespaces::{ABSTRACT, BPELX, Vendor, vendor_of};
-use crate::model::profile::Profile;
+use crate::model::profile::{Leniency, Profile};
 use crate::sorting::Arrange;
 use crate::syntax::Node;
 
@@ -60,16 +60,19 @@ pub fn detect_profile(
     let is_beside_a_unit = || library.descriptor(&home.process.with_file_name(ProjectKind::Unit.file_name())).is_some();
     match project.map(|project| project.kind) {
         Some(ProjectKind::Composite | ProjectKind::Suitcase) => Profile::Oracle,
-        _ if namespaces.contains(&BPELX) => Profile::Oracle,
         Some(ProjectKind::Unit) => Profile::Ode,
+        None if namespaces.contains(&BPELX) => Profile::Oracle,
         None if ode::is_used_by(root, namespaces) || is_beside_a_unit() => Profile::Ode,
         None => Profile::Standard,
     }
 }
 
-/// Whether the process is for an engine, other than those with a profile, that may create the path of a destination.
-pub fn may_create_paths(root: Node<'_>, namespaces: &[&str], assumptions: &Assumptions) -> bool {
-    let is_for_such_an_engine = |it: &&str| assumptions.creates_paths_with.iter().any(|sign| it.contains(sign));
+/// What the engine lets pass, if it has no profile and is told by these namespaces.
+pub fn leniency(root: Node<'_>, namespaces: &[&str], assumptions: &Assumptions) -> Leniency {
+    let has_one_of = |signs: &FxHashSet<String>| namespaces.iter().any(|it| signs.iter().any(|sign| it.contains(sign)));
     let asks_active_vos = root.attributes().any(|it| it.name() == "createTargetXPath" && it.value() == "yes");
-    asks_active_vos || namespaces.iter().any(is_for_such_an_engine)
+    Leniency {
+        creates_paths: asks_active_vos || has_one_of(&assumptions.creates_paths_with),
+        matches_bare_steps: has_one_of(&assumptions.matches_bare_steps_with),
+    }
 }

@@ -9,4 +9,4 @@ pub mod open_esb;
 pub mod oracle;
 mod people;
 
-pub use detection::{declared_namespaces, detect_profile, may_create_paths, of};
+pub use detection::{declared_namespaces, detect_profile, leniency, of};

@@ -114,7 +114,8 @@ impl Dialect for Oracle {
         };
         let manner = if purpose == Purpose::Send { Manner::Header } else { Manner::Plain };
         let header = |name| Access { manner, ..Access::new(reader.at(holder).place(name, None), purpose) };
-        Some(value.split_whitespace().map(header).collect())
+        // Oracle's guide puts spaces between the names, and deployed processes commas too.
+        Some(value.split(',').flat_map(str::split_whitespace).map(header).collect())
     }
 }
 
