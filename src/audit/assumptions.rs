@@ -80,6 +80,7 @@ fn evaluate(program: &Program, plans: &[Plan], profile: Profile, is_legacy: bool
         weakly_missed: texts("weakly_missed")?,
         creates_paths_with: texts("creates_paths_with")?,
         matches_bare_steps_with: texts("matches_bare_steps_with")?,
+        tests_booleans_by_value_with: texts("tests_booleans_by_value_with")?,
         blocks: texts("blocks")?,
         switches_when_blocked: holds("switches_when_blocked")?,
         creates_all_parts: holds("creates_all_parts")?,

@@ -11,6 +11,9 @@ impl Inputs<'_, '_> {
         if graph.process.is_legacy {
             self.legacy();
         }
+        if graph.process.leniency.tests_booleans_by_value {
+            self.tests_booleans_by_value();
+        }
         if self.wants(Self::PROCESS_SHAPE) {
             let skeleton = format!("{:016x}", skeleton(graph.process.root_element()));
             self.process_shape(graph.constructs[0].start, graph.process.root.inner_numbers().len() as u32, &skeleton);

@@ -19,6 +19,7 @@ pub struct Assumptions {
     pub weakly_missed: FxHashSet<String>,
     pub creates_paths_with: FxHashSet<String>,
     pub matches_bare_steps_with: FxHashSet<String>,
+    pub tests_booleans_by_value_with: FxHashSet<String>,
     pub blocks: FxHashSet<String>,
     pub switches_when_blocked: bool,
     pub creates_all_parts: bool,

@@ -41,7 +41,7 @@ pub struct Process {
     pub maps: Maps,
     pub sensors: Sensors,
     pub profile: Profile,
-    pub(super) leniency: Leniency,
+    pub leniency: Leniency,
     /// The process is older than WS-BPEL 2.0: in BPEL4WS 1.0 or 1.1, in a draft of 2.0, or without a namespace.
     pub is_legacy: bool,
     /// The file is an Oracle mediator, and not BPEL.

@@ -17,6 +17,8 @@ pub struct Leniency {
     pub creates_paths: bool,
     /// A step without a prefix finds an element of any namespace.
     pub matches_bare_steps: bool,
+    /// As a condition, an element of type `boolean` has its value, and is not true just because it exists.
+    pub tests_booleans_by_value: bool,
 }
 
 impl Profile {

@@ -74,5 +74,6 @@ pub fn leniency(root: Node<'_>, namespaces: &[&str], assumptions: &Assumptions) 
     Leniency {
         creates_paths: asks_active_vos || has_one_of(&assumptions.creates_paths_with),
         matches_bare_steps: has_one_of(&assumptions.matches_bare_steps_with),
+        tests_booleans_by_value: has_one_of(&assumptions.tests_booleans_by_value_with),
     }
 }
