@@ -130,6 +130,7 @@ fn other_vendors_give_up_their_variables() {
                 "a",
                 "b",
             ),
+            (r#"<reply variable="a" x:counterVariableId="1"/>"#, "a", ""),
             ("<invoke><x:script><x:javaCode>/* c */ a.setInt(1);</x:javaCode></x:script></invoke>", "a", "a"),
         ],
     );
@@ -397,6 +398,28 @@ fn a_snippet_of_ibms_calls_no_partner_and_raises_no_fault_of_one() {
     assert_eq!(audited(snippet), audited("<empty/>"));
     assert!(!audited(snippet).contains(&"uninitialized-read".to_owned()));
     assert!(audited(r#"<invoke partnerLink="shop" operation="ask"/>"#).contains(&"uninitialized-read".to_owned()));
+}
+
+#[test]
+fn a_partner_raises_a_fault_that_the_process_keeps_to_itself_only_under_a_weak_assumption() {
+    let reads_unset = |port_type: &str| {
+        let body = format!(
+            r#"<scope><faultHandlers><catch faultName="p:cancel"><wait><for>$a</for></wait></catch></faultHandlers>
+            <sequence><invoke partnerLink="shop" portType="{port_type}" operation="buy" outputVariable="a"/>
+            <throw faultName="p:cancel"/></sequence></scope>"#
+        );
+        loud(&audit_bytes(in_dialect(r#"xmlns:s="urn:shop""#, &body), &[])).contains(&("uninitialized-read", "a"))
+    };
+    assert!(!reads_unset("s:Shop") && reads_unset("p:Shop"));
+}
+
+#[test]
+fn no_initial_value_is_advised_for_an_engine_that_ignores_it() {
+    let help = |profile| {
+        let project = common::Project::with(&[("p.bpel", &common::faulty())]);
+        project.run(&["check", "p.bpel", "--profile", profile]).stdout
+    };
+    assert!(help("standard").contains("or give it an initial value") && !help("ode").contains("give it an initial"));
 }
 
 #[test]

@@ -46,6 +46,11 @@ fn every_encoding_and_line_ending_gives_the_same_findings_on_the_same_lines() {
 fn bytes_that_do_not_fit_the_declared_encoding_are_refused() {
     let latin: Vec<u8> = sample("UTF-8").chars().map(|character| character as u8).collect();
     assert!(audit_bytes(latin, &[]).error.unwrap().contains("cannot decode"));
+    let wide = |text: String| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    for text in [sample("UTF-8"), sample("UTF-8").replace(|it: char| !it.is_ascii(), "x")] {
+        let error = audit_bytes(wide(format!("\u{feff}{text}")), &[]).error.unwrap();
+        assert!(error.contains("seems to be in UTF-16"), "{error}");
+    }
 }
 
 #[test]

@@ -337,4 +337,29 @@ fn an_import_of_a_module_of_ibms_may_lie_in_a_library() {
     assert_eq!(findings(), ["Shop/com/bpel/P.bpel:3 note[unreadable-import]"]);
     project.write("Library/com/inf/p.wsdl", &wsdl("one"));
     assert_eq!(field_in_use(&project, &["Shop"]), Some("one"));
+    project.write("Other/inf/p.wsdl", &wsdl("two"));
+    project.write("Shop/com/bpel/P.bpel", &importing("/resource/Other/inf/p.wsdl", &reader()).replace("xmlns:p=", ibm));
+    assert_eq!(field_in_use(&project, &["Shop"]), Some("two"));
+}
+
+#[test]
+fn an_absolute_query_on_a_variable_of_a_type_can_start_with_its_child() {
+    let schema = r#"<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="urn:p"><complexType name="pair">
+        <sequence><element name="one" type="int"/><element name="two" type="int"/></sequence></complexType></schema>"#;
+    let write = |query| {
+        format!("<assign><copy><from>$start</from><to variable='pair'><query>{query}</query></to></copy></assign>")
+    };
+    let overwrites = |first, second| {
+        let send = r#"<invoke partnerLink="shop" operation="put" inputVariable="pair"/>"#;
+        let source = process(&["pair"], &[write(first), write(second), send.to_owned()].join("\n"))
+            .replace(r#""pair" type="xsd:int""#, r#""pair" type="p:pair""#)
+            .replace("<variables>", r#"<import namespace="urn:p" location="p.xsd"/><variables>"#);
+        let project = Project::with(&[("P.bpel", &source), ("p.xsd", schema)]);
+        project
+            .findings(&["P.bpel", "--select", "unused-write", "--min-severity", "note"])
+            .iter()
+            .any(|it| it.starts_with("P.bpel:6"))
+    };
+    let pairs = [("/one", "/two"), ("/one", "/one"), ("/pair/one", "one")];
+    assert_eq!(pairs.map(|(first, second)| overwrites(first, second)), [false, true, true]);
 }

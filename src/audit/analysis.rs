@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluation::{BackEnd, Evaluation};
 use super::rules::{RuleSet, Schedule};
-use crate::facts::{self, GraphOracle, Numbering, Paths};
+use crate::facts::{self, GraphRelations, Numbering, Paths};
 use crate::syntax::InputError;
 use crate::xcfg::{ConstructId, NodeId, Order, Tracking, Xcfg};
 
@@ -18,7 +18,7 @@ pub struct Analysis<'g> {
     pub numbering: Numbering<'g>,
     /// The first node at which the analyses stop tracking a decision that is still live.
     pub first_loss: Option<NodeId>,
-    pub(super) oracle: GraphOracle<'g>,
+    pub(super) on_demand: GraphRelations<'g>,
     pub(super) paths: Paths,
     pub(super) secrets: OnceCell<Vec<String>>,
     pub(super) by_start_tag: OnceCell<FxHashMap<usize, ConstructId>>,
@@ -42,13 +42,13 @@ impl<'g> Analysis<'g> {
         let (paths, numbering, in_facts) =
             facts::extract(graph, &order, tracking, &schedule.wanted, &mut evaluation.database);
         let first_loss = tracking.first_loss.or(graph.decisions.first_skipped).filter(|_| is_tracking).or(in_facts);
-        let (oracle, (secrets, by_start_tag)) = (GraphOracle { graph, order }, Default::default());
-        Analysis { graph, evaluation, numbering, first_loss, oracle, paths, secrets, by_start_tag, schedule }
+        let (on_demand, (secrets, by_start_tag)) = (GraphRelations { graph, order }, Default::default());
+        Analysis { graph, evaluation, numbering, first_loss, on_demand, paths, secrets, by_start_tag, schedule }
     }
 
     /// Runs the scheduled rule files, and calls `done` after each.
     pub fn derive(&mut self, back_end: BackEnd, done: impl FnMut(usize)) -> Result<(), InputError> {
-        self.evaluation.run(&self.schedule.files, &self.oracle, back_end, done)
+        self.evaluation.run(&self.schedule.files, &self.on_demand, back_end, done)
     }
 
     pub fn node(&self, value: u32) -> NodeId {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::datalog::compiler::strata::Recursion;
 use crate::datalog::compiler::{Program, RuleError};
 use crate::datalog::interpreter::{Interpreter, Plan};
-use crate::datalog::{Database, Oracle, Set};
+use crate::datalog::{Database, OnDemandRelations, Set};
 use crate::limits;
 use crate::model::{Assumptions, Profile};
 
@@ -99,7 +99,7 @@ fn evaluate(program: &Program, plans: &[Plan], profile: Profile, is_legacy: bool
     })
 }
 
-impl Oracle for NoProcess {
+impl OnDemandRelations for NoProcess {
     fn size(&self) -> u32 {
         0
     }

@@ -157,7 +157,7 @@ impl<'b> Accepted<'b> {
         }
     }
 
-    /// An entry that lists no causes accepts its place whatever the cause.
+    /// An entry from the first release has no `process`, and lists no causes. It accepts its place whatever the cause.
     fn accepts_any_cause(&self, finding: &Finding) -> bool {
         let is_accepted = |symptom: &Symptom| {
             let mut entries = self.entries_with(symptom.fingerprint).map(|at| &self.entries[at]);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::finding::Finding;
-use super::rules::{PROPERTIES, RuleSet};
+use super::rule::PROPERTIES;
+use super::rules::RuleSet;
 use crate::sorting::Arrange;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::rules::RuleSet;
 use crate::datalog::interpreter::{Derivations, Interpreter, Runaway};
-use crate::datalog::{Database, Oracle, compiled};
+use crate::datalog::{Database, OnDemandRelations, compiled};
 use crate::limits::{self, Excess};
 use crate::sorting::Arrange;
 use crate::syntax::InputError;
@@ -35,16 +35,16 @@ impl<'r> Evaluation<'r> {
     pub(super) fn run(
         &mut self,
         files: &[usize],
-        oracle: &dyn Oracle,
+        on_demand: &dyn OnDemandRelations,
         back_end: BackEnd,
         mut done: impl FnMut(usize),
     ) -> Result<(), InputError> {
         let rules = self.rules;
-        let mut interpreter = Interpreter::new(&rules.program, oracle, back_end == BackEnd::Explaining);
+        let mut interpreter = Interpreter::new(&rules.program, on_demand, back_end == BackEnd::Explaining);
         for &file in files {
             let run = || {
                 if back_end == BackEnd::Compiled && !rules.has_overrides && compiled::has(file) {
-                    compiled::run(file, &mut self.database, oracle);
+                    compiled::run(file, &mut self.database, on_demand);
                     return Ok(());
                 }
                 interpreter.run(rules.plan(file), &mut self.database)?;

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::confirmation::Confirmation;
 use super::fingerprint::Fingerprint;
-use super::rules::Rule;
+use super::rule::Rule;
 use crate::model::Document;
 use crate::syntax::{Position, Source, Span};
 

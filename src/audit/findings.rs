@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::chain::Chain;
 use super::finding::{Alone, Cause, Finding, Origin, Place, Related, Severity, Spot};
 use super::relocation;
-use super::rules::Rule;
+use super::rule::Rule;
 use super::steps::Steps;
 use super::subject::Subject;
 use super::tuple::Tuple;

@@ -28,6 +28,7 @@ mod precision;
 mod query;
 mod relocation;
 mod reuse;
+mod rule;
 mod rules;
 pub mod sources;
 pub mod stack;
@@ -47,7 +48,8 @@ pub use finding::{Consequence, Finding, Place, Related, RelatedKind, Sameness, S
 pub use findings::collect as findings;
 pub use outcome::{Audit, Coverage, FileKind, Hidden, NotUnderstood, References, Withheld};
 pub use reuse::Reuse;
-pub use rules::{PROPERTIES, Preset, Rule, RuleSet};
+pub use rule::{PROPERTIES, Preset, Rule};
+pub use rules::RuleSet;
 pub use subject::Subject;
 pub use summary::Summary;
 pub use timings::Timings;

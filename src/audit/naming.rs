@@ -5,7 +5,7 @@ use super::evaluation::Evaluation;
 use super::finding::{Finding, Place, Spot};
 use super::fingerprinting;
 use super::subject::Subject;
-use crate::datalog::Oracle;
+use crate::datalog::OnDemandRelations;
 use crate::datalog::compiler::types::Type;
 use crate::model::maps::Location;
 use crate::model::{LinkId, MapId, VarId};
@@ -21,7 +21,7 @@ impl Subject for Analysis<'_> {
             return self.evaluation.stored_rows(relation);
         }
         self.evaluation
-            .sorted(relation, self.oracle.pairs(relation, [None, None], false).into_iter().map(Vec::from).collect())
+            .sorted(relation, self.on_demand.pairs(relation, [None, None], false).into_iter().map(Vec::from).collect())
     }
 
     fn name(&self, kind: &str, value: u32) -> Option<String> {

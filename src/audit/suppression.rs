@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 use super::finding::{Finding, Place, Severity};
 use super::fingerprinting;
 use super::outcome::Audit;
-use super::rules::{Rule, RuleSet};
+use super::rule::Rule;
+use super::rules::RuleSet;
 use crate::model::Document;
 use crate::syntax::{Comment, Source, Span};
 

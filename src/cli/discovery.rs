@@ -13,7 +13,7 @@ use super::disk::{self, Folder, identity, repository_of};
 use super::tracked::Tracked;
 use crate::model::estate::bus_extensions;
 use crate::model::{EntryKind, ProjectKind, is_build_folder, joined};
-use crate::report::summary::{Exclusion, LeftOut, write_left_out};
+use crate::report::left_out::{Exclusion, LeftOut, write_left_out};
 use crate::syntax::InputError;
 
 /// A path, with the reason if it is already known that it cannot be analysed.

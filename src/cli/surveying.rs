@@ -33,20 +33,20 @@ impl Surveying<'_> {
         let (mut found, exclusions) = (discovery::estate(self.paths, true).announced(), self.config.exclusions()?);
         found.retain(|(path, _)| self.paths.contains(path) || !exclusions.has(&disk::absolute(path)));
         let (given, mut has_failed) = (found.iter().map(|(path, _)| disk::identity(path)).collect(), false);
-        let tell = |path: &Path, error: &InputError| {
+        let on_failure = |path: &Path, error: &InputError| {
             has_failed = true;
             complain(&error.about(&path.display().to_string()));
         };
-        let seen = self.of(found, prepare, tell, |analysis, survey| look(analysis, survey, &given))?;
+        let seen = self.of(found, prepare, on_failure, |analysis, survey| look(analysis, survey, &given))?;
         Ok((seen, Status::of(has_failed, false)))
     }
 
-    /// Analyses the estate of the files in `found`, and calls `tell` for each that cannot be read.
+    /// Analyses the estate of the files in `found`, and calls `on_failure` for each that cannot be read.
     pub fn of<T: Send>(
         &self,
         found: Vec<Candidate>,
         prepare: Prepare<'_>,
-        mut tell: impl FnMut(&Path, &InputError),
+        mut on_failure: impl FnMut(&Path, &InputError),
         look: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, Failure> {
         let mut auditor = self.reading.auditor(self.config, self.paths);
@@ -61,14 +61,14 @@ impl Surveying<'_> {
             outcome.map_or_else(|error| failures.push((path, error)), |summary| summaries.push(summary));
         }
         failures.extend(others.iter().filter_map(|(path, _)| Some((path, auditor.audit_descriptor(path)?.err()?))));
-        failures.iter().for_each(|(path, error)| tell(path, error));
+        failures.iter().for_each(|(path, error)| on_failure(path, error));
         if summaries.is_empty() && failures.len() == processes.len() + others.len() {
             return Err(Failure::Refused("there is nothing that could be read".to_owned()));
         }
         let scope = Scope { files: others.iter().map(|(path, _)| path.clone()).collect(), summaries };
         let survey = Survey::complete(&auditor, self.rules, scope, prepare)?;
-        for (path, error) in &survey.estate.unreadable_bus_files {
-            tell(survey.name_of(path).as_ref(), error);
+        for (path, error) in &survey.estate.unreadable_files {
+            on_failure(survey.name_of(path).as_ref(), error);
         }
         Ok(survey.analyse(self.back_end, |analysis| look(analysis, &survey))?)
     }

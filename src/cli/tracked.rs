@@ -13,10 +13,8 @@ pub struct Tracked(HashMap<PathBuf, HashSet<PathBuf>>);
 impl Tracked {
     /// Whether Git tracks the file. False if Git is not installed, or fails.
     pub fn has(&mut self, file: &Path) -> bool {
-        let folder = disk::identity(disk::folder_of(file));
-        let Some(root) = disk::repository_of(&folder) else { return false };
-        let files = self.0.entry(root).or_insert_with_key(|root| listed(root));
-        files.contains(&folder.join(file.file_name().unwrap_or_default()))
+        let Some(root) = disk::repository_of(disk::folder_of(file)) else { return false };
+        self.0.entry(root).or_insert_with_key(|root| listed(root)).contains(&disk::absolute(file))
     }
 }
 

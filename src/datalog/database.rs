@@ -69,8 +69,8 @@ impl<'p> Database<'p> {
     }
 }
 
-/// Answers the on-demand relations, each of which relates two ids below [`Oracle::size`].
-pub trait Oracle {
+/// Answers the on-demand relations, each of which relates two ids below [`OnDemandRelations::size`].
+pub trait OnDemandRelations {
     fn size(&self) -> u32;
 
     fn holds(&self, relation: usize, first: u32, second: u32) -> bool;

@@ -12,5 +12,5 @@ mod set;
 mod symbols;
 mod table;
 
-pub use database::{Database, Oracle};
+pub use database::{Database, OnDemandRelations};
 pub use set::Set;

@@ -18,7 +18,7 @@ mod markup;
 mod names;
 mod namesakes;
 mod numbering;
-mod oracle;
+mod on_demand;
 mod overlaps;
 mod parallel;
 mod paths;
@@ -29,5 +29,5 @@ mod wiring;
 
 pub use extraction::{UNTRACKED, extract, show_maps};
 pub use numbering::Numbering;
-pub use oracle::GraphOracle;
+pub use on_demand::GraphRelations;
 pub use paths::Paths;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::summary::LeftOut;
+use super::left_out::LeftOut;
 use crate::audit::{Audit, Coverage, FileKind, Finding, PROPERTIES, Withheld};
 use crate::model::ProjectKind;
 use crate::syntax::InputError;

@@ -13,6 +13,7 @@ pub mod html;
 pub mod impact;
 pub mod inventory;
 pub mod json;
+pub mod left_out;
 pub mod lineage;
 mod marked_lines;
 pub mod network;

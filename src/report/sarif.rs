@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::json::{File, write_document};
-use super::summary::LeftOut;
+use super::left_out::LeftOut;
 use super::trace::sentence;
 use super::wording::counted;
 use crate::audit::{Finding, Moment, Place, Related, Rule};

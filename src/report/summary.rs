@@ -5,7 +5,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::wording::{counted, printable};
+use super::left_out::{LeftOut, write_left_out};
+use super::wording::{and_more, counted, printable};
 use super::worst::Worst;
 use crate::audit::{Audit, FileKind, Outcome, PROPERTIES, References, Severity, Withheld};
 use crate::sorting::Arrange;
@@ -14,24 +15,6 @@ use crate::sorting::Arrange;
 const MAX_GAPS: usize = 8;
 /// If more rules than this were not checked, only their number is printed.
 const MAX_RULES: usize = 40;
-
-/// A file that was found but not analysed.
-#[derive(Clone, Serialize)]
-pub struct LeftOut {
-    pub path: String,
-    pub reason: Exclusion,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Exclusion {
-    Gitignore,
-    Exclude,
-    /// A copy that a build has made.
-    Build,
-    /// A file named on the command line that is not a process, and that no process uses.
-    Unused,
-}
 
 #[derive(Default)]
 pub struct Totals {
@@ -266,29 +249,4 @@ impl Totals {
             _ => format!("fails in {fails} of {}", self.analysed),
         }
     }
-}
-
-impl Exclusion {
-    /// The reason, worded to complete "Left out 3 files ...".
-    pub fn clause(self) -> &'static str {
-        match self {
-            Exclusion::Gitignore => "that a .gitignore matches",
-            Exclusion::Exclude => "that `exclude` in the configuration matches",
-            Exclusion::Build => "in a folder that a build fills",
-            Exclusion::Unused => "that no process uses",
-        }
-    }
-}
-
-pub fn write_left_out(out: &mut dyn Write, left_out: &[LeftOut]) -> io::Result<()> {
-    let mut by_reason = BTreeMap::new();
-    left_out.iter().for_each(|file| by_reason.entry(file.reason).or_insert((0, &file.path)).0 += 1);
-    for (reason, (count, first)) in by_reason {
-        writeln!(out, "Left out {} {} ({}).", counted(count, "file"), reason.clause(), and_more(first, count))?;
-    }
-    Ok(())
-}
-
-fn and_more(first: &str, count: usize) -> String {
-    if count > 1 { format!("{} and {} more", printable(first), count - 1) } else { printable(first) }
 }

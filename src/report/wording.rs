@@ -49,3 +49,8 @@ pub(super) fn defused(text: &str) -> String {
     }
     defused
 }
+
+/// The first of `count` things, and how many others there are.
+pub fn and_more(first: &str, count: usize) -> String {
+    if count > 1 { format!("{} and {} more", printable(first), count - 1) } else { printable(first) }
+}

@@ -16,6 +16,7 @@ const MAX_MARKUP: usize = 2_000_000;
 const MAX_EXPANSION_BYTES: usize = 1 << 20;
 /// The approximate memory for one tag or attribute, in the tree and in what is built from it.
 const BYTES_PER_TAG: usize = 200;
+const MISDECLARED_UTF16: &str = "it seems to be in UTF-16, but declares another encoding or lacks the byte order mark";
 
 /// A file that is parsed when its tree is first needed. Clones share that tree.
 #[derive(Clone)]
@@ -72,7 +73,10 @@ pub fn root_name(source: &Source) -> Option<String> {
 
 pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
     check_size(bytes)?;
-    Source::decode(bytes).map_err(|cause| InputError::new(format!("cannot decode the file: {cause}")))
+    Source::decode(bytes).map_err(|cause| match memmem::find(bytes, b"<\0") {
+        Some(_) => InputError::new(format!("cannot decode the file: {cause}; {MISDECLARED_UTF16}")),
+        None => InputError::new(format!("cannot decode the file: {cause}")),
+    })
 }
 
 /// Makes a source of a text that is already decoded, ignoring any encoding that it declares.
@@ -192,6 +196,7 @@ fn explain(source: &Source, error: &Error) -> InputError {
         _ if text.starts_with("version https://git-lfs.") => {
             InputError::at(source, 0, "the file is a pointer of Git LFS, whose content `git lfs pull` fetches")
         }
+        _ if text.contains("<\0") => InputError::new(MISDECLARED_UTF16),
         _ if text.trim().is_empty() => InputError::at(source, 0, "the file is empty"),
         Error::NoRootNode | Error::UnclosedRootNode | Error::UnexpectedEndOfStream => {
             InputError::at(source, text.trim_end().len(), format!("malformed XML: {error}"))

@@ -57,8 +57,40 @@ fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
     project
         .write("B/B.bpel", &process("B", r#"<receive partnerLink="client" operation="other" createInstance="yes"/>"#));
     assert_eq!(project.findings(&["A", "--select", "estate"]), ["A/A.bpel:4 warning[contract-mismatch]"]);
+    project.run(&["check", "A", "--write-baseline", "baseline.json"]);
+    let accepted = project.read("baseline.json");
     project.write("B/B.bpel", "<process");
     assert_eq!(project.findings(&["A", "--select", "estate"]), [""; 0]);
+    let caller = &json(&project, &["check", "A"])["files"][0];
+    assert!(caller["not_checked"].to_string().contains("contract-mismatch"), "{caller}");
+    assert!(caller["properties"]["deadlock-free"].is_null(), "{caller}");
+    project.run(&["check", "A", "--write-baseline", "baseline.json"]);
+    assert!(accepted.contains("contract-mismatch") && project.read("baseline.json") == accepted);
+}
+
+#[test]
+fn a_file_that_a_project_needs_and_that_cannot_be_read_is_an_error() {
+    let bus = ["Pipeline/CreditPipeline.pipeline", "Business/CreditCheck.bix"].map(|it| format!("CreditGateway/{it}"));
+    let errors = |project: &Project| project.findings(&[".", "--select", "missing-wire", "--min-severity", "error"]);
+    for path in ["CreditCheck/AccountDb_db.jca", "CreditCheck/CheckCredit.componentType", &bus[0], &bus[1]] {
+        let project = garden();
+        project.write(path, &project.read(path)[..300]);
+        assert_eq!((errors(&project).len(), project.run(&["inventory", "."]).status), (1, 2), "{path}");
+    }
+    let project = garden();
+    assert_eq!(errors(&project), [""; 0]);
+    std::fs::remove_file(project.path("CreditCheck/AccountDb_db.jca")).unwrap();
+    assert!(project.run(&["check", "CreditCheck"]).stdout.contains("cannot read `AccountDb_db.jca`: not found"));
+}
+
+#[test]
+fn outside_a_checkout_the_users_of_a_shared_file_are_looked_for_in_the_named_folder() {
+    let project = garden();
+    _ = std::fs::remove_dir_all(project.path(".git"));
+    for file in ["mds/apps/garden/xsd/Order.xsd", "CreditGateway/Business/CreditCheck.bix"] {
+        assert!(project.run(&["check", file]).stderr.contains("name the folder that holds its users"), "{file}");
+        assert_eq!(project.run(&["check", file, "."]).status, 0, "{file}");
+    }
 }
 
 #[test]

@@ -61,7 +61,6 @@ fn the_rules_agree_with_every_interleaving() {
             println!("seed {seed}: {:?}\n{}", &score.faults[known..], process.to_bpel());
         }
     }
-    // The README says that under 1% are false.
     score.true_unset_reads.require(99, "reported unset reads that are true");
     score.true_races.require(99, "reported racing accesses that are true");
     score.found_dead.require(99, "dead activities that are found");

@@ -1,6 +1,6 @@
 //! Audits processes and descriptors with the rules on their estate.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::analysis::EstateAnalysis;
 use super::survey::{Scope, Survey};
@@ -26,22 +26,26 @@ impl Auditor {
     /// Runs the estate rules and adds their findings to `audits`. Then calls `then` with the estate analysis.
     pub fn audit_together<T: Send>(
         &self,
-        audits: Vec<&mut Audit>,
+        mut audits: Vec<&mut Audit>,
         summaries: Vec<Summary>,
         rules: &RuleSet,
         then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, InputError> {
         let files = audits.iter().filter(|it| it.sort == FileKind::Descriptor).map(|it| it.path.clone()).collect();
         let survey = Survey::for_findings(self, rules, Scope { files, summaries })?;
+        let cut_off = survey.estate.callers_of_unreadable(|file| survey.has_failed(file));
+        for audit in audits.iter_mut().filter(|it| cut_off.contains(&*it.path)) {
+            audit.miss_estate("its calls lead to a file that cannot be analysed", rules);
+        }
         survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);
             then(analysis, &survey)
         })
     }
 
-    /// What the descriptors around these files lead to, and the files themselves if they are of Service Bus.
-    pub fn estate_around(&self, files: &[&Path]) -> Estate {
-        let descriptors = files.iter().flat_map(|file| estate::descriptors_around(file, &[], &self.library));
+    /// Reads these files of Service Bus, and all that the descriptors in the folders lead to.
+    pub fn estate_around(&self, files: &[&Path], folders: &[PathBuf]) -> Estate {
+        let descriptors = files.iter().flat_map(|file| estate::descriptors_around(file, folders, &self.library));
         let files = descriptors.chain(files.iter().map(|&file| file.to_owned())).collect();
         estate::survey(Roots { files, ..Roots::default() }, &self.library)
     }

@@ -97,6 +97,10 @@ impl<'a> Survey<'a> {
         self.summaries.iter().filter_map(|(path, outcome)| Some((self.name_of(path), outcome.as_ref().err()?)))
     }
 
+    pub fn has_failed(&self, process: &Path) -> bool {
+        self.summaries.get(process).is_some_and(Result::is_err)
+    }
+
     pub fn name_of(&self, file: &Path) -> String {
         self.auditor.library.loader.name(file)
     }

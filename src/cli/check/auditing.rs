@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::inputs::{Run, Settings};
+use super::inputs::Run;
+use super::settings::Settings;
 use crate::audit::{Audit, Summary, Timings, parallel};
 use crate::cli::status::Failure;
 use crate::syntax::InputError;

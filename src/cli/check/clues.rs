@@ -1,4 +1,4 @@
-//! Words by which a process that may call a map can be told from its text, without reading it.
+//! A quick test of a process's text: it can call a map only if it holds one of certain words.
 
 use std::path::{Path, PathBuf};
 
@@ -8,18 +8,18 @@ use crate::cli::{discovery, disk};
 use crate::jobs;
 use crate::model::formats::{QUERIES, STYLESHEETS, VALUE_MAPS, is_one_of};
 
-/// In lower case, a word of a map's name and of each map that may lead to it. A process that calls it has one of them.
+/// One word from the name of a map, and one from that of each map which may include or call it. All are in lower case.
 pub struct Clues(Vec<String>);
 
 impl Clues {
-    /// None if the file is not a map. `area` gives the folder in which other maps may lead to it.
-    pub fn of(map: &Path, area: impl FnOnce() -> PathBuf) -> Option<Self> {
+    /// None if the file is not a map. `area` is the folder in which other maps may lead to it.
+    pub fn of(map: &Path, area: &Path) -> Option<Self> {
         let own = Clues(vec![clue(map)]);
         // A stylesheet can include another, and any map can look up a value map. No map leads to a query.
         match () {
             _ if is_one_of(map, QUERIES) => Some(own),
-            _ if is_one_of(map, STYLESHEETS) => Some(own.with_callers(area(), STYLESHEETS)),
-            _ if is_one_of(map, VALUE_MAPS) => Some(own.with_callers(area(), &[STYLESHEETS, QUERIES].concat())),
+            _ if is_one_of(map, STYLESHEETS) => Some(own.with_callers(area, STYLESHEETS)),
+            _ if is_one_of(map, VALUE_MAPS) => Some(own.with_callers(area, &[STYLESHEETS, QUERIES].concat())),
             _ => None,
         }
     }
@@ -30,8 +30,9 @@ impl Clues {
     }
 
     /// Adds the clue of each map with one of these extensions that has a clue in its text, until no more are found.
-    fn with_callers(self, area: PathBuf, extensions: &[&str]) -> Self {
-        let files = discovery::files(&[area], extensions).files.into_iter().filter(|(_, problem)| problem.is_none());
+    fn with_callers(self, area: &Path, extensions: &[&str]) -> Self {
+        let files =
+            discovery::files(&[area.to_owned()], extensions).files.into_iter().filter(|(_, problem)| problem.is_none());
         let mut others: Vec<_> = files.map(|(path, _)| path).collect();
         let (mut all, mut newest) = (IndexSet::<String>::from_iter(self.0.clone()), self);
         while !newest.0.is_empty() {

@@ -1,17 +1,17 @@
 //! The files of a run, each with the settings of its nearest configuration.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::arguments::Arguments;
-use super::supporting::{self, Supporting, Tie};
-use crate::audit::{Audit, Auditor, BackEnd, Reuse, Rule, RuleSet, Severity, Summary, parallel};
-use crate::cli::config::{Config, Exclusions};
+use super::settings::{Folders, Settings};
+use super::supporting::Supporting;
+use crate::audit::{Audit, Rule, Summary};
 use crate::cli::status::Failure;
 use crate::cli::{discovery, disk};
-use crate::model::{Process, ProjectKind};
-use crate::report::summary::{Exclusion, LeftOut};
+use crate::model::ProjectKind;
+use crate::report::left_out::{Exclusion, LeftOut};
 use crate::syntax::{InputError, Xml};
 
 pub struct Run {
@@ -19,29 +19,6 @@ pub struct Run {
     pub settings: Vec<Settings>,
     pub inputs: Vec<Input>,
     pub left_out: Vec<LeftOut>,
-}
-
-/// One configuration, with the flags applied.
-pub struct Settings {
-    /// The path of the configuration file. Empty if there is none.
-    file: PathBuf,
-    pub auditor: Auditor,
-    pub rules: RuleSet,
-    reuse: Reuse,
-    pub least: Severity,
-    pub baseline: Option<PathBuf>,
-}
-
-/// The configuration of each folder, with each file read once.
-#[derive(Default)]
-struct Folders {
-    files: HashMap<PathBuf, Option<PathBuf>>,
-    loaded: HashMap<Option<PathBuf>, Loaded>,
-}
-
-struct Loaded {
-    config: Config,
-    exclusions: Exclusions,
 }
 
 pub struct Input {
@@ -56,13 +33,15 @@ pub struct Input {
     /// Why it cannot be analysed, if that is already known.
     pub problem: Option<InputError>,
     /// Its text and tree, if they have been needed already.
-    xml: Option<Xml>,
+    pub xml: Option<Xml>,
     pub settings: usize,
 }
 
 impl Run {
     pub fn new(arguments: Arguments) -> Result<Self, Failure> {
-        let supporting: Vec<_> = arguments.paths.iter().filter_map(|path| Supporting::new(path)).collect();
+        let named_folders =
+            Vec::from_iter(arguments.paths.iter().filter(|it| it.is_dir()).map(|it| disk::identity(it)));
+        let supporting = Vec::from_iter(arguments.paths.iter().filter_map(|it| Supporting::new(it, &named_folders)));
         let own: Vec<_> =
             arguments.paths.iter().filter(|it| supporting.iter().all(|file| file.path != **it)).cloned().collect();
         let discovery::Found { files, left_out } = discovery::estate(&own, false);
@@ -95,7 +74,7 @@ impl Run {
         });
     }
 
-    fn admit(&mut self, input: Result<Input, LeftOut>) {
+    pub(super) fn admit(&mut self, input: Result<Input, LeftOut>) {
         match input {
             Ok(input) => self.inputs.push(input),
             Err(file) if ProjectKind::of(Path::new(&file.path)).is_some() && file.reason == Exclusion::Exclude => {}
@@ -103,7 +82,7 @@ impl Run {
         }
     }
 
-    fn input(
+    pub(super) fn input(
         &mut self,
         found: PathBuf,
         named: &HashSet<PathBuf>,
@@ -133,63 +112,6 @@ impl Run {
             self.settings.push(Settings::new(arguments, config)?);
         }
         Ok(Ok(Input { path, name, absolute, is_piped, is_named, problem: None, xml: None, settings }))
-    }
-
-    /// Adds the processes that use each supporting file or, if none does, the processes of its project.
-    fn add_dependents(&mut self, mut files: Vec<Supporting>, folders: &mut Folders) -> Result<(), Failure> {
-        let mut candidates = Vec::new();
-        for path in supporting::candidates(&files) {
-            candidates.extend(self.input(path, &HashSet::new(), folders)?);
-        }
-        self.settings.first().inspect(|it| supporting::find_callers(&mut files, &it.auditor));
-        let files = &files[..];
-        let ties = parallel::map(&candidates, |input| self.ties(input, files))?;
-        let with_tree =
-            |(input, found): (Input, Option<_>)| found.map(|(xml, ties)| (Input { xml: Some(xml), ..input }, ties));
-        let mut tied: Vec<(_, Vec<_>)> = candidates.into_iter().zip(ties).filter_map(with_tree).collect();
-        let closest: Vec<_> =
-            (0..files.len()).map(|file| tied.iter().filter_map(|(_, ties)| ties[file]).max()).collect();
-        let mut known: HashSet<_> = self.inputs.iter().map(|input| input.absolute.clone()).collect();
-        tied.retain(|(input, ties)| {
-            !known.contains(&input.absolute)
-                && ties.iter().zip(&closest).any(|(own, best)| own.is_some() && own == best)
-        });
-        self.inputs.extend(tied.into_iter().map(|(input, _)| input));
-
-        let used = files.iter().zip(&closest).filter(|(_, tie)| tie.is_some());
-        for descriptor in used.flat_map(|(file, _)| file.descriptors()) {
-            let input = self.input(descriptor, &HashSet::new(), folders)?.ok();
-            self.inputs.extend(input.filter(|it| known.insert(it.absolute.clone())));
-        }
-        for (file, _) in files.iter().zip(closest).filter(|(file, tie)| tie.is_none() || file.problem.is_some()) {
-            let input = match self.arguments.force_exclude && file.problem.is_none() {
-                true => Err(LeftOut { path: file.path.display().to_string(), reason: Exclusion::Unused }),
-                false => self.input(file.path.clone(), &HashSet::from([file.path.clone()]), folders)?,
-            };
-            let unused = || InputError::new("not a BPEL process, and no process that was found uses it");
-            self.admit(
-                input.map(|input| Input { problem: Some(file.problem.clone().unwrap_or_else(unused)), ..input }),
-            );
-        }
-        Ok(())
-    }
-
-    /// The process's tree, and how it depends on each of the files. None if it depends on none, or cannot be read.
-    fn ties(&self, input: &Input, files: &[Supporting]) -> Option<(Xml, Vec<Option<Tie>>)> {
-        let Settings { auditor, rules, .. } = &self.settings[input.settings];
-        let xml = auditor.read(&input.path).ok()?;
-        let (path, text) = (&input.absolute, xml.source.text());
-        let tie_each = |definitions: &_, maps: Option<&_>| {
-            Vec::from_iter(files.iter().map(|it| it.tie_to(text, definitions, maps)))
-        };
-        files.iter().find(|file| file.may_concern(path, text) || file.may_be_called_by(path, text))?;
-        let mut ties = tie_each(&auditor.definitions(&input.path, &xml).ok()?, None);
-        // Reading its maps is far slower, and needless for a file that the process is known to use.
-        if files.iter().zip(&ties).any(|(file, tie)| *tie != Some(Tie::Use) && file.may_be_called_by(path, text)) {
-            let with_maps = |it: &Process| Ok(tie_each(&it.definitions, Some(&it.maps)));
-            ties = auditor.with_process(&input.path, &xml, rules, with_maps).ok()?;
-        }
-        ties.iter().any(Option::is_some).then_some((xml, ties))
     }
 
     /// The chosen rules of every configuration. A rule may occur more than once.
@@ -222,32 +144,5 @@ impl Input {
 
     pub fn is_descriptor(&self) -> bool {
         ProjectKind::of(&self.path).is_some() && self.problem.is_none() && !self.is_named
-    }
-}
-
-impl Settings {
-    fn new(arguments: &Arguments, config: &Config) -> Result<Self, Failure> {
-        let mut auditor = arguments.reading.auditor_at(config, &arguments.paths, arguments.workspace());
-        auditor.back_end = if arguments.interpret { BackEnd::Interpreted } else { BackEnd::Compiled };
-        auditor.times_rules = arguments.timings;
-        Ok(Settings {
-            file: config.path.clone(),
-            auditor,
-            reuse: Reuse::default(),
-            rules: arguments.choosing.rules(config)?,
-            least: arguments.choosing.least_severity(config),
-            baseline: arguments.baseline.clone().or(config.baseline.clone()),
-        })
-    }
-}
-
-impl Folders {
-    fn get(&mut self, folder: &Path, arguments: &Arguments) -> Result<&Loaded, Failure> {
-        let file = self.files.entry(folder.to_owned()).or_insert_with(|| arguments.reading.config_file(folder));
-        if !self.loaded.contains_key(file) {
-            let config = Config::load(file.as_deref())?;
-            self.loaded.insert(file.clone(), Loaded { exclusions: config.exclusions()?, config });
-        }
-        Ok(&self.loaded[file])
     }
 }

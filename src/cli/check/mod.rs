@@ -7,11 +7,13 @@ mod baselines;
 mod clues;
 mod command;
 mod copies;
+mod dependents;
 mod format;
 mod inputs;
 mod owners;
 mod printer;
 mod review;
+mod settings;
 mod supporting;
 
 pub use arguments::Arguments;

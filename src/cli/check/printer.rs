@@ -15,7 +15,7 @@ use crate::syntax::InputError;
 
 pub struct Printer {
     format: Format,
-    summary: Totals,
+    totals: Totals,
     timings: Timings,
     /// The findings already printed, among those that several files may share.
     shown: HashSet<Sameness>,
@@ -26,9 +26,9 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(run: &Run, timings: Timings) -> Self {
-        let (format, summary) = (run.arguments.format, Totals::new(run.left_out.clone()));
+        let (format, totals) = (run.arguments.format, Totals::new(run.left_out.clone()));
         let page = (format == Format::Html).then(|| html::Report::new(run.chosen_rules()));
-        Printer { format, summary, timings, shown: HashSet::new(), files: Vec::new(), page }
+        Printer { format, totals, timings, shown: HashSet::new(), files: Vec::new(), page }
     }
 
     /// `inputs` is a group of identical inputs, and `review` belongs to the first.
@@ -57,7 +57,7 @@ impl Printer {
             audit.findings.retain(|it| !it.may_be_shared() || self.shown.insert(it.sameness(&audit.path)));
         }
         let text = text.unwrap_or_else(|| self.format.render(path, &audit));
-        self.summary.add(path, &audit);
+        self.totals.add(path, &audit);
         audit.timings.stages.iter().for_each(|(stage, time)| self.timings.add(stage, *time));
         if matches!(self.format, Format::Json | Format::Sarif) {
             self.files.push(json::File::analysed(path, audit));
@@ -72,7 +72,7 @@ impl Printer {
 
     fn add_failed(&mut self, out: &mut dyn Write, path: &str, error: &InputError) -> io::Result<()> {
         complain(&error.about(path));
-        self.summary.failed += 1;
+        self.totals.failed += 1;
         self.files.push(json::File::failed(path, error));
         if self.format == Format::Github { github::write_failure(out, path, error) } else { Ok(()) }
     }
@@ -81,14 +81,14 @@ impl Printer {
         // The findings so far must come before what follows on standard error, where both go to one log.
         out.flush()?;
         match self.format {
-            Format::Text => self.summary.write(out)?,
-            Format::Short | Format::Github => _ = self.summary.write(&mut io::stderr()),
+            Format::Text => self.totals.write(out)?,
+            Format::Short | Format::Github => _ = self.totals.write(&mut io::stderr()),
             Format::Json => json::write(out, &self.files, &run.left_out)?,
             Format::Sarif => {
                 sarif::write(out, run.chosen_rules(), &self.files, &run.left_out)?;
                 sarif::excess(&self.files).iter().for_each(|warning| tell(warning));
             }
-            Format::Html => self.page.unwrap_or_default().write(out, &self.summary, atlas(run))?,
+            Format::Html => self.page.unwrap_or_default().write(out, &self.totals, atlas(run))?,
         }
         if run.arguments.timings {
             let total = ("total".to_owned(), self.timings.stages.iter().map(|(_, time)| *time).sum());
@@ -98,6 +98,6 @@ impl Printer {
                 tell(&format!("{:<32}{:>10.2} ms", printable(stage), time.as_secs_f64() * 1000.0));
             }
         }
-        Ok(Status::of(self.summary.failed > 0, self.summary.has_findings()))
+        Ok(Status::of(self.totals.failed > 0, self.totals.has_findings()))
     }
 }

@@ -1,7 +1,8 @@
 //! Prepares one audit for output: applies suppressions, the baseline, the minimum severity and `--confirm`.
 
 use super::format::Format;
-use super::inputs::{Input, Run, Settings};
+use super::inputs::{Input, Run};
+use super::settings::Settings;
 use crate::audit::baseline::{Accepted, Changes, Entry};
 use crate::audit::{Audit, FileKind, Finding, Timings, suppression};
 use crate::bvm::{self, Search};

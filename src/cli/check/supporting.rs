@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use super::clues::Clues;
 use crate::audit::Auditor;
 use crate::cli::{discovery, disk};
@@ -16,10 +18,12 @@ pub struct Supporting {
     pub path: PathBuf,
     identity: PathBuf,
     project: Option<PathBuf>,
+    /// Where its users are looked for: its checkout, or else a named folder around it, its project or its own folder.
+    area: PathBuf,
     /// None unless the file is a map.
     clues: Option<Clues>,
     /// For a file of Service Bus, the descriptors of the projects whose calls go through it.
-    callers: Vec<PathBuf>,
+    callers: IndexSet<PathBuf>,
     /// Why a file of Service Bus cannot be read. No process would report that.
     pub problem: Option<InputError>,
 }
@@ -33,14 +37,24 @@ pub enum Tie {
 }
 
 impl Supporting {
-    /// None for a process, a folder, or a path that does not exist.
-    pub fn new(path: &Path) -> Option<Self> {
+    /// None for a process, a folder, or a path that does not exist. `named` has the folders on the command line.
+    pub fn new(path: &Path, named: &[PathBuf]) -> Option<Self> {
         let root = || root_name(&disk::read_text(path).ok()?);
         let identity = disk::identity(Some(path).filter(|path| path.is_file() && is_supporting(path, root))?);
         let project = project_folder(&identity, Path::is_file).map(Path::to_owned);
-        let file =
-            Supporting { path: path.to_owned(), identity, project, clues: None, callers: Vec::new(), problem: None };
-        Some(Supporting { clues: Clues::of(&file.identity, || file.area()), ..file })
+        let around = named.iter().find(|folder| identity.starts_with(folder)).cloned();
+        let area = disk::repository_of(&identity).or(around).or(project.clone());
+        let area = area.unwrap_or_else(|| disk::folder_of(&identity).to_owned());
+        let (clues, callers) = (Clues::of(&identity, &area), IndexSet::new());
+        Some(Supporting { path: path.to_owned(), identity, project, area, clues, callers, problem: None })
+    }
+
+    /// Says where its users were looked for.
+    pub fn search(&self) -> &'static str {
+        match disk::repository_of(&self.area) {
+            Some(_) => "its whole checkout was searched, apart from what is excluded",
+            None => "outside a Git checkout, name the folder that holds its users too",
+        }
     }
 
     /// Whether only reading a process can tell if it uses this map.
@@ -98,27 +112,22 @@ impl Supporting {
     fn lies_beside(&self, process: &Path) -> bool {
         self.project.as_ref().is_some_and(|project| process.starts_with(project))
     }
-
-    /// The folder in which its users are looked for: its checkout, or else its project or its own folder.
-    fn area(&self) -> PathBuf {
-        let root = disk::repository_of(&self.identity).or(self.project.clone());
-        root.unwrap_or_else(|| disk::folder_of(&self.identity).to_owned())
-    }
 }
 
 /// Tells each file of Service Bus which projects call through it.
 pub fn find_callers(files: &mut [Supporting], auditor: &Auditor) {
     let mut files = Vec::from_iter(files.iter_mut().filter(|it| it.is_of_bus()));
-    let estate = auditor.estate_around(&Vec::from_iter(files.iter().map(|it| &*it.identity)));
+    let areas = IndexSet::<_>::from_iter(files.iter().map(|it| it.area.clone()));
+    let estate = auditor.estate_around(&Vec::from_iter(files.iter().map(|it| &*it.identity)), &Vec::from_iter(areas));
     for file in &mut files {
         file.callers = estate.callers_through(&file.identity);
-        file.problem = estate.unreadable_bus_files.get(&file.identity).cloned();
+        file.problem = estate.unreadable_files.get(&file.identity).cloned();
     }
 }
 
 /// The processes that may depend on one of the files.
 pub fn candidates(files: &[Supporting]) -> Vec<PathBuf> {
-    let mut folders: Vec<_> = files.iter().map(Supporting::area).collect();
+    let mut folders: Vec<_> = files.iter().map(|it| it.area.clone()).collect();
     folders.arrange();
     folders.dedup();
     let found = discovery::processes_and_mediators(&folders).files.into_iter().filter(|(_, problem)| problem.is_none());

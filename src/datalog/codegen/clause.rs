@@ -116,7 +116,7 @@ impl<'a> Writer<'a> {
     fn literal(&mut self, literal: &Literal) -> String {
         match literal {
             Literal::Holds(atom) if self.is_on_demand(atom) => self.asked(atom),
-            Literal::Not(atom) if self.is_on_demand(atom) => format!("if !oracle.any({})", self.question(atom)),
+            Literal::Not(atom) if self.is_on_demand(atom) => format!("if !on_demand.any({})", self.question(atom)),
             Literal::Holds(atom) if self.is_finished(atom) => {
                 let is_test = atom.variables().all(|it| self.cells[it].is_some());
                 let (rows, row, tests) = self.search(atom);
@@ -178,17 +178,17 @@ impl<'a> Writer<'a> {
         (format!("{name}.matching::<{columns}, {arity}>([{key}])"), format!("&[{row}]"), tests)
     }
 
-    /// Writes a positive atom of an on-demand relation, as a call of the oracle.
+    /// Writes a positive atom of an on-demand relation, as a call of `on_demand`.
     fn asked(&mut self, atom: &Atom) -> String {
         let question = self.question(atom);
         if atom.variables().all(|it| self.cells[it].is_some()) {
-            return format!("if oracle.any({question})");
+            return format!("if on_demand.any({question})");
         }
         let names = joined(&atom.arguments, |argument| match *argument {
             Argument::Variable(variable) if self.cells[variable].is_none() => self.result(variable, "").0,
             _ => "_".to_owned(),
         });
-        format!("for [{names}] in oracle.pairs({question})")
+        format!("for [{names}] in on_demand.pairs({question})")
     }
 
     fn question(&self, atom: &Atom) -> String {

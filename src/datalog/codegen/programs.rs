@@ -45,7 +45,7 @@ fn module(program: &Program, recursion: &Recursion, file: usize) -> String {
     items += &tables(program, &facts);
     items.extend(rules.into_iter().map(|clause| Writer::new(program, recursion, clause).write()));
     let run = format!("let derived = ascent::ascent_run! {{\n{items}}};");
-    let head = "pub fn derive(database: &Database<'_>, oracle: &dyn Oracle) -> Vec<(usize, LazyTable)>";
+    let head = "pub fn derive(database: &Database<'_>, on_demand: &dyn OnDemandRelations) -> Vec<(usize, LazyTable)>";
     let function = format!("{head} {{\nlet symbols = &database.symbols;\n{locals}{run}\nvec![{results}]\n}}");
     format!("// {}\nmod file_{file} {{\nuse super::*;\n{function}\n}}\n", program.files[file].path)
 }

@@ -5,7 +5,7 @@ mod provider;
 mod relations;
 mod views;
 
-use super::database::{Database, Oracle};
+use super::database::{Database, OnDemandRelations};
 use super::table::LazyTable;
 
 #[allow(unused, clippy::all, reason = "generated from the rule files")]
@@ -18,13 +18,13 @@ mod generated {
     use crate::datalog::compiler::types::NO_VALUE;
     use crate::datalog::operations::apply;
     use crate::datalog::table::LazyTable;
-    use crate::datalog::{Database, Oracle, Set};
+    use crate::datalog::{Database, OnDemandRelations, Set};
 
     include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 }
 
 /// Derives the public relations and the findings of one file, and returns each relation with its table.
-type Derive = fn(&Database<'_>, &dyn Oracle) -> Vec<(usize, LazyTable)>;
+type Derive = fn(&Database<'_>, &dyn OnDemandRelations) -> Vec<(usize, LazyTable)>;
 
 /// Whether the file has been compiled. The interpreter runs the others.
 pub fn has(file: usize) -> bool {
@@ -32,9 +32,9 @@ pub fn has(file: usize) -> bool {
 }
 
 /// Runs a compiled file on a database that holds its inputs.
-pub fn run(file: usize, database: &mut Database<'_>, oracle: &dyn Oracle) {
+pub fn run(file: usize, database: &mut Database<'_>, on_demand: &dyn OnDemandRelations) {
     let derive = generated::FILES[file].expect("the file has been compiled");
-    for (relation, table) in derive(database, oracle).into_iter().filter(|(_, table)| table.len() > 0) {
+    for (relation, table) in derive(database, on_demand).into_iter().filter(|(_, table)| table.len() > 0) {
         database.tables[relation] = table;
     }
 }

@@ -11,7 +11,7 @@ use crate::datalog::compiler::Program;
 use crate::datalog::compiler::clause::{Aggregator, Argument, Atom, Value};
 use crate::datalog::compiler::functions::Function;
 use crate::datalog::compiler::types::NO_VALUE;
-use crate::datalog::database::{Database, Oracle};
+use crate::datalog::database::{Database, OnDemandRelations};
 use crate::datalog::operations::operation;
 use crate::datalog::set::Set;
 use crate::datalog::table::{LazyTable, MAX_ROWS, Table};
@@ -34,7 +34,7 @@ pub type Derivations = FxHashMap<(usize, u32), (usize, Vec<u32>)>;
 
 pub struct Interpreter<'a> {
     program: &'a Program,
-    oracle: &'a dyn Oracle,
+    on_demand: &'a dyn OnDemandRelations,
     derivations: Option<Derivations>,
     work: Work,
 }
@@ -53,8 +53,8 @@ struct Work {
 }
 
 impl<'a> Interpreter<'a> {
-    pub fn new(program: &'a Program, oracle: &'a dyn Oracle, explains: bool) -> Self {
-        Interpreter { program, oracle, derivations: explains.then(Derivations::default), work: Work::default() }
+    pub fn new(program: &'a Program, on_demand: &'a dyn OnDemandRelations, explains: bool) -> Self {
+        Interpreter { program, on_demand, derivations: explains.then(Derivations::default), work: Work::default() }
     }
 
     /// Derives every relation of one file, from a database that holds its inputs.
@@ -285,15 +285,15 @@ impl Run<'_, '_, '_> {
 
     #[inline(never)]
     fn each_asked(&mut self, relation: usize, pattern: &Pattern, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {
-        let oracle = self.interpreter.oracle;
+        let on_demand = self.interpreter.on_demand;
         let given = [0, 1]
             .map(|column| (pattern.index >> column & 1 == 1).then(|| known(pattern.slots[column], &self.work.values)));
         let repeats = matches!(pattern.slots[..], [Slot::Bind(first), Slot::Check(second)] if first == second);
         // Query one value of the first column at a time, so that the limits apply before all pairs are built.
-        for first in given[0].map_or(0..oracle.size(), |first| first..first + 1) {
-            let is_direct = given[1].is_some() || repeats || oracle.lookup(relation, first).is_some();
-            self.count_tries(if is_direct { 1 } else { oracle.size().into() })?;
-            for pair in oracle.pairs(relation, [Some(first), given[1]], repeats) {
+        for first in given[0].map_or(0..on_demand.size(), |first| first..first + 1) {
+            let is_direct = given[1].is_some() || repeats || on_demand.lookup(relation, first).is_some();
+            self.count_tries(if is_direct { 1 } else { on_demand.size().into() })?;
+            for pair in on_demand.pairs(relation, [Some(first), given[1]], repeats) {
                 if unify(&pattern.slots, &pair, &mut self.work.values) {
                     visit(self)?;
                 }

@@ -3,6 +3,7 @@
 use super::inputs::{Component, Composite, Inputs, Places, Port};
 use crate::datalog::Database;
 use crate::model::estate::{Binding, Destination, Estate, Holder};
+use crate::syntax::without_secrets;
 
 /// Fills the relations for which `wanted` is true, and returns the source locations that they refer to.
 pub fn extract(estate: &Estate, wanted: &[bool], database: &mut Database<'_>) -> Places {
@@ -33,6 +34,10 @@ impl Inputs<'_, '_> {
             if component.reshapes {
                 self.reshapes(id);
             }
+        }
+        for lack in &self.estate.lacks {
+            let place = self.place(&lack.place);
+            self.lacks_file(place, &without_secrets(&lack.file), &lack.cause);
         }
         for event in &self.estate.events {
             let (add, place) =
@@ -94,7 +99,7 @@ impl Inputs<'_, '_> {
         for it in &self.estate.forwards {
             let [operation, sent] = [&it.operation, &it.sent].map(|name| name.as_deref().unwrap_or("*"));
             let place = self.place(&it.place);
-            self.forwards(Port(it.from as u32), operation, Port(it.to as u32), sent, it.is_aside, place);
+            self.forwards(Port(it.from as u32), operation, Port(it.to as u32), sent, it.is_new_message, place);
         }
         for it in &self.estate.resources {
             let place = self.place(&it.place);

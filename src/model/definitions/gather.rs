@@ -245,7 +245,9 @@ impl Gatherer<'_> {
         let Conventions { has_libraries, module, .. } = self.conventions;
         self.locator.locate(importer, location).or_else(|unresolved| match module {
             Some(module) => module.locate(location, &self.locator).ok_or(unresolved),
-            None if *has_libraries && unresolved.expected_at == Expected::Local => {
+            None if *has_libraries
+                && (unresolved.expected_at == Expected::Local || location.contains("/resource/")) =>
+            {
                 self.locator.in_library(importer, location)
             }
             None => Err(unresolved),

@@ -48,10 +48,7 @@ impl Load {
     pub fn failure(&self) -> Option<String> {
         match &self.outcome {
             Outcome::Unresolved(unresolved) => Some(unresolved.cause.clone()),
-            Outcome::Unreadable(InputError { cause, position: Some(at) }) => {
-                Some(format!("{cause}, at line {}", at.line))
-            }
-            Outcome::Unreadable(error) => Some(error.cause.clone()),
+            Outcome::Unreadable(error) => Some(error.with_line()),
             Outcome::Read { .. } | Outcome::Unlocated => None,
         }
     }

@@ -47,7 +47,7 @@ impl Reader<'_> {
         // A proxy has been loaded to find its address. Nothing asks for the other files twice.
         let read = || Document::read(path, &*self.library.loader);
         let loaded = if kind == "proxy" { self.library.load(path) } else { read() };
-        let document = loaded.map_err(|error| self.add_unreadable(path, kind, error)).ok();
+        let document = loaded.map_err(|error| self.note_if_of_bus(path, kind, error)).ok();
         let document = document.filter(|it| is_bus_root(&it.root_name))?;
         let (root, name) = (document.root(), path.file_stem()?.to_string_lossy().into_owned());
         let place = Mention { file: document.without_tree(directives), span: root.span(), owner };
@@ -71,11 +71,11 @@ impl Reader<'_> {
         Some(port)
     }
 
-    /// Passes over what is likely to be another tool's file. `.pipeline` and `.flow` are common for texts of any kind.
-    fn add_unreadable(&mut self, path: &Path, kind: &str, error: InputError) {
+    /// Records an unreadable file, unless it is likely to be another tool's. Many use `.pipeline` and `.flow`.
+    fn note_if_of_bus(&mut self, path: &Path, kind: &str, error: InputError) {
         let root = self.library.loader.read(path).ok().and_then(|source| root_name(&source));
         if root.map_or(matches!(kind, "proxy" | "business-service"), |root| is_bus_root(&root)) {
-            self.estate.unreadable_bus_files.insert(path.to_owned(), error);
+            self.estate.unreadable_files.insert(path.to_owned(), error);
         }
     }
 
@@ -84,7 +84,9 @@ impl Reader<'_> {
         for transport in root.all("endpointConfig") {
             self.read_transport(port, transport, &file);
             let path = adapter_file(transport, document, locator);
-            if let Some(adapter) = path.and_then(|it| self.kept(port, Document::read(&it, &*self.library.loader), it)) {
+            if let Some(adapter) =
+                path.and_then(|it| self.record_file(port, Document::read(&it, &*self.library.loader), it))
+            {
                 let place = Mention { span: adapter.root().span(), file: adapter, owner: file.owner };
                 self.read_adapter(port, &place, None);
             }
@@ -110,7 +112,7 @@ impl Reader<'_> {
         let (node, reference) = template_of(pipeline.root())?;
         let file = template_file(pipeline, locator);
         let cause = if file.is_some() { Destination::Unreadable } else { Destination::Elsewhere };
-        let template = file.and_then(|file| self.kept(port, self.library.load(&file), file));
+        let template = file.and_then(|file| self.record_file(port, self.library.load(&file), file));
         if template.is_none() {
             self.add_dead_end(port, reference, cause, self.estate.ports[port].place.at(node));
         }
@@ -118,10 +120,10 @@ impl Reader<'_> {
     }
 
     /// Records a template or an adapter as a file of the port, or as unreadable.
-    fn kept(&mut self, port: usize, loaded: Loaded, file: PathBuf) -> Option<Arc<Document>> {
+    fn record_file(&mut self, port: usize, loaded: Loaded, file: PathBuf) -> Option<Arc<Document>> {
         match &loaded {
             Ok(_) => self.estate.bus_files.push((file, port)),
-            Err(error) => _ = self.estate.unreadable_bus_files.insert(file, error.clone()),
+            Err(error) => self.add_unreadable(&file, error.clone(), &self.estate.ports[port].place.clone()),
         }
         loaded.ok()
     }
@@ -133,11 +135,18 @@ impl Reader<'_> {
         }
     }
 
-    pub fn follow_route(&mut self, from: usize, Route { target, reference, operations, sent, is_aside, place }: Route) {
+    pub fn follow_route(
+        &mut self,
+        from: usize,
+        Route { target, reference, operations, sent, is_new_message, place }: Route,
+    ) {
         let Some(to) = self.bus_port(&target, place.owner) else {
+            let error = Document::read(&target, &*self.library.loader).err();
+            error.into_iter().for_each(|error| self.add_unreadable(&target, error, &place));
             return self.add_dead_end(from, &reference, Destination::Unreadable, place);
         };
-        let forward = |operation| Forward { from, to, operation, sent: sent.clone(), is_aside, place: place.clone() };
+        let forward =
+            |operation| Forward { from, to, operation, sent: sent.clone(), is_new_message, place: place.clone() };
         self.estate.forwards.extend(operations.into_iter().map(forward));
     }
 
@@ -181,7 +190,14 @@ impl Reader<'_> {
 impl Route {
     fn new<'d>(sending: &Sending<'d>, routing: &Routing<'d>, target: PathBuf, place: Mention) -> Self {
         let (reference, operations) = (sending.reference.to_owned(), routing.operations_at(sending.node));
-        Route { target, reference, operations, sent: sending.operation(), is_aside: sending.is_aside(), place }
+        Route {
+            target,
+            reference,
+            operations,
+            sent: sending.operation(),
+            is_new_message: sending.is_new_message(),
+            place,
+        }
     }
 }
 

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::endpoint::Endpoint;
-use super::parts::{Destination, Event, Holder, Import, Mention, Wire};
+use super::parts::{Destination, Event, Holder, Import, Lack, Mention, Wire};
 use super::plans::Plans;
 use super::reader::{Pending, Reader, source_of, value_of};
-use crate::model::files::{End, Locator, Project, wires};
+use crate::model::files::{End, Expected, Locator, Project, Unresolved, wires};
 use crate::model::policies::Policies;
 use crate::syntax::{Element, Node};
 
@@ -59,8 +59,7 @@ impl Reader<'_> {
             self.add_properties(Holder::Port(port), binding, around);
             if let Some(config) = binding.value("config").filter(|_| kind == "jca") {
                 self.add_binding(port, kind, "", None, around.file.at(binding));
-                let file = around.locator.locate(&around.file.file.path, config).ok();
-                let adapter = file.and_then(|it| self.open(it.file(), around.file));
+                let adapter = self.open_adapter(config, around.file.at(binding), around.locator);
                 adapter.iter().for_each(|it| self.read_adapter(port, it, Some((node, &around.plans))));
             } else if is_service {
                 self.add_binding(port, kind, "", None, around.file.at(binding));
@@ -68,6 +67,17 @@ impl Reader<'_> {
                 self.add_address(port, binding, kind, around);
             }
         }
+    }
+
+    fn open_adapter(&mut self, location: &str, place: Mention, locator: &Locator<'_>) -> Option<Mention> {
+        match locator.locate(&place.file.path, location) {
+            Ok(located) => return self.open(located.file(), &place),
+            Err(Unresolved { expected_at: Expected::Local, cause, .. }) => {
+                self.estate.lacks.push(Lack { file: location.to_owned(), cause, place })
+            }
+            Err(_) => {}
+        }
+        None
     }
 
     fn add_address(&mut self, port: usize, binding: Node<'_>, kind: &str, around: &Surroundings<'_>) {
@@ -105,7 +115,7 @@ impl Reader<'_> {
         let inline = node.child("componentType");
         let apart = file
             .filter(|_| inline.is_none())
-            .and_then(|it| self.open(&it.with_extension("componentType"), around.file));
+            .and_then(|it| self.open(&it.with_extension("componentType"), &around.file.at(node)));
         let types = inline.map(|it| (it, around.file)).into_iter().chain(apart.iter().map(|it| (it.file.root(), it)));
         for (holder, file) in types {
             for (node, end) in holder.elements().filter_map(|node| Some((node, End::of(node)?))) {

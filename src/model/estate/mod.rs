@@ -2,12 +2,11 @@
 
 mod adapters;
 mod bus;
-mod callers;
 mod composite;
+mod connections;
 mod endpoint;
 mod linking;
 mod messages;
-mod partners;
 mod parts;
 mod plans;
 mod reader;

@@ -25,7 +25,16 @@ pub struct Estate {
     pub queues: Vec<(usize, usize)>,
     /// Each file of Service Bus, with its own port, or with a port whose template or adapter it is.
     pub bus_files: Vec<(PathBuf, usize)>,
-    pub unreadable_bus_files: BTreeMap<PathBuf, InputError>,
+    /// The adapters, component types and files of Service Bus that cannot be read.
+    pub unreadable_files: BTreeMap<PathBuf, InputError>,
+    pub lacks: Vec<Lack>,
+}
+
+/// A place that needs a file which is missing or cannot be read.
+pub struct Lack {
+    pub file: String,
+    pub cause: String,
+    pub place: Mention,
 }
 
 /// A place in a descriptor.
@@ -134,7 +143,7 @@ pub struct Forward {
     /// The operation that is called on `to`. None if it is the incoming one.
     pub sent: Option<String>,
     /// The message is a new one, as in a callout.
-    pub is_aside: bool,
+    pub is_new_message: bool,
     pub place: Mention,
 }
 

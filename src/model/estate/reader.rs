@@ -8,9 +8,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::endpoint::Endpoint;
-use super::parts::{Binding, Component, Destination, Estate, Holder, Mention, Port, Setting};
+use super::parts::{Binding, Component, Destination, Estate, Holder, Lack, Mention, Port, Setting};
 use crate::model::files::{Document, End, Expected, Library, Locator, as_path, folder_of, steps};
-use crate::syntax::{Element, Node, Span};
+use crate::syntax::{Element, InputError, Node, Span};
 
 pub struct Reader<'l> {
     pub library: &'l Library,
@@ -39,7 +39,7 @@ pub struct Route {
     pub reference: String,
     pub operations: Vec<Option<String>>,
     pub sent: Option<String>,
-    pub is_aside: bool,
+    pub is_new_message: bool,
     pub place: Mention,
 }
 
@@ -71,7 +71,7 @@ impl<'l> Reader<'l> {
         }
     }
 
-    /// Whether all that leaves the file of this place is followed, whatever messages take it.
+    /// Whether every address and route in the file of this place is followed, and not only those that a call takes.
     pub fn follows_all_from(&self, place: &Mention) -> bool {
         let owner = place.owner.map(|owner| &self.estate.composites[owner].place.file.path);
         self.followed.as_ref().zip(owner).is_none_or(|(followed, owner)| followed.contains(owner))
@@ -147,9 +147,16 @@ impl<'l> Reader<'l> {
         self.estate.settings.push(Setting { holder, name, value, is_replaced, place: file.at(node) });
     }
 
+    /// Records a file that cannot be read, with the place that needs it.
+    pub fn add_unreadable(&mut self, file: &Path, error: InputError, place: &Mention) {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.estate.lacks.push(Lack { file: name, cause: error.with_line(), place: place.clone() });
+        self.estate.unreadable_files.insert(file.to_owned(), error);
+    }
+
     /// Reads a further file of the composite that the place belongs to, and gives the place of its root.
     pub fn open(&mut self, file: &Path, from: &Mention) -> Option<Mention> {
-        let file = self.library.descriptor(file)?.ok()?;
+        let file = self.library.descriptor(file)?.map_err(|error| self.add_unreadable(file, error, from)).ok()?;
         let files = &mut self.estate.composites[from.owner?].files;
         files.extend((!files.contains(&file)).then(|| file.clone()));
         Some(Mention { span: file.root().span(), file, owner: from.owner })

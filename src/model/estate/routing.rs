@@ -105,7 +105,7 @@ impl<'d> Routing<'d> {
 
 impl Sending<'_> {
     /// Whether a new message is sent. A publish action is named `route` too, and only its namespace differs.
-    pub fn is_aside(&self) -> bool {
+    pub fn is_new_message(&self) -> bool {
         let is_route = |action: Node<'_>| action.local() == "route" && !action.namespace().contains("/publish/");
         self.node.local() == "service" && !self.node.parent_element().is_some_and(is_route)
     }

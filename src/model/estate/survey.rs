@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::messages::{Call, Messages};
 use super::parts::{Component, Composite, Estate, Mention};
 use super::reader::Reader;
+use crate::model::files::formats::is_one_of;
 use crate::model::files::{Document, Library, ProjectKind};
 use crate::sorting::Arrange;
 use crate::syntax::Span;
@@ -99,9 +100,9 @@ fn finish(mut reader: Reader<'_>, Roots { processes, .. }: Roots) -> Estate {
             policies,
             imports,
         });
-        let kind = match source.extension().and_then(|it| it.to_str()) {
-            Some("mplan") => "mediator",
-            Some("sbpel") => "sbpel",
+        let kind = match () {
+            _ if is_one_of(&source, &["mplan"]) => "mediator",
+            _ if is_one_of(&source, &["sbpel"]) => "sbpel",
             _ => "bpel",
         };
         reader.add_component(&name, kind, Some(source), place);

@@ -3,7 +3,7 @@
 use crate::model::assumptions::Assumptions;
 use crate::model::definitions::Alias;
 use crate::model::ids::VarId;
-use crate::model::place::Place;
+use crate::model::place::{Name, Place};
 use crate::syntax::Symbol;
 
 pub trait Environment {
@@ -33,6 +33,11 @@ pub trait Environment {
     /// The local name of the element that a variable or a part is declared to hold.
     fn root_name(&self, _unit: &Place) -> Option<Symbol> {
         None
+    }
+
+    /// Whether a variable of a complex type has a child of this name.
+    fn has_child(&self, _unit: &Place, _name: &Name) -> bool {
+        false
     }
 
     /// The built-in XML Schema type that a variable or a part has, directly or through restrictions.

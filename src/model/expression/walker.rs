@@ -123,7 +123,10 @@ impl<'a> Walker<'a> {
             (Kind::Path(Start::Root), steps) => {
                 // A first step that is not the root can only be meant for a child of it.
                 let is_other = |step| {
-                    name_in(step).zip(self.environment.root_name(&base)).is_some_and(|(it, root)| it.local != root)
+                    name_in(step).is_some_and(|name| match self.environment.root_name(&base) {
+                        Some(root) => name.local != root,
+                        None => self.environment.has_child(&base, &name),
+                    })
                 };
                 let root = steps.first().filter(|&it| matches!(it.kind, Kind::Step(Axis::CHILD, _)) && !is_other(it));
                 root.into_iter().for_each(|root| _ = self.note(root, Some(base.clone())));

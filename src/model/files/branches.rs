@@ -3,9 +3,10 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::deployable::Deployable;
 use super::document::Document;
 use super::layout::folders_around;
-use super::library::{Deployable, Library};
+use super::library::Library;
 use super::locations::Locator;
 use crate::sorting::Arrange;
 use crate::syntax::Node;

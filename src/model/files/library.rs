@@ -1,22 +1,19 @@
-//! The files of one run, each read once.
+//! The caches of the files that the processes of a run share.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::cache::Cache;
 use super::checkout::Checkout;
+use super::deployable::{DEPLOYABLES, Directory, Proxy};
 use super::document::{Document, Loaded};
-use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, ends_with, lies_in, project_root, steps};
+use super::layout::{ends_with, lies_in, steps};
 use super::loader::Loader;
 use super::located::{Located, Unresolved};
 use super::memo::Memo;
-use crate::jobs;
 use crate::model::maps::{MapFile, MapSort};
-use crate::sorting::Arrange;
-use crate::syntax::{Element, InputError, Node, Source};
+use crate::syntax::{InputError, Source};
 
 const LONG_GENERATION: usize = 16 << 20;
 const SHORT_GENERATION: usize = 256 << 10;
@@ -34,38 +31,12 @@ pub struct Library {
     /// Descriptors are small and often asked for, so they are never evicted.
     descriptors: Memo<OsString, Option<Loaded>>,
     checkout: Checkout,
-    proxies: Memo<OsString, Option<Proxy>>,
+    pub(super) proxies: Memo<OsString, Option<Proxy>>,
     endings: Memo<(OsString, String), Arc<[PathBuf]>>,
-    directories: [Memo<OsString, Arc<Directory>>; DEPLOYABLES],
+    pub(super) directories: [Memo<OsString, Arc<Directory>>; DEPLOYABLES],
     pub(super) branches: Memo<[OsString; 2], bool>,
     /// What locations have led to. Most imports stand in shared files, and are met again for each process.
     pub(super) located: Cache<OsString, Result<Located, Unresolved>, { 4 * LONG_GENERATION }>,
-}
-
-/// Descriptors, by the names that they are deployed under.
-pub type Directory = FxHashMap<String, Vec<PathBuf>>;
-
-/// The kinds of thing that can be looked up by a deployed name or address.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Deployable {
-    Composite,
-    Suitcase,
-    Proxy,
-    /// A service that a process of ODE provides, by its qualified name.
-    Service,
-    /// A composite, by each event that it subscribes to.
-    Subscriber,
-}
-
-const DEPLOYABLES: usize = Deployable::Subscriber as usize + 1;
-
-/// A proxy service of Oracle Service Bus.
-#[derive(Clone)]
-pub struct Proxy {
-    /// The path of its URL, or `sb:` and its name.
-    uri: String,
-    /// The path of the proxy's WSDL from the root of its Service Bus configuration, without the extension.
-    pub wsdl: Option<String>,
 }
 
 impl Library {
@@ -144,69 +115,5 @@ impl Library {
             let namesakes = self.files_in(folder, names.last().unwrap_or(&""));
             namesakes.into_iter().filter(|file| ends_with(file, &names)).collect()
         })
-    }
-
-    /// The descriptors in a folder, at any depth, of what is deployed under this name.
-    pub fn deployed_in(&self, folder: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
-        self.directory(folder, what).get(name).cloned().unwrap_or_default()
-    }
-
-    pub fn directory(&self, folder: &Path, what: Deployable) -> Arc<Directory> {
-        self.directories[what as usize].get(folder.as_os_str(), || {
-            let pattern = match what {
-                Deployable::Composite | Deployable::Subscriber => COMPOSITE,
-                Deployable::Suitcase => SUITCASE,
-                Deployable::Proxy => "*.proxy",
-                Deployable::Service => UNIT,
-            };
-            let (files, mut directory) = (self.files_in(folder, pattern), Directory::default());
-            for (file, names) in files.iter().zip(jobs::map_small(&files, |file| self.deployed_names(file, what))) {
-                names.into_iter().for_each(|name| directory.entry(name).or_default().push(file.clone()));
-            }
-            Arc::new(directory)
-        })
-    }
-
-    pub fn proxy(&self, file: &Path) -> Option<Proxy> {
-        self.proxies.get(file.as_os_str(), || {
-            let document = self.load(file).ok()?;
-            let root = document.root();
-            let uri = root.child("endpointConfig")?.child("URI")?.child("value")?.own_text();
-            let wsdl = root.child("coreEntry").and_then(|core| core.child("binding")?.child("wsdl")?.value("ref"));
-            let provider = root.child("endpointConfig")?.child("provider-id").map(Element::own_text);
-            let scheme = if provider.is_some_and(|it| it.trim() == "sb") { "sb:" } else { "" };
-            let uri = [scheme, as_path(uri.trim()).trim_start_matches("sb:").trim_matches('/')].concat();
-            Some(Proxy { uri, wsdl: wsdl.map(str::to_owned) })
-        })
-    }
-
-    /// The names that a descriptor deploys. An unreadable composite is taken to be named after its project's folder.
-    pub fn deployed_names(&self, file: &Path, what: Deployable) -> Vec<String> {
-        if what == Deployable::Proxy {
-            return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri));
-        }
-        let Some(Ok(document)) = self.descriptor(file) else {
-            let name = project_root(file).file_name().filter(|_| what == Deployable::Composite);
-            return Vec::from_iter(name.map(|it| it.to_string_lossy().into_owned()));
-        };
-        let root = document.root();
-        let qualified = |node: Node<'_>| Some(node.qname("name")?.to_string());
-        let mut names: Vec<_> = match what {
-            Deployable::Service => root
-                .all("process")
-                .flat_map(|it| it.all("provide"))
-                .filter_map(|it| qualified(it.child("service")?))
-                .collect(),
-            Deployable::Subscriber => {
-                root.descendants().filter(|it| it.local() == "subscribe").filter_map(qualified).collect()
-            }
-            Deployable::Suitcase => {
-                root.all("BPELProcess").filter_map(|it| it.value("id")).map(str::to_owned).collect()
-            }
-            _ => Vec::from_iter(root.value("name").map(str::to_owned)),
-        };
-        names.arrange();
-        names.dedup();
-        names
     }
 }

@@ -4,8 +4,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 
 use super::addresses::{Address, without_servers};
+use super::deployable::Deployable;
 use super::layout::{as_path, ends_with, folder_of, folders_around, lies_in, steps};
-use super::library::{Deployable, Library};
+use super::library::Library;
 use super::loader::Home;
 use super::located::{Expected, Located, Unresolved};
 use super::project::{Project, offered_wsdl};
@@ -141,10 +142,13 @@ impl<'l> Locator<'l> {
     /// A file of a library of IBM's, whose folders are laid over those of each module that uses it.
     pub fn in_library(&self, importer: &Path, path: &str) -> Lookup {
         let path = as_path(path);
-        let from_the_top = Vec::from_iter(steps(&path).into_iter().skip_while(|it| *it == "..")).join("/");
-        self.by_suffix(importer, &from_the_top, None).map_err(|_| {
-            Unresolved::new(Expected::Elsewhere, "not found in its module, and no one library that was searched has it")
-        })
+        let inside = path.trim_start_matches("platform:").strip_prefix("/resource/").unwrap_or(&path);
+        let from_the_top = Vec::from_iter(steps(inside).into_iter().skip_while(|it| *it == "..")).join("/");
+        let cause = "not found in its module, and no single library that was searched has it";
+        let found =
+            self.by_suffix(importer, &from_the_top, None).map_err(|_| Unresolved::new(Expected::Elsewhere, cause));
+        // The nearest namesake need not be in a library that the module uses.
+        found.map(|located| Located { is_exact: false, ..located })
     }
 
     fn bus_resource(&self, importer: &Path, path: &str) -> Lookup {

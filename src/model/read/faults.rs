@@ -58,17 +58,25 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The namespaces of the faults that the process replies with, except any that a service it calls also uses.
+/// The namespaces of the faults that the process replies with, and its own if it throws a fault of that. Any that a
+/// service which it calls also uses is left out.
 pub fn own_fault_namespaces(root: Node<'_>) -> Vec<Symbol> {
-    let (mut own, mut called) = (Vec::new(), Vec::new());
+    let (mut own, mut thrown, mut port_types, mut link_types) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for node in root.descendants().filter(Node::is_element) {
         match node.local() {
             "reply" => own.extend(node.qname("faultName")),
-            "invoke" => called.extend(node.qname("portType")),
-            "partnerLink" if node.has_attribute("partnerRole") => called.extend(node.qname("partnerLinkType")),
+            "throw" => thrown.extend(node.qname("faultName")),
+            "invoke" => port_types.push(node.qname("portType")),
+            "partnerLink" if node.has_attribute("partnerRole") => link_types.extend(node.qname("partnerLinkType")),
             _ => {}
         }
     }
+    // Some designers put every partner link type in the process's own namespace, so port types say more.
+    if port_types.iter().all(Option::is_some) {
+        link_types.clear();
+        own.extend(thrown.into_iter().filter(|name| root.value("targetNamespace") == Some(&name.namespace)));
+    }
+    let called = Vec::from_iter(port_types.into_iter().flatten().chain(link_types));
     own.into_iter().map(|name| name.namespace).filter(|own| called.iter().all(|it| it.namespace != *own)).collect()
 }
 

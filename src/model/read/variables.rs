@@ -10,7 +10,7 @@ use crate::model::expression::Environment;
 use crate::model::ids::VarId;
 use crate::model::names::{Declaration, VARIABLE};
 use crate::model::namespaces::OPAQUE;
-use crate::model::place::{Place, Segment};
+use crate::model::place::{Name, Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Origin, Variable};
 use crate::sorting::Arrange;
@@ -143,6 +143,15 @@ impl Environment for Visible<'_, '_> {
 
     fn root_name(&self, unit: &Place) -> Option<Symbol> {
         self.reader.definitions.root_element(self.reader.content_of(unit.variable), unit.part()).map(|name| name.local)
+    }
+
+    fn has_child(&self, unit: &Place, name: &Name) -> bool {
+        let (definitions, content) = (self.reader.definitions, self.reader.content_of(unit.variable));
+        // Oracle names the root of such a value after its variable.
+        let is_root = name.local == *self.reader.variables.all[unit.variable.0 as usize].name;
+        matches!(content, Content::Type(_))
+            && !is_root
+            && definitions.outline(&definitions.typings(content, None)).named(name).next().is_some()
     }
 
     fn simple_type(&self, unit: &Place) -> Option<Symbol> {

@@ -33,6 +33,11 @@ impl Dialect for Ibm {
         };
         Some(node.all("parameter").flat_map(|parameter| reader.whole(parameter, "variable", purpose)).collect())
     }
+
+    /// The designer numbers each variable, and those numbers name none.
+    fn attribute<'a>(&self, _: &mut Reader<'a>, _: Node<'a>, name: &str, _: &str) -> Option<Vec<Access>> {
+        (name.ends_with("Id") || name.ends_with("IsBusinessRelevant")).then(Vec::new)
+    }
 }
 
 /// A link whose transition condition is `otherwise` is true when no other conditional link of its activity is.

@@ -1,15 +1,15 @@
 //! The relations that are answered on demand.
 
 use super::inputs::Inputs;
-use crate::datalog::Oracle;
+use crate::datalog::OnDemandRelations;
 use crate::xcfg::{Class, Order, Role, Xcfg};
 
-pub struct GraphOracle<'g> {
+pub struct GraphRelations<'g> {
     pub graph: &'g Xcfg<'g>,
     pub order: Order<'g>,
 }
 
-impl Oracle for GraphOracle<'_> {
+impl OnDemandRelations for GraphRelations<'_> {
     fn size(&self) -> u32 {
         self.graph.visible().len() as u32
     }

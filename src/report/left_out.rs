@@ -1,0 +1,47 @@
+//! The files that a search has found and that are not audited.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::wording::{and_more, counted};
+
+/// A file that was found but not analysed.
+#[derive(Clone, Serialize)]
+pub struct LeftOut {
+    pub path: String,
+    pub reason: Exclusion,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Exclusion {
+    Gitignore,
+    Exclude,
+    /// A copy that a build has made.
+    Build,
+    /// A file named on the command line that is not a process, and that no process uses.
+    Unused,
+}
+
+impl Exclusion {
+    /// The reason, worded to complete "Left out 3 files ...".
+    pub fn clause(self) -> &'static str {
+        match self {
+            Exclusion::Gitignore => "that a .gitignore matches",
+            Exclusion::Exclude => "that `exclude` in the configuration matches",
+            Exclusion::Build => "in a folder that a build fills",
+            Exclusion::Unused => "that no process uses",
+        }
+    }
+}
+
+pub fn write_left_out(out: &mut dyn Write, left_out: &[LeftOut]) -> io::Result<()> {
+    let mut by_reason = BTreeMap::new();
+    left_out.iter().for_each(|file| by_reason.entry(file.reason).or_insert((0, &file.path)).0 += 1);
+    for (reason, (count, first)) in by_reason {
+        writeln!(out, "Left out {} {} ({}).", counted(count, "file"), reason.clause(), and_more(first, count))?;
+    }
+    Ok(())
+}
