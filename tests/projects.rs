@@ -340,6 +340,9 @@ fn an_import_of_a_module_of_ibms_may_lie_in_a_library() {
     project.write("Other/inf/p.wsdl", &wsdl("two"));
     project.write("Shop/com/bpel/P.bpel", &importing("/resource/Other/inf/p.wsdl", &reader()).replace("xmlns:p=", ibm));
     assert_eq!(field_in_use(&project, &["Shop"]), Some("two"));
+    project.write("Shop/com/bpel/P.bpel", &project.read("Shop/com/bpel/P.bpel").replace(".body/", ".newer/"));
+    let lacking = project.findings(&["Shop", "--select", "undefined-name", "--min-severity", "note"]);
+    assert!(!lacking.is_empty() && lacking.iter().all(|it| !it.contains("error")), "{lacking:?}");
 }
 
 #[test]

@@ -247,7 +247,7 @@ impl<'p> Collector<'p, '_> {
                 // A file that substitutes for an unread import or for a server's copy may be a different version.
                 let definitions = &self.process.definitions;
                 let is_unread = || definitions.absence("message", &holder.qualified_name()) == Absence::Unknown;
-                let is_stand_in = definitions.is_served(holder.file) || (holder.rank > Rank::Imported && is_unread());
+                let is_stand_in = definitions.is_stand_in(holder.file) || (holder.rank > Rank::Imported && is_unread());
                 let members = holders.iter().flat_map(|it| it.all(kind)).map(Component::name);
                 self.missing(if is_stand_in { Absence::Likely } else { Absence::Sure }, || {
                     (nearest(name, members), None)

@@ -67,7 +67,7 @@ pub fn gather(
     lease: &mut Lease,
 ) -> Definitions {
     library.age();
-    let is_oracle = conventions.is_oracle;
+    let Conventions { is_oracle, has_libraries, .. } = *conventions;
     let locator = Locator::new(library, home, project, is_oracle);
     let (definitions, indices, entered, followed, pending) = Default::default();
     let (rank, id) = (Rank::Imported, root.id());
@@ -103,7 +103,13 @@ pub fn gather(
         gatherer.enter(file, None, id);
     }
     let project = project.map(|project| (project.kind, project.folder().to_owned()));
-    Definitions { is_open: (is_oracle || is_guessed) && project.is_none(), is_oracle, project, ..gatherer.definitions }
+    Definitions {
+        is_open: (is_oracle || is_guessed) && project.is_none(),
+        is_oracle,
+        has_libraries,
+        project,
+        ..gatherer.definitions
+    }
 }
 
 /// None for the import of a Java class or package.

@@ -22,6 +22,8 @@ pub struct Definitions {
     pub(super) is_open: bool,
     /// The files were found as Oracle finds them.
     pub(super) is_oracle: bool,
+    /// The engine finds names in libraries, of which only some may have been found.
+    pub(super) has_libraries: bool,
     /// For each namespace, the indices of a file and of a section in it, by rank.
     pub(super) sections: FxHashMap<Symbol, Vec<(usize, usize)>>,
     /// The sections that have derived types, substitution group members or property aliases, each with its namespace.
@@ -107,7 +109,7 @@ impl Definitions {
     pub fn absence(&self, kind: &str, name: &QName) -> Absence {
         let sort = if matches!(kind, "element" | "type") { DefinitionsKind::Schema } else { DefinitionsKind::Wsdl };
         let is_read = self.sections_of(name.namespace).any(|(_, section)| section.sort == sort);
-        let mut has_gaps = self.is_open || self.sections_of(name.namespace).any(|(file, _)| self.is_served(file));
+        let mut has_gaps = self.is_open || self.sections_of(name.namespace).any(|(file, _)| self.is_stand_in(file));
         let unread = self.loads.iter().filter(|load| !self.has_delivered(load));
         for load in unread.filter(|load| load.import.sort != DefinitionsKind::Schema || sort == DefinitionsKind::Schema)
         {
@@ -126,9 +128,11 @@ impl Definitions {
         }
     }
 
-    /// Whether the file stands for what a server sends, which may be another version of it.
-    pub fn is_served(&self, file: usize) -> bool {
-        self.loads.iter().any(|load| load.file() == Some(file) && load.paths.len() > 1)
+    /// Whether the file stands for what a server sends or a library has, which may be another version of it.
+    pub fn is_stand_in(&self, file: usize) -> bool {
+        let is_in_library =
+            |load: &Load| self.has_libraries && matches!(load.outcome, Outcome::Read { is_exact: false, .. });
+        self.loads.iter().any(|load| load.file() == Some(file) && (load.paths.len() > 1 || is_in_library(load)))
     }
 
     /// Whether an import has led to a WSDL or a schema of the namespace that it is for.
