@@ -1,7 +1,7 @@
 //! Descriptors that are damaged, or that are not what their names say.
 
 use crate::common::Project;
-use crate::{garden, items, json, process, service, text};
+use crate::{edit, garden, items, json, process, service, text};
 
 #[test]
 fn no_change_to_a_descriptor_ends_a_command_with_a_panic() {
@@ -66,6 +66,12 @@ fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
     assert!(caller["properties"]["deadlock-free"].is_null(), "{caller}");
     project.run(&["check", "A", "--write-baseline", "baseline.json"]);
     assert!(accepted.contains("contract-mismatch") && project.read("baseline.json") == accepted);
+    edit(&project, "A/A.bpel", "<invoke ", r#"<invoke partnerLink="unwired" operation="call"/><invoke "#);
+    let written = [(); 2].map(|()| {
+        project.run(&["check", "A", "--write-baseline", "baseline.json"]);
+        project.read("baseline.json")
+    });
+    assert!(written[0].contains("missing-wire") && written[0] == written[1], "{}", written[1]);
 }
 
 #[test]

@@ -44,7 +44,10 @@ impl Run {
                 false => self.input(file.path.clone(), &HashSet::from([file.path.clone()]), folders)?,
             };
             let unused = || {
-                InputError::new(format!("not a BPEL process, and no process that was found uses it; {}", file.search()))
+                InputError::new(format!(
+                    "not a BPEL process, and no process that was found uses it; {}",
+                    file.search_hint()
+                ))
             };
             self.admit(
                 input.map(|input| Input { problem: Some(file.problem.clone().unwrap_or_else(unused)), ..input }),

@@ -50,7 +50,7 @@ impl Supporting {
     }
 
     /// Says where its users were looked for.
-    pub fn search(&self) -> &'static str {
+    pub fn search_hint(&self) -> &'static str {
         match disk::repository_of(&self.area) {
             Some(_) => "its whole checkout was searched, apart from what is excluded",
             None => "outside a Git checkout, name the folder that holds its users too",

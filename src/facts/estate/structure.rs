@@ -35,7 +35,7 @@ impl Inputs<'_, '_> {
                 self.reshapes(id);
             }
         }
-        for lack in &self.estate.lacks {
+        for lack in &self.estate.missing_files {
             let place = self.place(&lack.place);
             self.lacks_file(place, &without_secrets(&lack.file), &lack.cause);
         }

@@ -9,27 +9,18 @@ use roxmltree::NodeId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::component::Rank;
+use super::conventions::Conventions;
 use super::load::{Load, Outcome};
 use super::lookup::{Definitions, File};
 use crate::limits::Lease;
-use crate::model::files::netbeans::Module;
 use crate::model::files::{
-    DefinitionsKind, Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind, Unresolved,
+    DefinitionsKind, Document, Expected, Home, Import, Library, Located, Locator, Project, ProjectKind,
 };
 use crate::model::namespaces::{BPELX, WSDL, is_xsd};
 use crate::syntax::{Element, InputError, Node, Symbol};
 
 /// The approximate memory for each byte of an imported file, including its tree.
 const BYTES_PER_BYTE: usize = 6;
-
-/// The ways, beside the standard's, in which the engine finds files.
-pub struct Conventions {
-    /// They apply even if the process is audited for another engine.
-    pub is_oracle: bool,
-    /// A location can lead into a library of IBM's.
-    pub has_libraries: bool,
-    pub module: Option<Module>,
-}
 
 struct Gatherer<'g> {
     conventions: &'g Conventions,
@@ -230,7 +221,7 @@ impl Gatherer<'_> {
     fn fetch(&mut self, importer: Option<usize>, import: &Import) -> (Outcome, Arc<[PathBuf]>) {
         let Some(location) = &import.location else { return (Outcome::Unlocated, Arc::default()) };
         let from = importer.map_or(&self.home.process, |file| &self.definitions.files[file].document.path);
-        let Located { paths, is_exact, is_miscased } = match self.locate(from, location) {
+        let Located { paths, is_exact, is_miscased } = match self.conventions.locate(from, location, &self.locator) {
             Ok(located) => located,
             Err(mut unresolved) => {
                 if import.namespace.as_deref() == Some(BPELX) {
@@ -245,19 +236,6 @@ impl Gatherer<'_> {
         let index = known.map_or_else(|| Ok(self.add_file(self.library.load(&paths[0])?, false)), Ok);
         let outcome = index.map_or_else(Outcome::Unreadable, |file| Outcome::Read { file, is_exact, is_miscased });
         (outcome, paths)
-    }
-
-    fn locate(&self, importer: &Path, location: &str) -> Result<Located, Unresolved> {
-        let Conventions { has_libraries, module, .. } = self.conventions;
-        self.locator.locate(importer, location).or_else(|unresolved| match module {
-            Some(module) => module.locate(location, &self.locator).ok_or(unresolved),
-            None if *has_libraries
-                && (unresolved.expected_at == Expected::Local || location.contains("/resource/")) =>
-            {
-                self.locator.in_library(importer, location)
-            }
-            None => Err(unresolved),
-        })
     }
 
     fn add_file(&mut self, document: Arc<Document>, is_descriptor: bool) -> usize {

@@ -1,6 +1,7 @@
 //! What the WSDL and the schemas around a process define. Every qualified name is resolved here.
 
 mod component;
+mod conventions;
 mod gather;
 mod load;
 mod lookup;
@@ -11,7 +12,8 @@ mod typing;
 mod wsdl;
 
 pub use component::{Component, Components, Rank, Site};
-pub use gather::{Conventions, gather};
+pub use conventions::Conventions;
+pub use gather::gather;
 pub use load::{Load, Outcome};
 pub use lookup::{Absence, Definitions, agreed};
 pub use outline::{Occurs, Outline};

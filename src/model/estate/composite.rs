@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::endpoint::Endpoint;
-use super::parts::{Destination, Event, Holder, Import, Lack, Mention, Wire};
+use super::parts::{Destination, Event, Holder, Import, Mention, MissingFile, Wire};
 use super::plans::Plans;
 use super::reader::{Pending, Reader, source_of, value_of};
 use crate::model::files::{End, Expected, Locator, Project, Unresolved, wires};
@@ -73,7 +73,7 @@ impl Reader<'_> {
         match locator.locate(&place.file.path, location) {
             Ok(located) => return self.open(located.file(), &place),
             Err(Unresolved { expected_at: Expected::Local, cause, .. }) => {
-                self.estate.lacks.push(Lack { file: location.to_owned(), cause, place })
+                self.estate.missing_files.push(MissingFile { file: location.to_owned(), cause, place })
             }
             Err(_) => {}
         }

@@ -27,11 +27,11 @@ pub struct Estate {
     pub bus_files: Vec<(PathBuf, usize)>,
     /// The adapters, component types and files of Service Bus that cannot be read.
     pub unreadable_files: BTreeMap<PathBuf, InputError>,
-    pub lacks: Vec<Lack>,
+    pub missing_files: Vec<MissingFile>,
 }
 
-/// A place that needs a file which is missing or cannot be read.
-pub struct Lack {
+/// A file that does not exist or cannot be read, with the place that needs it.
+pub struct MissingFile {
     pub file: String,
     pub cause: String,
     pub place: Mention,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::endpoint::Endpoint;
-use super::parts::{Binding, Component, Destination, Estate, Holder, Lack, Mention, Port, Setting};
+use super::parts::{Binding, Component, Destination, Estate, Holder, Mention, MissingFile, Port, Setting};
 use crate::model::files::{Document, End, Expected, Library, Locator, as_path, folder_of, steps};
 use crate::syntax::{Element, InputError, Node, Span};
 
@@ -150,7 +150,7 @@ impl<'l> Reader<'l> {
     /// Records a file that cannot be read, with the place that needs it.
     pub fn add_unreadable(&mut self, file: &Path, error: InputError, place: &Mention) {
         let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.estate.lacks.push(Lack { file: name, cause: error.with_line(), place: place.clone() });
+        self.estate.missing_files.push(MissingFile { file: name, cause: error.with_line(), place: place.clone() });
         self.estate.unreadable_files.insert(file.to_owned(), error);
     }
 
