@@ -36,7 +36,11 @@ impl Reader<'_> {
         }
         for specification in root.descendants().filter_map(Specification::of) {
             let mut uses = specification.uses(end.map(|(node, _)| node));
-            uses.extend(self.mapped_tables(&specification, file));
+            // The built-in rules ask only about queues, and the tables take far longer to find.
+            if self.followed.is_none() {
+                uses.splice(..0, specification.database_uses());
+                uses.extend(self.mapped_tables(&specification, file));
+            }
             for (kind, name, access, node) in uses.into_iter().filter(|it| !it.1.is_empty()) {
                 let (operation, connection) = (specification.operation.to_owned(), connection.to_owned());
                 let (name, place) = (crate::syntax::without_secrets(&name).into_owned(), file.at(node));
@@ -78,10 +82,8 @@ impl<'a> Specification<'a> {
         stated.or_else(|| Some((self.node, self.node.value(name)?.to_owned()))).filter(|(_, value)| !value.is_empty())
     }
 
-    fn uses(&self, end: Option<Node<'_>>) -> Vec<Use<'a>> {
-        let is_reading =
-            self.is_inbound || ["Read", "List", "Receive", "Dequeue"].iter().any(|it| self.class.contains(it));
-        let (usual, mut uses) = (if is_reading { "read" } else { "write" }, Vec::new());
+    fn database_uses(&self) -> Vec<Use<'a>> {
+        let mut uses = Vec::new();
         if let Some((node, procedure)) = self.property("ProcedureName") {
             let package = self.property("PackageName").map(|(_, name)| format!("{}.", sql::plain_name(&name)));
             uses.push(("procedure", package.unwrap_or_default() + &sql::plain_name(&procedure), "call", node));
@@ -89,6 +91,14 @@ impl<'a> Specification<'a> {
         if let Some((node, statement)) = self.property("SqlString") {
             uses.extend(sql::names_in(&statement).into_iter().map(|(kind, name, access)| (kind, name, access, node)));
         }
+        uses
+    }
+
+    /// The queues and the folders.
+    fn uses(&self, end: Option<Node<'_>>) -> Vec<Use<'a>> {
+        let is_reading =
+            self.is_inbound || ["Read", "List", "Receive", "Dequeue"].iter().any(|it| self.class.contains(it));
+        let (usual, mut uses) = (if is_reading { "read" } else { "write" }, Vec::new());
         for (start, access) in
             [("", usual), ("Request", "write"), ("Reply", "read"), ("Source", "read"), ("Target", "write")]
         {
