@@ -94,3 +94,14 @@ fn lineage_goes_through_service_bus_down_to_a_table_and_up_to_a_folder() {
     let up = steps(&project, &[file, "inputVariable.payload/account"]);
     assert!(up.last().unwrap().ends_with("on folder:/srv/garden/shops/orders"), "{up:#?}");
 }
+
+#[test]
+fn one_file_has_the_same_findings_whether_its_callees_are_read_meanwhile_or_afterwards() {
+    let project = Project::copy_of("examples/ferry");
+    std::fs::create_dir(project.path(".git")).unwrap();
+    for file in ["Booking/Book.bpel", "Booking/composite.xml"] {
+        let [afterwards, meanwhile] = ["1", "2"].map(|jobs| project.run(&["check", file, "--jobs", jobs]));
+        assert!(meanwhile.stdout.contains("`Issue` can end without the callback"), "{}", meanwhile.stderr);
+        assert_eq!((afterwards.stdout, afterwards.stderr), (meanwhile.stdout, meanwhile.stderr));
+    }
+}

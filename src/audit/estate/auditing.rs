@@ -26,16 +26,25 @@ impl Auditor {
     /// Runs the estate rules and adds their findings to `audits`. Then calls `then` with the estate analysis.
     pub fn audit_together<T: Send>(
         &self,
-        mut audits: Vec<&mut Audit>,
+        audits: Vec<&mut Audit>,
         summaries: Vec<Summary>,
         rules: &RuleSet,
         then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
     ) -> Result<T, InputError> {
         let files = audits.iter().filter(|it| it.sort == FileKind::Descriptor).map(|it| it.path.clone()).collect();
-        let survey = Survey::for_findings(self, rules, Scope { files, summaries })?;
+        self.audit_surveyed(audits, Survey::for_findings(self, rules, Scope { files, summaries })?, then)
+    }
+
+    /// Like [`Auditor::audit_together`], for an estate that has been surveyed.
+    pub fn audit_surveyed<T: Send>(
+        &self,
+        mut audits: Vec<&mut Audit>,
+        survey: Survey<'_>,
+        then: impl FnOnce(&EstateAnalysis<'_>, &Survey<'_>) -> T + Send,
+    ) -> Result<T, InputError> {
         let cut_off = survey.estate.callers_of_unreadable(|file| survey.has_failed(file));
         for audit in audits.iter_mut().filter(|it| cut_off.contains(&*it.path)) {
-            audit.miss_estate("its calls lead to a file that cannot be analysed", rules);
+            audit.miss_estate("its calls lead to a file that cannot be analysed", survey.rules);
         }
         survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);

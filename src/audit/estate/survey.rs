@@ -49,6 +49,12 @@ impl<'a> Survey<'a> {
         Ok(Survey { estate, ..survey })
     }
 
+    /// Puts the summaries of full audits in place of those that the survey started from.
+    pub fn with(mut self, summaries: Vec<Summary>) -> Self {
+        self.summaries.extend(summaries.into_iter().map(|it| (it.file.path.clone(), Ok(it))));
+        self
+    }
+
     fn empty(auditor: &'a Auditor, rules: &'a RuleSet, Scope { files, summaries }: Scope) -> (Self, Roots) {
         let roots = Roots {
             files: files.iter().map(|file| auditor.library.identity(file)).collect(),

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::ahead;
 use super::inputs::Run;
 use super::settings::Settings;
-use crate::audit::{Audit, Summary, Timings, parallel};
+use crate::audit::estate::Survey;
+use crate::audit::{Audit, Summary, Timings, parallel, stack};
 use crate::cli::status::Failure;
 use crate::syntax::InputError;
 
@@ -25,6 +28,16 @@ pub struct Audits {
 
 impl Audits {
     pub fn of(run: &Run) -> Result<Self, Failure> {
+        thread::scope(|scope| {
+            // Where the survey's thread cannot be started, the estate is surveyed afterwards.
+            let start = |process| stack::spawn(scope, move || ahead::survey(run, process)).ok();
+            let surveyor = ahead::only_process(run).and_then(start);
+            Audits::beside(run, || surveyor?.join().ok()?)
+        })
+    }
+
+    /// `surveyed` waits for the estate, if that is being surveyed meanwhile.
+    fn beside<'r>(run: &'r Run, surveyed: impl FnOnce() -> Option<Survey<'r>>) -> Result<Self, Failure> {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} files").expect("the template is valid");
         let progress = ProgressBar::with_draw_target(Some(run.inputs.len() as u64), ProgressDrawTarget::hidden())
             .with_style(style);
@@ -48,22 +61,29 @@ impl Audits {
             },
         )?;
         let mut audits = Audits { all, failures: Vec::new(), timings: Timings::start() };
-        summaries.into_iter().enumerate().for_each(|(settings, summaries)| audits.add_estate(run, settings, summaries));
+        let mut survey = surveyed();
+        for (settings, summaries) in summaries.into_iter().enumerate() {
+            let survey = survey.take_if(|_| !summaries.is_empty());
+            audits.add_estate(run, settings, summaries, survey);
+        }
         audits.timings.lap("estate");
         progress.finish_and_clear();
         Ok(audits)
     }
 
     /// Runs the estate rules on the inputs that share `run.settings[settings]`.
-    fn add_estate(&mut self, run: &Run, settings: usize, summaries: Vec<Summary>) {
+    fn add_estate(&mut self, run: &Run, settings: usize, summaries: Vec<Summary>, survey: Option<Survey<'_>>) {
         let Settings { auditor, rules, .. } = &run.settings[settings];
         let has_descriptors = run.inputs.iter().any(|it| it.settings == settings && it.is_descriptor());
         if !rules.needs_estate() || (summaries.is_empty() && !has_descriptors) {
             return;
         }
-        if let Err(error) =
-            auditor.audit_together(of_settings(&mut self.all, run, settings), summaries, rules, |_, _| ())
-        {
+        let audits = of_settings(&mut self.all, run, settings);
+        let outcome = match survey {
+            Some(survey) => auditor.audit_surveyed(audits, survey.with(summaries), |_, _| ()),
+            None => auditor.audit_together(audits, summaries, rules, |_, _| ()),
+        };
+        if let Err(error) = outcome {
             of_settings(&mut self.all, run, settings)
                 .into_iter()
                 .for_each(|audit| audit.miss_estate("the estate could not be analysed", rules));

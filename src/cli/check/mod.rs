@@ -1,5 +1,6 @@
 //! `check`: audits files and folders.
 
+mod ahead;
 mod arguments;
 mod atlas;
 mod auditing;
