@@ -209,7 +209,7 @@ fn facts_shows_any_derived_relation() {
 
 #[test]
 fn compare_pairs_findings_and_counts_them_by_rule_and_property() {
-    let isolated = r#"<flow><scope isolated="yes"><invoke name="=A" outputVariable="y"/></scope>
+    let isolated = r#"<flow><scope isolated="yes"><invoke name="=Ä" outputVariable="y"/></scope>
         <scope isolated="yes"><invoke outputVariable="y"/></scope></flow>"#;
     let folder = Folder::with(&[("a.bpel", &process(&["x"], TWO_CALLS)), ("b.bpel", &process(&["y"], isolated))]);
     let compared = |format: &str| {
@@ -226,7 +226,8 @@ fn compare_pairs_findings_and_counts_them_by_rule_and_property() {
 
     let rows: Vec<_> =
         csv::Reader::from_reader(compared("csv").stdout.as_bytes()).records().map(Result::unwrap).collect();
-    assert_eq!((&rows[1][2], &rows[1][7], rows.len()), ("right", "'=A", 7));
+    assert_eq!((&rows[1][2], &rows[1][7], rows.len()), ("right", "'=Ä", 7));
+    assert!(compared("csv").stdout.starts_with("\u{feff}kind,name,side,"));
     assert_eq!(run(["compare", "corpus", "--left", "default", "--right", "papr"]).status, 2);
 }
 

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::table::inert;
+use super::table::{self, Cell};
 use super::wording::{counted, printable};
 use super::{json, short};
 use crate::audit::Finding;
-use crate::audit::comparison::{Comparison, Counts, Side};
+use crate::audit::comparison::{Comparison, Counts, Entry, Side};
 
 pub fn write_text(out: &mut dyn Write, [left, right]: [&str; 2], comparison: &Comparison) -> io::Result<()> {
     let (left, right) = (format!("Only left ({})", printable(left)), format!("Only right ({})", printable(right)));
@@ -56,23 +56,31 @@ pub fn write_json(out: &mut dyn Write, [left, right]: [&str; 2], comparison: &Co
 
 /// One table with a row for each finding, then one for each rule and each property.
 pub fn write_csv(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
-    let mut table = csv::Writer::from_writer(out);
-    let header =
+    let head =
         "kind name side path line column severity activity variable message right_rule both only_left only_right";
-    table.write_record(header.split(' '))?;
-    for entry in &comparison.findings {
-        let Some(finding) = entry.left.as_ref().or(entry.right.as_ref()) else { continue };
-        let texts = [&finding.place.activity, &finding.variable].map(|text| inert(text.as_deref().unwrap_or_default()));
-        let (place, partner) = (&finding.place, entry.right.as_ref().map(|it| inert(&it.rule.id)));
-        let head =
-            ("finding", inert(&finding.rule.id), entry.side, inert(place.path(&entry.path)), place.line, place.column);
-        table.serialize((head, finding.severity.to_string(), texts, inert(&finding.message), partner, [""; 3]))?;
-    }
-    let rules = comparison.rules.iter().map(|(id, counts)| ("rule", id.as_str(), counts));
-    for (kind, name, counts) in
-        rules.chain(comparison.properties.iter().map(|(name, counts)| ("property", *name, counts)))
-    {
-        table.serialize((kind, inert(name), [""; 9], counts.both, counts.only_left, counts.only_right))?;
-    }
-    table.flush()
+    let findings = comparison.findings.iter().filter_map(finding_row);
+    let rules = comparison.rules.iter().map(|(id, counts)| counts_row("rule", id, counts));
+    let properties = comparison.properties.iter().map(|(name, counts)| counts_row("property", name, counts));
+    table::write_csv(out, &Vec::from_iter(head.split(' ')), findings.chain(rules).chain(properties))
+}
+
+fn finding_row(entry: &Entry) -> Option<Vec<Cell>> {
+    let finding = entry.left.as_ref().or(entry.right.as_ref())?;
+    let side = match entry.side {
+        Side::Both => "both",
+        Side::Left => "left",
+        Side::Right => "right",
+    };
+    let (place, severity) = (&finding.place, finding.severity.to_string());
+    let [activity, variable] = [&place.activity, &finding.variable].map(|text| text.as_deref().unwrap_or_default());
+    let right_rule = entry.right.as_ref().map_or("", |it| &it.rule.id);
+    let mut row = Vec::from(["finding", &finding.rule.id, side, place.path(&entry.path)].map(Cell::from));
+    row.extend([place.line, place.column].map(Cell::Number));
+    row.extend([&severity, activity, variable, &finding.message, right_rule, "", "", ""].map(Cell::from));
+    Some(row)
+}
+
+fn counts_row(kind: &str, name: &str, counts: &Counts) -> Vec<Cell> {
+    let texts = [kind, name].into_iter().chain([""; 9]).map(Cell::from);
+    texts.chain([counts.both, counts.only_left, counts.only_right].map(Cell::Number)).collect()
 }

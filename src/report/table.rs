@@ -60,7 +60,7 @@ pub fn write_csv(out: &mut dyn Write, head: &[&str], rows: impl IntoIterator<Ite
 }
 
 /// An apostrophe keeps a spreadsheet from taking a name for a formula, a number, a date or a truth value.
-pub(super) fn inert(text: &str) -> String {
+fn inert(text: &str) -> String {
     let text = printable(text);
     let start = text.trim_start();
     let is_value =
