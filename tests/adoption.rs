@@ -97,6 +97,16 @@ fn a_comment_that_suppresses_nothing_is_a_note_if_its_rule_ran() {
 }
 
 #[test]
+fn the_note_on_idle_comments_is_explained_ignored_and_raised_like_any_rule() {
+    let project = Project::with(&[("a.bpel", &process(&[], "<!-- bpel-audit: ignore link-cycle --><empty/>"))]);
+    assert!(project.run(&["rules", "unused-suppression"]).stdout.contains("suppresses nothing"));
+    project.write("bpel-audit.toml", "[severity]\nunused-suppression = \"error\"");
+    let raised = project.run(&["check", "a.bpel"]);
+    assert!(raised.status == 1 && raised.stdout.contains("error[unused-suppression]"), "{}", raised.stderr);
+    assert_eq!(project.run(&["check", "a.bpel", "--ignore", "unused-suppression"]).status, 0);
+}
+
+#[test]
 fn an_excluded_folder_cannot_bring_itself_back() {
     let (config, text) = (("bpel-audit.toml", "exclude = [\"./made\"]"), faulty());
     let project =

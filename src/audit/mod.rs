@@ -48,7 +48,7 @@ pub use finding::{Consequence, Finding, Place, Related, RelatedKind, Sameness, S
 pub use findings::collect as findings;
 pub use outcome::{Audit, Coverage, FileKind, Hidden, NotUnderstood, References, Withheld};
 pub use reuse::Reuse;
-pub use rule::{PROPERTIES, Preset, Rule};
+pub use rule::{PROPERTIES, Preset, Rule, UNUSED_SUPPRESSION};
 pub use rules::RuleSet;
 pub use subject::Subject;
 pub use summary::Summary;

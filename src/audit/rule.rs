@@ -1,5 +1,7 @@
 //! One rule, the properties that rules decide, and the presets of packs.
 
+use std::sync::{Arc, LazyLock};
+
 use super::confirmation::{CLAIMS, Claim};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::roles::{Consequence, Finding, Level as Severity, Role};
@@ -31,6 +33,25 @@ pub struct Rule {
     pub is_for_estate: bool,
     pub docs: String,
 }
+
+/// This checks comments and not the process, so it has no rule file.
+pub static UNUSED_SUPPRESSION: LazyLock<Arc<Rule>> = LazyLock::new(|| {
+    Arc::new(Rule {
+        id: "unused-suppression".to_owned(),
+        pack: "comments".to_owned(),
+        file: 0,
+        relations: Vec::new(),
+        is_loaded: false,
+        severity: Severity::Note,
+        consequence: None,
+        property: None,
+        obscures: [false; 3],
+        claim: None,
+        is_for_mediators: true,
+        is_for_estate: false,
+        docs: "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned(),
+    })
+});
 
 /// A property holds when its pack has no error or warning.
 #[derive(Clone, Copy)]

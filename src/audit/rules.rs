@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::assumptions::ByEngine;
 use super::query::{self, Query};
-use super::rule::{Preset, Rule};
+use super::rule::{Preset, Rule, UNUSED_SUPPRESSION};
 use super::sources::{self, Additions};
 use crate::datalog::compiler::program::Relation;
 use crate::datalog::compiler::roles::{Level as Severity, Role};
@@ -29,6 +29,8 @@ pub struct RuleSet {
     pub(super) query: Query,
     /// The relations that are marked `#[unchecked]`.
     pub(super) unchecked: Vec<usize>,
+    /// Whether `unused-suppression` runs. It does beside any choice of rules, unless it is ignored.
+    pub(super) judges_comments: bool,
     is_chosen: Vec<bool>,
     /// By file: whether it runs on the estate.
     runs_on_estate: Vec<bool>,
@@ -91,6 +93,7 @@ impl RuleSet {
             assumptions,
             recursion,
             query,
+            judges_comments: true,
             is_chosen,
             runs_on_estate,
             plans,
@@ -156,7 +159,8 @@ impl RuleSet {
         let names = |names: &[String], rule: &Rule| names.contains(&rule.id) || names.contains(&rule.pack);
         let is_offered =
             |rule: &Rule| if only.is_empty() { rule.is_loaded || preset.has(&rule.pack) } else { names(only, rule) };
-        let chosen = self.choosing(|rule| is_offered(rule) && !names(except, rule));
+        let mut chosen = self.choosing(|rule| is_offered(rule) && !names(except, rule));
+        chosen.judges_comments = !names(except, &UNUSED_SUPPRESSION);
         if chosen.chosen().next().is_none() { Err("no rule is left to run".to_owned()) } else { Ok(chosen) }
     }
 
@@ -165,8 +169,13 @@ impl RuleSet {
         self.query.needs_everything || self.has_overrides
     }
 
+    /// The rules that have a file, and then the one on comments.
+    pub fn known(&self) -> impl Iterator<Item = &Arc<Rule>> {
+        self.all.iter().chain([&*UNUSED_SUPPRESSION])
+    }
+
     pub fn check_name(&self, name: &str) -> Result<(), String> {
-        let known = || self.all.iter().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
+        let known = || self.known().flat_map(|rule| [rule.id.as_str(), &rule.pack]);
         let unknown = || format!("there is no rule or pack `{name}`{}", suggestion(name, known()));
         known().find(|known| *known == name).map(drop).ok_or_else(unknown)
     }

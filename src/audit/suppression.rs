@@ -1,39 +1,17 @@
 //! `<!-- bpel-audit: ignore ID reason -->`, which covers the element after it and all inside that.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::finding::{Finding, Place, Severity};
 use super::fingerprinting;
 use super::outcome::Audit;
-use super::rule::Rule;
+use super::rule::UNUSED_SUPPRESSION;
 use super::rules::RuleSet;
 use crate::model::Document;
 use crate::syntax::{Comment, Source, Span};
 
 const PREFIX: &str = "bpel-audit:";
-pub const UNUSED_ID: &str = "unused-suppression";
-
-/// The rule `unused-suppression`. It checks comments and not the process, so it has no rule file.
-static UNUSED: LazyLock<Arc<Rule>> = LazyLock::new(|| {
-    let docs = "A `bpel-audit: ignore` comment suppresses nothing.\n".to_owned();
-    let (id, pack) = (UNUSED_ID.to_owned(), "comments".to_owned());
-    Arc::new(Rule {
-        id,
-        pack,
-        file: 0,
-        is_loaded: false,
-        severity: Severity::Note,
-        consequence: None,
-        property: None,
-        obscures: [false; 3],
-        claim: None,
-        is_for_mediators: true,
-        is_for_estate: false,
-        relations: Vec::new(),
-        docs,
-    })
-});
 
 struct Suppression {
     /// The id of a rule or of a pack. None where the comment is malformed.
@@ -57,10 +35,14 @@ pub fn apply(audit: &mut Audit, rules: &RuleSet) -> bool {
         audit.withheld.suppressed += usize::from(!remains || finding.places().count() < places);
         remains
     });
+    if !rules.judges_comments {
+        audit.sort_findings();
+        return false;
+    }
 
     // Comments in imported files are never reported as unused, since other processes may need them.
     let idle = suppressions.iter().filter(|suppression| !suppression.is_used && suppression.file.is_none());
-    let notes: Vec<_> = idle.map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source))).collect();
+    let notes: Vec<_> = idle.map(|it| Some(note(it, complaint(it, audit, rules)?, &audit.source, rules))).collect();
     let has_judged_all = notes.iter().all(Option::is_some);
     let mut notes: Vec<_> = notes.into_iter().flatten().collect();
     fingerprinting::by_message(&mut notes);
@@ -138,8 +120,9 @@ fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Optio
     has_run.then(|| format!("this comment suppresses nothing, as `{name}` has no finding in the element after it"))
 }
 
-fn note(suppression: &Suppression, message: String, source: &Source) -> Finding {
+fn note(suppression: &Suppression, message: String, source: &Source, rules: &RuleSet) -> Finding {
     let place = Place::new(None, source, suppression.comment);
     let help = Some("correct the comment, or remove it".to_owned());
-    Finding { help, ..Finding::new(UNUSED.clone(), Severity::Note, message, place) }
+    let severity = rules.severity(&UNUSED_SUPPRESSION, Severity::Note);
+    Finding { help, ..Finding::new(UNUSED_SUPPRESSION.clone(), severity, message, place) }
 }

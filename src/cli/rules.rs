@@ -27,7 +27,8 @@ pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure>
         }
         return Ok(Status::Clean);
     };
-    let rule = rules.find(&id).map_err(Failure::Refused)?;
+    let rule =
+        rules.known().find(|rule| rule.id == id).map_or_else(|| rules.find(&id), Ok).map_err(Failure::Refused)?;
     writeln!(out, "{rule} (pack {}, up to {})\n", rule.pack, rule.severity)?;
     rule.docs.lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     rule.consequence.iter().try_for_each(|it| writeln!(out, "\nConsequence: {}.", it.clause()))?;

@@ -4,7 +4,7 @@ use super::format::Format;
 use super::inputs::{Input, Run};
 use super::settings::Settings;
 use crate::audit::baseline::{Accepted, Changes, Entry};
-use crate::audit::{Audit, FileKind, Finding, Timings, suppression};
+use crate::audit::{Audit, FileKind, Finding, Timings, UNUSED_SUPPRESSION, suppression};
 use crate::bvm::{self, Search};
 use crate::report::html::View;
 use crate::syntax::{InputError, Xml};
@@ -35,7 +35,7 @@ impl Run {
         let mut audit = Audit { copies, ..audit };
         let has_judged_comments = suppression::apply(&mut audit, rules);
         let was_checked =
-            |id: &str| if id == suppression::UNUSED_ID { has_judged_comments } else { audit.has_checked(id, rules) };
+            |id: &str| if id == UNUSED_SUPPRESSION.id { has_judged_comments } else { audit.has_checked(id, rules) };
         let update = arguments.write_baseline.as_ref().map(|_| accepted.updated(&audit, was_checked));
         match &update {
             Some((entries, _)) => Accepted::new("", entries).take_from(&mut audit, *least),
