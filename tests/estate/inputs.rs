@@ -75,6 +75,19 @@ fn nothing_is_claimed_of_a_callee_that_cannot_be_read() {
 }
 
 #[test]
+fn a_caller_is_not_checked_if_a_proxy_that_cannot_be_read_may_have_its_address() {
+    let (project, proxy) = (garden(), "CreditGateway/Proxy/CreditProxy.proxy");
+    let is_checked = |process: &str| {
+        !json(&project, &["check", process])["files"][0]["not_checked"].to_string().contains("contract-mismatch")
+    };
+    let (caller, other) = ("OrderProcess/SOA/BPEL/FulfilOrder.bpel", "StockService/SOA/BPEL/ManageStock.bpel");
+    project.write("CreditGateway/Proxy/Empty.proxy", "");
+    assert!(is_checked(caller));
+    project.write(proxy, &project.read(proxy)[..200]);
+    assert_eq!((is_checked(caller), is_checked(other)), (false, true));
+}
+
+#[test]
 fn a_file_that_a_project_needs_and_that_cannot_be_read_is_an_error() {
     let bus = ["Pipeline/CreditPipeline.pipeline", "Business/CreditCheck.bix"].map(|it| format!("CreditGateway/{it}"));
     let errors = |project: &Project| project.findings(&[".", "--select", "missing-wire", "--min-severity", "error"]);
@@ -114,7 +127,6 @@ fn a_file_of_service_bus_that_cannot_be_read_is_named_and_another_tools_file_is_
         project.write(&path, &(project.read(&path) + "<<<<<<< HEAD\n"));
         let outcome = project.run(&["inventory", "."]);
         assert!(outcome.status == 2 && outcome.stderr.contains(&format!("{path}:")), "{}", outcome.stderr);
-        let is_cause_named = outcome.stdout.contains("its target cannot be read");
-        assert_eq!(is_cause_named, !file.ends_with(".proxy"), "{}", outcome.stdout);
+        assert!(outcome.stdout.contains("its target cannot be read"), "{}", outcome.stdout);
     }
 }

@@ -186,7 +186,7 @@ impl<'a> Chart<'a> {
                 }
                 Destination::Tie => "several that are equally near have this address".to_owned(),
                 Destination::Replaced => "a configuration plan sends its calls to something else".to_owned(),
-                Destination::Unreadable => "the file that describes its target cannot be read".to_owned(),
+                Destination::Unreadable => "a file that may describe its target cannot be read".to_owned(),
                 Destination::NoService(_, service) => format!("the composite has no service `{service}`"),
             };
             let (project, name) = (self.project_of(binding.port), self.estate.ports[binding.port].name.clone());

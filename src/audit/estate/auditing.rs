@@ -44,7 +44,7 @@ impl Auditor {
     ) -> Result<T, InputError> {
         let cut_off = survey.estate.callers_of_unreadable(|file| survey.has_failed(file));
         for audit in audits.iter_mut().filter(|it| cut_off.contains(&*it.path)) {
-            audit.miss_estate("its calls lead to a file that cannot be analysed", survey.rules);
+            audit.miss_estate("its calls may lead to a file that cannot be analysed", survey.rules);
         }
         survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);

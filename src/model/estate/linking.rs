@@ -8,7 +8,7 @@ use super::bus::contents_behind;
 use super::endpoint::Endpoint;
 use super::parts::{Composite, Destination, Holder, Mention};
 use super::reader::{Pending, Reader};
-use crate::model::files::{Deployable, Locator, Project, ProjectKind, folder_of};
+use crate::model::files::{Deployable, Locator, Project, ProjectKind, UNREADABLE, folder_of};
 use crate::syntax::Element;
 
 /// WSDL files may import each other in a circle.
@@ -141,7 +141,8 @@ impl<'l> Reader<'l> {
             }
         }
         let target = match &nearest[..] {
-            [] => return Destination::Elsewhere,
+            [] if locator.nearest_deployed(&file.path, what, UNREADABLE).is_empty() => return Destination::Elsewhere,
+            [] => return Destination::Unreadable,
             [only] => only.clone(),
             [first, others @ ..] => {
                 let contents = |proxy: &PathBuf| contents_behind(proxy, &self.locator(proxy, None));

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::deployable::Deployable;
+use super::deployable::{Deployable, UNREADABLE};
 use super::document::Document;
 use super::layout::folders_around;
 use super::library::Library;
@@ -68,7 +68,8 @@ impl Library {
                 let mut directories = sides.map(|side| self.directory(side.as_ref(), what));
                 sizes = [sizes[0] + directories[0].len(), sizes[1] + directories[1].len()];
                 directories.arrange_by_key(|it| it.len());
-                shared += directories[0].keys().filter(|name| directories[1].contains_key(*name)).count();
+                let is_shared = |name: &&String| *name != UNREADABLE && directories[1].contains_key(*name);
+                shared += directories[0].keys().filter(is_shared).count();
             }
             shared > 0 && 2 * shared >= sizes[0].min(sizes[1])
         })

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 /// Descriptors, by the names that they are deployed under.
 pub type Directory = FxHashMap<String, Vec<PathBuf>>;
 
+/// The name under which a directory lists the files that cannot be read. No address has a query, so none is equal.
+pub const UNREADABLE: &str = "?";
+
 /// The kinds of thing that can be looked up by a deployed name or address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Deployable {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployable::{Deployable, Directory, Proxy};
+use super::deployable::{Deployable, Directory, Proxy, UNREADABLE};
 use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, project_root};
 use super::library::Library;
 use crate::jobs;
@@ -46,13 +46,15 @@ impl Library {
     }
 
     /// The names that a descriptor deploys. An unreadable composite is taken to be named after its project's folder.
+    /// Nothing hints at the names in other unreadable files, which get [`UNREADABLE`].
     pub fn deployed_names(&self, file: &Path, what: Deployable) -> Vec<String> {
         if what == Deployable::Proxy {
-            return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri));
+            let unreadable = || self.load(file).err().map(|_| UNREADABLE.to_owned());
+            return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri).or_else(unreadable));
         }
         let Some(Ok(document)) = self.descriptor(file) else {
             let name = project_root(file).file_name().filter(|_| what == Deployable::Composite);
-            return Vec::from_iter(name.map(|it| it.to_string_lossy().into_owned()));
+            return vec![name.map_or(UNREADABLE.to_owned(), |it| it.to_string_lossy().into_owned())];
         };
         let root = document.root();
         let qualified = |node: Node<'_>| Some(node.qname("name")?.to_string());

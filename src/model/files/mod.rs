@@ -23,7 +23,7 @@ pub use addresses::{Address, without_servers};
 pub use branches::referred_projects;
 pub use contents::{DefinitionsKind, Import, Listed, Section, digest, kind_of_component};
 pub use declarations::Attributes;
-pub use deployable::Deployable;
+pub use deployable::{Deployable, UNREADABLE};
 pub use document::{Document, Loaded};
 pub use layout::{as_path, folder_of, is_build_folder, joined, project_folder, project_root, steps};
 pub use library::Library;
