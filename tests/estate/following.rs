@@ -105,3 +105,13 @@ fn one_file_has_the_same_findings_whether_its_callees_are_read_meanwhile_or_afte
         assert_eq!((afterwards.stdout, afterwards.stderr), (meanwhile.stdout, meanwhile.stderr));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_single_process_in_a_pipe_is_read_once() {
+    let project = Project::with(&[("a.bpel", &crate::common::faulty())]);
+    let script = "cat a.bpel | \"$0\" check /dev/stdin --jobs 2";
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_bpel-audit")]).current_dir(project.path("")).output();
+    assert_eq!(output.unwrap().status.code(), Some(1));
+}

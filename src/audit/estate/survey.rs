@@ -50,7 +50,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Puts the summaries of full audits in place of those that the survey started from.
-    pub fn with(mut self, summaries: Vec<Summary>) -> Self {
+    pub fn with_summaries(mut self, summaries: Vec<Summary>) -> Self {
         self.summaries.extend(summaries.into_iter().map(|it| (it.file.path.clone(), Ok(it))));
         self
     }

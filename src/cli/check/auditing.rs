@@ -27,11 +27,12 @@ pub struct Audits {
 }
 
 impl Audits {
-    pub fn of(run: &Run) -> Result<Self, Failure> {
+    pub fn of(run: &mut Run) -> Result<Self, Failure> {
+        let (single, run) = (ahead::single_process(run), &*run);
         thread::scope(|scope| {
             // Where the survey's thread cannot be started, the estate is surveyed afterwards.
             let start = |process| stack::spawn(scope, move || ahead::survey(run, process)).ok();
-            let surveyor = ahead::only_process(run).and_then(start);
+            let surveyor = single.and_then(start);
             Audits::beside(run, || surveyor?.join().ok()?)
         })
     }
@@ -80,7 +81,7 @@ impl Audits {
         }
         let audits = of_settings(&mut self.all, run, settings);
         let outcome = match survey {
-            Some(survey) => auditor.audit_surveyed(audits, survey.with(summaries), |_, _| ()),
+            Some(survey) => auditor.audit_surveyed(audits, survey.with_summaries(summaries), |_, _| ()),
             None => auditor.audit_together(audits, summaries, rules, |_, _| ()),
         };
         if let Err(error) = outcome {

@@ -18,9 +18,9 @@ use crate::jobs;
 
 pub fn run(arguments: Arguments, out: &mut dyn Write) -> Result<Status, Failure> {
     arguments.jobs.into_iter().for_each(jobs::set);
-    let run = Run::new(arguments)?;
+    let mut run = Run::new(arguments)?;
     let (stored, writes_baseline) = (Baselines::read(&run)?, run.arguments.write_baseline.is_some());
-    let Audits { all, failures, timings } = Audits::of(&run)?;
+    let Audits { all, failures, timings } = Audits::of(&mut run)?;
     let baselines = Baselines::new(stored, &run, &all);
     let groups = copies::groups(&run, &all, &baselines);
     let audits: Vec<_> = all.into_iter().map(|audit| Mutex::new(Some(audit))).collect();

@@ -125,14 +125,17 @@ impl Run {
         if let Some(audit) = input.is_descriptor().then(|| auditor.audit_descriptor(&input.path)).flatten() {
             return Ok((audit?, None));
         }
-        let path = if input.is_piped { disk::stdin() } else { &input.path };
-        let read = || input.xml.clone().map_or_else(|| auditor.read(path), Ok);
-        auditor.audit_alone(
-            &input.path,
-            &input.problem.clone().map_or_else(read, Err)?,
-            rules,
-            may_be_a_copy.then_some(reuse),
-        )
+        auditor.audit_alone(&input.path, &self.read(input)?, rules, may_be_a_copy.then_some(reuse))
+    }
+
+    pub fn read(&self, input: &Input) -> Result<Xml, InputError> {
+        match (&input.problem, &input.xml) {
+            (Some(problem), _) => Err(problem.clone()),
+            (None, Some(xml)) => Ok(xml.clone()),
+            (None, None) => {
+                self.settings[input.settings].auditor.read(if input.is_piped { disk::stdin() } else { &input.path })
+            }
+        }
     }
 }
 
