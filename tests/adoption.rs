@@ -85,6 +85,7 @@ fn a_comment_that_suppresses_nothing_is_a_note_if_its_rule_ran() {
         ("ignore link-cycle", Some("`link-cycle` has no finding")),
         ("ignore link-cycel", Some("did you mean `link-cycle`?")),
         ("disable link-cycle", Some("not of the form")),
+        ("ignore unused-suppression", Some("only `--ignore`")),
         ("ignore sa00072", None),
     ] {
         let file = common::audit_bytes(process(&[], &format!("<!-- bpel-audit: {comment} --><empty/>")), &[]);

@@ -144,7 +144,7 @@ impl Audit {
         self.directives.iter().map(|comment| (None, comment)).chain(imported)
     }
 
-    /// Records that the estate rules did not run, so that their properties are no longer said to hold.
+    /// Records that the estate rules could not check all of this process, so that their properties are no longer said to hold.
     pub fn miss_estate(&mut self, reason: &str, rules: &RuleSet) {
         let missed = Vec::from_iter(rules.chosen().filter(|rule| rule.is_for_estate));
         for property in missed.iter().filter_map(|rule| rule.property) {

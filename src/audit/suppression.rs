@@ -112,6 +112,9 @@ fn complaint(suppression: &Suppression, audit: &Audit, rules: &RuleSet) -> Optio
     let Some(name) = &suppression.name else {
         return Some("this comment suppresses nothing, as it is not of the form `bpel-audit: ignore ID`".to_owned());
     };
+    if [&UNUSED_SUPPRESSION.id, &UNUSED_SUPPRESSION.pack].contains(&name) {
+        return Some(format!("this comment suppresses nothing, as only `--ignore` or `ignore` turns `{name}` off"));
+    }
     if let Err(unknown) = rules.check_name(name) {
         return Some(format!("this comment suppresses nothing, as {unknown}"));
     }

@@ -9,7 +9,7 @@ use crate::syntax::Element;
 pub struct Sensors {
     /// The names of the variables that some sensor publishes.
     pub variables: Vec<String>,
-    /// The descriptor names a file of sensors that cannot be had.
+    /// The descriptor names a file of sensors that is missing or unreadable.
     pub is_incomplete: bool,
 }
 

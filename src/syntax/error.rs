@@ -14,12 +14,12 @@ impl InputError {
         InputError { cause: cause.into(), position: None }
     }
 
-    /// The error as a line that starts with the file and the place.
     /// The cause, and its line if it has one.
     pub fn with_line(&self) -> String {
         self.position.map_or_else(|| self.cause.clone(), |at| format!("{}, at line {}", self.cause, at.line))
     }
 
+    /// The error as a line that starts with the file and the place.
     pub fn about(&self, file: &str) -> String {
         let place = self.position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
         without_secrets(&format!("{file}{place}: {}", self.cause)).into_owned()

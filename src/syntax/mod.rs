@@ -23,4 +23,4 @@ pub use source::{Position, Source, Span};
 pub use spelling::{is_slip, nearest, nearest_field};
 pub use symbol::Symbol;
 pub use written::{Whereabouts, Written};
-pub use xml::{MAX_FILE_BYTES, Xml, decode, root_name, source_of, unmarked};
+pub use xml::{MAX_FILE_BYTES, Xml, decode, may_be_damaged_xml, root_name, source_of, unmarked};

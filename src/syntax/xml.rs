@@ -16,6 +16,7 @@ const MAX_MARKUP: usize = 2_000_000;
 const MAX_EXPANSION_BYTES: usize = 1 << 20;
 /// The approximate memory for one tag or attribute, in the tree and in what is built from it.
 const BYTES_PER_TAG: usize = 200;
+const LFS_POINTER: &str = "version https://git-lfs.";
 const MISDECLARED_UTF16: &str = "it seems to be in UTF-16, but declares another encoding or lacks the byte order mark";
 
 /// A file that is parsed when its tree is first needed. Clones share that tree.
@@ -69,6 +70,12 @@ pub fn root_name(source: &Source) -> Option<String> {
             _ => {}
         }
     }
+}
+
+/// Whether the text can be what is left of an XML file, as opposed to a file of another format.
+pub fn may_be_damaged_xml(source: &Source) -> bool {
+    let text = unmarked(source.text()).trim_start();
+    text.is_empty() || text.starts_with('<') || text.starts_with(LFS_POINTER)
 }
 
 pub fn decode(bytes: &[u8]) -> Result<Source, InputError> {
@@ -193,7 +200,7 @@ fn explain(source: &Source, error: &Error) -> InputError {
     match error {
         _ if let Some(at) = conflict => InputError::at(source, at, "the file has an unresolved merge conflict"),
         Error::DtdDetected => InputError::at(source, text.find("<!DOCTYPE").unwrap_or(0), "a DOCTYPE is not allowed"),
-        _ if text.starts_with("version https://git-lfs.") => {
+        _ if text.starts_with(LFS_POINTER) => {
             InputError::at(source, 0, "the file is a pointer of Git LFS, whose content `git lfs pull` fetches")
         }
         _ if text.contains("<\0") => InputError::new(MISDECLARED_UTF16),

@@ -116,12 +116,16 @@ fn outside_a_checkout_the_users_of_a_shared_file_are_looked_for_in_the_named_fol
 fn a_file_of_service_bus_that_cannot_be_read_is_named_and_another_tools_file_is_passed_over() {
     let project = garden();
     let clean = json(&project, &["inventory", "."]);
-    for (path, text) in
-        [("ci/build.pipeline", "node { }"), ("ui/types.flow", "a < b"), ("ui/A.proxy", "<WebServiceProxy/>")]
-    {
+    for (path, text) in [
+        ("ci/build.pipeline", "node { }"),
+        ("ui/types.flow", "a < b"),
+        ("ui/A.proxy", "<WebServiceProxy/>"),
+        ("Dockerfile.proxy", "FROM nginx"),
+    ] {
         project.write(path, text);
     }
     assert_eq!((project.run(&["inventory", "."]).status, json(&project, &["inventory", "."])), (0, clean));
+    assert_eq!(project.run(&["check", "--force-exclude", "Dockerfile.proxy"]).status, 0);
     for file in ["Proxy/CreditProxy.proxy", "Pipeline/CreditPipeline.pipeline", "Business/CreditCheck.bix"] {
         let (project, path) = (garden(), format!("CreditGateway/{file}"));
         project.write(&path, &(project.read(&path) + "<<<<<<< HEAD\n"));

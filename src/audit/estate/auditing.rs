@@ -44,7 +44,10 @@ impl Auditor {
     ) -> Result<T, InputError> {
         let cut_off = survey.estate.callers_of_unreadable(|file| survey.has_failed(file));
         for audit in audits.iter_mut().filter(|it| cut_off.contains(&*it.path)) {
-            audit.miss_estate("its calls may lead to a file that cannot be analysed", survey.rules);
+            audit.miss_estate(
+                "its calls may lead to a file that cannot be analysed, which `inventory` names",
+                survey.rules,
+            );
         }
         survey.analyse(self.back_end, |analysis| {
             analysis.add_findings(audits);

@@ -134,7 +134,7 @@ impl Roots<'_> {
     fn key(&mut self, input: &Input, near_folders: &[PathBuf; 2], run: &Run) -> String {
         let folder = disk::folder_of(&input.absolute);
         let candidates = disk::repository_of(folder).map(|root| vec![root]).unwrap_or_else(|| {
-            let mut around: Vec<_> = near_folders.iter().filter(|home| folder.starts_with(home)).cloned().collect();
+            let mut around: Vec<_> = near_folders.iter().filter(|near| folder.starts_with(near)).cloned().collect();
             around.arrange_by(|one, other| other.cmp(one));
             let named = || run.arguments.paths.iter().map(|it| disk::identity(it)).find(|it| folder.starts_with(it));
             if around.is_empty() { vec![named().unwrap_or_else(|| folder.to_owned())] } else { around }
@@ -151,13 +151,13 @@ impl Roots<'_> {
     }
 
     fn missing(&self) -> BTreeSet<String> {
-        let held: BTreeSet<_> = self.existing.values().flatten().collect();
-        self.baseline.files.keys().filter(|key| !held.contains(&key.as_str())).cloned().collect()
+        let existing: BTreeSet<_> = self.existing.values().flatten().collect();
+        self.baseline.files.keys().filter(|key| !existing.contains(&key.as_str())).cloned().collect()
     }
 
     fn has_its_root(&self, near_folders: &[PathBuf; 2]) -> bool {
         self.existing
             .iter()
-            .any(|(root, held)| !held.is_empty() || near_folders.iter().any(|home| home.starts_with(root)))
+            .any(|(root, existing)| !existing.is_empty() || near_folders.iter().any(|near| near.starts_with(root)))
     }
 }

@@ -9,9 +9,10 @@ use super::endpoint::Endpoint;
 use super::parts::{Component, Destination, Forward, Holder, Mention};
 use super::reader::{Pending, Reader, Route};
 use super::routing::{Routing, Sending, template_of};
+use crate::model::files::formats::{is_bus_root, may_be_of_bus};
 use crate::model::files::{Document, Loaded, Locator, referred_projects, steps, without_servers};
 use crate::model::grammar::directives;
-use crate::syntax::{Element, InputError, Node, root_name};
+use crate::syntax::{Element, InputError, Node};
 
 /// The type of a reference, the extension of its file, and the kind of component.
 const KINDS: [(&str, &str, &str); 5] = [
@@ -47,7 +48,7 @@ impl Reader<'_> {
         // A proxy has been loaded to find its address. Nothing asks for the other files twice.
         let read = || Document::read(path, &*self.library.loader);
         let loaded = if kind == "proxy" { self.library.load(path) } else { read() };
-        let document = loaded.map_err(|error| self.note_if_of_bus(path, kind, error)).ok();
+        let document = loaded.map_err(|error| self.note_if_of_bus(path, error)).ok();
         let document = document.filter(|it| is_bus_root(&it.root_name))?;
         let (root, name) = (document.root(), path.file_stem()?.to_string_lossy().into_owned());
         let place = Mention { file: document.without_tree(directives), span: root.span(), owner };
@@ -71,10 +72,8 @@ impl Reader<'_> {
         Some(port)
     }
 
-    /// Records an unreadable file, unless it is likely to be another tool's. Many use `.pipeline` and `.flow`.
-    fn note_if_of_bus(&mut self, path: &Path, kind: &str, error: InputError) {
-        let root = self.library.loader.read(path).ok().and_then(|source| root_name(&source));
-        if root.map_or(matches!(kind, "proxy" | "business-service"), |root| is_bus_root(&root)) {
+    fn note_if_of_bus(&mut self, path: &Path, error: InputError) {
+        if may_be_of_bus(path, &*self.library.loader) {
             self.estate.unreadable_files.insert(path.to_owned(), error);
         }
     }
@@ -107,7 +106,7 @@ impl Reader<'_> {
         }
     }
 
-    /// A template that cannot be had is a dead end, since it may send messages anywhere.
+    /// A template that is missing or unreadable is a dead end, since it may send messages anywhere.
     fn read_template(&mut self, port: usize, pipeline: &Document, locator: &Locator<'_>) -> Option<Arc<Document>> {
         let (node, reference) = template_of(pipeline.root())?;
         let file = template_file(pipeline, locator);
@@ -204,11 +203,6 @@ impl Route {
 fn kind_of(path: &Path) -> Option<&'static str> {
     let own = path.extension()?;
     KINDS.into_iter().find(|(_, extension, _)| own.eq_ignore_ascii_case(extension)).map(|(.., kind)| kind)
-}
-
-/// Most roots are named like `proxyServiceEntry`. A split-join is a `process`, and 11g has one name for all.
-fn is_bus_root(local: &str) -> bool {
-    local.ends_with("Entry") || matches!(local, "process" | "xml-fragment")
 }
 
 /// The text, without server names, of each file that a message can reach from this one. Two copies of a proxy route

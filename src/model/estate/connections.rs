@@ -22,7 +22,7 @@ impl Estate {
         };
         for start in graph.nodes().filter(is_wanted) {
             let direction = if self.ports[start].is_service { Direction::Incoming } else { Direction::Outgoing };
-            let reached = closure([start], |port| graph.neighbors_directed(port, direction).collect());
+            let reached = reachable_from([start], |port| graph.neighbors_directed(port, direction).collect());
             partners.extend(reached.into_iter().filter_map(|port| self.component_of(port)));
         }
         let has_events = |component: usize| wanted.contains(&(component, String::new()));
@@ -36,7 +36,7 @@ impl Estate {
         let (graph, project) = (self.port_graph(), |port| self.composite_of(Holder::Port(port)));
         let own = self.bus_files.iter().filter(|(path, _)| path == file).map(|&(_, port)| port);
         let senders = |port| graph.neighbors_directed(port, Direction::Incoming);
-        let ports = closure(own, |port| senders(port).take_while(|_| project(port).is_none()).collect());
+        let ports = reachable_from(own, |port| senders(port).take_while(|_| project(port).is_none()).collect());
         ports.into_iter().filter_map(project).map(|it| self.composites[it].place.file.path.clone()).collect()
     }
 
@@ -59,7 +59,7 @@ impl Estate {
             let entries = self.component_of(port).into_iter().flat_map(|it| services[it].iter().copied());
             graph.neighbors_directed(port, Direction::Incoming).chain(entries).collect()
         };
-        closure(starts, earlier).into_iter().filter_map(source).collect()
+        reachable_from(starts, earlier).into_iter().filter_map(source).collect()
     }
 
     fn component_of(&self, port: usize) -> Option<usize> {
@@ -79,7 +79,7 @@ impl Estate {
 }
 
 /// The starts, and all that `next` leads to from them, breadth first.
-fn closure(starts: impl IntoIterator<Item = usize>, next: impl Fn(usize) -> Vec<usize>) -> IndexSet<usize> {
+fn reachable_from(starts: impl IntoIterator<Item = usize>, next: impl Fn(usize) -> Vec<usize>) -> IndexSet<usize> {
     let (mut reached, mut visited) = (IndexSet::from_iter(starts), 0);
     while let Some(&port) = reached.get_index(visited) {
         reached.extend(next(port));

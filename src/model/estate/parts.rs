@@ -128,7 +128,7 @@ pub enum Destination {
     Tie,
     /// A plan sends the calls to something else.
     Replaced,
-    /// The project or proxy that has the address cannot be read, or none has it but one that cannot be read may.
+    /// The project or proxy cannot be read, or the address matches nothing and an unreadable file might declare it.
     Unreadable,
     /// The address names this composite, which has no service of this name.
     NoService(usize, String),

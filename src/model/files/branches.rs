@@ -66,7 +66,9 @@ impl Library {
             let (mut sizes, mut shared) = ([0, 0], 0);
             for what in NAMED {
                 let mut directories = sides.map(|side| self.directory(side.as_ref(), what));
-                sizes = [sizes[0] + directories[0].len(), sizes[1] + directories[1].len()];
+                let named =
+                    |side: usize| directories[side].len() - usize::from(directories[side].contains_key(UNREADABLE));
+                sizes = [sizes[0] + named(0), sizes[1] + named(1)];
                 directories.arrange_by_key(|it| it.len());
                 let is_shared = |name: &&String| *name != UNREADABLE && directories[1].contains_key(*name);
                 shared += directories[0].keys().filter(is_shared).count();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 /// Descriptors, by the names that they are deployed under.
 pub type Directory = FxHashMap<String, Vec<PathBuf>>;
 
-/// The name under which a directory lists the files that cannot be read. No address has a query, so none is equal.
+/// The key of the files that cannot be read. Addresses are looked up without their `?query`, so none equals it.
 pub const UNREADABLE: &str = "?";
 
 /// The kinds of thing that can be looked up by a deployed name or address.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::deployable::{Deployable, Directory, Proxy, UNREADABLE};
+use super::formats::may_be_of_bus;
 use super::layout::{COMPOSITE, SUITCASE, UNIT, as_path, project_root};
 use super::library::Library;
 use crate::jobs;
@@ -49,7 +50,8 @@ impl Library {
     /// Nothing hints at the names in other unreadable files, which get [`UNREADABLE`].
     pub fn deployed_names(&self, file: &Path, what: Deployable) -> Vec<String> {
         if what == Deployable::Proxy {
-            let unreadable = || self.load(file).err().map(|_| UNREADABLE.to_owned());
+            let unreadable =
+                || (self.load(file).is_err() && may_be_of_bus(file, &*self.loader)).then(|| UNREADABLE.to_owned());
             return Vec::from_iter(self.proxy(file).map(|proxy| proxy.uri).or_else(unreadable));
         }
         let Some(Ok(document)) = self.descriptor(file) else {

@@ -1,6 +1,9 @@
-//! What a file is to a process, by its extension.
+//! What a file is to a process, by its extension and its root element.
 
 use std::path::Path;
+
+use super::loader::Loader;
+use crate::syntax::{may_be_damaged_xml, root_name};
 
 /// A process can use these only by importing them.
 pub const DEFINITIONS: &[&str] = &["wsdl", "xsd"];
@@ -26,6 +29,21 @@ pub fn is_supporting(file: &Path, root: impl FnOnce() -> Option<String>) -> bool
     match is_one_of(file, &["xml"]) {
         true => !matches!(root().as_deref(), Some("process" | "subProcess" | "Mediator")),
         false => READ.into_iter().chain([OTHERS]).any(|extensions| is_one_of(file, extensions)),
+    }
+}
+
+/// Most roots are named like `proxyServiceEntry`. A split-join is a `process`, and 11g has one name for all.
+pub fn is_bus_root(local: &str) -> bool {
+    local.ends_with("Entry") || matches!(local, "process" | "xml-fragment")
+}
+
+/// Whether a file that does not parse is likely to be of Service Bus. Other tools use its extensions too, and many use
+/// `.pipeline` and `.flow`.
+pub fn may_be_of_bus(file: &Path, loader: &dyn Loader) -> bool {
+    let source = loader.read(file).ok();
+    match source.as_ref().and_then(root_name) {
+        Some(root) => is_bus_root(&root),
+        None => !is_one_of(file, &["pipeline", "flow"]) && source.as_ref().is_none_or(may_be_damaged_xml),
     }
 }
 
