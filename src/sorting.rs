@@ -1,7 +1,8 @@
 //! Stable sorting for lists that are short, or that an audit seldom sorts.
 //!
 //! The standard sort is compiled anew for each type and comparison, and a hundred copies of it slow the build by a
-//! twentieth. These methods share one copy, which sorts indices.
+//! twentieth. These functions share one copy, which sorts indices. A B-tree is as slow to compile, so a list that is
+//! sorted only once goes through [`distinct`] or [`grouped`].
 
 use std::cmp::Ordering;
 
@@ -32,6 +33,27 @@ impl<T> Arrange<T> for [T] {
     }
 }
 
+/// The items in order, each once.
+pub fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items = Vec::from_iter(items);
+    items.arrange();
+    items.dedup();
+    items
+}
+
+/// Each key once and in order, with its values in the order in which they came.
+pub fn grouped<Key: Ord, T>(pairs: impl IntoIterator<Item = (Key, T)>) -> Vec<(Key, Vec<T>)> {
+    let (mut pairs, mut groups) = (Vec::from_iter(pairs), Vec::<(Key, Vec<T>)>::new());
+    pairs.arrange_by(|one, other| one.0.cmp(&other.0));
+    for (key, value) in pairs {
+        match groups.last_mut() {
+            Some((last, values)) if *last == key => values.push(value),
+            _ => groups.push((key, vec![value])),
+        }
+    }
+    groups
+}
+
 #[inline(never)]
 fn sorted_indices(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indices = Vec::from_iter(0..length);
@@ -55,7 +77,13 @@ fn permute(mut order: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
 
 #[cfg(test)]
 mod tests {
-    use super::Arrange;
+    use super::{Arrange, distinct, grouped};
+
+    #[test]
+    fn equal_keys_come_together() {
+        assert_eq!(distinct([3, 1, 3, 2]), [1, 2, 3]);
+        assert_eq!(grouped([(2, 'c'), (1, 'b'), (2, 'a')]), [(1, vec!['b']), (2, vec!['c', 'a'])]);
+    }
 
     #[test]
     fn it_gives_the_order_of_the_standard_stable_sort() {

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::finding::{Alias, Cause, Finding, Related, Severity, Symptom};
 use super::fingerprint::Fingerprint;
 use super::outcome::Audit;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, grouped};
 
 const VERSION: u32 = 1;
 
@@ -134,7 +135,7 @@ impl<'b> Accepted<'b> {
         Some(self.found_again(audit).len()).filter(|found| 2 * found > comparable)
     }
 
-    fn found_again(&self, audit: &Audit) -> BTreeSet<usize> {
+    fn found_again(&self, audit: &Audit) -> IndexSet<usize> {
         let fingerprints = audit.findings.iter().flat_map(fingerprints_by_rule).flat_map(|(_, all)| all);
         let symptoms = audit.findings.iter().flat_map(|finding| &finding.symptoms).map(|it| it.fingerprint);
         fingerprints.chain(symptoms).flat_map(|fingerprint| self.entries_with(fingerprint)).collect()
@@ -214,13 +215,10 @@ impl std::ops::AddAssign for Changes {
 }
 
 /// Each rule that finds a defect gets an entry of its own, so that a run without one of them leaves that entry alone.
-fn fingerprints_by_rule(finding: &Finding) -> BTreeMap<&str, Vec<Fingerprint>> {
+fn fingerprints_by_rule(finding: &Finding) -> Vec<(&str, Vec<Fingerprint>)> {
     let repeats = || finding.related.iter().filter_map(|related| related.alone.as_ref());
     let others = repeats().chain(finding.causes.iter().map(|cause| &cause.alone)).map(|alone| alone.fingerprint);
-    let own = [finding.fingerprint].into_iter().chain(others).collect();
-    let mut by_rule = BTreeMap::from([(finding.rule.id.as_str(), own)]);
-    for alias in finding.aliases.iter().chain(repeats().flat_map(|alone| &alone.aliases)) {
-        by_rule.entry(&alias.rule).or_insert_with(Vec::new).push(alias.fingerprint);
-    }
-    by_rule
+    let own = [finding.fingerprint].into_iter().chain(others).map(|it| (finding.rule.id.as_str(), it));
+    let aliases = finding.aliases.iter().chain(repeats().flat_map(|alone| &alone.aliases));
+    grouped(own.chain(aliases.map(|alias| (&*alias.rule, alias.fingerprint))))
 }

@@ -1,7 +1,6 @@
 //! Folds the tuples of a rule into findings, and attaches their evidence.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +15,7 @@ use super::tuple::Tuple;
 use super::underlines::Underlines;
 use crate::datalog::compiler::roles::{self, Bearing, Message, Role};
 use crate::datalog::compiler::types::Type;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, grouped};
 
 /// The findings of these rules, in the order of the source.
 pub fn collect<'r>(subject: &dyn Subject, rules: impl Iterator<Item = &'r Arc<Rule>>) -> Vec<Finding> {
@@ -54,26 +53,27 @@ fn tuples<'a>(subject: &'a dyn Subject, rule: &Rule, wanted: fn(&Role) -> bool) 
 
 /// Groups the rule's claims by their `fold` columns, one group per finding, sorted by severity and then by place.
 fn folded<'a>(subject: &'a dyn Subject, rule: &Rule) -> Vec<Vec<Claim<'a>>> {
-    let mut groups: BTreeMap<Vec<(String, u32)>, Vec<Claim>> = BTreeMap::new();
-    let mut alone = Vec::new();
+    let (mut keyed, mut alone) = (Vec::new(), Vec::new());
     for (role, tuple) in tuples(subject, rule, |role| matches!(role, Role::Finding(_))) {
         let Role::Finding(metadata) = role else { continue };
         match &metadata.fold {
             Some(columns) => {
-                let key =
+                let key: Vec<_> =
                     columns.iter().map(|&at| (tuple.relation.columns[at].kind.to_string(), tuple.row[at])).collect();
-                groups.entry(key).or_default().push((&**metadata, tuple));
+                keyed.push((key, (&**metadata, tuple)));
             }
             None => alone.push(vec![(&**metadata, tuple)]),
         }
     }
-    for group in groups.values_mut() {
+    let mut groups = Vec::from_iter(grouped(keyed).into_iter().map(|(_, group)| group));
+    for group in &mut groups {
         group.arrange_by_key(|(metadata, tuple)| (Reverse(metadata.severity), tuple.spots()[0]));
         // A note rests on a weak assumption, so it is not listed as a repeat of an error or a warning.
         let is_firm = group[0].0.severity > Severity::Note;
         group.retain(|(metadata, _)| !is_firm || metadata.severity > Severity::Note);
     }
-    groups.into_values().chain(alone).collect()
+    groups.extend(alone);
+    groups
 }
 
 /// The key that joins a `#[related]` tuple to its finding: the leading nodes, and the variable.

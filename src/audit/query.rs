@@ -2,7 +2,7 @@
 
 use crate::datalog::compiler::{Program, RuleError};
 use crate::facts::estate::ON_CALL_CYCLE;
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 
 /// The library relation whose cycles are computed in Rust, and fed back as the facts `on_call_cycle`.
 pub const CALL_GRAPH: &str = "blocks_on";
@@ -32,9 +32,7 @@ impl Query {
         let mut files = program.schedule(wanted);
         files.retain(|&file| runs_on_estate[file]);
         let read = files.iter().flat_map(|&file| &program.files[file].inputs).chain(&relations);
-        let mut summary: Vec<_> = read.copied().filter(|&it| !runs_on_estate[program.relations[it].file]).collect();
-        summary.arrange();
-        summary.dedup();
+        let summary = distinct(read.copied().filter(|&it| !runs_on_estate[program.relations[it].file]));
         let needs_everything = !relations.is_empty() || files.iter().any(|&it| !program.files[it].is_built_in);
         Query { files, relations, summary, needs_everything }
     }

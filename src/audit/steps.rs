@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::subject::Subject;
 use super::tuple::Tuple;
 use crate::datalog::compiler::roles::{Message, Role};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 
 type Step<'a> = (&'a Message, Tuple<'a>);
 
@@ -44,9 +44,7 @@ impl<'a> Steps<'a> {
             let steps = keys.iter().filter_map(|key| self.arrivals.get(key)).flat_map(|(_, steps)| steps);
             let Some(first) = steps.clone().min_by_key(|step| wording(step)) else { break };
             let alike = steps.filter(|step| wording(step) == wording(first) && step.1.row[0] != step.1.row[1]);
-            let mut earlier: Vec<_> = alike.map(|step| step.1.row[0]).collect();
-            earlier.arrange();
-            earlier.dedup();
+            let earlier = distinct(alike.map(|step| step.1.row[0]));
             path.push(first);
             keys = earlier;
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use indexmap::IndexMap;
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
@@ -137,7 +138,7 @@ impl Exclusions {
 fn parse(source: &Source) -> Result<Config, InputError> {
     let malformed =
         |error: toml::de::Error| InputError::at(source, error.span().map_or(0, |span| span.start), error.message());
-    let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(source.text()).map_err(malformed)?;
+    let keys: IndexMap<Spanned<String>, IgnoredAny> = toml::from_str(source.text()).map_err(malformed)?;
     if let Some(key) = keys.keys().find(|key| !KEYS.contains(&key.get_ref().as_str())) {
         let nearest = Some(suggestion(key.get_ref(), KEYS)).filter(|hint| !hint.is_empty());
         let hint = nearest.unwrap_or_else(|| format!("; the keys are {}", KEYS.join(", ")));

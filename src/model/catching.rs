@@ -7,7 +7,7 @@ use super::fault::{Fault, Raiser};
 use super::policies::Recovery;
 use super::process::{Catch, Process, Scope, Step};
 use super::variable::Content;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, distinct};
 use crate::syntax::QName;
 
 #[derive(Clone, PartialEq)]
@@ -37,9 +37,7 @@ impl FaultClass {
 pub fn faults_of_invoke(request: &Step, process: &Process) -> Vec<(FaultClass, Cause)> {
     let link = request.operation.as_ref().map(|it| &process.channels[it.partner_link.0 as usize]);
     let recoveries = link.map_or(&[][..], |link| &link.recoveries);
-    let mut names: Vec<_> = recoveries.iter().filter_map(|it| it.fault.as_ref()).collect();
-    names.arrange();
-    names.dedup();
+    let names = distinct(recoveries.iter().filter_map(|it| it.fault.as_ref()));
     let (held, passed): (Vec<_>, Vec<_>) = names.into_iter().partition(|it| Recovery::hold_back(recoveries, Some(it)));
     let called = |names: &[&QName], cause| Vec::from_iter(names.iter().map(|&it| (FaultClass::Called(*it), cause)));
     if Recovery::hold_back(recoveries, None) {

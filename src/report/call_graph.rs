@@ -13,6 +13,7 @@ use super::network::{self, Network, Vertex};
 use super::wording::counted;
 use crate::audit::atlas::{Atlas, Call};
 use crate::datalog::compiler::suggestion;
+use crate::sorting::distinct;
 
 /// With more edges than this, their operations are only in the tooltips.
 const MAX_LABELLED: usize = 40;
@@ -53,12 +54,12 @@ impl Edge<'_> {
 impl<'a> CallGraph<'a> {
     /// The whole call graph. Its nodes are the composites of the atlas, in the same order.
     pub fn new(atlas: &'a Atlas) -> Self {
-        CallGraph::of(atlas, &(0..atlas.composites.len()).collect())
+        CallGraph::of(atlas, 0..atlas.composites.len())
     }
 
     /// The composites of this name with their resources, and their callers and callees up to `depth` calls away.
     pub fn around(atlas: &'a Atlas, name: &str, depth: usize) -> Result<Self, String> {
-        let own: BTreeSet<_> = (0..atlas.composites.len()).filter(|&it| atlas.composites[it].name == name).collect();
+        let own: IndexSet<_> = (0..atlas.composites.len()).filter(|&it| atlas.composites[it].name == name).collect();
         let names = atlas.composites.iter().map(|it| it.name.as_str());
         let first = *own.first().ok_or_else(|| format!("there is no composite `{name}`{}", suggestion(name, names)))?;
         let (calls, mut callers, mut callees) =
@@ -67,8 +68,10 @@ impl<'a> CallGraph<'a> {
             callers.extend(Vec::from_iter(calls.iter().filter(|it| callers.contains(&it.1)).map(|it| it.0)));
             callees.extend(Vec::from_iter(calls.iter().filter(|it| callees.contains(&it.0)).map(|it| it.1)));
         }
-        let mut graph =
-            CallGraph { focus: Some(&atlas.composites[first].name), ..CallGraph::of(atlas, &(&callers | &callees)) };
+        let mut graph = CallGraph {
+            focus: Some(&atlas.composites[first].name),
+            ..CallGraph::of(atlas, distinct(callers.into_iter().chain(callees)))
+        };
         for call in &atlas.calls {
             let Some(composite) = atlas.components[call.component].composite.filter(|it| own.contains(it)) else {
                 continue;
@@ -84,9 +87,9 @@ impl<'a> CallGraph<'a> {
         Ok(graph)
     }
 
-    fn of(atlas: &'a Atlas, composites: &BTreeSet<usize>) -> Self {
+    fn of(atlas: &'a Atlas, composites: impl IntoIterator<Item = usize>) -> Self {
         let mut graph = CallGraph {
-            nodes: composites.iter().map(|&it| node_of(atlas, it)).collect(),
+            nodes: composites.into_iter().map(|it| node_of(atlas, it)).collect(),
             edges: BTreeMap::new(),
             focus: None,
         };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::model::{Access, Formula, LinkId};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 use crate::xcfg::{Class, NodeId, Role, Xcfg};
 
 #[derive(Serialize)]
@@ -51,9 +51,7 @@ impl<'a> Graph<'a> {
         let shown = graph.visible().iter().filter(|&&node| graph.node(node).role != Role::Declaration);
         let edges =
             graph.visible_edges().map(|edge| Edge { from: id(edge.from), to: id(edge.to), kind: edge.kind.name() });
-        let mut edges: Vec<_> = edges.collect();
-        edges.arrange();
-        edges.dedup();
+        let edges = distinct(edges);
 
         let mut links = Vec::new();
         for ((link, nodes), link_id) in graph.process.links.iter().zip(&graph.links).zip((0..).map(LinkId)) {
@@ -75,10 +73,7 @@ fn node<'a>(graph: &Xcfg<'a>, id: NodeId) -> Node<'a> {
     let (node, owner) = (graph.node(id), graph.owner(id));
     let places = |is_write: bool| {
         let accesses = node.accesses().iter().filter(|access| access.is_write() == is_write);
-        let mut places: Vec<_> = accesses.map(|access: &Access| graph.process.describe(&access.place)).collect();
-        places.arrange();
-        places.dedup();
-        places
+        distinct(accesses.map(|access: &Access| graph.process.describe(&access.place)))
     };
     let join = owner.activity.join.as_ref().filter(|_| node.role == Role::Join);
     Node {

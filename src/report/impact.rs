@@ -1,6 +1,5 @@
 //! What depends on a target, the nearest first.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::json;
@@ -9,6 +8,7 @@ use super::json::write_document;
 use super::table::{Cell, Format, write_aligned, write_csv};
 use super::wording::{counted, printable};
 use crate::audit::atlas::impact::Use;
+use crate::sorting::distinct;
 
 pub fn write(out: &mut dyn Write, target: &str, uses: &[Use], format: Format) -> io::Result<()> {
     match format {
@@ -35,7 +35,7 @@ fn write_text(out: &mut dyn Write, target: &str, uses: &[Use]) -> io::Result<()>
     if uses.is_empty() {
         return writeln!(out, "Nothing that was analysed depends on {target}.");
     }
-    let projects = BTreeSet::from_iter(uses.iter().map(|it| &it.composite)).len();
+    let projects = distinct(uses.iter().map(|it| &it.composite)).len();
     writeln!(out, "{target} has {} in {}.", counted(uses.len(), "use"), counted(projects, "project"))?;
     for group in uses.chunk_by(|one, other| one.distance == other.distance) {
         match group[0].distance {

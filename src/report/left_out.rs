@@ -1,11 +1,11 @@
 //! The files that a search has found and that are not audited.
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::wording::{and_more, counted};
+use crate::sorting::grouped;
 
 /// A file that was found but not analysed.
 #[derive(Clone, Serialize)]
@@ -38,9 +38,8 @@ impl Exclusion {
 }
 
 pub fn write_left_out(out: &mut dyn Write, left_out: &[LeftOut]) -> io::Result<()> {
-    let mut by_reason = BTreeMap::new();
-    left_out.iter().for_each(|file| by_reason.entry(file.reason).or_insert((0, &file.path)).0 += 1);
-    for (reason, (count, first)) in by_reason {
+    for (reason, paths) in grouped(left_out.iter().map(|file| (file.reason, &file.path))) {
+        let (count, first) = (paths.len(), paths[0]);
         writeln!(out, "Left out {} {} ({}).", counted(count, "file"), reason.clause(), and_more(first, count))?;
     }
     Ok(())

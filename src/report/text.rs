@@ -1,11 +1,11 @@
 //! Renders findings on excerpts of their source, with ariadne.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::Range;
 
 use ariadne::{Color, Config, Label, Report, ReportKind};
+use indexmap::IndexMap;
 
 use super::marked_lines::MarkedLines;
 use super::wording::{also_in, counted, printable};
@@ -44,7 +44,7 @@ impl fmt::Display for Excerpt {
 type Stretch = (Excerpt, Range<usize>);
 
 /// The files that an audit's findings are drawn on, by their printable names.
-type Files = BTreeMap<String, MarkedLines>;
+type Files = IndexMap<String, MarkedLines>;
 
 pub fn write(out: &mut dyn Write, path: &str, audit: &Audit, has_color: bool) -> io::Result<()> {
     let marked: Vec<_> = audit.findings.iter().map(marks).collect();
@@ -79,7 +79,7 @@ pub fn write(out: &mut dyn Write, path: &str, audit: &Audit, has_color: bool) ->
 }
 
 fn files<'m>(path: &str, own: &Source, marks: impl Iterator<Item = &'m Mark<'m>>) -> Files {
-    let mut offsets = BTreeMap::new();
+    let mut offsets = IndexMap::new();
     for Mark { place, .. } in marks {
         let (source, name) = (place.source(own), printable(place.path(path)));
         let starts: Vec<_> = lines(source, place.mark).iter().map(|line| line.start).collect();

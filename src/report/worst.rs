@@ -1,8 +1,9 @@
 //! The few findings of a run to look at first.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::io::{self, Write};
+
+use indexmap::IndexMap;
 
 use super::wording::printable;
 use crate::audit::{Consequence, Finding, Severity};
@@ -14,7 +15,7 @@ const MOST_OF_ONE_RULE: usize = 2;
 
 #[derive(Default)]
 pub struct Worst {
-    by_rule: BTreeMap<String, Vec<(Rank, usize, String)>>,
+    by_rule: IndexMap<String, Vec<(Rank, usize, String)>>,
     seen: usize,
 }
 

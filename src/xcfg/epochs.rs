@@ -4,7 +4,8 @@
 //! tests outside. The *late* tests follow all of its writes, and agree with each other. Other tests go either way.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
 
 use super::decision::Decision;
 use super::graph::Xcfg;
@@ -33,7 +34,7 @@ impl<'g> Epochs<'g> {
     pub fn split(&mut self, mut early: Decision, tests: &[NodeId]) -> [(Decision, Vec<NodeId>); 2] {
         let (graph, order) = (self.graph, &*self.order);
         let around = |node: NodeId| order.lanes.of(graph, node).iter().map(|lane| lane.construct);
-        let mut writes: BTreeMap<ConstructId, Vec<NodeId>> = BTreeMap::new();
+        let mut writes: IndexMap<ConstructId, Vec<NodeId>> = IndexMap::new();
         for &write in &early.forgotten_at {
             around(write).for_each(|construct| writes.entry(construct).or_default().push(write));
         }

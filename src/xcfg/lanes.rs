@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::graph::Xcfg;
 use super::ids::{ConstructId, NodeId};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 
 /// One branch of a parallel construct.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,10 +40,8 @@ impl Lanes {
         let lanes = match (construct.parent, construct.branch) {
             (None, _) => Rc::default(),
             _ if construct.snapshot.is_some() => {
-                let mut lanes: Vec<_> =
-                    construct.callers.iter().flat_map(|&it| self.find(graph, graph.node(it).owner).to_vec()).collect();
-                lanes.arrange();
-                lanes.dedup();
+                let lanes =
+                    distinct(construct.callers.iter().flat_map(|&it| self.find(graph, graph.node(it).owner).to_vec()));
                 lanes.into()
             }
             (Some(parent), None) => self.find(graph, parent),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::parts::{Atlas, Call, Component, Composite, Operation, Resource, Service, Shape, Site, Unresolved};
@@ -40,7 +41,7 @@ pub(super) struct Chart<'a> {
     call_at: FxHashMap<u32, usize>,
     /// Indexed by port.
     at_port: Vec<AtPort>,
-    ways: BTreeMap<Departure, Vec<(usize, String)>>,
+    ways: IndexMap<Departure, Vec<(usize, String)>>,
     arrivals: FxHashMap<Departure, Vec<usize>>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 
 #[derive(Default, Serialize)]
 pub struct Atlas {
@@ -141,10 +141,7 @@ impl Atlas {
         self.calls.iter().flat_map(move |call| {
             let receivers =
                 self.receivers(call).filter_map(|it| self.components[self.operations[it].component].composite);
-            let mut callees: Vec<_> =
-                receivers.chain(call.services.iter().map(|&(it, _)| self.services[it].composite)).collect();
-            callees.arrange();
-            callees.dedup();
+            let callees = distinct(receivers.chain(call.services.iter().map(|&(it, _)| self.services[it].composite)));
             let caller = self.components[call.component].composite;
             callees.into_iter().filter_map(move |callee| Some((caller.filter(|it| *it != callee)?, callee, call)))
         })

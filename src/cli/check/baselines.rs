@@ -13,6 +13,7 @@ use crate::audit::baseline::{Accepted, Baseline, Changes};
 use crate::cli::disk;
 use crate::cli::status::{Failure, tell};
 use crate::report::{counted, json, printable};
+use crate::sorting::grouped;
 use crate::syntax::InputError;
 
 pub struct Baselines {
@@ -38,10 +39,9 @@ impl Baselines {
             let old = old.map_err(|refusal| Failure::Refused(format!("{refusal}; remove it, or name another file")))?;
             return Ok(vec![(path.clone(), old.unwrap_or_default(), (0..run.inputs.len()).collect())]);
         }
-        let mut users: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
-        for (index, input) in run.inputs.iter().enumerate() {
-            run.settings[input.settings].baseline.iter().for_each(|path| users.entry(path).or_default().push(index));
-        }
+        let inputs = run.inputs.iter().enumerate();
+        let users =
+            grouped(inputs.filter_map(|(index, it)| Some((run.settings[it.settings].baseline.as_deref()?, index))));
         users.into_iter().map(|(path, inputs)| Ok((path.to_owned(), read(path)?, inputs))).collect()
     }
 

@@ -1,7 +1,7 @@
 //! Matches each input to its entries in a baseline, even after the checkout or the file has been moved or renamed.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::inputs::{Input, Run};
@@ -151,7 +151,7 @@ impl Roots<'_> {
     }
 
     fn missing(&self) -> BTreeSet<String> {
-        let existing: BTreeSet<_> = self.existing.values().flatten().collect();
+        let existing: HashSet<_> = self.existing.values().flatten().collect();
         self.baseline.files.keys().filter(|key| !existing.contains(&key.as_str())).cloned().collect()
     }
 

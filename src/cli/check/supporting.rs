@@ -11,7 +11,7 @@ use crate::cli::{discovery, disk};
 use crate::model::formats::{ADAPTERS, BUS, COMPONENT_TYPES, DEFINITIONS, is_one_of, is_supporting};
 use crate::model::maps::Maps;
 use crate::model::{Definitions, ProjectKind, project_folder};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 use crate::syntax::{InputError, root_name};
 
 pub struct Supporting {
@@ -127,9 +127,7 @@ pub fn find_callers(files: &mut [Supporting], auditor: &Auditor) {
 
 /// The processes that may depend on one of the files.
 pub fn candidates(files: &[Supporting]) -> Vec<PathBuf> {
-    let mut folders: Vec<_> = files.iter().map(|it| it.area.clone()).collect();
-    folders.arrange();
-    folders.dedup();
+    let folders = distinct(files.iter().map(|it| it.area.clone()));
     let found = discovery::processes_and_mediators(&folders).files.into_iter().filter(|(_, problem)| problem.is_none());
     found.map(|(path, _)| disk::shown(&path).into()).collect()
 }

@@ -6,7 +6,7 @@ use super::parts::{Holder, Mention, Resource};
 use super::plans::Plans;
 use super::reader::{Reader, value_of};
 use super::sql;
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 use crate::syntax::{Element, Node};
 
 /// One operation of an adapter.
@@ -57,9 +57,7 @@ impl Reader<'_> {
         let mappings = folders.find_map(|folder| loader.file(&folder.join(&location)));
         let Some(Ok(mappings)) = mappings.map(|it| self.library.load(&it)) else { return Vec::new() };
         let tables = mappings.root().descendants().filter(|it| it.local() == "table").filter_map(|it| it.value("name"));
-        let mut names: Vec<_> = FxHashSet::from_iter(tables).into_iter().map(sql::plain_name).collect();
-        names.arrange();
-        names.dedup();
+        let names = distinct(FxHashSet::from_iter(tables).into_iter().map(sql::plain_name));
         let access = if specification.class.starts_with("DBWrite") { "write" } else { "read" };
         names.into_iter().map(|name| ("table", name, access, node)).collect()
     }

@@ -5,7 +5,7 @@ use super::functions;
 use crate::model::access::{Access, Certainty, Purpose};
 use crate::model::ids::VarId;
 use crate::model::place::{Place, Segment};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 
 /// The text cut at its quotes: each piece, and whether it is the inside of a string.
 fn pieces(text: &str) -> impl Iterator<Item = (&str, bool)> {
@@ -31,10 +31,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The declared variables that any word of the text names, in order and without repeats.
 pub fn named_variables(text: &str, environment: &dyn Environment) -> Vec<VarId> {
-    let mut variables: Vec<_> = words(text).filter_map(|word| environment.declared(word)).collect();
-    variables.arrange();
-    variables.dedup();
-    variables
+    distinct(words(text).filter_map(|word| environment.declared(word)))
 }
 
 /// Each declared variable that is written as `$name`, or passed to `getVariableData` and the like.

@@ -5,7 +5,7 @@ use super::walker::Walker;
 use crate::model::access::{Access, Certainty, Manner, Purpose};
 use crate::model::ids::VarId;
 use crate::model::place::Place;
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 use crate::syntax::expression::parse;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,10 +58,7 @@ pub fn identifiers(code: &str, environment: &dyn Environment) -> Vec<VarId> {
         Token::Word(name) | Token::Text(name) => environment.declared(name),
         Token::Other(_) => None,
     };
-    let mut variables: Vec<_> = tokens(code).into_iter().filter_map(name).collect();
-    variables.arrange();
-    variables.dedup();
-    variables
+    distinct(tokens(code).into_iter().filter_map(name))
 }
 
 /// What Java code does through `getVariableData` and `setVariableData`. Any statement may be under a condition.

@@ -8,7 +8,7 @@ use super::document::Document;
 use super::layout::folders_around;
 use super::library::Library;
 use super::locations::Locator;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, distinct};
 use crate::syntax::Node;
 
 /// The kinds of deployment whose names are compared to tell whether two folders are versions of each other.
@@ -23,10 +23,7 @@ impl Locator<'_> {
 
     /// The descriptors of all projects that are deployed under this name, at any distance.
     pub fn all_deployed(&self, caller: &Path, what: Deployable, name: &str) -> Vec<PathBuf> {
-        let mut all: Vec<_> = self.rings(caller).flat_map(|ring| self.in_branch(ring, caller, what, name)).collect();
-        all.arrange();
-        all.dedup();
-        all
+        distinct(self.rings(caller).flat_map(|ring| self.in_branch(ring, caller, what, name)))
     }
 
     /// The file of Service Bus that has this path from the root of the configuration in which `from` lies.

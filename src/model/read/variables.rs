@@ -13,7 +13,7 @@ use crate::model::namespaces::OPAQUE;
 use crate::model::place::{Name, Place, Segment};
 use crate::model::process::Step;
 use crate::model::variable::{Content, Origin, Variable};
-use crate::sorting::Arrange;
+use crate::sorting::distinct;
 use crate::syntax::{Element, Node, Symbol, Written};
 
 /// The names that are visible at one element.
@@ -47,11 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn visible_variables(&self, node: Node<'a>) -> Vec<VarId> {
-        let mut visible: Vec<_> =
-            self.names.around(node, VARIABLE).filter_map(|it| self.variable_at(node, &it.name)).collect();
-        visible.arrange();
-        visible.dedup();
-        visible
+        distinct(self.names.around(node, VARIABLE).filter_map(|it| self.variable_at(node, &it.name)))
     }
 
     /// The variables of a scope, and the steps that initialise them.

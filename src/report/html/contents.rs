@@ -1,7 +1,7 @@
 //! The data that the page holds for each file. The page parses a file's contents only when it shows that file.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::excerpt::{self, Excerpt};
@@ -9,15 +9,15 @@ use crate::audit::{Finding, Hidden, NotUnderstood};
 use crate::model::maps::MapCall;
 use crate::model::{FieldId, MapId, Process};
 use crate::report::picture::Picture;
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, distinct, grouped};
 use crate::syntax::{Source, Span};
 use crate::xcfg::Xcfg;
 
 /// The parts of the report that need the process's model, built while that model is in memory.
 pub struct View {
     pub(super) picture: Picture,
-    /// The fields of each map that the process calls, by the map's path.
-    pub(super) maps: BTreeMap<String, Fields>,
+    /// The fields of each map that the process calls, in the order of their paths.
+    pub(super) maps: Vec<(String, Fields)>,
 }
 
 /// What a map writes. A field is an index into `names`.
@@ -26,7 +26,7 @@ pub struct Fields {
     /// The name of each field, with the index of its parent.
     names: Vec<(String, Option<u32>)>,
     /// For each write: its line, the field, whether it is written whenever its parent is, and its source fields.
-    writes: Vec<(usize, u32, bool, BTreeSet<u32>)>,
+    writes: Vec<(usize, u32, bool, Vec<u32>)>,
 }
 
 /// A file in the report. The serialised fields are the metadata that the page has without parsing `contents`.
@@ -68,10 +68,11 @@ pub struct Contents {
 
 impl View {
     pub fn new(graph: &Xcfg<'_>, findings: &[Finding]) -> Self {
-        let (process, mut maps) = (graph.process, BTreeMap::new());
-        for (call, &map) in process.maps.calls.iter().filter_map(|call| Some((call, call.map.as_ref().ok()?))) {
-            maps.entry(process.maps.files[map].document.name.clone()).or_insert_with(|| fields(process, call, map));
-        }
+        let process = graph.process;
+        let calls = process.maps.calls.iter().filter_map(|call| Some((call, *call.map.as_ref().ok()?)));
+        let by_path = grouped(calls.map(|(call, map)| (&process.maps.files[map].document.name, (call, map))));
+        let maps =
+            by_path.into_iter().map(|(path, calls)| (path.clone(), fields(process, calls[0].0, calls[0].1))).collect();
         View { picture: Picture::new(graph, findings, None), maps }
     }
 }
@@ -79,11 +80,11 @@ impl View {
 /// The fields that a map writes. Only leaves and fields that have a source are listed as writes.
 fn fields(process: &Process, call: &MapCall, map: MapId) -> Fields {
     let (run, text) = (&call.run, process.maps.files[map].document.source());
-    let mut sources: BTreeMap<FieldId, BTreeSet<u32>> = BTreeMap::new();
-    run.feeds.iter().for_each(|(from, to)| _ = sources.entry(*to).or_default().insert(from.field.0));
-    let (mut writes, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut sources: IndexMap<FieldId, Vec<u32>> = IndexMap::new();
+    run.feeds.iter().for_each(|(from, to)| sources.entry(*to).or_default().push(from.field.0));
+    let (mut writes, mut seen) = (Vec::new(), FxHashSet::default());
     for &(id, place, _) in run.writes.iter().filter(|(id, place, _)| place.map == Some(map) && seen.insert(*id)) {
-        let (field, from) = (&run.fields[id], sources.remove(&id).unwrap_or_default());
+        let (field, from) = (&run.fields[id], distinct(sources.swap_remove(&id).unwrap_or_default()));
         if field.children.is_empty() || !from.is_empty() {
             writes.push((text.line_of(place.span.start()), id.0, field.is_certain, from));
         }

@@ -1,6 +1,6 @@
 //! The estate in the page: its composites, their call graph with the findings marked, and the inventory.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
@@ -10,6 +10,7 @@ use crate::audit::atlas::Atlas;
 use crate::report::call_graph::CallGraph;
 use crate::report::inventory::Inventory;
 use crate::report::wording::counted;
+use crate::sorting::distinct;
 
 impl Report {
     /// Assigns each document to its composite, and returns the list of composites.
@@ -30,7 +31,7 @@ impl Report {
     pub(super) fn estate(&self, atlas: &Atlas) -> Value {
         let mut counts = vec![BTreeMap::<Severity, usize>::new(); atlas.composites.len()];
         for finding in self.findings.values() {
-            let composites = BTreeSet::from_iter(finding.owners.iter().filter_map(|&it| self.documents[it].composite));
+            let composites = distinct(finding.owners.iter().filter_map(|&it| self.documents[it].composite));
             composites.into_iter().for_each(|it| *counts[it].entry(finding.severity).or_default() += 1);
         }
         let graph = CallGraph::new(atlas);

@@ -1,8 +1,9 @@
 //! Puts the page together: its markup, its styles, its data and its scripts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::io::{self, Write};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::json;
 
@@ -46,7 +47,7 @@ impl Report {
             "headline": summary.headline(),
             "remarks": String::from_utf8_lossy(&remarks),
             "figures": summary.figures(),
-            "rules": BTreeMap::from_iter(self.rules.iter().map(|(id, rule)| (id, described(rule)))),
+            "rules": IndexMap::<_, _>::from_iter(self.rules.iter().map(|(id, rule)| (id, described(rule)))),
             "documents": Vec::from_iter(self.documents.values()),
             "findings": Vec::from_iter(self.findings.values()),
             "composites": composites,

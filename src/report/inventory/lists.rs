@@ -1,11 +1,12 @@
 //! The lists of an inventory. The serialised fields are the JSON format.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::audit::atlas::{self, Atlas, Site, Unresolved};
-use crate::sorting::Arrange;
+use crate::sorting::{Arrange, distinct, grouped};
 
 type Names<'a> = BTreeSet<&'a str>;
 
@@ -39,7 +40,7 @@ pub struct Process<'a> {
     pub path: &'a str,
     /// None if it could not be analysed.
     pub activities: Option<usize>,
-    pub features: BTreeMap<&'a str, usize>,
+    pub features: IndexMap<&'a str, usize>,
     /// The number of its group in `skeletons`, from 1.
     pub skeleton: Option<usize>,
 }
@@ -75,7 +76,7 @@ pub struct Resource<'a> {
     /// The composites that use the resource, directly or through Service Bus, and the project of each adapter in
     /// Service Bus that no composite uses.
     pub used_by: Names<'a>,
-    pub adapters: BTreeSet<&'a Site>,
+    pub adapters: Vec<&'a Site>,
 }
 
 impl<'a> Inventory<'a> {
@@ -85,7 +86,7 @@ impl<'a> Inventory<'a> {
         processes.arrange_by_key(|it| &it.site);
         others.arrange_by_key(|it| &it.site);
         let skeletons = skeletons(&processes);
-        let numbers: BTreeMap<_, _> =
+        let numbers: IndexMap<_, _> =
             skeletons.iter().zip(1..).flat_map(|(group, number)| group.iter().map(move |&it| (it, number))).collect();
         let process = |it: &'a atlas::Component| Process {
             name: &it.name,
@@ -172,25 +173,21 @@ fn resources(atlas: &Atlas) -> Vec<Resource<'_>> {
     {
         call.resources.iter().for_each(|&it| _ = users[it].insert(&caller.project));
     }
-    let mut uses: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    atlas.resources.iter().zip(users).for_each(|it| uses.entry((it.0.kind, it.0.name.as_str())).or_default().push(it));
+    let uses = grouped(atlas.resources.iter().zip(users).map(|it| ((it.0.kind, it.0.name.as_str()), it)));
     let mut resources = Vec::new();
     for ((kind, name), uses) in uses {
         let own = uses.iter().filter(|(adapter, callers)| adapter.composite.is_some() || callers.is_empty());
         let owners = own.map(|(adapter, _)| adapter.project.as_str());
         let used_by = uses.iter().flat_map(|(_, callers)| callers).copied().chain(owners).collect();
-        let (access, adapters) = uses.iter().map(|(it, _)| (it.access, &it.site)).unzip();
-        resources.push(Resource { kind, name, access, used_by, adapters });
+        let (access, adapters): (_, Vec<_>) = uses.iter().map(|(it, _)| (it.access, &it.site)).unzip();
+        resources.push(Resource { kind, name, access, used_by, adapters: distinct(adapters) });
     }
     resources
 }
 
 fn skeletons<'a>(processes: &[&'a atlas::Component]) -> Vec<Vec<&'a str>> {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (process, shape) in processes.iter().filter_map(|it| Some((it, it.shape.as_ref()?))) {
-        groups.entry(&shape.skeleton).or_default().push(process.site.path.as_str());
-    }
-    let mut groups: Vec<_> = groups.into_values().filter(|it| it.len() > 1).collect();
+    let shapes = processes.iter().filter_map(|it| Some((&it.shape.as_ref()?.skeleton, it.site.path.as_str())));
+    let mut groups: Vec<_> = grouped(shapes).into_iter().map(|(_, paths)| paths).filter(|it| it.len() > 1).collect();
     groups.arrange_by_key(|it| (std::cmp::Reverse(it.len()), it[0]));
     groups
 }

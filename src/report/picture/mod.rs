@@ -6,12 +6,11 @@ mod layout;
 mod routing;
 mod svg;
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use crate::audit::Finding;
 use crate::audit::data_flow::DataFlow;
+use crate::sorting::distinct;
 use crate::xcfg::Xcfg;
 use arrow::Arrow;
 use layout::{Frame, Layout};
@@ -52,10 +51,10 @@ impl Picture {
 }
 
 fn arrows(graph: &Xcfg<'_>, flow: Option<&DataFlow>) -> Vec<Arrow> {
-    let mut arrows = BTreeSet::new();
+    let mut arrows = Vec::new();
     for (link, ends) in graph.process.links.iter().zip(&graph.links) {
         for (from, to) in ends.sources.iter().flat_map(|from| ends.targets.iter().map(move |to| (from, to))) {
-            arrows.insert(Arrow {
+            arrows.push(Arrow {
                 class: "link",
                 from: from.activity,
                 to: to.activity,
@@ -66,7 +65,7 @@ fn arrows(graph: &Xcfg<'_>, flow: Option<&DataFlow>) -> Vec<Arrow> {
     for &(write, read) in flow.iter().flat_map(|flow| &flow.reaches) {
         let [from, to] = [write, read].map(|node| captions::drawn(graph, graph.node(node).owner));
         let title = format!("{} reaches {}", graph.title(write), graph.title(read));
-        arrows.insert(Arrow { class: "data", from, to, title });
+        arrows.push(Arrow { class: "data", from, to, title });
     }
-    arrows.into_iter().collect()
+    distinct(arrows)
 }
