@@ -58,11 +58,14 @@ fn main() {
         bench.measure(&format!("estate-{size}/audit"), || cost(&check(&folder, &[])));
         bench.xmllint(&format!("estate-{size}"), || &folder);
     }
+    let project = scratch.path().join("shapes");
+    fs::create_dir(&project).expect("room in the scratch folder");
+    fs::write(project.join("composite.xml"), shapes::COMPOSITE).expect("room in the scratch folder");
     for (name, shape, size) in shapes::SHAPES {
         for size in
             BTreeSet::from_iter([size, 10 * size, 2000].into_iter().chain((name == "sequence").then_some(100_000)))
         {
-            let (subject, path) = (format!("{name}-{size}"), scratch.path().join("shape.bpel"));
+            let (subject, path) = (format!("{name}-{size}"), project.join("shape.bpel"));
             fs::write(&path, shapes::process(shape(size))).expect("room in the scratch folder");
             bench.whole(&subject, &path);
             if size == 2000 {

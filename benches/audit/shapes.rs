@@ -13,6 +13,11 @@ pub const SHAPES: [(&str, Shape, usize); 6] = [
     ("scopes", scopes, 2000),
 ];
 
+/// A process is summarised for the estate only if it has a project, so each shape is measured in this one.
+pub const COMPOSITE: &str = r#"<composite name="Shapes" xmlns="http://xmlns.oracle.com/sca/1.0">
+<component name="Generated"><implementation.bpel src="shape.bpel"/></component>
+</composite>"#;
+
 /// It receives into `v0`, and replies from it.
 pub fn process((variables, body): (usize, String)) -> String {
     let variables = each(0..=variables, |it| format!(r#"<variable name="v{it}" type="xsd:int"/>"#));
@@ -38,9 +43,9 @@ fn copy(from: usize, to: usize) -> String {
 }
 
 fn call(input: usize, output: usize, inside: &str) -> String {
-    format!(
-        r#"<invoke partnerLink="p" operation="o" inputVariable="v{input}" outputVariable="v{output}">{inside}</invoke>"#
-    )
+    // Two operations make a conversation, whose order the rules on the estate ask for.
+    let call = format!(r#"partnerLink="p" operation="o{}""#, output % 2);
+    format!(r#"<invoke {call} inputVariable="v{input}" outputVariable="v{output}">{inside}</invoke>"#)
 }
 
 /// One variable for every ten activities.

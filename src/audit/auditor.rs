@@ -75,12 +75,28 @@ impl Auditor {
         rules: &RuleSet,
         prepare: Prepare<'_>,
     ) -> Result<Summary, InputError> {
+        self.summarise_by(&rules.query.summary, path, xml, rules, prepare)
+    }
+
+    /// A summary with only the calls, which is enough to find the callees.
+    pub fn summarise_calls(&self, path: &Path, xml: &Xml, rules: &RuleSet) -> Result<Summary, InputError> {
+        self.summarise_by(&[rules.built_in_relation("invokes", 4)?], path, xml, rules, &|_| Ok(()))
+    }
+
+    fn summarise_by(
+        &self,
+        relations: &[usize],
+        path: &Path,
+        xml: &Xml,
+        rules: &RuleSet,
+        prepare: Prepare<'_>,
+    ) -> Result<Summary, InputError> {
         // Reading maps takes a third of the time, and the built-in rules on the estate ask nothing about them.
-        let schedule = rules.schedule(summary_files(rules).collect(), &rules.query.summary);
+        let schedule = rules.schedule(files_of(relations, rules).collect(), relations);
         let follows_maps = rules.may_ask_anything() || facts::show_maps(&schedule.wanted);
         self.with_model(path, xml, rules, follows_maps, |process| {
             let graph = &xcfg::lower(process);
-            let mut analysis = Analysis::of_files(graph, rules, summary_files(rules), &rules.query.summary);
+            let mut analysis = Analysis::of_files(graph, rules, files_of(relations, rules), relations);
             prepare(&mut analysis)?;
             analysis.derive(self.back_end, |_| {})?;
             Ok(Summary::new(path, process, Tables::of(&analysis), &self.library))
@@ -129,11 +145,10 @@ impl Auditor {
         let (graph, query) = (xcfg::lower(process), &rules.query);
         timings.lap("lower");
         let is_summarised = !query.is_empty() && (query.needs_everything || process.definitions.project.is_some());
-        let files =
-            rules.chosen_for(process).map(|rule| rule.file).chain(summary_files(rules).filter(|_| is_summarised));
+        let summary = if is_summarised { &query.summary[..] } else { &[] };
+        let files = rules.chosen_for(process).map(|rule| rule.file).chain(files_of(summary, rules));
         Set::with_own_store(|| {
-            let mut analysis =
-                Analysis::of_files(&graph, rules, files, if is_summarised { &query.summary } else { &[] });
+            let mut analysis = Analysis::of_files(&graph, rules, files, summary);
             timings.lap("facts");
             analysis.derive(self.back_end, |file| {
                 if self.times_rules {
@@ -180,8 +195,8 @@ impl Auditor {
     }
 }
 
-fn summary_files(rules: &RuleSet) -> impl Iterator<Item = usize> {
-    rules.query.summary.iter().map(|&relation| rules.program.relations[relation].file)
+fn files_of(relations: &[usize], rules: &RuleSet) -> impl Iterator<Item = usize> {
+    relations.iter().map(|&relation| rules.program.relations[relation].file)
 }
 
 fn properties(findings: &[Finding], rules: &RuleSet) -> [Option<bool>; 3] {

@@ -144,14 +144,18 @@ impl Audit {
         self.directives.iter().map(|comment| (None, comment)).chain(imported)
     }
 
-    /// Records that the estate rules could not check all of this process, so that their properties are no longer said to hold.
+    /// Records that the estate rules could not check all of this process.
     pub fn miss_estate(&mut self, reason: &str, rules: &RuleSet) {
-        let missed = Vec::from_iter(rules.chosen().filter(|rule| rule.is_for_estate));
-        for property in missed.iter().filter_map(|rule| rule.property) {
+        let missed = rules.chosen().filter(|rule| rule.is_for_estate).map(|rule| rule.id.clone()).collect();
+        self.miss(NotChecked { reason: reason.to_owned(), rules: missed }, rules);
+    }
+
+    /// Records that these rules could not pass, so that their properties are no longer said to hold.
+    pub(super) fn miss(&mut self, missed: NotChecked, rules: &RuleSet) {
+        for property in rules.chosen().filter(|rule| missed.rules.contains(&rule.id)).filter_map(|rule| rule.property) {
             self.properties[property].take_if(|holds| *holds);
         }
-        let rules = missed.iter().map(|rule| rule.id.clone()).collect();
-        self.coverage.not_checked.push(NotChecked { reason: reason.to_owned(), rules });
+        self.coverage.not_checked.push(missed);
     }
 
     /// Adds the file to `imports`, if it contains directives.

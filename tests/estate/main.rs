@@ -9,6 +9,7 @@ mod following;
 mod hangs;
 mod inputs;
 mod linking;
+mod long_conversations;
 mod policies;
 
 use std::path::PathBuf;

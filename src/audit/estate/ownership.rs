@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use super::analysis::EstateAnalysis;
 use crate::audit::finding::Finding;
 use crate::audit::outcome::{Audit, FileKind, References};
 use crate::audit::subject::Subject;
-use crate::audit::{findings, fingerprinting};
+use crate::audit::{coverage, findings, fingerprinting};
 use crate::model::estate::{Destination, Estate, Holder};
 
 /// When several files share a finding, all but the first keep at most this many of its related places.
@@ -24,7 +24,8 @@ impl EstateAnalysis<'_> {
         findings.into_iter().zip(owners).collect()
     }
 
-    /// Adds each finding to the audits of its owners. A finding with no owner among `audits` is dropped.
+    /// Adds each finding, and each reason why a rule could not pass, to the audits of its owners. One with no owner
+    /// among `audits` is dropped.
     pub(super) fn add_findings(&self, audits: Vec<&mut Audit>) {
         let mut shares: FxHashMap<PathBuf, Vec<Finding>> =
             audits.iter().map(|it| (it.path.clone(), Vec::new())).collect();
@@ -35,6 +36,11 @@ impl EstateAnalysis<'_> {
                 }
                 shares.get_mut(owner).into_iter().for_each(|share| share.push(finding.clone()));
             }
+        }
+        let mut obstacles = FxHashMap::<_, IndexMap<_, _>>::default();
+        for obstacle in coverage::obstacles(self) {
+            let owner = obstacle.spot.and_then(|spot| self.owner_of(spot));
+            obstacles.entry(owner).or_default().insert(obstacle.reason.clone(), obstacle);
         }
         let references = references(self.estate);
         let composites: FxHashMap<_, _> =
@@ -47,6 +53,11 @@ impl EstateAnalysis<'_> {
                 composite.files.iter().for_each(|file| audit.depend_on(file));
             }
             self.give(shares.remove(&audit.path).unwrap_or_default(), audit);
+            // An obstacle without a place stands in the way of every file.
+            let own = [Some(&*audit.path), None].into_iter().filter_map(|owner| obstacles.get(&owner)).flatten();
+            for missed in Vec::from_iter(own.filter_map(|(_, obstacle)| obstacle.stops(&audit.findings))) {
+                audit.miss(missed, self.evaluation().rules);
+            }
         }
     }
 
