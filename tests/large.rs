@@ -75,3 +75,13 @@ fn the_relations_that_no_built_in_rule_lists_are_there_when_asked_for() {
         assert!(outcome.status == 0 && outcome.stdout.lines().any(|it| it.contains("start")), "{}", outcome.stdout);
     }
 }
+
+#[test]
+fn a_wrong_message_is_found_among_thousands_of_its_type() {
+    let names = Vec::from_iter((0..3200).map(|it| format!("v{it}")));
+    let calls: String = names.iter().map(|it| write("Call", it)).collect();
+    let fill = r#"<assign><copy><from variable="v0"/><to variable="v1"/></copy></assign>"#;
+    let text = process(&Vec::from_iter(names.iter().map(String::as_str)), &(calls + fill + &read("Send", "v2")));
+    let file = audit_bytes(text.replace(r#"type="xsd:int""#, r#"messageType="p:m""#), &["--select", "wrong-variable"]);
+    assert_eq!(Vec::from_iter(file.findings.iter().map(|it| it.place.activity.as_deref())), [Some("Send")]);
+}
