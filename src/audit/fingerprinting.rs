@@ -1,13 +1,16 @@
 //! Chooses what is hashed into each finding's fingerprint. Baselines store fingerprints, so this must not change.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::analysis::Analysis;
 use super::finding::{Finding, Place, Spot};
 use super::fingerprint::Counter;
 use crate::model;
 use crate::model::maps::Location;
-use crate::syntax::{Element, Node};
+use crate::syntax::Element;
 use crate::xcfg::Class;
 
 /// How many tokens of a map's text go into the fingerprint of a place in that map.
@@ -43,10 +46,17 @@ pub fn assign(analysis: &Analysis<'_>, findings: &mut [Finding], marker: &[&str]
 /// Fingerprints the estate findings of one process or descriptor. Each place must still have its `file` set.
 pub fn in_estate(findings: &mut [Finding]) {
     let mut counter = Counter::default();
+    // The children of the elements that have been searched, since thousands of repeats can lie in one.
+    let mut children = FxHashMap::<_, Vec<_>>::default();
     let mut fingerprint = |rule: &str, place: &Place| {
-        let holds_it = |element: &Node<'_>| element.range().contains(&place.span.start());
-        let root = place.file.as_ref().and_then(|file| file.tree());
-        let around = std::iter::successors(root, |it| it.elements().find(holds_it));
+        let (root, start) = (place.file.as_ref().and_then(|file| file.tree()), place.span.start());
+        let around = std::iter::successors(root, |parent| {
+            let key = (place.file.as_ref().map(Arc::as_ptr), parent.id());
+            let all =
+                children.entry(key).or_insert_with(|| parent.elements().map(|it| (it.range(), it.id())).collect());
+            let (range, id) = all.get(all.partition_point(|(range, _)| range.end <= start))?;
+            parent.document().get_node(*id).filter(|_| range.contains(&start))
+        });
         let names = around.skip(1).flat_map(|it| [it.local(), it.label().or(it.value("id")).unwrap_or_default()]);
         counter.fingerprint(&Vec::from_iter([rule].into_iter().chain(names.filter(|it| *it != "sequence"))), None, 0)
     };
